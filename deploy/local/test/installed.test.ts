@@ -1,6 +1,14 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -13,6 +21,7 @@ const SOURCES = ['deploy', 'libs', 'services', 'package.json', 'package-lock.jso
 const run = promisify(execFile);
 const root = temporaryDirectory();
 const [source, home, installed] = ['source', 'home', 'package'].map((name) => join(root, name));
+let isBuildKept: boolean;
 
 // Packing builds anew, so it is done in a copy. The packages are borrowed, and lie beside it.
 beforeAll(async () => {
@@ -22,9 +31,17 @@ beforeAll(async () => {
   symlinkSync(join(CHECKOUT, 'node_modules'), join(root, 'node_modules'));
   await run('npm', ['pack', '--ignore-scripts=false', '--pack-destination', root], { cwd: source });
   await run('sh', ['-c', 'tar -xzf toolgate-*.tgz'], { cwd: root });
+  writeFileSync(join(source, 'dist/in-use'), '');
+  const npx = ['--offline', '--ignore-scripts=false', '--cache', join(root, 'npm')];
+  await run('npx', [...npx, 'toolgate', '--help'], { cwd: source });
+  isBuildKept = existsSync(join(source, 'dist/in-use'));
   rmSync(source, { recursive: true });
   mkdirSync(home);
 }, 120_000);
+
+test('npx in a clone leaves the build, from which Toolgate may be running, as it is', () => {
+  expect(isBuildKept).toBe(true);
+});
 
 test('the package holds the product alone, and imports only its dependencies', () => {
   const files = filesUnder(join(installed, 'dist'));
