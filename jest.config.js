@@ -7,6 +7,7 @@ const { paths } = JSON.parse(
 export default {
   testMatch: ['<rootDir>/{services,libs,deploy,load-tests}/**/test/**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.nx'],
+  testEnvironment: '<rootDir>/libs/testing/jest-environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   moduleNameMapper: Object.fromEntries(

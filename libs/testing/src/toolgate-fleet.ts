@@ -1,3 +1,4 @@
+import { get } from 'node:http';
 import { ServiceName } from '@toolgate/contracts';
 import { freePort } from '@toolgate/servers';
 import { runProgram, type Environment, type Program } from './toolgate-process';
@@ -23,14 +24,13 @@ export function slotsFor(processes: Processes): Promise<Slot[]> {
   return Promise.all(names.map(async (name) => ({ name, port: await freePort() })));
 }
 
-async function isReady(slot: Slot): Promise<boolean> {
-  try {
-    const response = await fetch(`${addressOf(slot)}/readyz`);
-    await response.text();
-    return response.ok;
-  } catch {
-    return false;
-  }
+/** Asked many times while the processes compete for the CPU, so it does without the dearer `fetch`. */
+function isReady(slot: Slot): Promise<boolean> {
+  return new Promise((resolve) => {
+    get(`${addressOf(slot)}/readyz`, { agent: false }, (response) => {
+      resolve(response.resume().statusCode === 200);
+    }).on('error', () => resolve(false));
+  });
 }
 
 /** The processes of one Toolgate, and the output of all that it ever had. */

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { pauseSince } from './wait-for';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -28,7 +28,6 @@ export interface ProgramOptions {
 const START_TIMEOUT_MS = 55_000;
 const STOP_TIMEOUT_MS = 30_000;
 const PRELOADS = ['end-with-parent', 'stay-on-loopback'];
-const POLL_MS = 25;
 const SETTING = /^(NATS_|MONGODB_|OTEL_|LOG_LEVEL$|TOOLGATE_(?!CACHE_DIR|PROGRAM_SOURCES))/;
 
 const inCheckout = (path: string): string =>
@@ -59,13 +58,13 @@ export function runProgram(name: string, args: string[], options: ProgramOptions
   });
 
   async function until(check: () => boolean | Promise<boolean>): Promise<void> {
-    const deadline = performance.now() + START_TIMEOUT_MS;
+    const startedAt = performance.now();
     while (!(await check())) {
-      if (hasEnded || performance.now() > deadline) {
+      if (hasEnded || performance.now() - startedAt > START_TIMEOUT_MS) {
         const what = hasEnded ? `ended (${await ended})` : 'took too long';
         throw new Error(`${name} ${what}:\n${output.stdout}${output.stderr}`);
       }
-      await sleep(POLL_MS);
+      await pauseSince(startedAt);
     }
   }
 

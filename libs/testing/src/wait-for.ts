@@ -1,6 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const POLL_MS = 20;
+const SHORTEST_PAUSE_MS = 20;
+const LONGEST_PAUSE_MS = 100;
+
+/** Pauses for a tenth of the time since `startedAt`, so that a long wait leaves the CPU to others. */
+export function pauseSince(startedAt: number): Promise<void> {
+  const tenthMs = (performance.now() - startedAt) / 10;
+  return sleep(Math.min(Math.max(tenthMs, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+}
 
 type Truthy<Value> = Exclude<Value, false | null | 0 | ''>;
 
@@ -12,15 +19,15 @@ export async function waitFor<Value>(
   check: () => Value | Promise<Value>,
   { timeoutMs = 20_000 }: { timeoutMs?: number } = {},
 ): Promise<NonNullable<Truthy<Value>>> {
-  const deadline = performance.now() + timeoutMs;
+  const startedAt = performance.now();
   for (;;) {
     try {
       const value = await check();
       if (value) return value as NonNullable<Truthy<Value>>;
       throw new Error(`Still ${String(value)} after ${timeoutMs} ms: ${check.toString()}`);
     } catch (error) {
-      if (performance.now() > deadline) throw error;
+      if (performance.now() - startedAt > timeoutMs) throw error;
     }
-    await sleep(POLL_MS);
+    await pauseSince(startedAt);
   }
 }
