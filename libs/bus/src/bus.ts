@@ -1,5 +1,6 @@
 import { jetstream, jetstreamManager } from '@nats-io/jetstream';
-import { connect, credsAuthenticator, TimeoutError } from '@nats-io/transport-node';
+import type { NatsConnectionImpl } from '@nats-io/nats-core/internal';
+import { connect, credsAuthenticator } from '@nats-io/transport-node';
 import type { RecordKind } from '@toolgate/contracts';
 import type { Logger } from 'pino';
 import { Backlog } from './backlog';
@@ -13,8 +14,6 @@ import { Requests } from './requests';
 import type { Commit } from './state';
 import { ensureStreams, stateSubject, type Nats, type Stop } from './streams';
 import { Trimmer } from './trimmer';
-
-const PREPARE_ATTEMPTS = 4;
 
 export interface BusOptions {
   /** One address, or several with commas between. It may hold a user and password, or a token. */
@@ -33,17 +32,6 @@ function loginFrom(url: string): { user?: string; pass?: string; token?: string 
   if (!parsed?.username) return {};
   const user = decodeURIComponent(parsed.username);
   return parsed.password ? { user, pass: decodeURIComponent(parsed.password) } : { token: user };
-}
-
-/** When many replicas start together, the server can be slow to answer some of them. */
-async function prepare(nats: Nats, replicas: number, attempt: number = 1): Promise<void> {
-  try {
-    await ensureStreams(nats, replicas);
-    await ensureReaders(nats);
-  } catch (error) {
-    if (!(error instanceof TimeoutError) || attempt === PREPARE_ATTEMPTS) throw error;
-    await prepare(nats, replicas, attempt + 1);
-  }
 }
 
 /** Toolgate's one way to NATS. */
@@ -82,8 +70,12 @@ export class Bus {
     });
     try {
       const manager = await jetstreamManager(connection);
-      const nats = { connection, manager, client: jetstream(connection), log, inbox };
-      if (replicas !== undefined) await prepare(nats, replicas);
+      const client = jetstream(connection);
+      const nats: Nats = { connection, manager, client, log, inbox, onReconnect: new Set() };
+      if (replicas !== undefined) {
+        await ensureStreams(nats, replicas);
+        await ensureReaders(nats);
+      }
       return new Bus(nats);
     } catch (error) {
       await connection.close();
@@ -135,7 +127,17 @@ export class Bus {
       if (type !== 'disconnect' && type !== 'reconnect') continue;
       this.isConnected = type === 'reconnect';
       this.nats.log.warn(this.isConnected ? 'Reconnected to NATS' : 'Lost the connection to NATS');
+      this.failOpenRequests();
+      if (this.isConnected) for (const resume of [...this.nats.onReconnect]) resume();
     }
     this.isConnected = false;
+  }
+
+  /**
+   * The client drops what it could not send, and lets each such request wait out its time-out,
+   * with all that queues behind it. It has no public way to end them.
+   */
+  private failOpenRequests(): void {
+    (this.nats.connection as NatsConnectionImpl).protocol.muxSubscriptions.close();
   }
 }

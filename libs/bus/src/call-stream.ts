@@ -12,11 +12,11 @@ import { Batcher, type BatchLimits } from './batching';
 import { isTooLargeToInline, type Bodies } from './bodies';
 import { decodeItems, encodeItem, type CallItem } from './call-codec';
 import { readDurably, type Drain } from './durable-reader';
+import { followStream } from './follower';
 import { problemOf } from './requests';
 import {
   CALL_STREAM,
   DUPLICATE_WINDOW_MS,
-  followStream,
   MAX_MESSAGE_BYTES,
   readHead,
   type Nats,

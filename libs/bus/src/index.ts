@@ -4,10 +4,11 @@ export { Bus, type BusOptions } from './bus';
 export type { CallItem } from './call-codec';
 export { wasTurnedDown, type StoredMessage } from './call-stream';
 export type { Drain } from './durable-reader';
+export { hedged } from './hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';
 export type { ReadModels } from './read-models';
 export { RecordTable, type Changed } from './record-table';
-export { NobodyListeningError, problemOf } from './requests';
+export { isOutage, NobodyListeningError, problemOf } from './requests';
 export { snapshotOf, type Commit, type RecordChange } from './state';
 export type { Stop, StreamHead } from './streams';
 export {

@@ -3,21 +3,19 @@ import type { JsMsg } from '@nats-io/jetstream';
 import { SYSTEM, ToolgateError, type RecordKind, type ServiceName } from '@toolgate/contracts';
 import { coalesce } from './batching';
 import { decodeBody, type Bodies } from './bodies';
+import { followStream } from './follower';
+import { hedged } from './hedge';
 import { RecordTable } from './record-table';
 import type { Requests } from './requests';
 import { snapshotOf, type Commit } from './state';
-import {
-  followStream,
-  readHead,
-  STATE_STREAM,
-  stateSubject,
-  type Nats,
-  type Stop,
-} from './streams';
+import { readHead, STATE_STREAM, stateSubject, type Nats, type Stop } from './streams';
 
 /** A replica acts on its read models only this long after it last saw them to be complete. */
 const TRUSTED_MS = 1000;
 const CATCH_UP_MS = 3000;
+
+/** The replica that was asked may have died since. */
+const ASK_ANOTHER_MS = 2000;
 
 /** Other services' records, held in memory and kept up to date from one ordered stream. */
 export class ReadModels extends RecordTable {
@@ -94,7 +92,9 @@ export class ReadModels extends RecordTable {
     await this.applying;
     for (const owner of new Set(this.kinds.map((kind) => kind.owner))) {
       const kinds = this.kinds.filter((kind) => kind.owner === owner).map(({ name }) => name);
-      const { version, changes } = await this.requests.ask(snapshotOf(owner), SYSTEM, { kinds });
+      const { version, changes } = await hedged(ASK_ANOTHER_MS, () =>
+        this.requests.ask(snapshotOf(owner), SYSTEM, { kinds }),
+      );
       this.replace(kinds, changes);
       this.versions.set(owner, version);
     }

@@ -114,14 +114,15 @@ export class Requests {
 
 /** The errors by which the MongoDB and NATS clients say that their server is out of reach. */
 const OUTAGE =
-  /^(Mongo(ose)?(Network|ServerSelection|NotConnected)|(Mongo)?PoolCleared|Timeout|Request|JetStreamNotEnabled)/;
+  /^(Mongo(ose)?(Network|ServerSelection|NotConnected)|(Mongo)?PoolCleared|Connection|Timeout|Request|JetStreamNotEnabled)/;
 
 /** MongoDB's codes for a server that is stopping, is not the primary, or has no room. */
 const OUTAGE_CODES: unknown[] = [91, 189, 10_107, 11_600, 11_602, 13_435, 13_436, 14_031];
 
-function isOutage(error: unknown): boolean {
-  const { name = '', code, errorResponse } = Object(error) as Record<string, unknown>;
+export function isOutage(error: unknown): boolean {
+  const { name = '', code, status, errorResponse } = Object(error) as Record<string, unknown>;
   if (OUTAGE.test(String(name)) || OUTAGE_CODES.includes(code)) return true;
+  if (name === 'JetStreamApiError') return status === 503;
   // A bulk write wraps the error that it met.
   return errorResponse !== undefined && isOutage(errorResponse);
 }

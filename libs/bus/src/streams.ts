@@ -1,16 +1,15 @@
 import {
-  DeliverPolicy,
   DiscardPolicy,
   JetStreamApiCodes,
   JetStreamApiError,
   type JetStreamClient,
   type JetStreamManager,
-  type JsMsg,
   type StreamConfig,
 } from '@nats-io/jetstream';
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { DAY_MS, EVERY_CALL_SUBJECT, MINUTE_MS } from '@toolgate/contracts';
 import type { Logger } from 'pino';
+import { hedged } from './hedge';
 
 /** The handles that every part of the bus works with. */
 export interface Nats {
@@ -20,6 +19,8 @@ export interface Nats {
   log: Logger;
   /** Replies to this process come under this subject, to which no other may listen. */
   inbox: string;
+  /** Each is run when the connection is back. */
+  onReconnect: Set<() => void>;
 }
 
 export const CALL_STREAM = 'TOOLGATE_CALLS';
@@ -37,8 +38,14 @@ export const DUPLICATE_WINDOW_MS = 2 * MINUTE_MS;
 /** Half of the server's default `max_payload`, which leaves room for what a verdict adds. */
 export const MAX_MESSAGE_BYTES = 512 * 1024;
 
-/** A frozen server is noticed after two missed heartbeats. */
-export const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 2000 };
+/**
+ * A lost pull is noticed after two missed heartbeats. `bind` has the client pull again at once,
+ * where it would first ask after the consumer and sit out a time-out and a back-off.
+ */
+export const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 1000, bind: true };
+
+/** A cluster drops, without a word, what it is asked during an election or for a dead node. */
+export const ASK_AGAIN_MS = 500;
 
 // Calls have no age limit and a full stream refuses new ones: only the record's writer trims them.
 const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
@@ -73,28 +80,8 @@ export interface StreamHead {
 }
 
 export async function readHead({ manager }: Nats, stream: string): Promise<StreamHead> {
-  const { created, state } = await manager.streams.info(stream);
+  const { created, state } = await hedged(ASK_AGAIN_MS, () => manager.streams.info(stream));
   return { epoch: created, first: state.first_seq, last: state.last_seq };
 }
 
 export type Stop = () => void;
-
-/** Reads a stream in order from just after `sequence`, for this process alone. */
-export async function followStream(
-  { client }: Nats,
-  from: { stream: string; sequence: number; filter?: string },
-  onMessage: (message: JsMsg) => void,
-): Promise<Stop> {
-  const consumer = await client.consumers.get(from.stream, {
-    filter_subjects: from.filter,
-    deliver_policy: DeliverPolicy.StartSequence,
-    opt_start_seq: from.sequence + 1,
-    inactive_threshold: 30_000,
-  });
-  const messages = await consumer.consume({ ...PULL_OPTIONS, callback: onMessage });
-  return () => {
-    messages.stop();
-    // Left alone, the server drops it when it has been idle.
-    consumer.delete().catch(() => undefined);
-  };
-}

@@ -26,11 +26,13 @@ export function answerProbe(
   { url }: IncomingMessage,
   response: ServerResponse,
   isReady: () => boolean,
+  explain: () => string = () =>
+    'Toolgate is starting or stopping, or a part of it is not answering.',
 ): boolean {
   if (url !== '/healthz' && url !== '/readyz') return false;
   const isWell = url === '/healthz' || isReady();
-  const why = 'Toolgate is starting or stopping, or a part of it is not answering.';
   response.writeHead(isWell ? 200 : 503, { 'content-type': 'application/json' });
-  response.end(JSON.stringify(isWell ? { ok: true } : { error: problem('unavailable', { why }) }));
+  const body = isWell ? { ok: true } : { error: problem('unavailable', { why: explain() }) };
+  response.end(JSON.stringify(body));
   return true;
 }

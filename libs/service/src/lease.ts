@@ -2,8 +2,11 @@ import { coalesce } from '@toolgate/bus';
 import { isDuplicateKey } from './database';
 import type { Cleanup, ServiceContext } from './service';
 
-const LEASE_MS = 5000;
+const LEASE_MS = 4000;
 const RENEW_MS = 1000;
+
+/** The others look more often than the holder renews, which costs no write. */
+const LOOK_MS = 250;
 
 /**
  * Runs a job in one replica at a time. A frozen holder may briefly overlap with its successor, so
@@ -41,6 +44,7 @@ export async function whileLeased(
   }
 
   const renew = coalesce(async () => {
+    if (end && performance.now() - renewedAt < RENEW_MS) return;
     if (await claim()) end ??= await begin();
     else await giveUp();
   });
@@ -53,5 +57,5 @@ export async function whileLeased(
     await giveUp();
     await database.facts.updateOne({ _id, holder }, { $set: { until: new Date(0) } });
   });
-  context.every(RENEW_MS, renew);
+  context.every(LOOK_MS, renew);
 }

@@ -1,17 +1,17 @@
 import { createServer, type RequestListener } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Bus, randomHex, type ReadModels } from '@toolgate/bus';
+import { Bus, randomHex } from '@toolgate/bus';
 import { ERASURES } from '@toolgate/contracts';
 import { ConnectionStates } from 'mongoose';
-import { destination, pino, type Logger } from 'pino';
+import { destination, pino } from 'pino';
 import { openContext, repeat, type Host } from './context';
 import { connectDatabase } from './database';
 import { eraseDeletedWorkspaces } from './erasure';
 import { tuneHeap } from './heap';
 import { answerProbe, listen } from './http';
-import { faultsOf, unless } from './readiness';
+import { faultsOf, unless, type ReadinessCheck } from './readiness';
 import type { Cleanup, Service } from './service';
 import { readSettings, StartError, type Settings } from './settings';
+import { reach, StartUp, type Patience } from './start-up';
 import { Metrics } from './telemetry/metrics';
 import { startTelemetry } from './telemetry/start';
 import {
@@ -22,7 +22,6 @@ import { recover } from './upkeep/recovery';
 import { waitAtMost } from './wait-at-most';
 
 const STOP_STEP_MS = 5000;
-const OWNER_RETRY_MS = 200;
 
 const READY = {
   name: 'toolgate_ready',
@@ -36,34 +35,6 @@ export interface Running {
   markReady(): void;
   isReady(): boolean;
   stop(): Promise<void>;
-}
-
-async function reach<Client>(what: string, connecting: Promise<Client>): Promise<Client> {
-  try {
-    return await connecting;
-  } catch (error) {
-    const cause = (error as Error).message.replace(/\/\/\S*@/, '//');
-    throw new StartError(`The server in ${what} cannot be used: ${cause}.`);
-  }
-}
-
-/** Services start in any order, so the owners of some records may not be there yet. */
-async function loadModels(models: ReadModels, log: Logger): Promise<void> {
-  for (let attempt = 1; ; attempt += 1) {
-    try {
-      return await models.confirm();
-    } catch {
-      if (attempt % 50 === 0) log.warn('Waiting for the services whose settings this one needs');
-      await sleep(OWNER_RETRY_MS);
-    }
-  }
-}
-
-async function awaitStreams(bus: Bus, log: Logger): Promise<void> {
-  for (let attempt = 1; !(await bus.backlog.ofReaders().catch(() => false)); attempt += 1) {
-    if (attempt % 50 === 0) log.warn('Waiting for the audit service to make the streams');
-    await sleep(OWNER_RETRY_MS);
-  }
 }
 
 function nameOf(services: Service[]): string {
@@ -99,19 +70,25 @@ type Shared = Pick<Host, 'log' | 'cleanups' | 'metrics' | 'readinessChecks'>;
 async function serveProbes(
   host: string,
   port: number,
-  isReady: () => boolean,
+  checks: ReadinessCheck[],
   scrape?: RequestListener,
 ): Promise<Cleanup> {
+  const isReady = (): boolean => faultsOf(checks).length === 0;
+  const explain = (): string => faultsOf(checks).join(' ');
   const server = createServer((request, response) => {
     if (scrape && request.url === '/metrics') scrape(request, response);
-    else if (!answerProbe(request, response, isReady)) response.writeHead(404).end();
+    else if (!answerProbe(request, response, isReady, explain)) response.writeHead(404).end();
   });
   await listen(server, host, port);
   return () => void server.close();
 }
 
-async function runCleanups({ cleanups, log }: Shared, drainMs: number): Promise<void> {
-  for (const cleanup of cleanups.splice(0).reverse()) {
+async function runCleanups(
+  { cleanups, log }: Shared,
+  drainMs: number,
+  kept: number = 0,
+): Promise<void> {
+  for (const cleanup of cleanups.splice(kept).reverse()) {
     try {
       await waitAtMost(drainMs + STOP_STEP_MS, cleanup());
     } catch (err) {
@@ -121,12 +98,49 @@ async function runCleanups({ cleanups, log }: Shared, drainMs: number): Promise<
   log.flush();
 }
 
+async function openServices(
+  services: Service[],
+  settings: Settings,
+  shared: Shared,
+  startUp: StartUp,
+): Promise<Bus> {
+  const host = await openHost(services, settings, shared);
+  if (settings.streamReplicas === undefined) {
+    await startUp.waitFor('the audit service to make the streams', () =>
+      host.bus.backlog.ofReaders(),
+    );
+  }
+  const opening = services.map(async (service) => ({
+    service,
+    context: await openContext(service, host),
+  }));
+  // After a failure, none may still be opening when the others are closed.
+  await Promise.allSettled(opening);
+  const opened = await Promise.all(opening);
+  // Services start in any order, so the owners of some records may not be there yet.
+  await startUp.waitFor('the services whose settings it needs', host.models.confirm);
+  for (const { service, context } of opened) {
+    await recover(service, context);
+    await service.start(context);
+    eraseDeletedWorkspaces(context);
+  }
+  return host.bus;
+}
+
 /** Starts services in this process, in the order given. They stop in the reverse order. */
-export async function startServices(services: Service[], settings: Settings): Promise<Running> {
+export async function startServices(
+  services: Service[],
+  settings: Settings,
+  patience: Patience = {},
+): Promise<Running> {
   tuneHeap();
   const log = pino({ level: settings.logLevel }, destination({ dest: 2, sync: false }));
+  const startUp = new StartUp(log, patience);
   let isServing = false;
-  const readinessChecks = [unless(() => isServing, 'It is starting or stopping.')];
+  const readinessChecks = [
+    unless(() => isServing, 'It is starting or stopping.'),
+    () => startUp.obstacle,
+  ];
   const shared: Shared = { log, cleanups: [], metrics: new Metrics(), readinessChecks };
   const isReady = (): boolean => faultsOf(readinessChecks).length === 0;
   shared.metrics.gauge(READY, () => services.map(({ name }) => [Number(isReady()), name]));
@@ -139,20 +153,19 @@ export async function startServices(services: Service[], settings: Settings): Pr
   try {
     const scrape = await startTelemetry(nameOf(services), settings, shared);
     if (settings.healthPort !== undefined) {
-      shared.cleanups.push(await serveProbes(settings.host, settings.healthPort, isReady, scrape));
+      shared.cleanups.push(
+        await serveProbes(settings.host, settings.healthPort, readinessChecks, scrape),
+      );
     }
-    const host = await openHost(services, settings, shared);
-    if (settings.streamReplicas === undefined) await awaitStreams(host.bus, log);
-    const opened = await Promise.all(
-      services.map(async (service) => ({ service, context: await openContext(service, host) })),
+    const kept = { cleanups: shared.cleanups.length, checks: readinessChecks.length };
+    const bus = await startUp.persist(
+      () => openServices(services, settings, shared, startUp),
+      async () => {
+        readinessChecks.splice(kept.checks);
+        await runCleanups(shared, settings.drainMs, kept.cleanups);
+      },
     );
-    await loadModels(host.models, log);
-    for (const { service, context } of opened) {
-      await recover(service, context);
-      await service.start(context);
-      eraseDeletedWorkspaces(context);
-    }
-    return { bus: host.bus, markReady: () => (isServing = true), isReady, stop };
+    return { bus, markReady: () => (isServing = true), isReady, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -161,11 +174,15 @@ export async function startServices(services: Service[], settings: Settings): Pr
 
 /** The whole of a service's entry point. */
 export async function runService(service: Service): Promise<void> {
+  const stopped = new Promise((resolve) =>
+    process.once('SIGINT', resolve).once('SIGTERM', resolve),
+  );
   try {
-    const running = await startServices([service], readSettings(process.env));
-    running.markReady();
-    await new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
-    await running.stop();
+    const starting = startServices([service], readSettings(process.env), { waitsForServers: true });
+    const running = await Promise.race([starting, stopped.then(() => undefined)]);
+    running?.markReady();
+    await stopped;
+    await running?.stop();
     process.exit(0);
   } catch (error) {
     console.error(error instanceof StartError ? error.message : error);

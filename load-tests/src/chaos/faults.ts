@@ -20,11 +20,10 @@ export interface Fault {
   inflict(forMs: number): Promise<boolean>;
 }
 
-function faultsOf(target: Member, serversAreBack: () => Promise<unknown>): Fault[] {
+function faultsOf(target: Member): Fault[] {
   async function kill(forMs: number): Promise<boolean> {
     await target.kill();
     await sleep(forMs);
-    await serversAreBack();
     await target.start();
     return true;
   }
@@ -40,14 +39,10 @@ function faultsOf(target: Member, serversAreBack: () => Promise<unknown>): Fault
   ];
 }
 
-const isServer = (target: unknown): boolean =>
-  ['nats', 'mongodb'].includes((target as Member).name);
-
 /** Deals faults from a shuffled deck, so that each comes once before any comes again. */
 export class Faults {
   private readonly all: Fault[];
   private deck: Fault[] = [];
-  private serverFaults: Promise<unknown>[] = [];
 
   constructor(
     cluster: Cluster,
@@ -55,11 +50,7 @@ export class Faults {
     private readonly random: Random,
     { only = /./, smallDisk }: { only?: RegExp; smallDisk?: string },
   ) {
-    // A service that cannot reach its servers ends at once, for its supervisor to start it again.
-    const serversAreBack = (): Promise<unknown> => Promise.all(this.serverFaults);
-    const ofProcesses = cluster.members.flatMap((member) =>
-      faultsOf(member, isServer(member) ? async () => undefined : serversAreBack),
-    );
+    const ofProcesses = cluster.members.flatMap(faultsOf);
     const drops = (['mcp', 'monid'] as const).map((of) => ({
       name: `drop a reply of ${of}`,
       target: of,
@@ -81,10 +72,8 @@ export class Faults {
   async wave(size: number): Promise<string[]> {
     const { random } = this;
     const forMs = random.between(0, 5) === 0 ? LONG_MS : random.between(0, SHORT_MS);
-    this.serverFaults = [];
-    const hits = this.deal(size).map(({ name, target, inflict }) => {
+    const hits = this.deal(size).map(({ name, inflict }) => {
       const hit = sleep(random.between(0, MAX_STAGGER_MS)).then(() => inflict(forMs));
-      if (isServer(target)) this.serverFaults.push(hit);
       return hit.then((hasHit) => (hasHit ? [name] : []));
     });
     return (await Promise.all(hits)).flat();

@@ -1,4 +1,4 @@
-import { coalesce } from '@toolgate/bus';
+import { coalesce, hedged } from '@toolgate/bus';
 import {
   catchUp,
   CONNECTIONS,
@@ -32,6 +32,9 @@ export { signersOf, SIGNING_KEY_FACT } from './chain/keys';
 export { verifyExport } from './export/verify-export';
 
 const SIGN_EVERY_MS = 5 * SECOND_MS;
+
+/** The writer that was asked may have died, and every read waits behind that question. */
+const ASK_WRITER_AGAIN_MS = SECOND_MS;
 
 function serveLog(
   { serve }: ServiceContext,
@@ -75,7 +78,9 @@ export const auditService: Service = {
     });
 
     // Every read comes after this, so that nobody is shown an older state than they were told of.
-    const caughtUp = coalesce(() => context.askPatiently(catchUp, SYSTEM, {}));
+    const caughtUp = coalesce(() =>
+      hedged(ASK_WRITER_AGAIN_MS, () => context.askPatiently(catchUp, SYSTEM, {})),
+    );
     serveCalls(context, store, caughtUp);
     serveActivity(context, store, caughtUp);
     serveActivityExports(context, store, caughtUp);

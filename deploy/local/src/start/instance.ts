@@ -118,7 +118,8 @@ async function serve(
 ): Promise<void> {
   const serverEnded = Promise.race(servers.map(({ exited }) => exited));
   const failure = serverEnded.then((why) => Promise.reject(new SetupError(`Stopped: ${why}`)));
-  const running = await Promise.race([startServices(SERVICES, settings), failure]);
+  const starting = startServices(SERVICES, settings, { signal: interruption });
+  const running = await Promise.race([starting, failure]);
   try {
     interruption.throwIfAborted();
     const during: Instance['during'] = (work) =>

@@ -8,10 +8,13 @@ import {
   type Caller,
   type ErrorCode,
 } from '@toolgate/contracts';
-import type { ServiceContext } from '@toolgate/service';
+import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import { Allowance } from './allowance';
 
 const MAX_RECORD_LAG_MS = 30 * SECOND_MS;
+
+/** A question to a replica that has died must not hold up the next. A late answer still counts. */
+const AWAIT_ANSWERS_MS = SECOND_MS / 2;
 
 const TURNED_AWAY = {
   name: 'toolgate_calls_turned_away_total',
@@ -36,10 +39,15 @@ export class Admission {
     for (const [agent, allowance] of this.agents) {
       if (allowance.isUnused(askedAt)) this.agents.delete(agent);
     }
-    await Promise.allSettled([
-      ask(pingPolicy, SYSTEM, {}).then(() => (this.policyAnsweredAt = askedAt)),
-      ask(auditLag, SYSTEM, {}).then(({ lag_ms }) => (this.recordedThrough = askedAt - lag_ms)),
+    const answers = Promise.allSettled([
+      ask(pingPolicy, SYSTEM, {}).then(() => {
+        this.policyAnsweredAt = Math.max(this.policyAnsweredAt, askedAt);
+      }),
+      ask(auditLag, SYSTEM, {}).then(({ lag_ms }) => {
+        this.recordedThrough = Math.max(this.recordedThrough, askedAt - lag_ms);
+      }),
     ]);
+    await waitAtMost(AWAIT_ANSWERS_MS, answers);
   }
 
   /** Why no call can be taken now, if that is so. */

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isOutage, problemOf } from '@toolgate/bus';
+import type { Logger } from 'pino';
+import { StartError } from './settings';
+
+const RETRY_MS = 250;
+
+/** Services that start together wait briefly for one another, which is not worth a line. */
+const QUIET_MS = 2000;
+const REMIND_MS = 10_000;
+
+export interface Patience {
+  /** Also waits for a server that is not there. Otherwise only a slow one is waited for. */
+  waitsForServers?: boolean;
+  /** Ends the waiting. */
+  signal?: AbortSignal;
+}
+
+const messageOf = (error: unknown): string => (error as Error).message.replace(/\/\/\S*@/, '//');
+
+export async function reach<Client>(what: string, connecting: Promise<Client>): Promise<Client> {
+  try {
+    return await connecting;
+  } catch (cause) {
+    throw new StartError(`The server in ${what} cannot be used: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+/** Keeps a start going through whatever may pass by itself, and knows what it is waiting for. */
+export class StartUp {
+  obstacle?: string;
+  private tellAt = performance.now() + QUIET_MS;
+
+  constructor(
+    private readonly log: Logger,
+    private readonly patience: Patience,
+  ) {}
+
+  async waitFor(what: string, step: () => Promise<unknown>): Promise<void> {
+    for (;;) {
+      try {
+        return void (await step());
+      } catch {
+        await this.pause(`It is waiting for ${what}.`);
+      }
+    }
+  }
+
+  /** `undo` closes what a failed attempt has opened. */
+  async persist<Result>(
+    attempt: () => Promise<Result>,
+    undo: () => Promise<void>,
+  ): Promise<Result> {
+    for (;;) {
+      try {
+        const result = await attempt();
+        this.obstacle = undefined;
+        return result;
+      } catch (error) {
+        if (!this.mayPass(error)) throw error;
+        await undo();
+        const why =
+          error instanceof StartError
+            ? error.message
+            : `A step of its start failed: ${messageOf(error)}.`;
+        await this.pause(`${why} It keeps trying.`);
+      }
+    }
+  }
+
+  private mayPass(error: unknown): boolean {
+    if (!(error instanceof StartError)) return problemOf(error).code === 'unavailable';
+    const cause = error.cause as Error | undefined;
+    return this.patience.waitsForServers ? isOutage(cause) : cause?.name === 'TimeoutError';
+  }
+
+  private async pause(obstacle: string): Promise<void> {
+    this.obstacle = obstacle;
+    if (performance.now() > this.tellAt) {
+      this.tellAt = performance.now() + REMIND_MS;
+      this.log.warn(`Not ready. ${obstacle}`);
+    }
+    await sleep(RETRY_MS);
+    this.patience.signal?.throwIfAborted();
+  }
+}
