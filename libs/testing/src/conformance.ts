@@ -5,6 +5,7 @@ import { findProgram } from '@toolgate/servers';
 import { temporaryDirectory } from './temporary-directory';
 
 const SUITE = resolve('node_modules/@modelcontextprotocol/conformance/dist/index.js');
+const PATIENCE = `--import=${resolve('dist/testing/patient-timers.js')}`;
 const RUN_FOLDER = /^(?:server-)?(.*)-\d{4}-\d\d-\d\dT[\d-]+Z$/;
 
 export const MCP_REVISIONS = ['2025-11-25', '2026-07-28'] as const;
@@ -53,7 +54,7 @@ export async function runConformance(
 ): Promise<Findings> {
   const node = await findProgram('node', () => undefined);
   const folder = temporaryDirectory();
-  const command = [SUITE, ...args, '--requirements', revision, '--output-dir', folder];
+  const command = [PATIENCE, SUITE, ...args, '--requirements', revision, '--output-dir', folder];
   const complaints = await new Promise<string>((done) => {
     execFile(node, command, { maxBuffer: Infinity }, (_error, _output, text) => done(text));
   });

@@ -13,6 +13,9 @@ const RESOURCE = {
 /** Toolgate makes a task of a call that takes over a second. */
 const LONG_ENOUGH_MS = 1400;
 
+/** One is turned off each time that the suite asks for a change of the list. */
+export const SPARE_TOOLS = ['spare_1', 'spare_2', 'spare_3'];
+
 const RICH_SCHEMA = {
   $schema: 'https://json-schema.org/draft/2020-12/schema',
   type: 'object',
@@ -40,7 +43,7 @@ function toolsOf(changeToolList) {
     test_logging_tool: () => say('Done'),
     test_trigger_tool_change: () => changeToolList().then(() => say('Changed')),
     json_schema_2020_12_tool: () => say('Done'),
-    spare: () => say('Turned on and off, to change the list'),
+    ...Object.fromEntries(SPARE_TOOLS.map((name) => [name, () => say('Spare')])),
     greet: ({ name }) => say(`Hello, ${name}!`),
     slow_compute: ({ seconds }) =>
       sleep(seconds > 2 ? seconds * 1000 : seconds && LONG_ENOUGH_MS, say('Done'), { ref: false }),

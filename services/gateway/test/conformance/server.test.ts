@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import {
   MCP_REVISIONS,
   roomyConnection,
@@ -7,19 +6,19 @@ import {
   startToolgate,
 } from '@toolgate/testing';
 import { BASELINE } from './baseline';
-import { startFixture } from './fixture';
+import { SPARE_TOOLS, startFixture } from './fixture';
 import { startRenamingProxy } from './renaming-proxy';
 
 const SCENARIOS = { '2025-11-25': 33, '2026-07-28': 50 };
 let toolgate, fixture, proxy;
-let isOn = true;
+const spareTools = [...SPARE_TOOLS];
 
+/** Never undoes an earlier change: two that cancelled out might rightly go unannounced. */
 function changeToolList() {
-  isOn = !isOn;
   return toolgate.as(secretOf('ada')).run('connections.tools.update', {
     id: 'suite',
-    upstream_name: 'spare',
-    enabled: isOn,
+    upstream_name: spareTools.pop(),
+    enabled: false,
   });
 }
 
@@ -48,9 +47,6 @@ afterAll(async () => {
   fixture.stop();
   await toolgate.stop();
 });
-
-// The suite has deadlines of its own, down to half a second, which a busy machine can miss.
-jest.retryTimes(2, { logErrorsBeforeRetry: true });
 
 test.each(MCP_REVISIONS)(
   '/mcp passes the official suite for %s, apart from its baseline',
