@@ -88,6 +88,9 @@ export interface Operations {
   'connections.tools.review': typeof api.reviewTool;
   'connections.tools.update': typeof api.updateTool;
   'connections.update': typeof api.updateConnection;
+  'consents.give': typeof api.giveConsent;
+  'consents.list': typeof api.listConsents;
+  'consents.withdraw': typeof api.withdrawConsent;
   'documents.add': typeof api.addDocument;
   'documents.get': typeof api.getDocument;
   'documents.list': typeof api.listDocuments;
@@ -269,6 +272,9 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'connections.tools.review': ['GET', '/v1/connections/{id}/tools/{upstream_name}'],
   'connections.tools.update': ['PATCH', '/v1/connections/{id}/tools/{upstream_name}'],
   'connections.update': ['PATCH', '/v1/connections/{id}', { timeoutMs: 90000 }],
+  'consents.give': ['PUT', '/v1/me/consents/{agent}/{key}'],
+  'consents.list': ['GET', '/v1/me/consents'],
+  'consents.withdraw': ['DELETE', '/v1/me/consents/{agent}/{key}'],
   'documents.add': ['POST', '/v1/connections/{id}/documents', { timeoutMs: 30000 }],
   'documents.get': ['GET', '/v1/connections/{id}/documents/{document_id}'],
   'documents.list': ['GET', '/v1/connections/{id}/documents'],

@@ -49,6 +49,7 @@ export const ProposalState = z.object({
   answerers: z.array(z.string()),
   agent: z.string(),
   call_id: z.string(),
+  received_at: z.number(),
   is_pending: z.boolean(),
   has_ended: z.boolean(),
 });

@@ -23,6 +23,8 @@ export * from './records/autonomy';
 export * from './records/channel';
 export * from './records/connection-sign-in';
 export * from './records/connector';
+export * from './records/consent';
+export * from './records/former';
 export * from './records/kind';
 export * from './records/paid';
 export * from './records/paid-use';

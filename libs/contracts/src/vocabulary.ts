@@ -90,7 +90,24 @@ export const Actor = z.object({
 });
 export type Actor = z.infer<typeof Actor>;
 
-export const Caller = Actor.extend({ workspace: z.string(), role: Role.optional() });
+/** Who may hold the key that an agent calls with. The file's keys and connected apps have none. */
+export const Custody = z.object({
+  /** The key's id, which a successor keeps if it was made by somebody who showed the key. */
+  key: z.string(),
+  made_by: z.string().optional(),
+});
+export type Custody = z.infer<typeof Custody>;
+
+/** Starts the `key` of a workflow's steps. The people who set the run up follow it. */
+export const RUNS_PREFIX = 'runs:';
+
+export const Caller = Actor.extend({
+  workspace: z.string(),
+  role: Role.optional(),
+  custody: Custody.optional(),
+  /** When an earlier person or agent of this id was removed. */
+  since: z.number().optional(),
+});
 export type Caller = z.infer<typeof Caller>;
 
 export const SYSTEM: Caller = { kind: 'system', id: 'toolgate', workspace: DEPLOYMENT };

@@ -25,6 +25,7 @@ function proposalNumber(index: number, json: string, now: number): Proposal {
   };
   const decision: Wait = {
     verdict: 'wait',
+    revision: 'first',
     target: {
       connection: 'crm',
       badge: 'not_verified',

@@ -6,6 +6,8 @@ import {
   CONNECTIONS,
   decline,
   eraseCopiesIn,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   getApproval,
   listApprovals,
   markCollected,
@@ -77,7 +79,7 @@ async function start(context: ServiceContext): Promise<void> {
   context.serve(restateAmount, (input, caller) => answers.restate(input, caller));
   context.serve(decline, (input, caller) => answers.decline(input, caller));
   context.serve(withdrawCall, async ({ id }, caller) =>
-    answers.withdraw(await intake.proposalOf(id, caller)),
+    answers.withdraw(await intake.proposalOf(id, caller), caller),
   );
   context.serve(eraseCopiesIn('approval'), async ({ approval_id }, { workspace }) => {
     if (approval_id !== undefined) await store.eraseArguments(workspace, approval_id);
@@ -101,7 +103,16 @@ async function start(context: ServiceContext): Promise<void> {
 export const approvalService: Service = {
   name: 'approval',
   owns: [CHANNELS, lastApplied('approval')],
-  reads: [RETENTIONS, SIGN_INS, CONNECTIONS, WORKSPACES, PEOPLE, AGENTS],
+  reads: [
+    RETENTIONS,
+    SIGN_INS,
+    CONNECTIONS,
+    WORKSPACES,
+    PEOPLE,
+    AGENTS,
+    FORMER_PEOPLE,
+    FORMER_AGENTS,
+  ],
   afterRestore,
   start,
 };

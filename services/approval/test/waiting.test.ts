@@ -1,10 +1,13 @@
 import {
   acceptTool,
+  applyConfig,
   approve,
   decline,
   getActivity,
   getApproval,
+  getCall,
   getConnection,
+  listApprovals,
   refreshConnection,
   removeConnection,
   resumeConnection,
@@ -13,7 +16,7 @@ import {
   updateConnectionPolicy,
   updateTool,
 } from '@toolgate/contracts';
-import { waitFor } from '@toolgate/testing';
+import { waitFor, withSecrets } from '@toolgate/testing';
 import { openOffice, type Office } from './office';
 
 let office: Office;
@@ -121,6 +124,76 @@ describe('an approved call does not run if, while it waited,', () => {
     await boss().run(approve, { id });
     expect(await hasEnded(id)).toBe('refused');
     expect(office.runsOf('off')).toBe(0);
+  });
+
+  test.each(['removed and made again', 'given other credentials'])(
+    'its connection was %s; a retry is then asked afresh',
+    async (how) => {
+      const { toolgate, config, server } = office;
+      const apply = (...accounts: string[]) => {
+        const again = accounts.map((account) => ({
+          id: 'again',
+          mcp: { url: server.url, headers: { 'X-Account': account } },
+          tools: { '*': {} },
+        }));
+        const next = withSecrets({ ...config, connections: [...config.connections, ...again] });
+        return toolgate.as(toolgate.operatorKey).run(applyConfig, { config: next });
+      };
+      const propose = () => office.propose('batch', { text: how }, 'again__save_note');
+      await apply('sandbox');
+      const stale = await propose();
+      if (how === 'removed and made again') await apply();
+      await apply('live');
+
+      const fresh = await propose();
+      await boss().run(approve, { id: stale.id });
+      expect((await office.outcome(stale)).error?.code).toBe('approval_void');
+      expect(office.runsOf(how)).toBe(0);
+      await boss().run(approve, { id: fresh.id });
+      expect((await office.outcome(fresh)).status).toBe('succeeded');
+    },
+  );
+
+  test('its agent was removed, and the next of that id knows nothing of it', async () => {
+    const hire = async () =>
+      office.toolgate.as((await boss().run('agents.create', { id: 'temp' })).key.secret);
+    const stale = await (await hire()).call('notes__save_note', { text: 'inherited' });
+    await boss().run('agents.remove', { id: 'temp' });
+    const next = await hire();
+
+    await expect(next.run(getCall, { id: stale.id })).rejects.toThrow('There is no');
+    await expect(next.run('calls.withdraw', { id: stale.id })).rejects.toThrow('There is no');
+    const own = await next.call('notes__save_note', { text: 'inherited' });
+    expect(own.status).toBe('awaiting_approval');
+    await boss().run(approve, { id: stale.approval.id });
+    expect(await hasEnded(stale.approval.id)).toBe('refused');
+    expect(office.runsOf('inherited')).toBe(0);
+  });
+
+  test('its person was removed, and the next of that id neither sees nor answers it', async () => {
+    const hire = async () =>
+      office.toolgate.as((await boss().run('people.create', { id: 'sam' })).token.secret);
+    await hire();
+    const { key } = await boss().run('agents.create', { id: 'sams', acts_for: ['sam'] });
+    const propose = (tool: string) =>
+      office.toolgate.as(key.secret).call(tool, { text: 'of the first Sam' });
+    const [own, forAdmins] = [
+      await propose('notes__save_note'),
+      await propose('notes__delete_note'),
+    ];
+    await boss().run('people.remove', { id: 'sam' });
+    const next = await hire();
+
+    expect((await next.run(listApprovals, {})).items).toEqual([]);
+    expect((await next.run('activity.list', {})).items).toEqual([]);
+    await expect(next.run(getActivity, { id: own.id })).rejects.toThrow('There is no');
+    await expect(next.run(approve, { id: own.approval.id })).rejects.toThrow('There is no');
+    await office.as('deputy').run(approve, { id: forAdmins.approval.id });
+    const ended = await office.toolgate.as(key.secret).run(getCall, { id: forAdmins.id, wait: 20 });
+    expect(ended.error?.code).toBe('approval_void');
+
+    const fresh = await propose('notes__save_note');
+    expect((await next.run(listApprovals, {})).items).toMatchObject([{ call_id: fresh.id }]);
   });
 
   test('its tool changed, even once that is accepted; a retry is then asked afresh', async () => {

@@ -334,6 +334,20 @@ test('an agent reads its own results again for free, and no other agent can', as
   });
 });
 
+test('a later key of the agent gets no result that was bought for a person', async () => {
+  const { owner, scout, toolgate } = shop;
+  await owner.run(updateAgent, { id: 'scout', acts_for: ['admin'] });
+  const { id: call_id } = await scout.call('monid__plain', { body: { city: 'Bergen' } });
+  await owner.run(updateAgent, { id: 'scout', acts_for: [] });
+  const later = toolgate.as((await owner.run('agents.keys.create', { id: 'scout' })).secret);
+
+  expect((await scout.run(getRun, { call_id })).status).toBe('succeeded');
+  await expect(later.run(getRun, { call_id })).rejects.toThrow('There is no');
+  const notes = (await later.run(listRuns, {})).items.map(({ note }) => note);
+  expect(notes).toContain('city: "Oslo"');
+  expect(notes).not.toContain('city: "Bergen"');
+});
+
 test('a result too large for one message or one document is kept whole', async () => {
   const output = 'é'.repeat(5_000_000);
   const count = shop.monid.runs.length;

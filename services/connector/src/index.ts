@@ -1,6 +1,7 @@
 import {
   AGENTS,
   CONNECTIONS,
+  FORMER_CONNECTIONS,
   PAID_ENDPOINTS,
   PEOPLE,
   SECOND_MS,
@@ -31,6 +32,7 @@ export const connectorService: Service = {
   owns: [
     PAID_ENDPOINTS,
     CONNECTIONS,
+    FORMER_CONNECTIONS,
     TOOLS,
     SECRETS,
     SEALED_ADDRESSES,

@@ -3,6 +3,9 @@ import {
   AGENTS,
   ANY_PERSON,
   CREDENTIALS,
+  custodyOf,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   mayUse,
   OPERATOR,
   PEOPLE,
@@ -111,9 +114,13 @@ export class Authenticator {
     if (credential.only_for !== undefined && credential.only_for !== usedFor) return undefined;
     const { models } = this.context;
     const { kind, id } = credential.holder;
-    if (kind === 'agent') return models.get(AGENTS, workspace, id) && { kind, id, workspace };
+    const since = models.get(kind === 'agent' ? FORMER_AGENTS : FORMER_PEOPLE, workspace, id)?.at;
+    if (kind === 'agent') {
+      const custody = custodyOf(credential);
+      return models.get(AGENTS, workspace, id) && { kind, id, workspace, custody, since };
+    }
     const person = models.get(PEOPLE, workspace, id);
-    return person && { kind, id, workspace, role: person.role };
+    return person && { kind, id, workspace, role: person.role, since };
   }
 }
 

@@ -4,6 +4,8 @@ import {
   AGENTS,
   createCall,
   CREDENTIALS,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   PEOPLE,
   SECOND_MS,
   ToolgateError,
@@ -91,7 +93,7 @@ async function drain(server: Server, desk: Desk): Promise<void> {
 export const gatewayService: Service = {
   name: 'gateway',
   owns: [],
-  reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS],
+  reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, FORMER_PEOPLE, FORMER_AGENTS],
 
   async start(context) {
     const admission = new Admission(context);

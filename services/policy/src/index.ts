@@ -9,7 +9,6 @@ import {
 import { lastApplied, type Service } from '@toolgate/service';
 import { ApprovedDecisions } from './approved-decisions';
 import { serveApps } from './apps/serve';
-import { REMOVED_AGENTS } from './autonomy/ending';
 import { serveAutonomy } from './autonomy/serve';
 import { GrantWatch } from './autonomy/watch';
 import { Judge } from './judge';
@@ -33,14 +32,7 @@ export { judgeOffline, type OfflineJudge } from './replay/offline';
 /** Decides every call, from memory. */
 export const policyService: Service = {
   name: 'policy',
-  owns: [
-    CONNECTION_POLICIES,
-    TOOL_SETTINGS,
-    PERSONAL_MODES,
-    AUTONOMY,
-    REMOVED_AGENTS,
-    lastApplied('policy'),
-  ],
+  owns: [CONNECTION_POLICIES, TOOL_SETTINGS, PERSONAL_MODES, AUTONOMY, lastApplied('policy')],
   reads: RULEBOOK_KINDS,
 
   async start(context) {

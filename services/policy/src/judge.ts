@@ -2,7 +2,7 @@ import { startProcessing, type Body, type CallItem } from '@toolgate/bus';
 import {
   AGENTS,
   APPROVED_DEADLINE_MS,
-  PEOPLE,
+  FILE_CUSTODY,
   problem,
   REQUEST_FRESH_MS,
   SECOND_MS,
@@ -15,6 +15,7 @@ import {
   type Requested,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
+import { approvalOf } from './approval-of';
 import type { ApprovedDecisions } from './approved-decisions';
 import type { GrantWatch } from './autonomy/watch';
 import { actsFor } from './decision/access';
@@ -60,7 +61,8 @@ function toDecision(
   }
   const lapse = personId === undefined ? 'unattended_lapse_seconds' : 'lapse_seconds';
   const expiresAt = now + workspace.approvals[lapse] * SECOND_MS;
-  return { verdict: 'wait', target, risks, approvers, why: verdict.why, expires_at: expiresAt };
+  const terms = { revision: tool.connection.revision, risks, approvers, expires_at: expiresAt };
+  return { verdict: 'wait', target, ...terms, why: verdict.why };
 }
 
 /** Puts the bus, the clock and the limits around the decision. */
@@ -128,13 +130,13 @@ export class Judge {
     if (!models.isCurrent(call.stamp)) await models.confirm();
 
     const now = Date.now();
-    const { grant, workspace } = call;
+    const { grant, workspace, custody = FILE_CUSTODY } = call;
     if (!grant && now - call.received_at > REQUEST_FRESH_MS) return this.tooLate(call);
 
     const situation = this.rulebook.of(workspace).situationOf(call, call.tool);
-    const approval = grant && { grant, approver: models.get(PEOPLE, workspace, grant.by) };
+    const approval = grant && approvalOf(models, call, grant);
     const args = JSON.parse(argumentsJson) as JsonObject;
-    const attempt: Attempt = { args, argumentsJson, now, approval };
+    const attempt: Attempt = { args, argumentsJson, now, approval, custody };
 
     let verdict = decide(situation, attempt);
     const earned = verdict.verdict === 'run' && !grant && grantFor(verdict.situation);

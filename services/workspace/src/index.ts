@@ -2,6 +2,7 @@ import { AGENTS, ERASURES, OFFERS, PEOPLE } from '@toolgate/contracts';
 import type { Service } from '@toolgate/service';
 import { serveConfig } from './config/apply';
 import { serveAgents } from './operations/agents';
+import { serveConsents } from './operations/consents';
 import { serveKeys } from './operations/keys';
 import { serveOffers } from './operations/offers';
 import { servePeople } from './operations/people';
@@ -21,6 +22,7 @@ export const workspaceService: Service = {
     servePeople(context);
     serveAgents(context);
     serveKeys(context);
+    serveConsents(context);
     serveTeams(context);
     serveConfig(context, await startSignIn(context));
   },

@@ -1,12 +1,13 @@
 import {
   AGENTS,
+  CONSENTS,
   CREDENTIALS,
   DEPLOYMENT,
   ERASURES,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   found,
-  Nothing,
   PEOPLE,
-  recordKind,
   TEAMS,
   ToolgateError,
   WORKSPACES,
@@ -21,22 +22,6 @@ import {
 } from '@toolgate/service';
 import { ACCOUNTS, SSO_PROVIDERS } from './sign-in/kinds';
 
-/** By the id of a removed person, which approver lists and past calls may still name. */
-export const FORMER_PEOPLE = recordKind({
-  name: 'former_person',
-  owner: 'workspace',
-  schema: Nothing,
-  private: true,
-});
-
-/** By the id of a removed agent, which scopes, workflows and kept results may still name. */
-export const FORMER_AGENTS = recordKind({
-  name: 'former_agent',
-  owner: 'workspace',
-  schema: Nothing,
-  private: true,
-});
-
 /** Every kind of record that goes when its workspace does. */
 export const WORKSPACE_KINDS: RecordKind<unknown>[] = [
   WORKSPACES,
@@ -46,6 +31,7 @@ export const WORKSPACE_KINDS: RecordKind<unknown>[] = [
   FORMER_AGENTS,
   TEAMS,
   CREDENTIALS,
+  CONSENTS,
   ACCOUNTS,
   SSO_PROVIDERS,
   lastApplied('workspace'),

@@ -21,6 +21,12 @@ const spareKey: Fit = async ({ company }) => {
   return { id: 'spare', key_id: id };
 };
 
+const ownAgent: Fit = async ({ company }) => {
+  const agent = `own-${(proposals += 1)}`;
+  await company.owner.run('agents.create', { id: agent, acts_for: ['chief'] });
+  return { agent, key: 'runs:deputy' };
+};
+
 const reviewed =
   (review: 'workflows.review' | 'triggers.review'): Fit =>
   async ({ company, mark }) => ({
@@ -34,6 +40,8 @@ export const FITTING_INPUT: Record<string, Fit> = {
   'calls.withdraw': openCall,
   'approvals.approve': openProposal,
   'approvals.decline': openProposal,
+  'consents.give': ownAgent,
+  'consents.withdraw': ownAgent,
   'agents.keys.revoke': spareKey,
   'agents.keys.update': async (marked) => ({
     ...(await spareKey(marked)),

@@ -1,4 +1,4 @@
-import { Role, type Caller } from '../vocabulary';
+import { Role, type Caller, type Custody } from '../vocabulary';
 
 interface CallParties {
   person?: string;
@@ -6,13 +6,22 @@ interface CallParties {
   approvers?: string[];
 }
 
+type Viewer = Pick<Caller, 'kind' | 'id' | 'role' | 'since'>;
+
 // People and roles are told apart, since a person's id may well be "owner".
 const asPerson = (id: string): string => `person:${id}`;
 export const asRole = (role: string): string => `role:${role}`;
 
+/** Whether the caller's id was somebody else's at that time. */
+export function predates(instant: number, { since = -Infinity }: Viewer): boolean {
+  return instant <= since;
+}
+
 /** The tags that stand for this caller in `answerersOf` and `viewersOf`. An agent has none. */
-export function tagsOf({ kind, id, role }: Pick<Caller, 'kind' | 'id' | 'role'>): string[] {
-  return kind === 'person' && role !== undefined ? [asPerson(id), asRole(role)] : [];
+export function tagsOf(caller: Viewer, receivedAt: number = Infinity): string[] {
+  const { kind, id, role } = caller;
+  if (kind !== 'person' || role === undefined) return [];
+  return predates(receivedAt, caller) ? [asRole(role)] : [asPerson(id), asRole(role)];
 }
 
 function principalsOf({ person }: CallParties): string[] {
@@ -31,6 +40,22 @@ export function viewersOf(call: CallParties): string[] {
   return [...new Set([...principalsOf(call), ...answerersOf(call)])];
 }
 
-export function isAmong(audience: string[], caller: Pick<Caller, 'kind' | 'id' | 'role'>): boolean {
-  return tagsOf(caller).some((tag) => audience.includes(tag));
+export function isAmong(audience: string[], caller: Viewer, receivedAt?: number): boolean {
+  return tagsOf(caller, receivedAt).some((tag) => audience.includes(tag));
+}
+
+export function maySee(caller: Viewer, call: CallParties & { received_at: number }): boolean {
+  return isAmong(viewersOf(call), caller, call.received_at);
+}
+
+/**
+ * Whether this key of a call's agent gets its arguments and result. Whoever can make a key must not
+ * come by a person's data that way.
+ */
+export function mayCollect(
+  { custody }: Caller,
+  call: { person?: string; custody?: Custody },
+): boolean {
+  if (custody === undefined || call.person === undefined) return true;
+  return custody.key === call.custody?.key || custody.made_by === call.person;
 }

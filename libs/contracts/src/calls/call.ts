@@ -45,6 +45,10 @@ export const Call = z
     approval: CallApproval.optional(),
     result: AnyObject.optional().describe('The tool’s own result, unchanged.'),
     result_erased: z.literal(true).optional().describe('The result is no longer kept.'),
+    withheld: z
+      .literal(true)
+      .optional()
+      .describe('It was made for a person with another key, so only its state is shown.'),
     source: Source.optional(),
     cost: Cost.optional(),
     error: Problem.optional(),

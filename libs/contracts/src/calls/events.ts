@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../errors';
 import { Cost, Micros } from '../money';
-import { Actor, Lane, Permission, Risk } from '../vocabulary';
+import { Actor, Custody, Lane, Permission, Risk } from '../vocabulary';
 import { FinalStatus, Source } from './call';
 
 /** Milliseconds since the epoch. */
@@ -32,6 +32,7 @@ export type Answer = z.infer<typeof Answer>;
 export const Grant = Answer.extend({
   approval_id: z.string(),
   fingerprint: z.string(),
+  revision: z.string(),
   arguments_digest: z.string(),
   edited: z.boolean(),
 });
@@ -50,6 +51,8 @@ export type CallKey = z.infer<typeof CallKey>;
 export const CallHeader = CallKey.extend({
   agent: z.string(),
   person: z.string().optional(),
+  /** Only on a call that is made for a person. */
+  custody: Custody.optional(),
   tool: z.string(),
   door: Door,
   started_by: StartedBy.optional(),
@@ -88,6 +91,8 @@ export type Run = z.infer<typeof Run>;
 export const Wait = z.object({
   verdict: z.literal('wait'),
   target: Target,
+  /** The connection's, which stands for its address and credentials. */
+  revision: z.string(),
   risks: z.array(Risk),
   why: z.string(),
   approvers: z.array(z.string()).optional(),

@@ -80,6 +80,11 @@ export const rotateKey = operation({
   input: ById.extend({
     expires_at: Time.optional(),
     grace_seconds: z.int().min(0).max(2_592_000).default(0).describe('How long the others last.'),
+    current_key: z
+      .string()
+      .max(1000)
+      .optional()
+      .describe('A working key of the agent, whose results and consents pass to the new one.'),
   }),
   output: Issued,
 });

@@ -8,6 +8,7 @@ import * as calls from './calls';
 import * as config from './config';
 import * as configExport from './config-export';
 import * as connections from './connections';
+import * as consents from './consents';
 import * as documents from './documents';
 import * as github from './github';
 import * as guide from './guide';
@@ -38,6 +39,7 @@ export * from './calls';
 export * from './config';
 export * from './config-export';
 export * from './connections';
+export * from './consents';
 export * from './documents';
 export * from './download';
 export * from './github';
@@ -84,6 +86,7 @@ const GROUPS = [
   autonomy,
   people,
   signIn,
+  consents,
   billing,
   monid,
   triggers,

@@ -7,6 +7,7 @@ export const EarnedGrant = z.strictObject({
   by: Id,
   at: Time,
   fingerprint: z.string().describe('The definition that the record was earned on.'),
+  revision: z.string().describe('Stands for the connection’s address and credentials.'),
   max_per_hour: z.int().describe('One call more ends the grant.'),
   shapes: z.array(z.string()).describe('Digests of the fields that approved calls had.'),
 });
@@ -14,7 +15,16 @@ export type EarnedGrant = z.infer<typeof EarnedGrant>;
 
 export const GrantEnd = z.strictObject({
   at: Time,
-  cause: z.enum(['revoked', 'definition', 'flag', 'rate', 'failures', 'arguments', 'removed']),
+  cause: z.enum([
+    'revoked',
+    'definition',
+    'connection',
+    'flag',
+    'rate',
+    'failures',
+    'arguments',
+    'removed',
+  ]),
   call_id: z.string().optional(),
 });
 export type GrantEnd = z.infer<typeof GrantEnd>;
@@ -22,6 +32,7 @@ export type GrantEnd = z.infer<typeof GrantEnd>;
 export const GRANT_END_WORDS: Record<GrantEnd['cause'], string> = {
   revoked: 'An owner or admin ended it.',
   definition: 'The tool’s definition changed.',
+  connection: 'The connection was given another address or other credentials.',
   flag: 'A person flagged one of its calls as wrong.',
   rate: 'The agent called it far more often than its record shows.',
   failures: 'The tool rejected several of its last calls.',

@@ -10,6 +10,7 @@ import {
   Time,
   ToolName,
   UpstreamName,
+  type Custody,
 } from '../vocabulary';
 import { recordKind } from './kind';
 import { DeclaredPaidTools } from './paid';
@@ -106,10 +107,16 @@ export const Credential = z.strictObject({
     .enum(['session', 'mcp'])
     .optional()
     .describe('Set on a session’s cookie and on a connected app’s access token.'),
+  made_by: z.string().optional().describe('Who was shown this key of an agent’s.'),
+  successor_of: z.string().optional().describe('The key whose results and consents it has.'),
   created_at: Time,
   expires_at: Time.optional(),
 });
 export type Credential = z.infer<typeof Credential>;
+
+export function custodyOf({ id, made_by, successor_of }: Credential): Custody | undefined {
+  return made_by === undefined ? undefined : { key: successor_of ?? id, made_by };
+}
 
 const Offer = z.strictObject({
   id: Id,

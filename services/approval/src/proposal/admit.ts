@@ -27,19 +27,30 @@ export function costOf({ quoted_micros }: Wait): Cost | undefined {
   return quoted_micros === undefined ? undefined : { quoted_micros };
 }
 
+interface Asked {
+  call: CallHeader;
+  decision: Wait;
+  json: string;
+  /** When the id of its agent or its person was last given up. */
+  since?: number;
+}
+
 /** The proposal that a call becomes, unless it joins another or is refused. */
 export function draftProposal(
-  { call, decision, json }: { call: CallHeader; decision: Wait; json: string },
+  { call, decision, json, since }: Asked,
   names: Names,
   now: number,
 ): Proposal {
-  const { target, risks, why, approvers, expires_at } = decision;
+  const { target, revision, risks, why, approvers, expires_at } = decision;
   const proposed = markOf(json);
+  // A workflow's step is never a retry of another call, however alike they are.
+  const asker = [call.agent, call.person, call.custody?.key, since, call.started_by];
   return {
     _id: newId('apr'),
     workspace: call.workspace,
     call,
     target,
+    revision,
     risks,
     cost: costOf(decision),
     summary: summarize(call, decision, names),
@@ -47,10 +58,7 @@ export function draftProposal(
     approvers,
     answerers: answerersOf({ person: call.person, approvers }),
     proposed,
-    // A workflow's step is never a retry of another call, however alike they are.
-    retry_key: sha256(
-      JSON.stringify([call.agent, call.person, call.tool, proposed.digest, call.started_by]),
-    ),
+    retry_key: sha256(JSON.stringify([...asker, call.tool, proposed.digest])),
     collected: false,
     status: 'pending',
     created_at: now,
@@ -62,6 +70,7 @@ function asksTheSame(left: Proposal, right: Proposal): boolean {
   const audienceOf = ({ answerers }: Proposal): string => [...new Set(answerers)].sort().join();
   return (
     left.target.fingerprint === right.target.fingerprint &&
+    left.revision === right.revision &&
     left.cost?.quoted_micros === right.cost?.quoted_micros &&
     audienceOf(left) === audienceOf(right)
   );

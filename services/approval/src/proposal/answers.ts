@@ -1,7 +1,7 @@
 import {
   checkAgentCall,
   formatMicros,
-  isAmong,
+  mayCollect,
   stringifyExact,
   SYSTEM,
   ToolgateError,
@@ -21,7 +21,7 @@ import { neededAccountOf } from './account';
 import { markOf } from './admit';
 import { amountOf } from './amount';
 import { statusAt, type ArgumentsMark, type Proposal } from './proposal';
-import type { Queue } from './queue';
+import { mayAnswer, type Queue } from './queue';
 import { afterRelays, type Relay } from './relay';
 import type { ProposalStore } from './store';
 
@@ -85,16 +85,19 @@ export class Answers {
     return this.settle(proposal, { status: 'declined', answer, ...end }, at);
   }
 
-  withdraw(proposal: Proposal): Promise<Approval> {
+  async withdraw(proposal: Proposal, caller: Caller): Promise<Approval> {
     const at = Date.now();
     assertPending(proposal, at);
     const end = { call_status: 'declined', ended_at: at } as const;
-    return this.settle(proposal, { status: 'withdrawn', collected: true, ...end }, at);
+    const shown = await this.settle(proposal, { status: 'withdrawn', collected: true, ...end }, at);
+    if (mayCollect(caller, proposal.call)) return shown;
+    const withheld = 'It was made for a person with another key.';
+    return { ...shown, arguments: undefined, amount: undefined, summary: withheld, why: withheld };
   }
 
   private async findAnswerable(id: string, caller: Caller): Promise<Proposal> {
     const proposal = await this.queue.findVisible(id, caller);
-    if (!isAmong(proposal.answerers, caller)) {
+    if (!mayAnswer(caller, proposal)) {
       throw new ToolgateError('forbidden', {
         why: `Only the tool’s approvers may answer: ${proposal.approvers?.join(', ')}.`,
         next_step: 'Ask one of them to answer it.',

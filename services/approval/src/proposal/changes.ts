@@ -18,6 +18,7 @@ function stateOf({ _id, status, call_status, answerers, call }: Proposal): Propo
     answerers,
     agent: call.agent,
     call_id: call.id,
+    received_at: call.received_at,
     is_pending: status === 'pending',
     has_ended: call_status !== undefined,
   };

@@ -1,9 +1,12 @@
 import { batchWhileBusy, type Body } from '@toolgate/bus';
 import {
   AGENTS,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   found,
   keyOf,
   PEOPLE,
+  predates,
   problem,
   WORKSPACES,
   type Caller,
@@ -112,12 +115,14 @@ export class Intake {
   }
 
   /** The proposal that one of an agent's calls became or joined. */
-  async proposalOf(callId: string, { workspace, id: agent }: Caller): Promise<Proposal> {
+  async proposalOf(callId: string, caller: Caller): Promise<Proposal> {
+    const { workspace, id: agent } = caller;
     const receipt = await this.receipts.findById(receiptId({ workspace, id: callId })).lean();
     const admission = receipt?.admission;
     const hasProposal = admission !== undefined && admission.as !== 'refused';
     const proposal = hasProposal ? await this.store.get(workspace, admission.approval_id) : null;
-    return found(proposal?.call.agent === agent ? proposal : null, 'proposal for this call');
+    const isOwn = proposal?.call.agent === agent && !predates(proposal.call.received_at, caller);
+    return found(isOwn ? proposal : null, 'proposal for this call');
   }
 
   /** An agent's calls that arrive together share a transaction, where apart they would collide. */
@@ -160,7 +165,11 @@ export class Intake {
     };
     const json = await bus.bodies.readIfKept(body);
     if (json === undefined) return undefined;
-    const proposal = draftProposal({ call, decision, json }, names, Date.now());
+    const since = Math.max(
+      models.get(FORMER_AGENTS, call.workspace, call.agent)?.at ?? 0,
+      models.get(FORMER_PEOPLE, call.workspace, call.person ?? '')?.at ?? 0,
+    );
+    const proposal = draftProposal({ call, decision, json, since }, names, Date.now());
     proposal.proposed.amount = await amountOf(this.context, proposal, json);
     return { proposal, json };
   }

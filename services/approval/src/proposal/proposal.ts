@@ -24,6 +24,8 @@ export interface Proposal {
   workspace: string;
   call: CallHeader;
   target: Target;
+  /** The connection's, when the call was proposed. */
+  revision: string;
   risks: Risk[];
   cost?: Cost;
   summary: string;
@@ -77,6 +79,7 @@ export function proposalSchema(): Schema<Proposal> {
     workspace: String,
     call: Object,
     target: Object,
+    revision: String,
     risks: [String],
     cost: Object,
     summary: String,

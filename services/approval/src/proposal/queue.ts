@@ -3,9 +3,9 @@ import {
   approvalUrl,
   found,
   isAmong,
+  maySee,
   parseExact,
   tagsOf,
-  viewersOf,
   type Approval,
   type Caller,
   type JsonObject,
@@ -27,6 +27,10 @@ function argumentsIdsOf(proposal: Proposal): string[] {
   return versions.map((version) => argumentsId(proposal, version));
 }
 
+export function mayAnswer(caller: Caller, { answerers, call }: Proposal): boolean {
+  return isAmong(answerers, caller, call.received_at);
+}
+
 /** Proposals as people see them. */
 export class Queue {
   constructor(
@@ -43,8 +47,9 @@ export class Queue {
     const { workspace } = caller;
     const query = { workspace, tags: tagsOf(caller), status, before: cursor, limit: limit + 1 };
     const proposals = await this.store.list(query, now);
-    const [shown = []] = intoSlices(proposals.slice(0, limit), bytesOf);
-    const last = proposals.length > shown.length ? shown.at(-1) : undefined;
+    const [page = []] = intoSlices(proposals.slice(0, limit), bytesOf);
+    const last = proposals.length > page.length ? page.at(-1) : undefined;
+    const shown = page.filter((proposal) => mayAnswer(caller, proposal));
     const texts = await this.store.readArguments(shown.flatMap(argumentsIdsOf));
     return {
       items: shown.map((proposal) => this.toApproval(this.asSeenBy(caller, proposal), texts, now)),
@@ -59,8 +64,9 @@ export class Queue {
   /** To anybody who may not see it, a proposal does not exist. */
   async findVisible(id: string, caller: Caller): Promise<Proposal> {
     const proposal = await this.store.get(caller.workspace, id);
-    const viewers = viewersOf({ person: proposal?.call.person, approvers: proposal?.approvers });
-    return found(isAmong(viewers, caller) ? proposal : null, 'such proposal');
+    const isVisible =
+      proposal && maySee(caller, { ...proposal.call, approvers: proposal.approvers });
+    return found(isVisible ? proposal : null, 'such proposal');
   }
 
   async show(proposal: Proposal, now: number): Promise<Approval> {
@@ -69,7 +75,7 @@ export class Queue {
   }
 
   private asSeenBy(caller: Caller, proposal: Proposal): Proposal {
-    if (proposal.status !== 'pending' || !isAmong(proposal.answerers, caller)) return proposal;
+    if (proposal.status !== 'pending' || !mayAnswer(caller, proposal)) return proposal;
     return { ...proposal, account: accountOf(this.records, proposal, caller.id) };
   }
 

@@ -85,7 +85,7 @@ export class Relay {
   }
 
   private async request(proposal: Proposal): Promise<CallItem> {
-    const { _id, call, target, edited, proposed } = proposal;
+    const { _id, call, target, revision, edited, proposed } = proposal;
     const id = argumentsId(proposal, edited ? 'edited' : 'proposed');
     const body = (await this.store.readArguments([id])).get(id);
     const { digest } = edited ?? proposed;
@@ -95,6 +95,7 @@ export class Relay {
       ...(proposal.answer as Answer),
       approval_id: _id,
       fingerprint: target.fingerprint,
+      revision,
       arguments_digest: digest,
       edited: edited !== undefined,
     };

@@ -1,11 +1,10 @@
 import {
   found,
   getActivity,
-  isAmong,
   listActivity,
+  maySee,
   summarizeActivity,
   toPage,
-  viewersOf,
   type Activity,
   type Caller,
   type Page,
@@ -26,7 +25,8 @@ export async function readActivity(
   if ((query.person ?? person) !== person) return { items: [], next_cursor: null };
   const { limit } = query;
   const records = await findCalls(store, caller.workspace, { ...query, person, limit: limit + 1 });
-  return toPage(records.map(toActivity), limit, ({ id }) => id);
+  const listed = records.filter((record) => caller.role !== 'member' || maySee(caller, record));
+  return toPage(listed.map(toActivity), limit, ({ id }) => id);
 }
 
 export function serveActivity(
@@ -54,7 +54,7 @@ export function serveActivity(
   context.serve(getActivity, async ({ id }, caller) => {
     await caughtUp();
     const stored = await findCall(store, caller.workspace, id);
-    const isViewer = stored !== null && isAmong(viewersOf(stored), caller);
+    const isViewer = stored !== null && maySee(caller, stored);
     const record = found(isViewer || caller.role !== 'member' ? stored : undefined, `call "${id}"`);
     if (!isViewer) return toActivity(record);
 

@@ -1,10 +1,18 @@
 import { EventEmitter, once } from 'node:events';
-import { found, hasEnded, readCall, SECOND_MS, type Caller } from '@toolgate/contracts';
+import {
+  found,
+  hasEnded,
+  mayCollect,
+  predates,
+  readCall,
+  SECOND_MS,
+  type Caller,
+} from '@toolgate/contracts';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { ADVANCED_TOPIC } from '../writer/commit';
 import { recordId, type CallRecord } from './call-record';
-import { toCall } from './views';
+import { toCall, toWithheldCall } from './views';
 
 /** A hint that a call has advanced may be lost, so a waiting reader also looks this often. */
 const LOOK_AGAIN_MS = 2 * SECOND_MS;
@@ -41,7 +49,8 @@ export function serveCalls(
       const advanced = once(advances, key, { signal: done.signal }).catch(() => undefined);
       try {
         const stored = await findCall(store, caller.workspace, id);
-        const record = found(stored?.agent === caller.id ? stored : undefined, `call "${id}"`);
+        const isOwn = stored?.agent === caller.id && !predates(stored.received_at, caller);
+        const record = found(isOwn ? stored : undefined, `call "${id}"`);
         const leftMs = until - Date.now();
         if (isEnough(record) || leftMs <= 0) return record;
         if (record._id === key) await waitAtMost(Math.min(leftMs, LOOK_AGAIN_MS), advanced);
@@ -57,10 +66,8 @@ export function serveCalls(
     await caughtUp();
     const isEnough = ({ status }: CallRecord): boolean =>
       hasEnded(status) || (stop_at_approval && status === 'awaiting_approval');
-    return toCall(
-      await waitFor(caller, id, { until, isEnough }),
-      store.bodies,
-      context.settings.publicUrl,
-    );
+    const record = await waitFor(caller, id, { until, isEnough });
+    const show = mayCollect(caller, record) ? toCall : toWithheldCall;
+    return show(record, store.bodies, context.settings.publicUrl);
   });
 }

@@ -3,6 +3,7 @@ import {
   CallStatus,
   type Badge,
   type Cost,
+  type Custody,
   type Door,
   type Permission,
   type Problem,
@@ -17,6 +18,7 @@ export interface CallRecord {
   workspace: string;
   agent: string;
   person?: string;
+  custody?: Custody;
   tool: string;
   door: Door;
   started_by?: StartedBy;

@@ -2,9 +2,8 @@ import {
   CONNECTIONS,
   countCalls,
   found,
-  isAmong,
   listConnectionActivity,
-  viewersOf,
+  maySee,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
@@ -28,7 +27,7 @@ export function serveConnectionActivity(
     const items = records.map((record) => {
       const activity = toActivity(record);
       const { tool, permission, status, received_at } = activity;
-      const details = isAmong(viewersOf(record), caller) ? activity : undefined;
+      const details = maySee(caller, record) ? activity : undefined;
       return { tool, permission, status, received_at, details };
     });
     return { items, next_cursor: null };

@@ -1,6 +1,7 @@
 import {
   approvalUrl,
   parseExact,
+  problem,
   type Activity,
   type Call,
   type JsonObject,
@@ -77,4 +78,22 @@ export async function toCall(
     cost: record.cost,
     error,
   };
+}
+
+/** An error's text, a reason, and the rule that made it wait can each tell what the call held. */
+export async function toWithheldCall(
+  record: CallRecord,
+  bodies: BodyStore,
+  publicUrl: string,
+): Promise<Call> {
+  const { approval, answer, error } = record;
+  const bare: CallRecord = {
+    ...record,
+    result: undefined,
+    edited_arguments: undefined,
+    approval: approval && { ...approval, why: 'It needs a person’s approval.' },
+    answer: answer && { by: answer.by, at: answer.at },
+    error: error && problem(error.code),
+  };
+  return { ...(await toCall(bare, bodies, publicUrl)), withheld: true };
 }

@@ -1,12 +1,4 @@
-import {
-  flagCall,
-  found,
-  hasEnded,
-  isAmong,
-  noteFlag,
-  ToolgateError,
-  viewersOf,
-} from '@toolgate/contracts';
+import { flagCall, found, hasEnded, maySee, noteFlag, ToolgateError } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { findCall } from '../calls/call-reader';
 import { callIdOf } from '../calls/call-record';
@@ -20,7 +12,7 @@ export function serveFlags(
   serve(flagCall, async ({ id }, caller) => {
     await caughtUp();
     const stored = await findCall(store, caller.workspace, id);
-    const mayFlag = stored && (caller.role !== 'member' || isAmong(viewersOf(stored), caller));
+    const mayFlag = stored && (caller.role !== 'member' || maySee(caller, stored));
     const record = found(mayFlag ? stored : undefined, `call "${id}"`);
     if (!hasEnded(record.status)) {
       throw new ToolgateError('conflict', {

@@ -3,10 +3,9 @@ import {
   eraseCopiesIn,
   found,
   hasEnded,
-  isAmong,
+  maySee,
   problem,
   ToolgateError,
-  viewersOf,
   type Caller,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
@@ -16,7 +15,7 @@ import { idRange } from '../calls/find-calls';
 import type { Store } from '../store';
 
 function erasable(stored: CallRecord | null, id: string, caller: Caller): CallRecord {
-  const isViewer = stored !== null && isAmong(viewersOf(stored), caller);
+  const isViewer = stored !== null && maySee(caller, stored);
   const record = found(isViewer || caller.role !== 'member' ? stored : undefined, `call "${id}"`);
   if (!isViewer && caller.role !== 'owner') {
     throw new ToolgateError('forbidden', {

@@ -24,13 +24,14 @@ import { Progress } from './call-metrics';
 const TOOLGATE: Actor = { kind: SYSTEM.kind, id: SYSTEM.id };
 
 function newRecord(_id: string, call: CallHeader): CallRecord {
-  const { workspace, agent, person, tool, door, started_by, received_at } = call;
+  const { workspace, agent, person, custody, tool, door, started_by, received_at } = call;
   const trace_id = traceIdOf(call.traceparent);
   return {
     _id,
     workspace,
     agent,
     person,
+    custody,
     tool,
     door,
     started_by,

@@ -96,13 +96,15 @@ export class Till {
     quote: Quote,
     args: JsonObject,
   ): Promise<Outcome> {
-    const { workspace, agent, tool, grant } = call;
+    const { workspace, agent, person, custody, tool, grant } = call;
     const id = idIn(workspace, call.id);
     const reservation: Reservation = {
       _id: id,
       workspace,
       call_id: call.id,
       agent,
+      person,
+      custody,
       endpoint: target.upstream_name,
       tool,
       note: noteOf(args),

@@ -1,4 +1,4 @@
-import type { FinalStatus, LedgerEntry, Problem } from '@toolgate/contracts';
+import type { Custody, FinalStatus, LedgerEntry, Problem } from '@toolgate/contracts';
 
 /** A workspace's running totals, in micro-dollars. They are the sums of its ledger's entries. */
 export interface Account {
@@ -30,6 +30,8 @@ export interface Reservation {
   workspace: string;
   call_id: string;
   agent: string;
+  person?: string;
+  custody?: Custody;
   endpoint: string;
   tool: string;
   note: string;

@@ -3,20 +3,27 @@ import {
   found,
   getRun,
   listRuns,
+  mayCollect,
   MONID,
   parseExact,
+  predates,
   quoteCall,
   stringifyExact,
   toPage,
+  type Caller,
   type FinalStatus,
   type JsonObject,
 } from '@toolgate/contracts';
 import { assertAgentIsOn, type ServiceContext } from '@toolgate/service';
 import type { KeptResults } from '../calls/kept-results';
 import { costOf } from '../calls/settlement';
-import { idIn } from '../ledger/documents';
+import { idIn, type Reservation } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';
 import type { Pricer } from '../price/pricer';
+
+function isOpenTo(caller: Caller, run: Reservation): boolean {
+  return mayCollect(caller, run) && !predates(run.at, caller);
+}
 
 /** Serves what agents ask of billing: prices ahead of a call, and their results after it. */
 export function serveRuns(
@@ -36,7 +43,8 @@ export function serveRuns(
     };
   });
 
-  serve(listRuns, async ({ limit, cursor = '~' }, { workspace, id: agent }) => {
+  serve(listRuns, async ({ limit, cursor = '~' }, caller) => {
+    const { workspace, id: agent } = caller;
     assertAgentIsOn(models, workspace, agent);
     const earlier = { $lt: idIn(workspace, cursor) };
     const runs = await reservations
@@ -44,7 +52,9 @@ export function serveRuns(
       .sort({ _id: -1 })
       .limit(limit + 1)
       .toArray();
-    const items = runs.map((run) => ({
+    const { items, next_cursor } = toPage(runs, limit, ({ call_id }) => call_id);
+    const open = items.filter((run) => isOpenTo(caller, run));
+    const shown = open.map((run) => ({
       call_id: run.call_id,
       tool: run.tool,
       status: run.kept?.status as FinalStatus,
@@ -52,13 +62,15 @@ export function serveRuns(
       note: run.note,
       cost: costOf(run),
     }));
-    return toPage(items, limit, ({ call_id }) => call_id);
+    return { items: shown, next_cursor };
   });
 
-  serve(getRun, async ({ call_id }, { workspace, id: agent }) => {
+  serve(getRun, async ({ call_id }, caller) => {
+    const { workspace, id: agent } = caller;
     assertAgentIsOn(models, workspace, agent);
     const what = `kept result of "${call_id}"`;
-    const run = found(await reservations.findOne({ _id: idIn(workspace, call_id), agent }), what);
+    const stored = await reservations.findOne({ _id: idIn(workspace, call_id), agent });
+    const run = found(stored && isOpenTo(caller, stored) ? stored : undefined, what);
     const badge = models.get(CONNECTIONS, workspace, MONID)?.badge ?? 'not_verified';
     return {
       id: call_id,

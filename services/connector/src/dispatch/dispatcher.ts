@@ -188,6 +188,7 @@ export class Dispatcher {
     if (link.upstream === undefined) return unsent('connection_down');
     if (!tool?.offered) return unsent('unknown_tool');
     if (tool.fingerprint !== target.fingerprint) return unsent('tool_held');
+    if (call.grant && call.grant.revision !== link.revision) return unsent('approval_void');
 
     const connection = this.context.models.get(CONNECTIONS, call.workspace, target.connection);
     const span = startToolCall(target.upstream_name, connection?.kind === 'mcp', call);

@@ -2,6 +2,7 @@ import { randomHex } from '@toolgate/bus';
 import {
   CONNECTIONS,
   forgetConnection,
+  FORMER_CONNECTIONS,
   found,
   MONID,
   syncConnection,
@@ -88,6 +89,7 @@ export async function deleteConnection(change: Change, place: Place): Promise<vo
   await change.set(SHELVES, place, undefined);
   await change.set(SEALED_ADDRESSES, place, undefined);
   await change.set(CONNECTIONS, place, undefined);
+  await change.set(FORMER_CONNECTIONS, place, { at: Date.now() }, false);
 }
 
 /** Its settings go first, so that a later connection of the same id starts closed. */

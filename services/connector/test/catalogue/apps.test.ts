@@ -236,6 +236,14 @@ describe('a personal connection', () => {
     expect(await call('anns', undefined, 'to ann@example.com')).toBe('personal_data');
   });
 
+  test('is closed to a key that an admin made, until its person allows that key', async () => {
+    const { key } = await as('deputy').run('agents.create', { id: 'new', acts_for: ['ann'] });
+    const call = () => toolgate.as(key.secret).call(`${id}__get_echo`);
+    expect((await call()).error?.code).toBe('sign_in_needed');
+    await as('ann').run('consents.give', { agent: 'new', key: key.id });
+    expect((await call()).status).toBe('succeeded');
+  });
+
   test('does not exist for another member, on any route or in any list', async () => {
     const routes = PUBLIC_OPERATIONS.map(({ route }) => route).filter(({ path }) =>
       path.startsWith('/v1/connections/{id}'),

@@ -194,6 +194,81 @@ describe('where each member signs in', () => {
     );
   });
 
+  describe('a member’s link serves only what they allowed', () => {
+    const AS_ADA = 'ada@vendor with [hidden]';
+    const readWith = (key, person = 'ada') =>
+      toolgate.as(key).call('own__get_account', {}, { onBehalfOf: person });
+
+    test('not a key that somebody else made, nor its unproven successor', async () => {
+      const { id: key, secret } = await as('owner').run('agents.keys.create', { id: 'assistant' });
+      const consent = { agent: 'assistant', key };
+      expect((await readWith(secret)).error).toMatchObject({
+        code: 'sign_in_needed',
+        next_step: expect.stringContaining(`toolgate consents give assistant ${key}`),
+      });
+      const request = { tool: 'own__get_account', on_behalf_of: 'ada' };
+      expect((await toolgate.as(secret).run('checks.create', request)).verdict).toBe('refuse');
+      expect((await as('ada').run('consents.list', {})).items).toMatchObject([
+        { key: 'file', allowed: true },
+        { key, made_by: 'owner', allowed: false },
+      ]);
+      await expect(as('bob').run('consents.give', consent)).rejects.toThrow('acts for you');
+
+      await as('ada').run('consents.give', consent);
+      expect(textOf(await readWith(secret))).toBe(AS_ADA);
+      const rotate = async (current_key) => {
+        const rotation = { id: 'assistant', grace_seconds: 3600, current_key };
+        return (await as('owner').run('agents.keys.rotate', rotation)).secret;
+      };
+      expect(textOf(await readWith(await rotate(secret)))).toBe(AS_ADA);
+      expect(textOf(await readWith(await rotate()))).toBe('sign_in_needed');
+
+      await as('ada').run('consents.withdraw', consent);
+      expect(textOf(await readWith(secret))).toBe('sign_in_needed');
+      expect(textOf(await callFor('ada', 'own__get_account'))).toBe(AS_ADA);
+    });
+
+    test('not an agent that the API made act for them, until the file says so too', async () => {
+      await as('owner').run('agents.update', { id: 'bobs', acts_for: ['bob', 'ada'] });
+      expect(textOf(await readWith(secretOf('bobs')))).toBe('sign_in_needed');
+      expect(textOf(await readWith(secretOf('bobs'), 'bob'))).toBe('bob@vendor with [hidden]');
+
+      const apply = (acts_for) => {
+        const agents = config.agents.map((it) => (it.id === 'bobs' ? { ...it, acts_for } : it));
+        const operator = toolgate.as(toolgate.operatorKey);
+        return operator.run(applyConfig, { config: withSecrets({ ...config, agents }) });
+      };
+      await apply(['bob', 'ada']);
+      expect(textOf(await readWith(secretOf('bobs')))).toBe(AS_ADA);
+      await apply(['bob']);
+    });
+
+    test('not a workflow that somebody else set up', async () => {
+      const steps = [{ id: 'read', tool: 'own__get_account' }];
+      async function runAs(author, starter) {
+        const id = `by-${author}`;
+        await as(author).run('workflows.set', {
+          id,
+          agent: 'assistant',
+          on_behalf_of: 'ada',
+          steps,
+        });
+        const { version } = await as(author).run('workflows.review', { id });
+        await as(author).run('workflows.enable', { id, version });
+        const started = await as(starter).run('workflows.start', { id });
+        return waitFor(async () => {
+          const run = await as('ada').run('workflows.runs.get', { id: started.id });
+          return run.ended_at && (run.steps[0].details.error?.code ?? run.status);
+        });
+      }
+      expect(await runAs('ada', 'ada')).toBe('succeeded');
+      expect(await runAs('ada', 'owner')).toBe('sign_in_needed');
+      expect(await runAs('owner', 'ada')).toBe('sign_in_needed');
+      await as('ada').run('consents.give', { agent: 'assistant', key: 'runs:owner' });
+      expect(await runAs('owner', 'owner')).toBe('succeeded');
+    });
+  });
+
   test('an approver is asked to link, and the call then runs as the account that the proposal names', async () => {
     const call = await callFor('ada', 'own__save_note');
     const { id } = call.approval;

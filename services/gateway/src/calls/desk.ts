@@ -6,6 +6,7 @@ import {
   hasEnded,
   markCollected,
   MAX_WAIT_SECONDS,
+  mayCollect,
   personOfCall,
   readCall,
   REQUEST_FRESH_MS,
@@ -86,6 +87,7 @@ export class Desk {
     const span = startTrace(placing);
     const { workspace, id: agent } = caller;
     const { following } = placing;
+    const person = personOfCall(models.get(AGENTS, workspace, agent), request.on_behalf_of);
     const call: CallHeader = {
       id: newId('call'),
       workspace,
@@ -93,7 +95,8 @@ export class Desk {
       traceparent: span.traceparent,
       tracestate: span.tracestate,
       agent,
-      person: personOfCall(models.get(AGENTS, workspace, agent), request.on_behalf_of),
+      person,
+      custody: person === undefined ? undefined : caller.custody,
       tool: request.tool,
       door: placing.door,
       started_by: placing.startedBy,
@@ -133,7 +136,7 @@ export class Desk {
   ): Promise<CallReply> {
     const { ask, log } = this.context;
     const { result, ...call } = await ask(readCall, caller, lookup);
-    if (call.approval && hasEnded(call.status)) {
+    if (call.approval && hasEnded(call.status) && !call.withheld) {
       // Unmarked, the outcome is only handed over once more, which is no reason to withhold it.
       await ask(markCollected, caller, { id: call.approval.id }).catch((err: unknown) => {
         log.warn({ err, call_id: call.id }, 'An outcome could not be marked as collected');
@@ -199,7 +202,8 @@ export class Desk {
         const dated = { ...call, received_at: first.received_at };
         return this.submit(caller, dated, argumentsJson, holdMs, true);
       }
-      if (first.request_digest !== use.request_digest)
+      // A conflict would let a key that may not see the first call's arguments try guesses at them.
+      if (first.request_digest !== use.request_digest && mayCollect(caller, first))
         throw new ToolgateError('idempotency_conflict');
 
       const isAbandoned = Date.now() - first.received_at > TAKE_OVER_AFTER_MS;

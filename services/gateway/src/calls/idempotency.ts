@@ -5,7 +5,7 @@ import type { mongo } from 'mongoose';
 /** A day past the end of a call that is approved at the last moment and then runs for long. */
 const KEPT_PAST_LAPSE_MS = 25 * HOUR_MS;
 
-export interface KeyUse {
+export interface KeyUse extends Pick<CallHeader, 'person' | 'custody'> {
   _id: string;
   workspace: string;
   call_id: string;
@@ -20,13 +20,15 @@ export function useOf(
   argumentsJson: string,
   { approvals }: Workspace,
 ): KeyUse {
-  const { workspace, agent, person, tool, received_at } = call;
+  const { workspace, agent, person, custody, tool, received_at } = call;
   const lapseSeconds =
     person === undefined ? approvals.unattended_lapse_seconds : approvals.lapse_seconds;
   return {
     _id: sha256(JSON.stringify([workspace, agent, key])),
     workspace,
     call_id: call.id,
+    person,
+    custody,
     // The key salts it, so that arguments cannot be guessed from what is stored here.
     request_digest: sha256(JSON.stringify([key, tool, person, digestArguments(argumentsJson)])),
     received_at,
@@ -48,6 +50,8 @@ export class IdempotencyKeys {
       _id: String,
       workspace: String,
       call_id: String,
+      person: String,
+      custody: Object,
       request_digest: String,
       received_at: Number,
       expires_at: { type: Date, expires: 0 },

@@ -5,6 +5,7 @@ import {
   hasEnded,
   isAmong,
   listApprovals,
+  predates,
   stringifyExact,
   ToolgateError,
   type Approval,
@@ -25,8 +26,8 @@ const END_WAIT_SECONDS = 5;
 const encode = (message: FeedMessage): string => stringifyExact(message);
 
 function concerns(caller: Caller, state: ProposalState): boolean {
-  if (caller.kind === 'agent') return state.has_ended && state.agent === caller.id;
-  return isAmong(state.answerers, caller);
+  if (caller.kind !== 'agent') return isAmong(state.answerers, caller, state.received_at);
+  return state.has_ended && state.agent === caller.id && !predates(state.received_at, caller);
 }
 
 /** The subscribers that one workspace has at this gateway. */

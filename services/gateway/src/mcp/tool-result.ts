@@ -25,7 +25,7 @@ function describeProblem({ why, next_step, retry_after_seconds: seconds }: Probl
   return `${why} Next step: ${next_step}${seconds === undefined ? '' : ` Retry in ${seconds} s.`}`;
 }
 
-function inPlainWords({ id, status, approval, error }: CallReply['call']): string {
+function inPlainWords({ id, status, approval, error, withheld }: CallReply['call']): string {
   const waitFor = `call core_call_wait with call_id "${id}"`;
   if (status === 'awaiting_approval' && approval) {
     return (
@@ -36,6 +36,9 @@ function inPlainWords({ id, status, approval, error }: CallReply['call']): strin
   }
   if (status === 'running') {
     return `The call has not ended yet. Next step: do not repeat it, but ${waitFor}.`;
+  }
+  if (error === undefined && withheld) {
+    return 'The call succeeded. It was made for a person with another key, which alone gets its result.';
   }
   if (error === undefined) return 'The call succeeded, and its result is no longer kept.';
   if (status === 'outcome_unknown') return describeProblem(error);

@@ -2,26 +2,19 @@ import {
   AGENTS,
   AUTONOMY,
   autonomyId,
+  CONNECTIONS,
+  FORMER_AGENTS,
+  FORMER_CONNECTIONS,
   GRANT_END_WORDS,
-  recordKind,
   SECOND_MS,
   SYSTEM,
   TOOLS,
-  WORKSPACES,
   type Autonomy,
+  type EarnedGrant,
   type GrantEnd,
 } from '@toolgate/contracts';
 import type { Change, ServiceContext } from '@toolgate/service';
-import { z } from 'zod';
 import type { Rulebook } from '../rulebook/rulebook';
-
-/** When an agent was removed, by its id. A later one of that id does not inherit its record. */
-export const REMOVED_AGENTS = recordKind({
-  name: 'removed_agent',
-  owner: 'policy',
-  schema: z.number(),
-  private: true,
-});
 
 export interface Ending extends Pick<Autonomy, 'agent' | 'tool'>, Omit<GrantEnd, 'at'> {
   workspace: string;
@@ -39,39 +32,55 @@ export async function endGrant(change: Change, ending: Ending): Promise<boolean>
   return change.set(AUTONOMY, { workspace, id }, { agent, tool, ended }, audit);
 }
 
-/** The decision ignores a grant on an old definition at once. This makes that last, and audits it. */
+/** The decision ignores an outdated grant at once. This makes that last, and audits it. */
 export function endOutdatedGrants(context: ServiceContext, rulebook: Rulebook): void {
   const { models, records } = context;
   const due = new Set<(change: Change) => Promise<unknown>>();
 
-  function review(workspace: string, { agent, tool, grant }: Autonomy): void {
-    const current = rulebook.of(workspace).toolNamed(tool)?.tool;
-    const isRemoved = !current || !models.get(AGENTS, workspace, agent);
-    if (!grant || (!isRemoved && current.fingerprint === grant.fingerprint)) return;
-    const cause = isRemoved ? 'removed' : 'definition';
+  function causeToEnd(
+    workspace: string,
+    { agent, tool }: Autonomy,
+    grant: EarnedGrant,
+  ): GrantEnd['cause'] | undefined {
+    const current = rulebook.of(workspace).toolNamed(tool);
+    if (!current || !models.get(AGENTS, workspace, agent)) return 'removed';
+    const removals = [
+      models.get(FORMER_AGENTS, workspace, agent),
+      models.get(FORMER_CONNECTIONS, workspace, current.connection.id),
+    ];
+    if (removals.some((former) => former && former.at >= Date.parse(grant.at))) return 'removed';
+    if (current.connection.revision !== grant.revision) return 'connection';
+    return current.tool.fingerprint === grant.fingerprint ? undefined : 'definition';
+  }
+
+  function review(workspace: string, autonomy: Autonomy): void {
+    const { agent, tool, grant } = autonomy;
+    const cause = grant && causeToEnd(workspace, autonomy, grant);
+    if (!grant || !cause) return;
     due.add(async (change) => {
       const stored = await change.get(AUTONOMY, workspace, autonomyId({ agent, tool }));
       if (stored?.grant?.at === grant.at) await endGrant(change, { workspace, agent, tool, cause });
     });
   }
 
-  function reviewWhere(workspace: string, field: 'agent' | 'tool', value: string): void {
+  function reviewWhere(workspace: string, matches: (autonomy: Autonomy) => boolean): void {
     for (const autonomy of models.list(AUTONOMY, workspace).values()) {
-      if (autonomy[field] === value) review(workspace, autonomy);
+      if (matches(autonomy)) review(workspace, autonomy);
     }
   }
 
   models.watch(AUTONOMY, ({ workspace, after }) => after && review(workspace, after));
   models.watch(TOOLS, ({ workspace, before, after }) => {
     if (before && before.fingerprint !== after?.fingerprint)
-      reviewWhere(workspace, 'tool', before.name);
+      reviewWhere(workspace, ({ tool }) => tool === before.name);
   });
-  models.watch(AGENTS, ({ workspace, id, after }) => {
-    if (after || !models.get(WORKSPACES, workspace, workspace)) return;
-    reviewWhere(workspace, 'agent', id);
-    const at = Date.now();
-    due.add((change) => change.set(REMOVED_AGENTS, { workspace, id }, at));
+  models.watch(CONNECTIONS, ({ workspace, id, before, after }) => {
+    if (before && before.revision !== after?.revision)
+      reviewWhere(workspace, ({ tool }) => tool.startsWith(`${id}__`));
   });
+  models.watch(FORMER_AGENTS, ({ workspace, id }) =>
+    reviewWhere(workspace, ({ agent }) => agent === id),
+  );
 
   context.every(SECOND_MS / 4, async () => {
     for (const work of due) {

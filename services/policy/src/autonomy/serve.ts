@@ -81,7 +81,7 @@ function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
 
   serve(acceptSuggestion, async ({ id: agent, tool }, caller) => {
     const { workspace } = caller;
-    const { view, fingerprint, proposals } = found(
+    const { view, fingerprint, revision, proposals } = found(
       await tracks.assess(caller, { agent, tool }),
       `agent "${agent}" with a tool "${tool}"`,
     );
@@ -89,7 +89,13 @@ function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
     if (view.state !== 'suggested') throw notEarned(view.why);
 
     const at = new Date().toISOString();
-    const shown = { by: caller.id, at, fingerprint, max_per_hour: maxPerHourOf(proposals) };
+    const shown = {
+      by: caller.id,
+      at,
+      fingerprint,
+      revision,
+      max_per_hour: maxPerHourOf(proposals),
+    };
     const grant = { ...shown, shapes: await approvedShapes(context, caller, proposals) };
     const granted: TrackRecord = { ...view, state: 'granted', grant: shown, ended: undefined };
     const audit = { action: 'autonomy.granted', before: undefined, after: granted };

@@ -3,6 +3,8 @@ import {
   autonomyId,
   countPastProposals,
   DAY_MS,
+  FORMER_AGENTS,
+  FORMER_CONNECTIONS,
   GRANT_END_WORDS,
   isOthers,
   readPastProposals,
@@ -19,7 +21,6 @@ import type { KnownSituation } from '../decision/situation';
 import { writesOfChange } from '../replay/proposal';
 import { Replayer } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';
-import { REMOVED_AGENTS } from './ending';
 import { CONFIDENCE, RECORD_DAYS, RECORD_PROPOSALS, weigh } from './evidence';
 
 export type Pair = Pick<Autonomy, 'agent' | 'tool'>;
@@ -27,6 +28,7 @@ export type Pair = Pick<Autonomy, 'agent' | 'tool'>;
 export interface Assessed {
   view: TrackRecord;
   fingerprint: string;
+  revision: string;
   proposals: PastProposal[];
   from: number;
 }
@@ -71,7 +73,7 @@ export class TrackRecords {
 
   /** Nothing, if the agent or the tool is gone or is not the caller's to see. */
   async assess(caller: Caller, pair: Pair): Promise<Assessed | undefined> {
-    const { ask, models, records } = this.context;
+    const { ask, models } = this.context;
     const { workspace } = caller;
     const rules = this.rulebook.of(workspace);
     const governed = rules.toolNamed(pair.tool);
@@ -81,8 +83,12 @@ export class TrackRecords {
     const situation = rules.situationOf(party, pair.tool) as KnownSituation;
 
     const { fingerprint } = governed.tool;
-    const removedAt = (await records.get(REMOVED_AGENTS, workspace, pair.agent)) ?? 0;
-    const from = Math.max(Date.now() - RECORD_DAYS * DAY_MS, removedAt);
+    const { id: connection, revision } = governed.connection;
+    const from = Math.max(
+      Date.now() - RECORD_DAYS * DAY_MS,
+      models.get(FORMER_AGENTS, workspace, pair.agent)?.at ?? 0,
+      models.get(FORMER_CONNECTIONS, workspace, connection)?.at ?? 0,
+    );
     const asked = { ...pair, from, fingerprint, limit: RECORD_PROPOSALS };
     const { items: proposals } = await ask(readPastProposals, caller, asked);
 
@@ -99,7 +105,7 @@ export class TrackRecords {
       grant: grant && (({ shapes, ...shown }) => shown)(grant),
       ended: ended && { ...ended, why: GRANT_END_WORDS[ended.cause] },
     };
-    return { view, fingerprint, proposals, from };
+    return { view, fingerprint, revision, proposals, from };
   }
 
   /** A suggestion comes with what would have changed. */

@@ -1,6 +1,7 @@
 import {
   AGENTS,
   DAY_MS,
+  FORMER_AGENTS,
   found,
   isOthers,
   listUnusedTools,
@@ -17,12 +18,11 @@ import type { ServiceContext } from '@toolgate/service';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import { reachOf } from '../rulebook/reach';
 import type { Rulebook } from '../rulebook/rulebook';
-import { REMOVED_AGENTS } from './ending';
 
 const nameOf = ({ tool }: GovernedTool): string => tool.name;
 
 export function serveUnusedTools(context: ServiceContext, rulebook: Rulebook): void {
-  const { ask, models, records, serve } = context;
+  const { ask, models, serve } = context;
 
   async function survey(
     caller: Caller,
@@ -34,7 +34,7 @@ export function serveUnusedTools(context: ServiceContext, rulebook: Rulebook): v
       agent: id,
       from,
     });
-    const removedAt = (await records.get(REMOVED_AGENTS, workspace, id)) ?? 0;
+    const removedAt = models.get(FORMER_AGENTS, workspace, id)?.at ?? 0;
     const agent = found(models.get(AGENTS, workspace, id), `agent "${id}"`);
     const has = reachOf(rulebook.of(workspace), agent).map(({ tool }) => tool);
     // An agent that began work lately has not had the time to need all its tools.

@@ -112,6 +112,13 @@ const approvalHolds: CallCheck = {
     if (grant.fingerprint !== tool.tool.fingerprint) {
       return { code, why: 'The tool’s definition changed after the call was proposed.' };
     }
+    if (grant.revision !== tool.connection.revision) {
+      const why = 'The connection’s address or credentials changed after the call was proposed.';
+      return { code, why };
+    }
+    if (approval.isInherited) {
+      return { code, why: 'The agent that proposed this call, or its person, was removed.' };
+    }
     if (grant.arguments_digest !== digestArguments(argumentsJson)) {
       return { code, why: 'These are not the arguments that were approved.' };
     }

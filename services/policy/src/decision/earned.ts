@@ -23,5 +23,6 @@ export function withoutGrants(situation: Situation): Situation {
 export function grantFor(use: Use): EarnedGrant | undefined {
   const grant = use.tool.grants?.get(use.agent.id);
   if (grant === undefined || grant.fingerprint !== use.tool.tool.fingerprint) return undefined;
+  if (grant.revision !== use.tool.connection.revision) return undefined;
   return waitsForLevel(use) && !whyNeverEarned(use) ? grant : undefined;
 }

@@ -1,13 +1,35 @@
-import { accountFor, howToSignIn } from '@toolgate/contracts';
+import { accountFor, howToSignIn, isAllowed, usesOwnAccount } from '@toolgate/contracts';
 import type { CallCheck } from './call-checks';
+import type { Attempt, KnownSituation, Objection } from './situation';
+
+/** Admins make keys and set `acts_for`, so neither is enough to reach a person's own account. */
+function missingConsent(
+  { agent, tool, personId, consent }: KnownSituation,
+  { custody }: Attempt,
+): Objection | undefined {
+  if (!usesOwnAccount(tool.connection) || personId === undefined) return undefined;
+  if (custody === undefined || isAllowed(custody, personId, consent)) return undefined;
+  return {
+    code: 'sign_in_needed',
+    setting: `people.${personId}.consents.${agent.id}`,
+    why: `This call would use ${personId}’s own account, and they have not allowed this key to.`,
+    next_step: `Ask ${personId} to allow it, then call again: toolgate consents give ${agent.id} ${custody.key}`,
+  };
+}
 
 export const isSignedIn: CallCheck = {
   name: 'signed_in',
   setting: ({ tool }) => `connections.${tool.connection.id}.sign_in`,
-  objection({ tool: { connection }, personId, signInOf }, { approval }) {
-    if (connection.sign_in === undefined) return undefined;
+  objection(situation, attempt) {
+    const {
+      tool: { connection },
+      personId,
+      signInOf,
+    } = situation;
+    const refusal = missingConsent(situation, attempt);
+    if (refusal || connection.sign_in === undefined) return refusal;
     const code = 'sign_in_needed';
-    const account = accountFor(connection, approval?.grant.by ?? personId);
+    const account = accountFor(connection, attempt.approval?.grant.by ?? personId);
     if (account === undefined) {
       return {
         code,

@@ -1,6 +1,8 @@
 import type {
   Agent,
   Connection,
+  Consent,
+  Custody,
   ErrorCode,
   Grant,
   JsonObject,
@@ -25,6 +27,8 @@ export interface Situation {
   tool?: GovernedTool;
   /** Looks up a sign-in to the tool's connection, if that has any. */
   signInOf?: (account: string) => SignIn | undefined;
+  /** Looked up only if the call would use its person's own account. */
+  consent?: Consent;
   /** Set when the tool is on the whitelist of a connection whose server has never answered. */
   unreadConnection?: Connection;
   /** The name is that of a paid endpoint, which Monid does not offer or is not connected for. */
@@ -47,7 +51,14 @@ export interface Attempt {
   now: number;
   reachedLimit?: ReachedLimit;
   /** A person's approval, with that person if the workspace still has them. */
-  approval?: { grant: Grant; approver?: Person };
+  approval?: {
+    grant: Grant;
+    approver?: Person;
+    /** The call's agent or person was removed, and another has the id now. */
+    isInherited?: boolean;
+  };
+  /** Of the key that asks. Absent where only settings are tried, as in a replay. */
+  custody?: Custody;
 }
 
 /** What a check has against a call, and the setting behind it. */

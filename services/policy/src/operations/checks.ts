@@ -2,6 +2,7 @@ import {
   AGENTS,
   checkAgentCall,
   checkCall,
+  FILE_CUSTODY,
   found,
   isOthers,
   personOfCall,
@@ -38,9 +39,9 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
     const argumentsJson = stringifyExact(request.arguments ?? {});
     const args = JSON.parse(argumentsJson) as JsonObject;
     const checks: CheckOutcome[] = [];
-    const verdict = decide(situation, { args, argumentsJson, now, reachedLimit }, (outcome) =>
-      checks.push(outcome),
-    );
+    const custody = caller.kind === 'agent' ? (caller.custody ?? FILE_CUSTODY) : undefined;
+    const attempt = { args, argumentsJson, now, reachedLimit, custody };
+    const verdict = decide(situation, attempt, (outcome) => checks.push(outcome));
     for (const check of CHECK_NAMES.slice(checks.length)) {
       checks.push({ check, outcome: 'not_reached' });
     }

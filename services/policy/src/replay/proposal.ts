@@ -94,10 +94,13 @@ export function writesOfChange(
   if (agent) patch(AGENTS, existing(AGENTS, agent.id).id, agent);
   if (autonomy) {
     existing(AGENTS, autonomy.agent);
-    const governed = rulebook.of(workspace).toolNamed(autonomy.tool);
-    const { fingerprint } = found(governed, `tool "${autonomy.tool}"`).tool;
+    const governed = found(
+      rulebook.of(workspace).toolNamed(autonomy.tool),
+      `tool "${autonomy.tool}"`,
+    );
+    const on = { fingerprint: governed.tool.fingerprint, revision: governed.connection.revision };
     const at = new Date().toISOString();
-    const grant = { by: caller.id, at, fingerprint, max_per_hour: 0, shapes: [] };
+    const grant = { by: caller.id, at, ...on, max_per_hour: 0, shapes: [] };
     patch(AUTONOMY, autonomyId(autonomy), { ...autonomy, grant });
   }
   return [...writes.values()];

@@ -4,6 +4,10 @@ import {
   AUTONOMY,
   CONNECTION_POLICIES,
   CONNECTIONS,
+  CONSENTS,
+  FORMER_AGENTS,
+  FORMER_CONNECTIONS,
+  FORMER_PEOPLE,
   OFFERS,
   PAID_ENDPOINTS,
   PEOPLE,
@@ -28,9 +32,20 @@ const DERIVED_FROM: RecordKind<unknown>[] = [
   TOOL_SETTINGS,
   PAID_ENDPOINTS,
   AUTONOMY,
+  FORMER_AGENTS,
 ];
 
-export const RULEBOOK_KINDS = [...DERIVED_FROM, SIGN_INS, OFFERS, AGENTS, PEOPLE, PERSONAL_MODES];
+export const RULEBOOK_KINDS = [
+  ...DERIVED_FROM,
+  SIGN_INS,
+  OFFERS,
+  AGENTS,
+  PEOPLE,
+  PERSONAL_MODES,
+  CONSENTS,
+  FORMER_PEOPLE,
+  FORMER_CONNECTIONS,
+];
 
 /** Every workspace's rules, kept in step with a table of records. */
 export class Rulebook {

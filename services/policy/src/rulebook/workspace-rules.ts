@@ -6,8 +6,11 @@ import {
   CONNECTION_POLICIES,
   ConnectionPolicy,
   CONNECTIONS,
+  consentId,
+  CONSENTS,
   DEPLOYMENT,
   EVERY_TOOL,
+  FORMER_AGENTS,
   isPaid,
   MONID,
   OFFERS,
@@ -21,6 +24,7 @@ import {
   TOOL_SETTINGS,
   toolId,
   TOOLS,
+  usesOwnAccount,
   WORKSPACES,
   type Agent,
   type Connection,
@@ -56,7 +60,8 @@ export class WorkspaceRules {
     private readonly toolsByName: ReadonlyMap<string, Tool>,
   ) {
     for (const { agent, tool, grant } of records.list(AUTONOMY, workspaceId).values()) {
-      if (grant)
+      const removedAt = records.get(FORMER_AGENTS, workspaceId, agent)?.at ?? 0;
+      if (grant && Date.parse(grant.at) > removedAt)
         this.grantsByTool.set(tool, (this.grantsByTool.get(tool) ?? new Map()).set(agent, grant));
     }
     for (const team of records.list(TEAMS, workspaceId).values()) {
@@ -84,6 +89,10 @@ export class WorkspaceRules {
       signInOf:
         tool?.connection.sign_in &&
         ((account) => records.get(SIGN_INS, workspaceId, signInId(tool.connection.id, account))),
+      consent:
+        personId !== undefined && tool && usesOwnAccount(tool.connection)
+          ? records.get(CONSENTS, workspaceId, consentId({ agent: caller.agent, person: personId }))
+          : undefined,
       unreadConnection: tool ? undefined : this.unreadConnectionOf(toolName, caller),
       isUnofferedEndpoint: !tool?.tool.offered && this.namesPaidEndpoint(toolName),
     };

@@ -8,7 +8,11 @@ import { World, type WorldInput } from '../world';
 function grant(memory: InMemory, name: string, { agent = 'aide', fingerprint = 'first' } = {}) {
   const tool = `notes__${name}`;
   const terms = { by: 'boss', at: new Date(NOW).toISOString(), max_per_hour: 20, shapes: [] };
-  memory.set(AUTONOMY, `${agent}/${tool}`, { agent, tool, grant: { ...terms, fingerprint } });
+  memory.set(AUTONOMY, `${agent}/${tool}`, {
+    agent,
+    tool,
+    grant: { ...terms, fingerprint, revision: 'first' },
+  });
 }
 
 const setting = (name: string, entry: object): WorldInput => ({

@@ -194,6 +194,29 @@ describe('a grant ends', () => {
     expect((await trackOf(running))?.proposals.approved).toBe(0);
   });
 
+  it('when its connection is given another account, and the record stays', async () => {
+    const running = await granted();
+    await running.apply({ connection: ROOMY }, { headers: { 'X-Account': 'live' } });
+    expect(await running.outcome('save_note', NOTE)).toBe('awaiting_approval');
+    await waitFor(async () => (await trackOf(running))?.ended?.cause === 'connection');
+    expect(await trackOf(running)).toMatchObject({
+      state: 'not_yet',
+      proposals: { approved: 120 },
+    });
+  });
+
+  it('with its connection, and a new one of that id inherits nothing', async () => {
+    const running = await granted();
+    await running.as('boss').run('connections.remove', { id: 'notes' });
+    await running.apply({ connection: ROOMY }, { headers: { 'X-Account': 'live' } });
+    await running
+      .as('boss')
+      .run('connections.tools.update', { id: 'notes', upstream_name: '*', enabled: true });
+    expect(await running.outcome('save_note', NOTE)).toBe('awaiting_approval');
+    await waitFor(async () => (await trackOf(running))?.ended?.cause === 'removed');
+    expect((await trackOf(running))?.proposals.approved).toBe(0);
+  });
+
   it('with its agent, and a new agent of that id inherits nothing', async () => {
     const running = await granted();
     await running.as('boss').run(removeAgent, { id: 'aide' });

@@ -144,6 +144,7 @@ describe('the function', () => {
       at: NOW,
       approval_id: 'one',
       fingerprint: row.later.after === 'approval' ? 'first' : 'older',
+      revision: 'first',
       arguments_digest: digestArguments(JSON.stringify(row.arguments)),
       edited: false,
     };

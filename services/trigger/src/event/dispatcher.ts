@@ -50,16 +50,20 @@ export class Dispatcher {
     const room = Math.max(0, trigger.max_runs_per_hour - before);
     const [within, beyond] = [group.slice(0, room), group.slice(room)];
     const runOf = ({ id, type, received_at, queued }: StoredEvent): Run =>
-      newRun(workflow, {
-        _id: runIdOf(id),
-        workspace,
-        agent: trigger.agent,
-        person: personOf(context, workspace, trigger),
-        started_by: { trigger: trigger.id, event: id },
-        started_at: received_at,
-        event_type: type,
-        input_json: queued?.input_json ?? 'null',
-      });
+      newRun(
+        workflow,
+        {
+          _id: runIdOf(id),
+          workspace,
+          agent: trigger.agent,
+          person: personOf(context, workspace, trigger),
+          started_by: { trigger: trigger.id, event: id },
+          started_at: received_at,
+          event_type: type,
+          input_json: queued?.input_json ?? 'null',
+        },
+        trigger.changed_by,
+      );
     await Promise.all(within.map((event) => this.runs.add(runOf(event))));
     await events.settle(within, 'started');
     if (beyond.length > 0) await this.stop(workspace, trigger);

@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type { Caller, Problem, RunStatus, RunStep, WorkflowRun } from '@toolgate/contracts';
+import {
+  RUNS_PREFIX,
+  type Actor,
+  type Caller,
+  type Custody,
+  type Problem,
+  type RunStatus,
+  type RunStep,
+  type WorkflowRun,
+} from '@toolgate/contracts';
 import { stepsOf, type StoredWorkflow } from '../settings/records';
 
 export interface StepState extends RunStep {
@@ -18,6 +27,7 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   steps_json: string;
   /** Starts its steps' idempotency keys. The agent, which has keys of its own, never sees it. */
   key: string;
+  custody?: Custody;
   event_type?: string;
   input_json: string;
   /** The outcomes that later steps read, by step. They go when the run ends. */
@@ -44,13 +54,23 @@ export type Rest =
 
 export const runIdOf = (eventId: string): string => eventId.replace('evt_', 'wfr_');
 
-export function agentOf({ workspace, agent }: Run): Caller {
-  return { kind: 'agent', id: agent, workspace };
+export function agentOf({ workspace, agent, custody }: Run): Caller {
+  return { kind: 'agent', id: agent, workspace, custody };
+}
+
+/** Whoever wrote a run's steps or set it off steers the agent, as the maker of a key could. */
+function custodyOf(hands: (Actor | undefined)[], person: string | undefined): Custody | undefined {
+  const people = new Set(hands.flatMap((hand) => (hand && hand.kind !== 'file' ? hand.id : [])));
+  if (people.size === 0) return undefined;
+  const others = [...people].filter((id) => id !== person).sort();
+  const made_by = others.length > 0 ? others.join() : person;
+  return { key: `${RUNS_PREFIX}${made_by}`, made_by };
 }
 
 export function newRun(
   workflow: StoredWorkflow | undefined,
   start: Omit<Run, 'steps_json' | 'key' | 'status' | 'steps' | 'attempts'>,
+  starter: Actor,
 ): Run {
   const steps_json = workflow?.steps_json ?? '[]';
   return {
@@ -58,6 +78,7 @@ export function newRun(
     workflow: workflow?.id,
     steps_json,
     key: randomUUID(),
+    custody: custodyOf([workflow?.changed_by, starter], start.person),
     status: 'running',
     steps: stepsOf({ steps_json }).map(({ id, tool }) => ({ id, tool, status: 'not_reached' })),
     attempts: 0,

@@ -60,15 +60,19 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
     if (Buffer.byteLength(input_json) > MAX_EVENT_BYTES) {
       throw new ToolgateError('too_large', { why: 'The input is larger than 1 MiB.' });
     }
-    const run = newRun(workflow, {
-      _id: newId('wfr'),
-      workspace: caller.workspace,
-      agent: workflow.agent,
-      person: personOf(context, caller.workspace, workflow),
-      started_by: { person: caller.id },
-      started_at: Date.now(),
-      input_json,
-    });
+    const run = newRun(
+      workflow,
+      {
+        _id: newId('wfr'),
+        workspace: caller.workspace,
+        agent: workflow.agent,
+        person: personOf(context, caller.workspace, workflow),
+        started_by: { person: caller.id },
+        started_at: Date.now(),
+        input_json,
+      },
+      caller,
+    );
     await store.add(run);
     wake();
     return viewOf(run);
@@ -83,7 +87,9 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
   context.serve(getWorkflowRun, async ({ id }, caller) => {
     const run = await findRun(caller, id);
     const view = viewOf(run);
-    const input = isAmong(viewersOf(run), caller) ? parseExact(run.input_json) : undefined;
+    const input = isAmong(viewersOf(run), caller, run.started_at)
+      ? parseExact(run.input_json)
+      : undefined;
     const steps = view.steps.map(async (step) => ({
       ...step,
       details: await detailsOf(caller, step.call_id),

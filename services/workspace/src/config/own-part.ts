@@ -1,6 +1,7 @@
 import {
   AGENTS,
   applyPatch,
+  CONSENTS,
   DEPLOYMENT,
   Offers,
   OFFERS_ID,
@@ -11,10 +12,11 @@ import {
   type Config,
 } from '@toolgate/contracts';
 import { applyFileRecords, takeDifferences, type Change } from '@toolgate/service';
+import { followFile, keepConsentsOf, retireAgentId, retirePersonId } from '../credential/consents';
 import { Keyring, type Keyrings } from '../credential/keyring';
 import { revokeOnPromotion } from '../credential/tokens';
 import { readOffers, writeOffers } from '../operations/offers';
-import { FORMER_AGENTS, FORMER_PEOPLE, mustGet, refuseDeletedWorkspace } from '../records';
+import { mustGet, refuseDeletedWorkspace } from '../records';
 import { requireKnownReferences, requireNoAgentsIn, requireOffered } from '../rules/references';
 import { requireOwnerLeft } from '../rules/roles';
 import { followPerson } from '../sign-in/upkeep';
@@ -61,7 +63,7 @@ async function applyPeople(change: Change, config: Config, ringOf: Keyrings): Pr
       await revokeOnPromotion(tokens, person);
     } else {
       await tokens.revoke();
-      await change.set(FORMER_PEOPLE, { workspace, id }, {});
+      await retirePersonId(change, { workspace, id });
     }
   }
 }
@@ -84,13 +86,19 @@ async function applyTeamsAndAgents(
     people: await change.list(PEOPLE, workspace),
     teams: await change.list(TEAMS, workspace),
   };
-  for (const { id, now } of differences) {
+  const consents = await change.list(CONSENTS, workspace);
+  const withConsents = new Set([...consents.values()].map(({ agent }) => agent));
+  for (const { id, was, now } of differences) {
     const agent = agents.get(id);
     if (agent) {
       requireKnownReferences(now, agent, known);
+      if (!withConsents.has(id)) continue;
+      const named = { before: was?.acts_for ?? [], after: now?.acts_for ?? [] };
+      await keepConsentsOf(change, { workspace, id }, agent.acts_for);
+      await followFile(change, { workspace, id }, named);
     } else {
       await ringOf({ kind: 'agent', id }).revoke();
-      await change.set(FORMER_AGENTS, { workspace, id }, {});
+      await retireAgentId(change, { workspace, id });
     }
   }
 }

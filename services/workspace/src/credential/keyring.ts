@@ -4,7 +4,10 @@ import { CREDENTIALS, type Credential, type Issued } from '@toolgate/contracts';
 import { sha256, type Change, type RecordReader } from '@toolgate/service';
 
 export type Holder = Credential['holder'];
-export type Terms = Pick<Credential, 'source' | 'expires_at' | 'only_for'>;
+export type Terms = Pick<
+  Credential,
+  'source' | 'expires_at' | 'only_for' | 'made_by' | 'successor_of'
+>;
 
 const SECRET_BYTES = 32;
 const NOUNS = { agent: 'key', person: 'token' };

@@ -3,6 +3,7 @@ import {
   AGENTS,
   applyPatch,
   createAgent,
+  FORMER_AGENTS,
   getAgent,
   listAgents,
   pageThrough,
@@ -10,20 +11,31 @@ import {
   removeAgent,
   TEAMS,
   updateAgent,
+  type Caller,
 } from '@toolgate/contracts';
 import type { Change, ServiceContext } from '@toolgate/service';
-import { changeWorkspace, FORMER_AGENTS, mustGet, refuseTakenId } from '../records';
+import { followActsFor, retireAgentId } from '../credential/consents';
+import { changeWorkspace, mustGet, refuseTakenId } from '../records';
 import { requireKnownReferences } from '../rules/references';
 import { requireOwner } from '../rules/roles';
 import { refuseChangeOfConsent } from '../sign-in/connected-apps';
 import { keysOf } from './keys';
 
-async function writeAgent(change: Change, workspace: string, agent: Agent): Promise<void> {
-  requireKnownReferences(await change.get(AGENTS, workspace, agent.id), agent, {
+async function writeAgent(change: Change, caller: Caller, agent: Agent): Promise<void> {
+  const { workspace } = caller;
+  const place = { workspace, id: agent.id };
+  const before = await change.get(AGENTS, workspace, agent.id);
+  requireKnownReferences(before, agent, {
     people: await change.list(PEOPLE, workspace),
     teams: await change.list(TEAMS, workspace),
   });
-  await change.set(AGENTS, { workspace, id: agent.id }, agent);
+  await change.set(AGENTS, place, agent);
+  await followActsFor(
+    change,
+    place,
+    { before: before?.acts_for ?? [], after: agent.acts_for },
+    caller.id,
+  );
 }
 
 export function serveAgents(context: ServiceContext): void {
@@ -40,14 +52,11 @@ export function serveAgents(context: ServiceContext): void {
       const place = { workspace, id: agent.id };
       await refuseTakenId(change, AGENTS, place);
       if (await change.get(FORMER_AGENTS, workspace, agent.id)) {
-        requireOwner(
-          caller,
-          'use a removed agent’s id again, since its scopes and results come with it',
-        );
+        requireOwner(caller, 'use a removed agent’s id again, since its scopes come with it');
       }
-      await writeAgent(change, workspace, agent);
+      await writeAgent(change, caller, agent);
       const keys = await keysOf(change, place);
-      return { agent, key: await keys.issue({ source: 'api' }) };
+      return { agent, key: await keys.issue({ source: 'api', made_by: caller.id }) };
     }),
   );
 
@@ -56,7 +65,7 @@ export function serveAgents(context: ServiceContext): void {
       const before = await mustGet(change, AGENTS, { workspace, id });
       const agent = applyPatch(Agent, before, patch);
       refuseChangeOfConsent(before, agent);
-      await writeAgent(change, workspace, agent);
+      await writeAgent(change, caller, agent);
       return agent;
     }),
   );
@@ -66,7 +75,7 @@ export function serveAgents(context: ServiceContext): void {
       const keys = await keysOf(change, { workspace, id });
       await keys.revoke();
       await change.set(AGENTS, { workspace, id }, undefined);
-      await change.set(FORMER_AGENTS, { workspace, id }, {});
+      await retireAgentId(change, { workspace, id });
       return {};
     }),
   );

@@ -1,6 +1,7 @@
 import {
   AGENTS,
   createKey,
+  custodyOf,
   expireKey,
   found,
   listKeys,
@@ -14,8 +15,8 @@ import {
   type Credential,
   type Issued,
 } from '@toolgate/contracts';
-import type { Change, ServiceContext } from '@toolgate/service';
-import { credentialsOf, Keyring, viewOf } from '../credential/keyring';
+import { sha256, type Change, type ServiceContext } from '@toolgate/service';
+import { credentialsOf, Keyring, viewOf, type Terms } from '../credential/keyring';
 import { changeWorkspace, mustGet, type Place } from '../records';
 import { hasExpired, refusePastExpiry, refuseRevival } from '../rules/expiry';
 
@@ -40,12 +41,24 @@ function findKey(keys: Keyring, keyId: string): Credential {
   return found(key, 'key of this agent with that id');
 }
 
-async function addKey(
-  keys: Keyring,
-  expiresAt: string | undefined,
-  nowMs: number,
-): Promise<Issued> {
-  refusePastExpiry(expiresAt, nowMs);
+type KeyTerms = Omit<Terms, 'source'>;
+
+/** Whoever shows a working key has its results and consents already, so its successor may too. */
+function termsOfSuccessor(keys: Keyring, secret: string, nowMs: number): KeyTerms {
+  const hash = sha256(secret);
+  const current = keys.credentials.find((key) => key.hash === hash && !hasExpired(key, nowMs));
+  if (current === undefined) {
+    throw new ToolgateError('invalid_request', {
+      why: 'current_key is not a working key of this agent. Nothing was changed.',
+      next_step: 'Give the key that the agent uses now, or leave it out.',
+    });
+  }
+  const custody = custodyOf(current);
+  return { made_by: custody?.made_by, successor_of: custody?.key };
+}
+
+async function addKey(keys: Keyring, terms: KeyTerms, nowMs: number): Promise<Issued> {
+  refusePastExpiry(terms.expires_at, nowMs);
   await keys.revoke((key) => hasExpired(key, nowMs));
   if (keys.credentials.length >= MAX_KEYS_PER_AGENT) {
     throw new ToolgateError('conflict', {
@@ -53,7 +66,7 @@ async function addKey(
       next_step: 'Revoke one, or rotate them with no grace.',
     });
   }
-  return keys.issue({ source: 'api', expires_at: expiresAt });
+  return keys.issue({ source: 'api', ...terms });
 }
 
 /** A key that ends sooner than the grace keeps its own expiry. */
@@ -86,13 +99,19 @@ export function serveKeys(context: ServiceContext): void {
   });
 
   serve(createKey, ({ id, expires_at }, caller) =>
-    changeKeys(caller, id, (keys, nowMs) => addKey(keys, expires_at, nowMs)),
+    changeKeys(caller, id, (keys, nowMs) =>
+      addKey(keys, { expires_at, made_by: caller.id }, nowMs),
+    ),
   );
 
-  serve(rotateKey, ({ id, expires_at, grace_seconds }, caller) =>
+  serve(rotateKey, ({ id, expires_at, grace_seconds, current_key }, caller) =>
     changeKeys(caller, id, async (keys, nowMs) => {
+      const custody =
+        current_key === undefined
+          ? { made_by: caller.id }
+          : termsOfSuccessor(keys, current_key, nowMs);
       await endKeys(keys, grace_seconds * SECOND_MS, nowMs);
-      return addKey(keys, expires_at, nowMs);
+      return addKey(keys, { expires_at, ...custody }, nowMs);
     }),
   );
 

@@ -1,6 +1,7 @@
 import {
   applyPatch,
   createPerson,
+  FORMER_PEOPLE,
   getMe,
   listPeople,
   pageThrough,
@@ -11,8 +12,9 @@ import {
   updatePerson,
 } from '@toolgate/contracts';
 import type { Change, ServiceContext } from '@toolgate/service';
+import { retirePersonId } from '../credential/consents';
 import { replaceToken, revokeOnPromotion, tokensOf } from '../credential/tokens';
-import { changeWorkspace, FORMER_PEOPLE, mustGet, refuseTakenId, type Place } from '../records';
+import { changeWorkspace, mustGet, refuseTakenId, type Place } from '../records';
 import {
   refuseIdOfOtherRole,
   requireMayManage,
@@ -80,7 +82,7 @@ export function servePeople(context: ServiceContext): void {
     changeWorkspace(context, caller, async (change, workspace) => {
       requireMayManage(caller, await mustGet(change, PEOPLE, { workspace, id }));
       await rewrite(change, { workspace, id }, undefined);
-      await change.set(FORMER_PEOPLE, { workspace, id }, {});
+      await retirePersonId(change, { workspace, id });
       await (await tokensOf(change, workspace, id)).revoke();
       return {};
     }),

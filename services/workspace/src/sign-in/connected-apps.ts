@@ -14,8 +14,9 @@ import {
   type ConnectedApp,
 } from '@toolgate/contracts';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
+import { retireAgentId } from '../credential/consents';
 import { Keyring } from '../credential/keyring';
-import { changeWorkspace, FORMER_AGENTS, mustGet, type Place } from '../records';
+import { changeWorkspace, mustGet, type Place } from '../records';
 
 const MAX_APPS_PER_PERSON = 50;
 /** A token stays good while the client changes over to its successor. */
@@ -35,7 +36,7 @@ export async function appsOf(reader: RecordReader, person: Place): Promise<Conne
 export async function removeApp(change: Change, { workspace, id }: Place): Promise<void> {
   await (await Keyring.open(change, workspace, { kind: 'agent', id })).revoke();
   await change.set(AGENTS, { workspace, id }, undefined, { action: 'connected_app.removed' });
-  await change.set(FORMER_AGENTS, { workspace, id }, {});
+  await retireAgentId(change, { workspace, id });
 }
 
 /** What a person consented to is theirs to change. An admin can still narrow it or switch it off. */

@@ -26,6 +26,7 @@ import {
 import { StateChip, windowOf } from '../integrations/labels';
 import { AddDialog } from '../integrations/setup/connect-dialog';
 import { SignInButton, UnlinkButton } from '../integrations/vendor-sign-in';
+import { Consents } from './consents';
 import { TightenedModes } from './modes';
 
 const byId = ({ id }: { id: string }): string => id;
@@ -192,6 +193,7 @@ export default function MyApps(): ReactNode {
           <>
             <Links cards={cards} />
             <PersonalConnections cards={cards} />
+            <Consents />
             <TightenedModes cards={cards} />
             <Card
               title="Signed-in agents"

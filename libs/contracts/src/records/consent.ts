@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { Id, type Custody } from '../vocabulary';
+import type { Connection } from './connector';
+import { recordKind } from './kind';
+
+/** Stands for whatever the configuration file gave an agent: its key, its workflows, its triggers. */
+export const FILE_CUSTODY: Custody = { key: 'file' };
+
+/** The keys with which an agent may use one person's own accounts. */
+export const Consent = z.strictObject({
+  agent: Id,
+  person: Id,
+  keys: z.array(z.string()).max(100),
+});
+export type Consent = z.infer<typeof Consent>;
+
+export function consentId({ agent, person }: Pick<Consent, 'agent' | 'person'>): string {
+  return `${agent}/${person}`;
+}
+
+/** By `consentId`. There is none where the file, or the person, put the person in `acts_for`. */
+export const CONSENTS = recordKind({ name: 'consent', owner: 'workspace', schema: Consent });
+
+export function keysAllowedBy(consent: Consent | undefined): string[] {
+  return consent?.keys ?? [FILE_CUSTODY.key];
+}
+
+export function isAllowed(custody: Custody, person: string, consent: Consent | undefined): boolean {
+  return custody.made_by === person || keysAllowedBy(consent).includes(custody.key);
+}
+
+/** Whether a call on it reaches what is one person's own. */
+export function usesOwnAccount({ personal_to, sign_in }: Connection): boolean {
+  return personal_to !== undefined || sign_in === 'each_member';
+}

@@ -1,0 +1,81 @@
+import {
+  consentId,
+  CONSENTS,
+  CREDENTIALS,
+  FILE_CUSTODY,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
+  type Consent,
+} from '@toolgate/contracts';
+import type { Change } from '@toolgate/service';
+import type { Place } from '../records';
+
+interface ActsFor {
+  before: string[];
+  after: string[];
+}
+
+function newIn({ before, after }: ActsFor): string[] {
+  const known = new Set(before);
+  return after.filter((person) => !known.has(person));
+}
+
+function write(change: Change, workspace: string, consent: Consent): Promise<boolean> {
+  return change.set(CONSENTS, { workspace, id: consentId(consent) }, consent, false);
+}
+
+/** A consent goes when the agent stops acting for its person. */
+export async function keepConsentsOf(
+  change: Change,
+  agent: Place,
+  people: string[],
+): Promise<void> {
+  const { workspace } = agent;
+  const kept = new Set(people);
+  for (const [id, { person }] of await change.list(CONSENTS, workspace, `${agent.id}/`)) {
+    if (!kept.has(person)) await change.set(CONSENTS, { workspace, id }, undefined, false);
+  }
+}
+
+/** Somebody whom another person puts in `acts_for` has consented to nothing. */
+export async function followActsFor(
+  change: Change,
+  agent: Place,
+  actsFor: ActsFor,
+  changedBy: string,
+): Promise<void> {
+  await keepConsentsOf(change, agent, actsFor.after);
+  for (const person of newIn(actsFor).filter((id) => id !== changedBy)) {
+    await write(change, agent.workspace, { agent: agent.id, person, keys: [] });
+  }
+}
+
+/** The file's word counts from when it names a person, even one whom the API had added before. */
+export async function followFile(change: Change, agent: Place, actsFor: ActsFor): Promise<void> {
+  const named = new Set(newIn(actsFor));
+  for (const consent of (await change.list(CONSENTS, agent.workspace, `${agent.id}/`)).values()) {
+    if (!named.has(consent.person)) continue;
+    const keys = [...new Set([...consent.keys, FILE_CUSTODY.key])];
+    await write(change, agent.workspace, { ...consent, keys });
+  }
+}
+
+/** Leaves nothing to a later agent of this id. */
+export async function retireAgentId(change: Change, agent: Place): Promise<void> {
+  await keepConsentsOf(change, agent, []);
+  await change.set(FORMER_AGENTS, agent, { at: Date.now() }, false);
+}
+
+/** A later person of this id has consented to nothing, and has made none of the keys. */
+export async function retirePersonId(change: Change, person: Place): Promise<void> {
+  const { workspace } = person;
+  for (const consent of (await change.list(CONSENTS, workspace)).values()) {
+    if (consent.person === person.id) await write(change, workspace, { ...consent, keys: [] });
+  }
+  for (const [id, key] of await change.list(CREDENTIALS, workspace, 'agent/')) {
+    if (key.made_by !== person.id) continue;
+    const made_by = `${person.id} (removed)`;
+    await change.set(CREDENTIALS, { workspace, id }, { ...key, made_by }, false);
+  }
+  await change.set(FORMER_PEOPLE, person, { at: Date.now() }, false);
+}
