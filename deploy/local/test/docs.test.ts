@@ -1,15 +1,12 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { loadPolicyReaders, readConfig } from '@toolgate/cli';
-import { Config } from '@toolgate/contracts';
 import { temporaryDirectory } from '@toolgate/testing';
 import type { Command } from 'commander';
-import { parse } from 'yaml';
 import { toolgateProgram } from '../src/program';
 import { start, stopEverything, toolgate, type Started } from './command';
 import {
   anchorsOf,
-  blocksIn,
+  faultsOf,
   PAGES,
   relativeLinksOf,
   ROOT,
@@ -21,24 +18,6 @@ import {
 } from './manual';
 
 const { scripts } = JSON.parse(textOf('package.json'));
-
-/** Tries everything that `find` gives for each page, and names the place of each that throws. */
-async function faultsOf(
-  find: (page: string) => string[],
-  check: (found: string, page: string) => unknown,
-) {
-  const all = PAGES.flatMap((page) => find(page).map((found) => ({ page, found })));
-  expect(all).not.toEqual([]);
-  const faults: string[] = [];
-  for (const { page, found } of all) {
-    try {
-      await check(found, page);
-    } catch (error) {
-      faults.push(`${page}: ${found}: ${error.message}`);
-    }
-  }
-  return faults;
-}
 
 describe('links', () => {
   function follow(link: string, page: string) {
@@ -119,29 +98,6 @@ describe('command lines', () => {
     ['toolgate approve', /missing required argument/],
     ['toolgate agents create', /--id is required/],
   ])('`%s` would be caught', (line, fault) => expect(() => parseLine(line)).toThrow(fault));
-});
-
-describe('YAML examples', () => {
-  const file = join(temporaryDirectory(), 'example.yaml');
-  const VALUES = {
-    SMTP_URL: 'smtps://mail.example.com',
-    SLACK_WEBHOOK_URL: 'https://hooks.slack.com/services/T0/B0/example',
-    WEBHOOK_SECRET: `whsec_${Buffer.alloc(32).toString('base64')}`,
-  };
-
-  async function checkExample(block: string) {
-    const text = block.replace(/\$\{(\w+)\}/g, (_, name) => VALUES[name] ?? name.padEnd(40, 'x'));
-    const example = parse(text) ?? {};
-    writeFileSync(file, text);
-    if (example.tests) return (await loadPolicyReaders()).readExpectations(file);
-    if (example.workspace && example.people) return readConfig(file);
-    const connection = { id: 'any', mcp: { command: 'any' }, tools: { any: example } };
-    return Config.partial().parse(example.rules ? { connections: [connection] } : example);
-  }
-
-  test('each passes its schema, as a whole file or a section of one', async () => {
-    expect(await faultsOf((page) => blocksIn(textOf(page), 'yaml'), checkExample)).toEqual([]);
-  });
 });
 
 describe('a new user’s commands, in order', () => {

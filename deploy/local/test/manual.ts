@@ -61,3 +61,21 @@ export function toolgateArguments(line: string) {
   const at = words.findIndex((word) => word === 'toolgate' || word === 'dist/toolgate.js');
   return at < 0 ? undefined : words.slice(at + 1).filter((word) => word !== '…');
 }
+
+/** Tries everything that `find` gives for each page, and names the place of each that throws. */
+export async function faultsOf(
+  find: (page: string) => string[],
+  check: (found: string, page: string) => unknown,
+) {
+  const all = PAGES.flatMap((page) => find(page).map((found) => ({ page, found })));
+  expect(all).not.toEqual([]);
+  const faults: string[] = [];
+  for (const { page, found } of all) {
+    try {
+      await check(found, page);
+    } catch (error) {
+      faults.push(`${page}: ${found}: ${error.message}`);
+    }
+  }
+  return faults;
+}
