@@ -36,5 +36,6 @@ export * from './records/vault';
 export * from './records/workspace';
 export * from './vendor-sign-in';
 export * from './vocabulary';
+export * from './unjudged';
 export * from './version';
 export * from './wire';

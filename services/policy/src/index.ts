@@ -20,6 +20,7 @@ import { serveChecks } from './operations/checks';
 import { serveConnectionPolicy } from './operations/connection-policy';
 import { serveExport } from './operations/export';
 import { serveForesight } from './operations/foresee';
+import { serveLookUps } from './operations/look-ups';
 import { servePersonalModes } from './operations/personal-modes';
 import { serveToolSettings } from './operations/tool-settings';
 import { serveReplay } from './replay/serve';
@@ -46,6 +47,7 @@ export const policyService: Service = {
     context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
 
     serveChecks(context, rulebook, limiter);
+    serveLookUps(context, rulebook, limiter);
     serveAgentTools(context, rulebook);
     serveStanding(context, rulebook);
     serveForesight(context, rulebook);

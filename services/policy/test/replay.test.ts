@@ -84,7 +84,8 @@ it('reads arguments for a rule, over many slices, and says which were gone', asy
     calls: 4501,
     changed: 101,
     unjudged: 7,
-    unjudged_calls: [{ ...call, calls: 7 }],
+    private: 0,
+    unjudged_calls: [{ ...call, why: 'not_kept', calls: 7 }],
   });
   const off = await replayChange(running, { ticks: { id: 'notes', on: [], off: ['get_echo'] } });
   expect(off).toMatchObject({ changed: 4501, unjudged: 0 });
@@ -99,11 +100,30 @@ it('cannot judge a call whose personal data was never kept', async () => {
   expect(await replayChange(running, change)).toMatchObject({ changed: 0, unjudged: 1 });
 });
 
-it('does not say which of another person’s calls a new rule matches', async () => {
-  const running = await open({ agent: { acts_for: ['clerk'] } });
-  await running.call('get_echo', { text: 'private' });
-  const { changes } = await replayChange(running, ruling('args.text == "private"'));
-  expect(changes).toMatchObject([{ calls: 1, examples: [] }]);
+it('tells nothing of arguments that the viewer may not see', async () => {
+  const tools = { '*': {}, save_note: { approvers: ['deputy'] } };
+  const running = await open({ agent: { acts_for: ['clerk', 'deputy'] }, connection: { tools } });
+  await running.call('get_echo', { text: 'private' }, { person: 'clerk' });
+  const [right, wrong] = [ruling('args.text == "private"'), ruling('args.text == "other"')];
+  const replay = await replayChange(running, right);
+  expect(replay).toMatchObject({
+    changed: 0,
+    unjudged: 1,
+    private: 1,
+    unjudged_calls: [{ why: 'private', calls: 1 }],
+  });
+  expect(await replayChange(running, wrong)).toEqual(replay);
+
+  // A rule that is live already is as much the admin's own.
+  const blocking = { id: 'notes', upstream_name: 'get_echo', mode: 'blocked' as const };
+  await running.as('deputy').run('connections.tools.update', right.tool);
+  expect(await replayChange(running, { tool: blocking })).toEqual(replay);
+
+  const own = await running.call('get_echo', { text: 'other' }, { person: 'deputy' });
+  const approved = await running.call('save_note', { text: 'other' }, { person: 'clerk' });
+  const everywhere = { tool: { ...wrong.tool, upstream_name: '*' } };
+  const { changes, private: hidden } = await replayChange(running, everywhere);
+  expect([changes.flatMap(({ examples }) => examples), hidden]).toEqual([[own.id, approved.id], 1]);
 });
 
 it('refuses members, another workspace’s file, a faulty rule and a second replay', async () => {

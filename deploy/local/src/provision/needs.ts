@@ -59,7 +59,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
   },
   connector: {
     collections: ['claims', 'documents', 'paid_runs', 'sign_in_attempts'],
-    asks: [contracts.findLock, contracts.forgetConnection],
+    asks: [contracts.clearLookUp, contracts.findLock, contracts.forgetConnection],
     feeds: ['approval', 'billing'],
     takes: ['shared', 'stdio'],
   },

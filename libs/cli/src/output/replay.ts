@@ -1,4 +1,4 @@
-import type { Replay } from '@toolgate/contracts';
+import { describeUnjudged, type Replay } from '@toolgate/contracts';
 import { table } from './layout';
 
 export function describeReplay(replay: Replay): string {
@@ -7,8 +7,8 @@ export function describeReplay(replay: Replay): string {
   const parts = [
     `${changed} of ${calls} past calls would get another verdict. Nothing was changed.`,
     changed > 0 && table(rows, ['agent', 'tool', 'from', 'to', 'code', 'calls', 'example']),
-    unjudged > 0 && `${unjudged} could not be judged, since their arguments are not kept:`,
-    unjudged > 0 && table(unjudged_calls, ['agent', 'tool', 'calls']),
+    unjudged > 0 && describeUnjudged(replay).join('\n'),
+    unjudged > 0 && table(unjudged_calls, ['agent', 'tool', 'why', 'calls']),
     replay.is_cut_short && 'Some rows are left out. The totals are whole.',
   ];
   return parts.filter(Boolean).join('\n\n');

@@ -19,7 +19,10 @@ export const PastCalls = z.object({
   tool: z.string(),
   refusal: z.string().optional().describe('The code that policy refused them with.'),
   ids: z.array(z.string()),
-  places: z.array(z.string()).describe('Of each one’s arguments. Empty if they were not kept.'),
+  places: z
+    .array(z.string())
+    .optional()
+    .describe('Of each one’s arguments, if the caller may see them. Empty if they were not kept.'),
 });
 export type PastCalls = z.infer<typeof PastCalls>;
 

@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
 import { Team } from '../records/workspace';
-import { EmailKind, Id, Mode, Permission, Risk, ToolName, UpstreamName } from '../vocabulary';
+import {
+  AnyObject,
+  EmailKind,
+  Id,
+  Mode,
+  Permission,
+  Risk,
+  ToolName,
+  UpstreamName,
+} from '../vocabulary';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from './operation';
 import { patchOf } from './patch';
 
@@ -151,6 +160,14 @@ export const forgetConnection = operation({
   service,
   input: z.strictObject({ id: Id }),
   output: Nothing,
+});
+
+export const clearLookUp = operation({
+  name: 'policy.clear-look-up',
+  summary: 'Decide a read that Toolgate itself wants to make, and store that decision',
+  service,
+  input: z.strictObject({ tool: ToolName, arguments: AnyObject, person: Id.optional() }),
+  output: z.object({ fingerprint: z.string().optional().describe('Absent unless it may run.') }),
 });
 
 export const pingPolicy = operation({

@@ -34,6 +34,9 @@ const Counted = z.object({
   examples: z.array(z.string()).describe('Ids of calls, for `GET /v1/activity/{id}`.'),
 });
 
+const UnjudgedWhy = z.enum(['not_kept', 'private']);
+export type UnjudgedWhy = z.infer<typeof UnjudgedWhy>;
+
 export const Replay = z.object({
   calls: z.int().describe('How many were replayed.'),
   changed: z.int(),
@@ -44,8 +47,9 @@ export const Replay = z.object({
       code: z.string().optional().describe('The refusal that comes, or that goes.'),
     }),
   ),
-  unjudged: z.int().describe('The verdict rests on arguments that are no longer kept.'),
-  unjudged_calls: z.array(Counted),
+  unjudged: z.int().describe('The verdict rests on arguments that are gone, or not yours to see.'),
+  private: z.int().describe('Of the unjudged, those whose arguments are not yours to see.'),
+  unjudged_calls: z.array(Counted.extend({ why: UnjudgedWhy })),
   is_cut_short: z.boolean().describe('The lists lack rows. The totals are whole.'),
 });
 export type Replay = z.infer<typeof Replay>;

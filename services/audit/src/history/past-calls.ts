@@ -1,7 +1,9 @@
 import {
   countHistory,
+  maySee,
   readHistory,
   readPastArguments,
+  type Caller,
   type HistorySpan,
   type PastCalls,
 } from '@toolgate/contracts';
@@ -11,12 +13,22 @@ import { BY_PROPOSER, recordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { idsBetween, WAITED } from './spans';
 
-/** Small enough that no slice holds up a live call for more than a few milliseconds. */
-const SLICE_CALLS = 2000;
-const MAX_ARGUMENT_BYTES = 512 * 1024;
+/** Small enough that a live call that comes behind a slice hardly waits. */
+const SLICE_CALLS = 1000;
+const MAX_ARGUMENT_BYTES = 256 * 1024;
 
-interface Group extends Pick<PastCalls, 'ids' | 'places'> {
-  _id: Omit<PastCalls, 'ids' | 'places'> & { counts: boolean };
+interface Group {
+  _id: Omit<PastCalls, 'ids' | 'places'> & Pick<CallRecord, 'approvers'> & { counts: boolean };
+  ids: string[];
+  places: string[];
+  earliest: number;
+}
+
+/** A count of the calls that a rule matches tells of their arguments, so it is for their viewers. */
+function toPastCalls({ _id, ids, places, earliest }: Group, caller: Caller): PastCalls {
+  const { agent, person, tool, refusal } = _id;
+  const isViewer = maySee(caller, { ..._id, received_at: earliest });
+  return { agent, person, tool, refusal, ids, places: isViewer ? places : undefined };
 }
 
 function queryOf(
@@ -37,11 +49,13 @@ function grouping(workspace: string): mongo.Document {
       agent: '$agent',
       person: '$person',
       tool: '$tool',
+      approvers: '$approvers',
       refusal: { $cond: [{ $eq: ['$decision', 'refuse'] }, '$error.code', '$$REMOVE'] },
       // A retry that joined another call is that call.
       counts: { $and: ['$decision', { $not: ['$joined'] }] },
     },
     ids: { $push: { $substrBytes: ['$_id', recordId(workspace, '').length, -1] } },
+    earliest: { $min: '$received_at' },
     places: { $push: { $ifNull: ['$arguments', ''] } },
   };
 }
@@ -57,7 +71,8 @@ export function servePastCalls(
     return { records: await calls.countDocuments(filter, { hint }) };
   });
 
-  serve(readHistory, async (span, { workspace }) => {
+  serve(readHistory, async (span, caller) => {
+    const { workspace } = caller;
     const { filter, hint } = queryOf(workspace, span);
     const slice = [{ $match: filter }, { $sort: { _id: 1 } }, { $limit: SLICE_CALLS }];
     const found = await calls
@@ -72,9 +87,7 @@ export function servePastCalls(
       .sort()
       .slice(-1);
     return {
-      groups: found.flatMap(({ _id: { counts, ...alike }, ids, places }) =>
-        counts ? { ...alike, ids, places } : [],
-      ),
+      groups: found.filter(({ _id }) => _id.counts).map((group) => toPastCalls(group, caller)),
       records,
       next_cursor: records < SLICE_CALLS ? null : last,
     };

@@ -37,7 +37,7 @@ function judgeAccounts(accounts: MetaCheck['accounts']): Finding {
   const text =
     accounts.length > 0
       ? `Ad accounts that it can use: ${usable} of ${accounts.length}.`
-      : 'It can read no ad account. Give the user one, and have an owner accept any held tools.';
+      : 'It can read no ad account. Give the user one, and see that no hold, block or limit stops the tool that lists them.';
   return { check: 'accounts', ok: usable > 0, text };
 }
 

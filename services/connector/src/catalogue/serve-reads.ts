@@ -24,7 +24,7 @@ export function serveReads(context: ServiceContext, lane: Lane, sealer: Sealer):
     const connection = connectionAt(context.models, place);
     const link = found(lane.linkTo(place), `connection "${id}"`);
     const account = accountFor(connection, person);
-    return { link, connection, caller, account, deadline: Date.now() + ms };
+    return { link, connection, caller, person, account, deadline: Date.now() + ms };
   }
 
   const stopStating = context.serve(stateAmountIn[lane.name], (input, caller) => {

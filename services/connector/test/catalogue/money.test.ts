@@ -8,6 +8,7 @@ import {
   listTools,
   restateAmount,
   tickTools,
+  updateConnectionPolicy,
   updateTool,
   type JsonObject,
 } from '@toolgate/contracts';
@@ -40,6 +41,7 @@ beforeAll(async () => {
         connection('stale', 'meta_ads', '/meta', 'EAAB-expired-MARKED'),
         connection('pipe', 'pipeboard', '/pipeboard'),
         connection('pay', 'stripe', '/stripe'),
+        connection('scarce', 'pipeboard', '/pipeboard'),
         connection('other', undefined, '/stripe'),
       ],
     },
@@ -88,6 +90,32 @@ test('going live states the budget that the ad will spend from, and the reads ar
   });
   const { items } = await owner().run(listAudit, { action: 'tool.looked_up' });
   expect(items[0]?.target).toBe('meta/ads_get_ad_entities');
+});
+
+test('a read for an amount obeys blocks, modes and rules, and counts against the limit', async () => {
+  let budget = 5000;
+  async function readsAndStates() {
+    const before = sent('get_ad_accounts').length;
+    const args = { account_id: 'act_44', daily_budget: (budget += 1) };
+    const { amount } = await propose('scarce__create_campaign', args);
+    return [sent('get_ad_accounts').length - before, amount?.known];
+  }
+  const set = (setting: object) =>
+    owner().run(updateTool, { id: 'scarce', upstream_name: 'get_ad_accounts', ...setting });
+  await owner().run(updateConnectionPolicy, { id: 'scarce', limits: { per_day: 1 } });
+
+  const rules = [{ when: 'true', mode: 'blocked' }];
+  for (const setting of [{ mode: 'blocked' }, { mode: 'needs_approval' }, { mode: null, rules }]) {
+    await set(setting);
+    expect(await readsAndStates()).toEqual([0, false]);
+  }
+  await set({ rules: [], enabled: false });
+  expect(await readsAndStates()).toEqual([1, true]);
+
+  const before = sent('get_ad_accounts').length;
+  expect((await agent().call('scarce__create_campaign', {})).error?.code).toBe('rate_limited');
+  expect(await owner().run(checkMetaApp, { id: 'scarce' })).toMatchObject({ accounts: [] });
+  expect(sent('get_ad_accounts')).toHaveLength(before);
 });
 
 test('a new ad can only be paused, in what agents are shown, what is checked and what is sent', async () => {

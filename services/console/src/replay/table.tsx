@@ -1,4 +1,4 @@
-import type { Replay } from '@toolgate/contracts';
+import { describeUnjudged, type Replay } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
 import { BASE_PATH } from '../api/client';
 import { Table, Untrusted, type Column } from '../ui';
@@ -30,14 +30,13 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 export function ReplayTable({ replay }: { replay: Replay }): ReactNode {
-  const { calls, changed, changes, unjudged } = replay;
+  const { calls, changed, changes } = replay;
   return (
     <>
       <p>
         {changed.toLocaleString()} of {calls.toLocaleString()} past calls would get another verdict.
         {changes.length > MAX_ROWS && ` The ${MAX_ROWS} largest groups are shown.`}
-        {unjudged > 0 &&
-          ` ${unjudged.toLocaleString()} could not be judged, since their arguments are not kept.`}
+        {describeUnjudged(replay).map((sentence) => ` ${sentence}`)}
       </p>
       <Table
         label="What would change"

@@ -54,8 +54,6 @@ export class Comparison {
   private readonly after: Situation;
   /** What holds for every one of them. Absent if it depends on the arguments. */
   readonly shared: Shift | undefined;
-  /** The proposal asks something of the arguments that today's settings do not. */
-  readonly hasNewRules: boolean;
 
   constructor(
     rules: { before: WorkspaceRules; after: WorkspaceRules },
@@ -64,7 +62,6 @@ export class Comparison {
   ) {
     this.before = situationIn(rules.before, calls);
     this.after = situationIn(rules.after, calls);
-    this.hasNewRules = rulesIn(this.after) !== '' && rulesIn(this.after) !== rulesIn(this.before);
     this.shared = this.sharedShift(calls.refusal);
   }
 

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { RecordChange } from '@toolgate/bus';
 import {
   countHistory,
@@ -16,6 +16,9 @@ import { Findings } from './findings';
 
 /** Live calls get a turn of the event loop at least this often. */
 const SLICE_MS = 1;
+
+/** A million calls in 20 s. A replay that could go faster leaves the time to live calls. */
+const MOST_CALLS_PER_MS = 50;
 
 export interface Progress {
   done: number;
@@ -57,43 +60,44 @@ export class Replayer {
 
   async run(span: HistorySpan): Promise<Replay> {
     const { context, caller, progress } = this;
+    const startedAt = performance.now();
     progress.total = (await context.ask(countHistory, caller, span)).records;
-    let slice = await context.ask(readHistory, caller, span);
-    for (;;) {
-      const { groups, records, next_cursor: cursor } = slice;
-      const [next] = await Promise.all([
-        cursor === null ? undefined : context.ask(readHistory, caller, { ...span, cursor }),
-        this.judge(groups, span.until),
-      ]);
-      progress.done = Math.min(progress.done + records, progress.total);
-      if (next === undefined) return this.findings.report();
-      slice = next;
+    // One step at a time, so that a replay never keeps more than one core busy.
+    for (let cursor: string | undefined; ;) {
+      const slice = await context.ask(readHistory, caller, { ...span, cursor });
+      await this.judge(slice.groups, span.until);
+      progress.done = Math.min(progress.done + slice.records, progress.total);
+      if (slice.next_cursor === null) return this.findings.report();
+      cursor = slice.next_cursor;
+      const aheadMs = progress.done / MOST_CALLS_PER_MS - (performance.now() - startedAt);
+      if (aheadMs > 0) await sleep(aheadMs);
     }
   }
 
   private async judge(groups: PastCalls[], now: number): Promise<void> {
     const { context, caller, findings } = this;
-    const open: { group: PastCalls; comparison: Comparison; ids: string[] }[] = [];
+    const open: { group: PastCalls; comparison: Comparison; id: string }[] = [];
     const places: string[] = [];
     for (const group of groups) {
       if (performance.now() > this.turnEndsAt) await this.giveWay();
       const comparison = new Comparison(this.rules, group, now);
       if (comparison.shared) {
-        findings.add(group, comparison.shared, group.ids.length, group.ids);
-        continue;
+        findings.add(group, comparison.shared, group.ids);
+      } else if (group.places === undefined) {
+        findings.addUnjudged(group, 'private', group.ids);
+      } else {
+        for (const id of group.ids) open.push({ group, comparison, id });
+        places.push(...group.places);
       }
-      // Which calls a rule of the caller's own making matches would tell what they held.
-      const isPrivate = comparison.hasNewRules && (group.person ?? caller.id) !== caller.id;
-      for (const id of group.ids) open.push({ group, comparison, ids: isPrivate ? [] : [id] });
-      places.push(...group.places);
     }
 
     let index = 0;
     for await (const texts of argumentsAt(context, caller, places)) {
       for (const text of texts) {
         if (performance.now() > this.turnEndsAt) await this.giveWay();
-        const { group, comparison, ids } = open[index++] as (typeof open)[number];
-        findings.add(group, text === null ? undefined : comparison.of(text), 1, ids);
+        const { group, comparison, id } = open[index++] as (typeof open)[number];
+        if (text === null) findings.addUnjudged(group, 'not_kept', [id]);
+        else findings.add(group, comparison.of(text), [id]);
       }
     }
   }
