@@ -90,6 +90,18 @@ export function isJsonObject(value: unknown): value is JsonObject {
   );
 }
 
+/** For reading outside data that should be an object. Anything else reads as an empty one. */
+export function asJsonObject(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function isDeeperThan(levels: number, value: unknown): boolean {
+  const isArray = Array.isArray(value);
+  if (!isArray && !isJsonObject(value)) return false;
+  if (levels === 0) return true;
+  return (isArray ? value : Object.values(value)).some((item) => isDeeperThan(levels - 1, item));
+}
+
 /** The same value with each object's keys in order, so that equal values are written alike. */
 export function sortKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(sortKeys);

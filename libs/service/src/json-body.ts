@@ -1,11 +1,4 @@
-import { isJsonObject, MAX_NESTING, parseExact, ToolgateError } from '@toolgate/contracts';
-
-function isDeeperThan(levels: number, value: unknown): boolean {
-  const isArray = Array.isArray(value);
-  if (!isArray && !isJsonObject(value)) return false;
-  if (levels === 0) return true;
-  return (isArray ? value : Object.values(value)).some((item) => isDeeperThan(levels - 1, item));
-}
+import { isDeeperThan, MAX_NESTING, parseExact, ToolgateError } from '@toolgate/contracts';
 
 export function parseJsonText(text: string): unknown {
   let value: unknown;

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '../usage-error';
 
@@ -14,8 +14,6 @@ export interface ServerFile {
   /** The defaults of VS Code's `inputs`, by id. */
   inputDefaults: Map<string, string>;
 }
-
-const objectAt = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 
 function parseWithComments(text: string, file: string): unknown {
   const errors: ParseError[] = [];
@@ -34,26 +32,26 @@ function parseWithComments(text: string, file: string): unknown {
 
 function serversIn(section: JsonObject, project?: string): ListedServer[] {
   return [section.mcpServers, section.servers, section['mcp.servers']]
-    .flatMap((list) => Object.entries(objectAt(list)))
+    .flatMap((list) => Object.entries(asJsonObject(list)))
     .map(([name, entry]) => ({ name, entry, project }));
 }
 
 /** Reads the file of Claude Desktop, Claude Code, Cursor or VS Code. */
 export function parseServerFile(text: string, file: string): ServerFile {
-  const root = objectAt(parseWithComments(text, file));
-  const settings = objectAt(root.mcp);
-  const projects = Object.entries(objectAt(root.projects));
+  const root = asJsonObject(parseWithComments(text, file));
+  const settings = asJsonObject(root.mcp);
+  const projects = Object.entries(asJsonObject(root.projects));
   const servers = [
     ...serversIn(root),
     ...serversIn(settings),
-    ...projects.flatMap(([folder, project]) => serversIn(objectAt(project), folder)),
+    ...projects.flatMap(([folder, project]) => serversIn(asJsonObject(project), folder)),
   ];
   if (servers.length === 0) {
     throw new UsageError(`${file} lists no servers under "mcpServers" or "servers".`);
   }
 
   const inputDefaults = new Map<string, string>();
-  for (const { id, default: value } of [root.inputs, settings.inputs].flat().map(objectAt)) {
+  for (const { id, default: value } of [root.inputs, settings.inputs].flat().map(asJsonObject)) {
     if (typeof id === 'string' && typeof value === 'string') inputDefaults.set(id, value);
   }
   return { servers, inputDefaults };

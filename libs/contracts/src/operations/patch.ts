@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseInput } from '../errors';
-import { isJsonObject, type JsonObject } from '../json';
+import { asJsonObject, isJsonObject, type JsonObject } from '../json';
 
 export type Patch<Value> = {
   [Key in keyof Value]?:
@@ -35,7 +35,7 @@ export function patchOf<Schema extends z.ZodObject>(
 }
 
 function merge(target: unknown, patch: JsonObject): JsonObject {
-  const merged = new Map(Object.entries(isJsonObject(target) ? target : {}));
+  const merged = new Map(Object.entries(asJsonObject(target)));
   for (const [key, value] of Object.entries(patch)) {
     if (value === null) merged.delete(key);
     else if (isJsonObject(value)) merged.set(key, merge(merged.get(key), value));

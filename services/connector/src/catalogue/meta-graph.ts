@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, type MetaCheck } from '@toolgate/contracts';
+import { asJsonObject, isJsonObject, type JsonObject, type MetaCheck } from '@toolgate/contracts';
 import type { CallScope, HttpClient } from '../adapter/http-client';
 import { messageOf } from '../upstream/mcp/failure';
 import { toMetaId } from './amount/ads';
@@ -34,8 +34,6 @@ const ACCOUNT_STATUSES = new Map<unknown, string>([
   [101, 'closed'],
 ]);
 
-const asObject = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
-
 function explain({ code, message }: JsonObject, status: number): string {
   if (code === BAD_TOKEN) return 'Meta says that the token is wrong or has expired. Sign in again.';
   if (THROTTLED.includes(code)) return 'Meta is throttling this app. Check again later.';
@@ -52,11 +50,11 @@ async function readList(
   const parameters = new URLSearchParams({ ...query, limit: PAGE_SIZE });
   for (let page = 0; page < MAX_PAGES; page += 1) {
     const reply = await http.send({ path: `${url}/me/${edge}?${parameters}` }, scope);
-    const { data, error, paging } = asObject(reply.json());
-    if (!Array.isArray(data)) throw new Error(explain(asObject(error), reply.status));
+    const { data, error, paging } = asJsonObject(reply.json());
+    if (!Array.isArray(data)) throw new Error(explain(asJsonObject(error), reply.status));
     items.push(...data.filter(isJsonObject));
-    const { next, cursors } = asObject(paging);
-    const { after } = asObject(cursors);
+    const { next, cursors } = asJsonObject(paging);
+    const { after } = asJsonObject(cursors);
     if (!next || typeof after !== 'string') break;
     parameters.set('after', after);
   }

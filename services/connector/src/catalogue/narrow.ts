@@ -1,8 +1,6 @@
 import type { Knowledge } from '@toolgate/catalogue';
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject } from '@toolgate/contracts';
 import type { ToolDefinition } from '../upstream/upstream';
-
-const asObject = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 
 /**
  * Narrows a tool's schema to what the catalogue allows. Agents are shown this schema and policy
@@ -14,7 +12,7 @@ export function narrow(
 ): ToolDefinition {
   if (Object.keys(pinned).length + withheld.length === 0) return definition;
   const { inputSchema } = definition;
-  const properties = new Map(Object.entries(asObject(inputSchema.properties)));
+  const properties = new Map(Object.entries(asJsonObject(inputSchema.properties)));
   const required = new Set<unknown>(
     Array.isArray(inputSchema.required) ? inputSchema.required : [],
   );
@@ -26,7 +24,7 @@ export function narrow(
   for (const [name, value] of Object.entries(pinned)) {
     if (!properties.has(name)) continue;
     // Leaving it out is safe only where the server then does the same.
-    if (asObject(properties.get(name)).default !== value) required.add(name);
+    if (asJsonObject(properties.get(name)).default !== value) required.add(name);
     const description = `Only ${value} is allowed here. Propose any other with a separate call.`;
     properties.set(name, { type: 'string', enum: [value], description });
   }

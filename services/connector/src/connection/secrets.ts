@@ -1,4 +1,5 @@
 import { isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts';
+import { inJson, spellingsOf } from '../spellings';
 
 /** A shorter value, such as `true` or `Bearer`, would be found in ordinary results. */
 const MIN_LENGTH = 8;
@@ -13,21 +14,11 @@ export interface SecretRemover {
 }
 
 export function secretRemover(secrets: string[]): SecretRemover {
-  const escape = (text: string): string => JSON.stringify(text).slice(1, -1);
-  const inForm = (text: string): string => new URLSearchParams({ '': text }).toString().slice(1);
-  // A tool's text is often JSON itself, or a link.
-  const spellingsOf = (secret: string): string[] => [
-    secret,
-    escape(secret),
-    escape(secret).replaceAll('/', '\\/'),
-    encodeURIComponent(Buffer.from(secret).toString()),
-    inForm(secret),
-  ];
   const longEnough = secrets.filter((secret) => secret.length >= MIN_LENGTH);
   const spellings = [...new Set(longEnough.flatMap(spellingsOf))].sort(
     (left, right) => right.length - left.length,
   );
-  const needles = [...new Set([...spellings, ...spellings.map(escape)])];
+  const needles = [...new Set([...spellings, ...spellings.map(inJson)])];
   const fromText = (text: string): string =>
     spellings.reduce((clean, spelling) => clean.replaceAll(spelling, HIDDEN), text);
 

@@ -1,4 +1,5 @@
 import {
+  asJsonObject,
   isJsonObject,
   parseExact,
   roundUpToMicros,
@@ -66,7 +67,7 @@ export function chargeOf(run: MonidRun): number | undefined {
 
 /** The same for an input as it was sent and as Monid echoes it, with or without its empty parts. */
 export function digestInput(input: unknown): string {
-  const parts = Object.entries(isJsonObject(input) ? input : {}).filter(
+  const parts = Object.entries(asJsonObject(input)).filter(
     ([, part]) => part !== null && !(isJsonObject(part) && Object.keys(part).length === 0),
   );
   return digestArguments(stringifyExact(Object.fromEntries(parts)));

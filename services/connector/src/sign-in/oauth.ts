@@ -2,6 +2,7 @@ import { SECOND_MS, type JsonObject } from '@toolgate/contracts';
 import * as oauth from 'oauth4webapi';
 import { z } from 'zod';
 import { secretRemover } from '../connection/secrets';
+import { inForm } from '../spellings';
 import type { OAuthServer } from './discovery';
 import type { OAuthClient } from './registration';
 import { askVendor, objectIn, quoteError, signInFailed } from './vendor-fetch';
@@ -93,9 +94,8 @@ export function codeIn(query: URLSearchParams, { server, client }: Party): strin
 
 /** The library also escapes `-`, `_` and `.`, which fails at the many servers that do not decode. */
 function basicProof(secret: string): oauth.ClientAuth {
-  const encode = (text: string): string => new URLSearchParams({ '': text }).toString().slice(1);
   return (_server, { client_id }, _form, headers) => {
-    headers.set('authorization', `Basic ${btoa(`${encode(client_id)}:${encode(secret)}`)}`);
+    headers.set('authorization', `Basic ${btoa(`${inForm(client_id)}:${inForm(secret)}`)}`);
   };
 }
 

@@ -1,4 +1,4 @@
-import { isJsonObject, ToolgateError, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, ToolgateError, type JsonObject } from '@toolgate/contracts';
 import { HttpClient, type Guard, type HttpReply, type HttpRequest } from '../adapter/http-client';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
@@ -29,7 +29,7 @@ export async function askVendor(
 export function objectIn(text: string): JsonObject {
   try {
     const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : {};
+    return asJsonObject(value);
   } catch {
     return {};
   }

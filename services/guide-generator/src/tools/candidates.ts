@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts';
 
 const MAX_DEPTH = 6;
 const MAX_STEPS = 200;
@@ -23,21 +23,19 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 const numberOf = (value: unknown): number | undefined =>
   typeof value === 'number' ? value : undefined;
 
-export const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
-
 export const requiredOf = ({ required }: JsonObject): string[] =>
   listOf(required).filter((name) => typeof name === 'string');
 
 /** The schema with what its `$ref` points to within the root. */
 export function resolve(schema: unknown, root: JsonObject): JsonObject {
-  const { $ref, ...own } = objectOf(schema);
+  const { $ref, ...own } = asJsonObject(schema);
   if (typeof $ref !== 'string' || !$ref.startsWith('#')) return own;
   const steps = $ref.split('/').slice(1);
   const target = steps.reduce<unknown>(
-    (at, step) => objectOf(at)[step.replaceAll('~1', '/').replaceAll('~0', '~')],
+    (at, step) => asJsonObject(at)[step.replaceAll('~1', '/').replaceAll('~0', '~')],
     root,
   );
-  return { ...objectOf(target), ...own };
+  return { ...asJsonObject(target), ...own };
 }
 
 /** A format that is not known here gets no text, since no check would catch a wrong one. */
@@ -67,7 +65,7 @@ export function candidatesFor(start: unknown, root: JsonObject): unknown[] {
       return visit(schema.items, depth).map((item) => Array.from({ length }, () => item));
     }
     if (type !== 'object') return [];
-    const properties = objectOf(schema.properties);
+    const properties = asJsonObject(schema.properties);
     const entries = requiredOf(schema).map((name) => [name, visit(properties[name], depth)[0]]);
     return entries.every(([, value]) => value !== undefined) ? [Object.fromEntries(entries)] : [];
   }

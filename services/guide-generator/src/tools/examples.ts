@@ -1,5 +1,5 @@
-import { stringifyExact, type JsonObject, type ToolInput } from '@toolgate/contracts';
-import { candidatesFor, objectOf, requiredOf, resolve } from './candidates';
+import { asJsonObject, stringifyExact, type JsonObject, type ToolInput } from '@toolgate/contracts';
+import { candidatesFor, requiredOf, resolve } from './candidates';
 
 const MAX_INPUTS_WITH_EXAMPLES = 100;
 const MAX_EXAMPLE_LENGTH = 1000;
@@ -20,7 +20,7 @@ export async function explainInputs(
 ): Promise<{ inputs: ToolInput[]; example?: JsonObject }> {
   const schema = resolve(root, root);
   const required = new Set(requiredOf(schema));
-  const properties = Object.entries(objectOf(schema.properties)).sort(
+  const properties = Object.entries(asJsonObject(schema.properties)).sort(
     ([left], [right]) => Number(required.has(right)) - Number(required.has(left)),
   );
   const trials = properties.slice(0, MAX_INPUTS_WITH_EXAMPLES).flatMap(([name, property]) =>

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { sortKeys, type JsonObject } from '@toolgate/contracts';
 import { _, type CodeKeywordDefinition, type Options, type ValidateFunction } from 'ajv';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { Ajv2019 } from 'ajv/dist/2019.js';
@@ -41,16 +41,9 @@ const OPTIONS: Options = {
   },
 };
 
-function sortKeys(_key: string, value: unknown): unknown {
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
 function allDiffer(items: unknown[]): boolean {
   spend(sizeOf(items) * STEPS_TO_COMPARE);
-  const texts = items.map((item) =>
-    typeof item === 'object' ? JSON.stringify(item, sortKeys) : JSON.stringify(item),
-  );
+  const texts = items.map((item) => JSON.stringify(sortKeys(item)));
   return new Set(texts).size === items.length;
 }
 

@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { verify as verifyGitHub } from '@octokit/webhooks-methods';
 import {
+  asJsonObject,
   isJsonObject,
   MINUTE_MS,
   SECOND_MS,
@@ -133,7 +134,7 @@ export async function readSigned(
     });
   }
   const payload = payloadOf(delivery.body);
-  const fields = isJsonObject(payload) ? payload : {};
+  const fields = asJsonObject(payload);
   // Slack's older proof of origin is a secret, which must not reach an agent.
   if (name === 'slack') delete fields.token;
   return { ...scheme.describe(delivery, fields), payload };

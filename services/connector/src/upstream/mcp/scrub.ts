@@ -1,3 +1,4 @@
+import { spellingsOf } from '../../spellings';
 import type { McpTarget } from './target';
 
 const MAX_DETAIL_CHARACTERS = 1000;
@@ -40,12 +41,6 @@ function privatePartsOf(address: string): string[] {
 
 function longPieces(pieces: string[]): string[] {
   return pieces.filter((piece) => piece.length >= MIN_PIECE_CHARACTERS);
-}
-
-function spellingsOf(value: string): string[] {
-  const inJson = JSON.stringify(value).slice(1, -1);
-  const inForm = new URLSearchParams({ '': value }).toString().slice(1);
-  return [value, inJson, inForm, encodeURIComponent(Buffer.from(value).toString())];
 }
 
 function asLiteral(text: string): string {

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { isDeeperThan, isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
 import type { ToolDefinition } from '../upstream';
 import { hasFaultyHeaderMarks } from './http/header-marks';
 import {
@@ -78,14 +78,9 @@ function faultOf(
   if (!isJsonObject(inputSchema)) return `${name} has no input schema.`;
   if (typeof (description ?? '') !== 'string') return `The description of ${name} is not text.`;
   if (!isJsonObject(annotations ?? {})) return `The annotations of ${name} are not an object.`;
-  if (isDeeperThan(entry, MAX_DEFINITION_DEPTH)) return `${name} is nested too deeply.`;
+  if (isDeeperThan(MAX_DEFINITION_DEPTH, entry)) return `${name} is nested too deeply.`;
   if (mirrorsHeaders && hasFaultyHeaderMarks(inputSchema)) {
     return `${name} has an x-mcp-header that is not valid.`;
   }
   return undefined;
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((member) => isDeeperThan(member, levels - 1));
 }

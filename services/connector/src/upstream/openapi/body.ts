@@ -1,7 +1,7 @@
-import type { JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts';
 import { spellingOf } from './parameters';
 import { isJsonType, isTextType, type BodyPlan } from './plan';
-import { follow, objectOr, textOr } from './references';
+import { follow, textOr } from './references';
 
 const BYTES = 'application/octet-stream';
 const IN_BASE64 = { type: 'string', contentEncoding: 'base64', description: 'In base64.' };
@@ -33,7 +33,7 @@ function concreteType(mediaType: string, schema: JsonObject): string {
 
 function spellingsIn(encoding: JsonObject): BodyPlan['spellings'] {
   const styled = Object.entries(encoding)
-    .map(([name, field]) => [name, objectOr(field)] as const)
+    .map(([name, field]) => [name, asJsonObject(field)] as const)
     .filter(([, { style, explode }]) => (style ?? explode) !== undefined);
   return Object.fromEntries(styled.map(([name, field]) => [name, spellingOf(field, 'query')]));
 }
@@ -43,14 +43,15 @@ function withFiles(
   schema: JsonObject,
   encoding: JsonObject,
 ): { schema: JsonObject; files: Record<string, string> } {
-  const properties = { ...objectOr(schema.properties) };
+  const properties = { ...asJsonObject(schema.properties) };
   const files: Record<string, string> = {};
   for (const [name, property] of Object.entries(properties)) {
     const field = follow(document, property);
     const isList = isBinary(follow(document, field.items));
     if (!isList && !isBinary(field)) continue;
     properties[name] = isList ? { type: 'array', items: IN_BASE64 } : IN_BASE64;
-    const declared = textOr(objectOr(encoding[name]).contentType ?? field.contentMediaType) ?? '';
+    const declared =
+      textOr(asJsonObject(encoding[name]).contentType ?? field.contentMediaType) ?? '';
     files[name] = /^[^*,]+$/.test(declared) ? declared : BYTES;
   }
   return { schema: { ...schema, properties }, files };
@@ -59,11 +60,11 @@ function withFiles(
 /** The request body in the one of its media types that suits JSON arguments best. */
 export function bodyOf(document: JsonObject, requestBody: unknown): Body | undefined {
   const { content, description, required } = follow(document, requestBody);
-  const offers = Object.entries(objectOr(content)).map(([type, media]) => {
-    const schema = follow(document, objectOr(media).schema);
+  const offers = Object.entries(asJsonObject(content)).map(([type, media]) => {
+    const schema = follow(document, asJsonObject(media).schema);
     const media_type = concreteType(type, schema);
     const plan = { media_type, format: formatOf(media_type) };
-    return { plan, schema, encoding: objectOr(objectOr(media).encoding) };
+    return { plan, schema, encoding: asJsonObject(asJsonObject(media).encoding) };
   });
   const rank = ({ plan }: { plan: BodyPlan }): number => PREFERRED.indexOf(plan.format);
   const [best] = offers.sort((left, right) => rank(left) - rank(right));

@@ -1,6 +1,6 @@
-import type { JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts';
 import { isJsonType, type Location, type ParameterPlan, type Spelling } from './plan';
-import { follow, listOr, objectOr, textOr } from './references';
+import { follow, listOr, textOr } from './references';
 
 /** The first is the default. */
 const STYLES: Record<Location, string[]> = {
@@ -40,7 +40,7 @@ function keyOf(location: unknown, name: unknown): string {
 }
 
 export function withheldIn(document: JsonObject, ownHeaders: string[]): Withheld {
-  const schemes = Object.values(objectOr(objectOr(document.components).securitySchemes));
+  const schemes = Object.values(asJsonObject(asJsonObject(document.components).securitySchemes));
   const keys = schemes
     .map((each) => follow(document, each))
     .filter(({ type }) => type === 'apiKey');
@@ -78,14 +78,14 @@ function toParameter(source: JsonObject, argument: string): Parameter {
   if (location === 'header' && !HEADER_NAME.test(name)) {
     throw new Error(`"${name}" cannot be the name of a header.`);
   }
-  const [mediaType = '', content] = Object.entries(objectOr(source.content))[0] ?? [];
+  const [mediaType = '', content] = Object.entries(asJsonObject(source.content))[0] ?? [];
   const spelling = isJsonType(mediaType)
     ? { style: 'json', explode: false }
     : spellingOf(source, location);
   const whereabouts = argument !== name && `The ${location} parameter "${name}".`;
   return {
     plan: { argument, name, in: location, ...spelling },
-    schema: source.schema ?? objectOr(content).schema,
+    schema: source.schema ?? asJsonObject(content).schema,
     description: [whereabouts, textOr(source.description)].filter(Boolean).join(' ') || undefined,
     isRequired: location === 'path' || source.required === true,
   };

@@ -1,10 +1,6 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts';
 
 const MAX_HOPS = 32;
-
-export function objectOr(value: unknown): JsonObject {
-  return isJsonObject(value) ? value : {};
-}
 
 export function listOr(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
@@ -36,11 +32,11 @@ export function targetOf(document: JsonObject, reference: string): unknown {
 
 /** The object that `value` is or refers to. Fields beside a reference refine its target. */
 export function follow(document: JsonObject, value: unknown): JsonObject {
-  let current = objectOr(value);
+  let current = asJsonObject(value);
   for (let hops = 0; typeof current.$ref === 'string'; hops += 1) {
     const { $ref, ...beside } = current;
     if (hops === MAX_HOPS) throw new Error(`${$ref} leads in a circle.`);
-    current = { ...objectOr(targetOf(document, $ref)), ...beside };
+    current = { ...asJsonObject(targetOf(document, $ref)), ...beside };
   }
   return current;
 }

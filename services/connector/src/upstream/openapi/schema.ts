@@ -1,6 +1,12 @@
-import { isJsonObject, parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import {
+  asJsonObject,
+  isJsonObject,
+  parseExact,
+  stringifyExact,
+  type JsonObject,
+} from '@toolgate/contracts';
 import { sha256 } from '@toolgate/service';
-import { follow, listOr, objectOr, stepsOf, targetOf } from './references';
+import { follow, listOr, stepsOf, targetOf } from './references';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -72,7 +78,7 @@ export class Schemas {
       } else if (keyword === 'required' && Array.isArray(value)) {
         schema.required = [...new Set(value.map(String))].filter((key) => !readOnly.includes(key));
       } else if (HOLDS_NAMED_SCHEMAS.has(keyword)) {
-        const kept = Object.entries(objectOr(value)).filter(([key]) => !readOnly.includes(key));
+        const kept = Object.entries(asJsonObject(value)).filter(([key]) => !readOnly.includes(key));
         schema[keyword] = Object.fromEntries(
           kept.map(([key, each]) => [key, this.convert(each, references)]),
         );
@@ -123,9 +129,9 @@ export class Schemas {
     if (seen.has(source.$ref ?? source)) return [];
     seen.add(source.$ref ?? source);
     const { properties, allOf } = follow(this.document, source);
-    const own = Object.entries(objectOr(properties))
+    const own = Object.entries(asJsonObject(properties))
       .filter(([, property]) => follow(this.document, property).readOnly === true)
       .map(([name]) => name);
-    return [...own, ...listOr(allOf).flatMap((part) => this.readOnlyIn(objectOr(part), seen))];
+    return [...own, ...listOr(allOf).flatMap((part) => this.readOnlyIn(asJsonObject(part), seen))];
   }
 }

@@ -1,12 +1,12 @@
-import type { JsonObject, OpenApiSetup } from '@toolgate/contracts';
-import { listOr, objectOr } from './references';
+import { asJsonObject, type JsonObject, type OpenApiSetup } from '@toolgate/contracts';
+import { listOr } from './references';
 import { documentUrl } from './source';
 
 function firstServer(servers: unknown, chosen: Record<string, string>): string | undefined {
-  const { url, variables } = objectOr(listOr(servers)[0]);
+  const { url, variables } = asJsonObject(listOr(servers)[0]);
   if (typeof url !== 'string') return undefined;
   return url.trim().replace(/\{([^{}]+)\}/g, (_, name: string) => {
-    const variable = objectOr(objectOr(variables)[name]);
+    const variable = asJsonObject(asJsonObject(variables)[name]);
     const value = chosen[name] ?? (variable.default as string | number | undefined);
     if (value === undefined) throw new Error(`Give "${name}" a value in "server_variables".`);
     const choices = listOr(variable.enum).map(String);
@@ -38,10 +38,10 @@ export function serverChooser(
   const { base_url, server_variables } = setup;
   const main = base_url === undefined ? mainServer(document, setup) : new URL(base_url);
   const usual = base_url === undefined ? main.origin + main.pathname : undefined;
-  const declared = objectOr(listOr(document.servers)[0]).url;
+  const declared = asJsonObject(listOr(document.servers)[0]).url;
 
   return (servers) => {
-    const { url } = objectOr(listOr(servers)[0]);
+    const { url } = asJsonObject(listOr(servers)[0]);
     if (url === undefined || url === declared) return usual;
     const own = new URL(firstServer(servers, server_variables) ?? '', main);
     if (own.origin === main.origin) return own.origin + own.pathname;

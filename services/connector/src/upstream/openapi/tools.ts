@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { isJsonObject, stringifyExact, UpstreamName } from '@toolgate/contracts';
+import { asJsonObject, isJsonObject, stringifyExact, UpstreamName } from '@toolgate/contracts';
 import type { JsonObject, OpenApiSetup } from '@toolgate/contracts';
 import { sha256 } from '@toolgate/service';
 import type { ToolDefinition } from '../../adapter';
@@ -8,7 +8,7 @@ import { MAX_TOOL_LIST_CHARACTERS, MAX_TOOLS } from '../mcp/limits';
 import { bodyOf } from './body';
 import { parametersOf, withheldIn, type Withheld } from './parameters';
 import { isJsonType, type Plan } from './plan';
-import { follow, objectOr, textOr } from './references';
+import { follow, textOr } from './references';
 import { Schemas } from './schema';
 import { serverChooser } from './servers';
 
@@ -64,9 +64,10 @@ function withUniqueNames(operations: Operation[]): Operation[] {
 }
 
 function acceptOf(responses: unknown, document: JsonObject): string | undefined {
-  const [, success] = Object.entries(objectOr(responses)).find(([code]) => code[0] === '2') ?? [];
+  const [, success] =
+    Object.entries(asJsonObject(responses)).find(([code]) => code[0] === '2') ?? [];
   try {
-    const json = Object.keys(objectOr(follow(document, success).content)).find(isJsonType);
+    const json = Object.keys(asJsonObject(follow(document, success).content)).find(isJsonType);
     return json && `${json}, */*;q=0.5`;
   } catch {
     // An operation works without a description of its reply.
@@ -90,7 +91,7 @@ function toTool(operation: Operation, reading: Reading): { tool: ToolDefinition;
   ];
   const references = new Set<string>();
   const properties = inputs.map(({ argument, schema, description }) => {
-    const converted = objectOr(schemas.convert(follow(document, schema), references));
+    const converted = asJsonObject(schemas.convert(follow(document, schema), references));
     return [argument, { ...converted, ...(description && { description: description.trim() }) }];
   });
   const inputSchema: JsonObject = {
@@ -143,7 +144,7 @@ export async function importTools(document: JsonObject, setup: OpenApiSetup): Pr
     }
   }
 
-  const operations = Object.entries(objectOr(document.paths)).flatMap(
+  const operations = Object.entries(asJsonObject(document.paths)).flatMap(
     ([path, item]) => attempt(path, () => operationsAt(path, follow(document, item))) ?? [],
   );
   if (operations.length > MAX_TOOLS) throw tooMuch('has more than 10,000 operations');

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@toolgate/contracts';
+import { asJsonObject, isJsonObject } from '@toolgate/contracts';
 
 const MARK = 'x-mcp-header';
 const HEADER_NAME = /^[!#$%&'*+.^_`|~\w-]+$/;
@@ -14,7 +14,7 @@ export interface HeaderMark {
 export function headerMarksIn(schema: unknown, path: string[] = []): HeaderMark[] {
   if (!isJsonObject(schema)) return [];
   const { [MARK]: name, type, properties } = schema;
-  const inner = Object.entries(isJsonObject(properties) ? properties : {}).flatMap(([key, each]) =>
+  const inner = Object.entries(asJsonObject(properties)).flatMap(([key, each]) =>
     headerMarksIn(each, [...path, key]),
   );
   if (name === undefined) return inner;
