@@ -120,6 +120,16 @@ test('a full stream turns new calls down and keeps the old', async () => {
   expect(await bus.calls.head()).toMatchObject({ first: 1, last: 1 });
 });
 
+test('a follower whose consumer is gone goes on from where it was', async () => {
+  await publish(finishedEvent('before'));
+  await allMessages();
+  const { consumers } = backstage.jetstream;
+  const own = (await consumers.list(CALL_STREAM).next()).find(({ config }) => !config.durable_name);
+  await consumers.delete(CALL_STREAM, own.name);
+  await publish(finishedEvent('after'));
+  expect((await allMessages()).map(({ sequence }) => sequence)).toEqual([1, 2]);
+});
+
 describe('trimming', () => {
   async function trim(trimmer, recorded, rounds = 8) {
     for (let round = 0; round < rounds; round += 1) {

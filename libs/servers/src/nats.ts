@@ -23,6 +23,11 @@ export interface NatsServer extends Server {
   clients: { signingKey: string; publicUrls: string[]; websocketUrl: string };
 }
 
+interface NatsOptions extends ServerOptions {
+  /** An earlier server's `clients.signingKey`, if its gateways are still running. */
+  clientsKey?: string;
+}
+
 const CONFIG_FILE = 'server.conf';
 
 // An account's token grants nothing that it does not name; -1 means no limit.
@@ -86,9 +91,10 @@ export async function embeddedNatsLogin(dataDir: string): Promise<{ url: string;
 async function prepare(
   folder: string,
   port: number,
+  clientsKey?: string,
 ): Promise<Plan<Pick<NatsServer, 'url' | 'creds' | 'clients'>>> {
   const account = await servicesAccount(folder);
-  const clientAccount = createAccount();
+  const clientAccount = clientsKey ? fromSeed(Buffer.from(clientsKey)) : createAccount();
   const websocket = `127.0.0.1:${await freePort()}`;
   const settings = {
     listen: `127.0.0.1:${port}`,
@@ -111,14 +117,14 @@ async function prepare(
 }
 
 /** Starts nats-server with JetStream on a free loopback port, for holders of `creds` only. */
-export function startNats(options: ServerOptions): Promise<NatsServer> {
+export function startNats({ clientsKey, ...options }: NatsOptions): Promise<NatsServer> {
   return launch(
     {
       program: 'nats-server',
       folder: 'nats',
       listeningMark: 'Server is ready',
       faultIn: (line) => /(?:\[FTL\]|^nats-server:) (.+)/.exec(line)?.[1],
-      prepare,
+      prepare: (folder, port) => prepare(folder, port, clientsKey),
     },
     options,
   );

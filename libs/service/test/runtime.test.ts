@@ -1,7 +1,8 @@
+import { TimeoutError } from '@nats-io/transport-node';
 import { AnyObject, operation, recordKind, SYSTEM } from '@toolgate/contracts';
-import { openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
+import { freePort, openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
 import { z } from 'zod';
-import { firstCome, Schema, whileLeased } from '../src';
+import { firstCome, readSettings, Schema, startServices, whileLeased } from '../src';
 
 const STATE = 'TOOLGATE_STATE';
 const DIALS = recordKind({ name: 'dial', owner: 'policy', schema: AnyObject });
@@ -120,6 +121,61 @@ test('of many inserts under one id, all learn of the same winner', async () => {
     Array.from({ length: 40 }, (_, by) => replicas[by % 2]({ _id: 'prize', by })),
   );
   expect(winners).toEqual(Array(40).fill(await collection.findOne()));
+});
+
+describe('a start', () => {
+  const settingsWith = (env) => readSettings({ ...servers.env, LOG_LEVEL: 'silent', ...env });
+  const serviceThat = (start) => [{ name: 'trigger', owns: [], reads: [], start }];
+  const saysOnProbe = (port, text) =>
+    waitFor(async () => {
+      const response = await fetch(`http://127.0.0.1:${port}/readyz`);
+      return response.status === 503 && (await response.json()).error.why.includes(text);
+    });
+
+  test('that meets a time-out is undone and tried again, and says why it is not ready', async () => {
+    const port = await freePort();
+    let [isSlow, open] = [true, 0];
+    const start = async (context) => {
+      open += 1;
+      context.onStop(() => void (open -= 1));
+      if (isSlow) throw new TimeoutError();
+    };
+    const starting = startServices(
+      serviceThat(start),
+      settingsWith({ TOOLGATE_HEALTH_PORT: `${port}` }),
+    );
+    await saysOnProbe(port, 'timeout. It keeps trying.');
+    isSlow = false;
+    const running = await starting;
+    running.markReady();
+    expect([running.isReady(), open]).toEqual([true, 1]);
+    await running.stop();
+  });
+
+  test('waits for a NATS that is not there, if it is patient', async () => {
+    const [port, closed] = [await freePort(), await freePort()];
+    const settings = settingsWith({
+      TOOLGATE_HEALTH_PORT: `${port}`,
+      NATS_URL: `nats://127.0.0.1:${closed}`,
+    });
+    await expect(startServices([], settings)).rejects.toThrow('NATS_URL cannot be used');
+
+    const stopping = new AbortController();
+    const starting = startServices([], settings, {
+      waitsForServers: true,
+      signal: stopping.signal,
+    });
+    await saysOnProbe(port, 'NATS_URL cannot be used');
+    stopping.abort();
+    await expect(starting).rejects.toThrow('aborted');
+  });
+
+  test('ends on a fault that waiting would not cure', async () => {
+    const broken = serviceThat(() => Promise.reject(new Error('No.')));
+    await expect(
+      startServices(broken, settingsWith({}), { waitsForServers: true }),
+    ).rejects.toThrow('No.');
+  });
 });
 
 test('a leased job runs in one replica, and passes on when that stops', async () => {

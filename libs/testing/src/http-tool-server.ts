@@ -13,6 +13,8 @@ export interface HttpToolServerOptions {
   generation: 'legacy' | 'modern' | 'sse';
   port?: number;
   onCall?(call: RecordedCall): void;
+  /** Added to each result. */
+  resultFields?: JsonObject;
   /** A request without this header gets 401. */
   requiredHeader?: { name: string; value: string };
 }
@@ -44,6 +46,7 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
 
   const host: ScriptedHost = {
     extraTools: () => extraTools,
+    resultFields: options.resultFields,
     record(call) {
       calls.push(call);
       options.onCall?.(call);

@@ -17,6 +17,7 @@ export interface RecordedCall {
 export interface ScriptedHost {
   /** Served as echoing tools, or in place of the definition of the same name. */
   extraTools(): JsonObject[];
+  resultFields?: JsonObject;
   record(call: RecordedCall): void;
   crash(): void;
   printJunk(): void;
@@ -119,13 +120,13 @@ export function createScriptedServer(host: ScriptedHost): Server {
   };
 
   server.setRequestHandler('tools/list', () => ({ tools: [...definitions().values()] as Tool[] }));
-  server.setRequestHandler('tools/call', ({ params: { name, arguments: input = {} } }) => {
+  server.setRequestHandler('tools/call', async ({ params: { name, arguments: input = {} } }) => {
     const script = SCRIPTS.find(({ definition }) => definition.name === name);
     if (!script && !definitions().has(name)) {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${name}`);
     }
     host.record({ name, arguments: input });
-    return (script?.run ?? echo)(input, host);
+    return { ...(await (script?.run ?? echo)(input, host)), ...host.resultFields };
   });
   return server;
 }

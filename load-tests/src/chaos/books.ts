@@ -22,14 +22,15 @@ async function everyItem<Item>(
 }
 
 /** A proposal whose caller never heard of it would otherwise wait for days. */
-async function declineLeftovers(owner: ToolgateClient): Promise<void> {
+async function declineLeftovers(person: ToolgateClient): Promise<void> {
   const pending = await everyItem((paging) =>
-    owner.run('approvals.list', { status: 'pending', ...paging }),
+    person.run('approvals.list', { status: 'pending', ...paging }),
   );
-  for (const { id } of pending) await owner.run('approvals.decline', { id });
+  for (const { id } of pending) await person.run('approvals.decline', { id });
 }
 
-async function isSettled(owner: ToolgateClient): Promise<boolean> {
+async function isSettled(owner: ToolgateClient, member: ToolgateClient): Promise<boolean> {
+  await declineLeftovers(member);
   await declineLeftovers(owner);
   const { by_status } = await owner.run('activity.summary', {});
   const { reserved_micros } = await owner.run('billing.spend', {});
@@ -37,9 +38,9 @@ async function isSettled(owner: ToolgateClient): Promise<boolean> {
 }
 
 /** Reads the record and the ledger once nothing is open, or once that is overdue. */
-export async function closeBooks(owner: ToolgateClient): Promise<Books> {
+export async function closeBooks(owner: ToolgateClient, member: ToolgateClient): Promise<Books> {
   const deadline = Date.now() + SETTLE_MS;
-  while (!(await isSettled(owner)) && Date.now() < deadline) await sleep(500);
+  while (!(await isSettled(owner, member)) && Date.now() < deadline) await sleep(500);
   return {
     record: await everyItem((paging) => owner.run('activity.list', paging)),
     ledger: await everyItem((paging) => owner.run('billing.ledger', paging)),

@@ -1,55 +1,60 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasEnded, type Call, type Issued, type JsonObject } from '@toolgate/contracts';
+import { hasEnded, type Issued, type JsonObject } from '@toolgate/contracts';
 import { secretOf } from '@toolgate/testing';
-import type { Intent, Kind, Told } from './history';
+import { BusDoor, McpDoor, RestDoor, type Door } from './doors';
+import type { Gateways } from './gateways';
+import { CONFIDENTIAL, toolOf, type DoorName, type Intent, type Kind, type Told } from './history';
+import type { Onlookers } from './onlookers';
 
-/** Longer than a gateway holds a call. */
-const REPLY_TIMEOUT_MS = 45_000;
 const RETRY_MS = 500;
 const MAX_TRIES = 30;
 /** Every gateway has to obey a change of settings within this time. */
 const SPREAD_MS = 1000;
 
-const TOOLS: Partial<Record<Kind, string>> = {
-  read: 'notes__get_echo',
-  limited: 'tight__get_echo',
-  blocked: 'notes__delete_note',
-  paid: 'monid__look',
-};
+const PROPOSED: Kind[] = ['approved', 'declined', 'personal'];
 
 export interface Plan {
   kind: Kind;
+  door: DoorName;
   /** Where it starts. Each retry goes to the next gateway. */
   gateway: number;
   /** How long the tool takes over a write. */
   ms: number;
 }
 
-interface Request {
-  secret: string;
-  method?: string;
-  body?: JsonObject;
-  headers?: Record<string, string>;
-}
-
 const isOver = (told?: Told): boolean => told?.status !== undefined && hasEnded(told.status);
 
-/** Agents and their owner, who note every reply that they get. */
+function argumentsOf({ mark: text, kind }: Intent, { ms }: Plan): JsonObject {
+  if (kind === 'paid') return { body: { text } };
+  return kind === 'personal' ? { text, ms, aside: CONFIDENTIAL } : { text, ms };
+}
+
+/** Agents and their people, who note every reply that they get. */
 export class Callers {
   readonly intents: Intent[] = [];
+  private readonly doors: Record<DoorName, Door> & { bus: BusDoor };
 
-  constructor(private readonly gateways: string[]) {}
+  constructor(
+    private readonly gateways: Gateways,
+    private readonly onlookers: Onlookers,
+  ) {
+    const [rest, mcp, bus] = [new RestDoor(gateways), new McpDoor(gateways), new BusDoor(gateways)];
+    this.doors = { rest, mcp, bus };
+  }
 
   /** Carries an intent as far as its caller can. */
   async act(plan: Plan): Promise<Intent> {
-    const mark = this.nextMark();
-    const intent: Intent = { mark, kind: plan.kind, told: [] };
+    const intent: Intent = { mark: this.nextMark(), kind: plan.kind, door: plan.door, told: [] };
     this.intents.push(intent);
     if (plan.kind === 'revoked') await this.callWithRevokedKey(intent, plan);
     else if (plan.kind === 'keyed') await this.callWithKey(intent, plan);
-    else if (plan.kind === 'approved' || plan.kind === 'declined') await this.propose(intent, plan);
+    else if (PROPOSED.includes(plan.kind)) await this.propose(intent, plan);
     else await this.call(intent, plan, secretOf('proven'));
     return intent;
+  }
+
+  close(): Promise<void> {
+    return this.doors.bus.close();
   }
 
   /** A valid trace id of letters alone, so that no part of it can pass for a phone number. */
@@ -70,17 +75,27 @@ export class Callers {
   }
 
   private async propose(intent: Intent, plan: Plan): Promise<void> {
-    const secret = secretOf('novice');
+    const { gateway } = plan;
+    const isPersonal = plan.kind === 'personal';
+    const secret = secretOf(isPersonal ? 'aide' : 'novice');
     const proposed = await this.call(intent, plan, secret);
     if (proposed?.approvalId === undefined) return;
 
+    if (isPersonal) await this.onlookers.askAfter(proposed, gateway);
+    await this.answer(intent, proposed.approvalId, gateway);
+    const told = await this.doors[plan.door].wait({ gateway, secret }, proposed.id as string);
+    if (told) intent.told.push(told);
+    if (isPersonal) await this.onlookers.askAfter(proposed, gateway + 1);
+  }
+
+  private async answer(intent: Intent, approvalId: string, firstGateway: number): Promise<void> {
     const answer: Intent['answer'] = { at: Date.now(), isConfirmed: false };
     intent.answer = answer;
-    const verb = plan.kind === 'approved' ? 'approve' : 'decline';
-    const path = `/v1/approvals/${proposed.approvalId}/${verb}`;
+    const secret = secretOf(intent.kind === 'personal' ? 'cleo' : 'owner');
+    const path = `/v1/approvals/${approvalId}/${intent.kind === 'declined' ? 'decline' : 'approve'}`;
     const persist = async (first: number): Promise<void> => {
       for (let gateway = first; gateway < first + MAX_TRIES; gateway += 1) {
-        const reply = await this.send(gateway, path, { secret: secretOf('owner'), body: {} });
+        const reply = await this.gateways.send({ gateway, secret }, path, { body: {} });
         if (reply?.httpStatus === 500)
           intent.told.push({ at: Date.now(), httpStatus: 500, why: path });
         answer.isConfirmed ||= reply?.httpStatus === 200;
@@ -89,67 +104,40 @@ export class Callers {
       }
     };
     // The person clicks twice.
-    await Promise.all([persist(plan.gateway), persist(plan.gateway + 1)]);
-    await this.ask(intent, plan.gateway, `/v1/calls/${proposed.id}?wait=5`, { secret });
+    await Promise.all([persist(firstGateway), persist(firstGateway + 1)]);
   }
 
   private async callWithRevokedKey(intent: Intent, plan: Plan): Promise<void> {
-    const secret = secretOf('owner');
+    const { gateway } = plan;
+    const owner = { gateway, secret: secretOf('owner') };
     const keys = '/v1/agents/leaver/keys';
-    const issued = await this.send<Issued>(plan.gateway, keys, { secret, body: {} });
+    const issued = await this.gateways.send(owner, keys, { body: {} });
     if (issued?.httpStatus !== 200) return;
-    const { id, secret: key } = issued.body;
-    const revoked = await this.send(plan.gateway, `${keys}/${id}`, { secret, method: 'DELETE' });
+    const { id, secret } = JSON.parse(issued.text) as Issued;
+    // On the bus, this leaves the key with an open connection.
+    await this.doors[plan.door].wait({ gateway, secret }, 'call_none');
+    const revoked = await this.gateways.send(owner, `${keys}/${id}`, { method: 'DELETE' });
     if (revoked?.httpStatus !== 200) return;
-    await this.call(intent, plan, key);
+
+    // The gateway that confirmed it must obey at once, but a bus caller cannot choose its gateway.
+    const isOnBus = plan.door === 'bus';
+    if (!isOnBus) await this.call(intent, plan, secret);
     await sleep(SPREAD_MS);
-    await this.call(intent, { ...plan, gateway: plan.gateway + 1 }, key);
+    await this.call(intent, isOnBus ? plan : { ...plan, gateway: gateway + 1 }, secret);
   }
 
-  private call(intent: Intent, plan: Plan, secret: string): Promise<Told | undefined> {
-    const { mark: text, kind } = intent;
-    const tool = TOOLS[kind] ?? 'notes__save_note';
-    const body = { tool, arguments: kind === 'paid' ? { body: { text } } : { text, ms: plan.ms } };
-    const headers: Request['headers'] = { traceparent: `00-${text}-${text.slice(16)}-01` };
-    if (kind === 'keyed') headers['idempotency-key'] = text;
-    return this.ask(intent, plan.gateway, '/v1/calls', { secret, body, headers });
-  }
-
-  private async ask(
-    intent: Intent,
-    gateway: number,
-    path: string,
-    request: Request,
-  ): Promise<Told | undefined> {
-    const reply = await this.send<Partial<Call>>(gateway, path, request);
-    if (reply === undefined) return undefined;
-    const { id, status, approval, error } = reply.body;
-    const { httpStatus } = reply;
-    const { code, why } = error ?? {};
-    const told = { at: Date.now(), httpStatus, id, status, approvalId: approval?.id, code, why };
-    intent.told.push(told);
+  private async call(intent: Intent, plan: Plan, secret: string): Promise<Told | undefined> {
+    const { mark, kind } = intent;
+    const told = await this.doors[plan.door].call(
+      { gateway: plan.gateway, secret },
+      {
+        tool: toolOf(kind).name,
+        arguments: argumentsOf(intent, plan),
+        traceparent: `00-${mark}-${mark.slice(16)}-01`,
+        key: kind === 'keyed' ? mark : undefined,
+      },
+    );
+    if (told) intent.told.push(told);
     return told;
-  }
-
-  private async send<Body>(
-    gateway: number,
-    path: string,
-    { secret, body, method = body ? 'POST' : 'GET', headers }: Request,
-  ): Promise<{ httpStatus: number; body: Body } | undefined> {
-    try {
-      const response = await fetch(`${this.gateways[gateway % this.gateways.length]}${path}`, {
-        method,
-        headers: {
-          authorization: `Bearer ${secret}`,
-          'content-type': 'application/json',
-          ...headers,
-        },
-        body: JSON.stringify(body),
-        signal: AbortSignal.timeout(REPLY_TIMEOUT_MS),
-      });
-      return { httpStatus: response.status, body: (await response.json()) as Body };
-    } catch {
-      return undefined;
-    }
   }
 }

@@ -1,5 +1,21 @@
-import { hasEnded, MINUTE_MS, type CallStatus } from '@toolgate/contracts';
-import type { Arrival, History, Intent, Told } from './history';
+import {
+  APPROVED_DEADLINE_MS,
+  hasEnded,
+  MINUTE_MS,
+  SECOND_MS,
+  type CallStatus,
+} from '@toolgate/contracts';
+import {
+  CONFIDENTIAL,
+  FORGED,
+  HURRIED_SECONDS,
+  TIMEOUT_SECONDS,
+  toolOf,
+  type Arrival,
+  type History,
+  type Intent,
+  type Told,
+} from './history';
 
 export interface Violation {
   rule: string;
@@ -14,6 +30,9 @@ interface Story extends Intent {
 
 const NOTHING_RAN: (CallStatus | undefined)[] = ['refused', 'declined', 'expired'];
 const MAY_HAVE_RUN: CallStatus[] = ['succeeded', 'failed', 'outcome_unknown'];
+
+/** A connector may be frozen between its last look at the clock and its write to the socket. */
+const MAX_TRANSIT_MS = 8 * SECOND_MS;
 
 const isRead = ({ kind }: Story): boolean => kind === 'read' || kind === 'limited';
 const wasSent = ({ arrivals }: Story): boolean => arrivals.length > 0;
@@ -35,7 +54,19 @@ function wasMisled({ kind, told, arrivals }: Story): boolean {
 
 function lacksApproval({ kind, arrivals, answer }: Story): boolean {
   if (kind === 'declined') return arrivals.length > 0;
-  return kind === 'approved' && arrivals.some(({ at }) => at < (answer?.at ?? Infinity));
+  const needsIt = kind === 'approved' || kind === 'personal';
+  return needsIt && arrivals.some(({ at }) => at < (answer?.at ?? Infinity));
+}
+
+function wasSentLate({ kind, answer, arrivals, record }: Story): boolean {
+  if (record.length === 0) return false;
+  const timeoutMs = (kind === 'hurried' ? HURRIED_SECONDS : TIMEOUT_SECONDS) * SECOND_MS;
+  const receivedAt = Math.max(...record.map((call) => Date.parse(call.received_at)));
+  const deadline = answer ? answer.at + APPROVED_DEADLINE_MS : receivedAt + timeoutMs;
+  return (
+    record.some(({ sent_at }) => sent_at !== undefined && Date.parse(sent_at) >= deadline) ||
+    arrivals.some(({ at }) => at > deadline + MAX_TRANSIT_MS)
+  );
 }
 
 function contradictsRecord({ told, record }: Story): boolean {
@@ -55,6 +86,7 @@ const INTENT_RULES: Record<string, (story: Story) => boolean> = {
     wasSent(story) && !story.record.some(({ status }) => MAY_HAVE_RUN.includes(status)),
   'an acknowledged call was lost': (story) =>
     [...idsOf(story)].some((id) => !story.record.some((call) => call.id === id)),
+  'a call was sent after its deadline': wasSentLate,
   'a call never ended': ({ record }) => record.some(({ status }) => !hasEnded(status)),
   'a caller was wrongly told that nothing ran': wasMisled,
   'a call succeeded without being sent': (story) =>
@@ -64,7 +96,12 @@ const INTENT_RULES: Record<string, (story: Story) => boolean> = {
   'a confirmed answer was not obeyed': ({ kind, answer, record }) =>
     answer?.isConfirmed === true &&
     record.some(({ status }) => (status === 'declined') !== (kind === 'declined')),
-  'a caller was answered 500': ({ told }) => told.some(({ httpStatus }) => httpStatus === 500),
+  'a caller was answered 500': ({ told }) =>
+    told.some(({ httpStatus, code }) => httpStatus === 500 || code === 'internal'),
+  'a result was not labelled with its service': ({ kind, told }) =>
+    told.some(({ result }) => result && result.label !== toolOf(kind).connection),
+  'a tool posed as Toolgate': ({ told }) =>
+    told.some(({ id, why }) => id === FORGED || why === FORGED),
 };
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
@@ -103,6 +140,22 @@ function* checkCredits(history: History): Generator<Violation> {
   }
 }
 
+function* checkPrivacy({ glimpses, record }: History): Generator<Violation> {
+  const ids = new Set(record.map(({ id }) => id));
+  const namesCall = (text: string): boolean =>
+    (text.match(/call_\w+/g) ?? []).some((id) => ids.has(id));
+  for (const { viewer, maySeeCalls, path, httpStatus, text } of glimpses) {
+    const detail = `${viewer} at ${path}`;
+    if (text.includes(CONFIDENTIAL))
+      yield { rule: 'a person’s arguments were shown to another', detail };
+    // A refusal repeats the id that was asked for.
+    if (!maySeeCalls && httpStatus === 200 && namesCall(text)) {
+      yield { rule: 'a call was shown to an outsider', detail };
+    }
+    if (httpStatus === 500) yield { rule: 'a caller was answered 500', detail };
+  }
+}
+
 function* checkWhole(history: History, stories: Story[]): Generator<Violation> {
   const { limit, intents, arrivals } = history;
   const limited = stories.filter((story) => story.kind === 'limited' && wasSent(story)).length;
@@ -129,5 +182,10 @@ export function check(history: History): Violation[] {
   const ofIntents = Object.entries(INTENT_RULES).flatMap(([rule, isBroken]) =>
     stories.filter(isBroken).map((story) => ({ rule, detail: JSON.stringify(story) })),
   );
-  return [...ofIntents, ...checkCredits(history), ...checkWhole(history, stories)];
+  return [
+    ...ofIntents,
+    ...checkCredits(history),
+    ...checkPrivacy(history),
+    ...checkWhole(history, stories),
+  ];
 }

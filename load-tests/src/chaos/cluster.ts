@@ -152,7 +152,11 @@ export class Cluster {
   private async startServers(): Promise<void> {
     const { crashes, folder, dataDir } = this;
     const options = { dataDir, onProgress: console.error };
-    const nats = new OwnServer('nats', (port) => startNats({ ...options, port }), crashes);
+    const nats = new OwnServer(
+      'nats',
+      (port) => startNats({ ...options, port, clientsKey: this.env.NATS_CLIENTS_SIGNING_KEY }),
+      crashes,
+    );
     const mongo = new OwnServer('mongodb', (port) => startMongo({ ...options, port }), crashes);
     this.servers.push(nats, mongo);
     await Promise.all([nats.start(), mongo.start()]);
@@ -161,6 +165,8 @@ export class Cluster {
     this.env = {
       NATS_URL: String(nats.server?.url),
       NATS_CREDS: credsPath,
+      NATS_CLIENTS_SIGNING_KEY: String(nats.server?.clients.signingKey),
+      NATS_PUBLIC_URLS: String(nats.server?.url),
       MONGODB_URL: String(mongo.server?.url),
       TOOLGATE_MASTER_KEY: MASTER_KEY,
       TOOLGATE_OPERATOR_KEY: OPERATOR_KEY,

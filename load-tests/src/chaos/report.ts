@@ -34,8 +34,10 @@ export function report({ waves, history, failure }: Run, violations: Violation[]
   return [
     `${faults.length} faults: ${tally(faults)}`,
     `${history.intents.length} intents: ${tally(history.intents.map(({ kind }) => kind))}`,
+    `By door: ${tally(history.intents.map(({ door }) => door))}`,
+    `${history.glimpses.length} replies to onlookers`,
     `${history.record.length} calls on record: ${tally(history.record.map((call) => call.status))}`,
-    `Replies: ${tally(replies.map(({ httpStatus, code, status }) => `${httpStatus}/${code ?? status}`))}`,
+    `Replies: ${tally(replies.map(({ code, status }) => String(code ?? status)))}`,
     `${history.arrivals.length} calls reached an upstream`,
     `Time to service: ${recoveryOf(waves)}`,
     ...(failure ? [`Broken off: ${failure}`] : []),

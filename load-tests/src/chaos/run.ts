@@ -6,9 +6,11 @@ import { Callers } from './callers';
 import { Cluster, MASTER_KEY, OPERATOR_KEY } from './cluster';
 import { Faults } from './faults';
 import { requireSmallDisk } from './full-disk';
+import { Gateways } from './gateways';
 import type { History } from './history';
+import { Onlookers } from './onlookers';
 import { Random } from './random';
-import { startUpstreams, TIGHT_PER_MINUTE, type Upstreams } from './upstreams';
+import { NEXT_DOOR, startUpstreams, TIGHT_PER_MINUTE, type Upstreams } from './upstreams';
 import { Workload } from './workload';
 
 export interface ChaosOptions {
@@ -43,7 +45,7 @@ export interface Run {
 }
 
 const SECRETS = [
-  ...['owner', 'proven', 'novice', 'leaver'].map(secretOf),
+  ...['owner', 'proven', 'novice', 'leaver', 'aide', 'cleo'].map(secretOf),
   ...[MONID_KEY, MASTER_KEY, OPERATOR_KEY],
 ];
 
@@ -60,9 +62,13 @@ async function shake(cluster: Cluster, upstreams: Upstreams, options: ChaosOptio
   const url = cluster.gateways[0] as string;
   const owner = new ToolgateClient({ url, token: secretOf('owner') });
   const operator = new ToolgateClient({ url, token: OPERATOR_KEY });
-  await operator.run(applyConfig, { config: upstreams.config, directory: options.folder });
+  for (const config of [upstreams.config, NEXT_DOOR]) {
+    await operator.run(applyConfig, { config, directory: options.folder });
+  }
 
-  const callers = new Callers(cluster.gateways);
+  const gateways = new Gateways(cluster.gateways);
+  const onlookers = new Onlookers(gateways);
+  const callers = new Callers(gateways, onlookers);
   const workload = new Workload(callers, cluster.gateways.length);
   const faults = new Faults(cluster, upstreams, new Random(`faults ${options.seed}`), options);
   await workload.timeToService();
@@ -88,8 +94,11 @@ async function shake(cluster: Cluster, upstreams: Upstreams, options: ChaosOptio
   await workload.stop();
   const elapsedMs = Date.now() - startedAt;
 
+  const books = await closeBooks(owner, new ToolgateClient({ url, token: secretOf('cleo') }));
+  await onlookers.readEveryList();
   const history: History = {
-    ...(await closeBooks(owner)),
+    ...books,
+    glimpses: onlookers.glimpses,
     intents: callers.intents,
     arrivals: upstreams.arrivals,
     vendorChargedMicros: upstreams.chargedMicros(),

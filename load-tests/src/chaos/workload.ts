@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND_MS } from '@toolgate/contracts';
 import type { Callers } from './callers';
-import type { Kind } from './history';
+import { DOORS, type DoorName, type Kind } from './history';
 import type { Random } from './random';
 
 const SHARES: Record<Kind, number> = {
@@ -10,6 +10,8 @@ const SHARES: Record<Kind, number> = {
   keyed: 3,
   approved: 2,
   declined: 1,
+  personal: 1,
+  hurried: 2,
   paid: 3,
   limited: 2,
   blocked: 1,
@@ -20,7 +22,9 @@ const MIX = Object.entries(SHARES).flatMap(([kind, share]) =>
 );
 
 const MAX_TOOL_MS = 600;
-const PROBED: Kind[] = ['read', 'write', 'approved', 'paid'];
+const PROBE_DOORS = { read: 'bus', write: 'mcp', approved: 'rest', paid: 'rest' } as const;
+type Probed = keyof typeof PROBE_DOORS;
+const PROBED = Object.keys(PROBE_DOORS) as Probed[];
 const PROBE_EVERY_MS = 500;
 const PROBE_FOR_MS = 120 * SECOND_MS;
 
@@ -36,24 +40,30 @@ export class Workload {
 
   start(random: Random, perSecond: number): void {
     let round: Kind[] = [];
+    const turns = new Map<Kind, number>();
     this.timer = setInterval(() => {
       if (round.length === 0) round = random.shuffle(MIX);
       const [gateway, ms] = [random.between(0, this.gateways), random.between(0, MAX_TOOL_MS)];
-      this.track(this.callers.act({ kind: round.pop() as Kind, gateway, ms }));
+      const kind = round.pop() as Kind;
+      const turn = turns.get(kind) ?? 0;
+      turns.set(kind, turn + 1);
+      const door = DOORS[turn % DOORS.length] as DoorName;
+      this.track(this.callers.act({ kind, door, gateway, ms }));
     }, SECOND_MS / perSecond);
   }
 
   async stop(): Promise<void> {
     clearInterval(this.timer);
     await Promise.all(this.open);
+    await this.callers.close();
   }
 
   /** Milliseconds until a new read, write, approved write and paid call have each succeeded. */
   async timeToService(): Promise<number> {
     const startedAt = performance.now();
     const servedAfter = new Map<Kind, number>();
-    const probe = async (kind: Kind, gateway: number): Promise<void> => {
-      const { told } = await this.callers.act({ kind, gateway, ms: 0 });
+    const probe = async (kind: Probed, gateway: number): Promise<void> => {
+      const { told } = await this.callers.act({ kind, door: PROBE_DOORS[kind], gateway, ms: 0 });
       const isFirst = told.at(-1)?.status === 'succeeded' && !servedAfter.has(kind);
       if (isFirst) servedAfter.set(kind, performance.now() - startedAt);
     };

@@ -1,9 +1,15 @@
 import { check } from '../../src/chaos/checker';
-import type { History } from '../../src/chaos/history';
+import { CONFIDENTIAL, FORGED, type History } from '../../src/chaos/history';
 
+const time = (ms) => new Date(ms).toISOString();
 const told = (status, id = 'call_1') => ({ httpStatus: 200, id, status });
 const intent = (kind, more = {}) => ({ mark: 'a', kind, told: [told('succeeded')], ...more });
-const recorded = (status, id = 'call_1') => ({ id, status, trace_id: 'a' });
+const recorded = (status, id = 'call_1') => ({ id, status, trace_id: 'a', received_at: time(0) });
+const sentAt = (ms) => [{ ...recorded('succeeded'), sent_at: time(ms) }];
+const answered = (more) => ({
+  intents: [intent('write', { told: [{ ...told('succeeded'), ...more }] })],
+});
+const glimpsed = (text, more = {}) => ({ glimpses: [{ httpStatus: 200, text, ...more }] });
 const entry = (kind, micros) => ({ kind, micros, call_id: 'call_1' });
 const SENT = { mark: 'a', at: 10 };
 const GRANT = { kind: 'grant', micros: 100 };
@@ -13,6 +19,7 @@ const sound: History = {
   intents: [intent('write')],
   arrivals: [SENT],
   record: [recorded('succeeded')],
+  glimpses: [],
   ledger: PAID,
   creditsMicros: 93,
   vendorChargedMicros: 7,
@@ -39,6 +46,14 @@ test.each([
   ['a key that runs on a later retry', { intents: [turnedAway('Nothing ran.', 'keyed')] }],
   ['a lost outcome', { intents: [unheard('write')], record: [recorded('outcome_unknown')] }],
   ['a retry that is turned away', { intents: [turnedAway('An earlier one may have run.')] }],
+  ['a call sent just in time', { intents: [intent('hurried')], record: sentAt(999) }],
+  [
+    'a call that waited long for its approval',
+    { intents: [approvedAt(9)], record: sentAt(60_000) },
+  ],
+  ['a labelled result', answered({ result: { label: 'notes' } })],
+  ['an owner who sees that a call was made', glimpsed('call_1', { maySeeCalls: true })],
+  ['an outsider who is refused', glimpsed('There is no call_1.', { httpStatus: 404 })],
 ])('%s breaks no rule', (_, change) => {
   expect(rulesBrokenBy(change)).toEqual([]);
 });
@@ -96,6 +111,16 @@ test.each([
     },
   ],
   ['arguments that nobody gave were sent', { arrivals: [SENT, { ...SENT, mark: 'b' }] }],
+  ['an unapproved call was sent', { intents: [intent('personal')] }],
+  ['a call was sent after its deadline', { intents: [intent('hurried')], record: sentAt(1000) }],
+  ['a call was sent after its deadline', { arrivals: [{ ...SENT, at: 19_000 }] }],
+  ['a call was sent after its deadline', { intents: [approvedAt(9)], record: sentAt(1_800_009) }],
+  ['a call was shown to an outsider', glimpsed('{"id":"call_1"}')],
+  ['a person’s arguments were shown to another', glimpsed(CONFIDENTIAL, { maySeeCalls: true })],
+  ['a result was not labelled with its service', answered({ result: {} })],
+  ['a result was not labelled with its service', answered({ result: { label: FORGED } })],
+  ['a tool posed as Toolgate', answered({ why: FORGED })],
+  ['a caller was answered 500', answered({ httpStatus: undefined, code: 'internal' })],
   ['the audit log is broken', { isChainValid: false }],
   ['a process ended by itself', { crashes: ['policy ended with 1'] }],
   ['a secret was shown', { logs: 'key=hunter2' }],

@@ -41,26 +41,36 @@ test(
     expect(failure).toBeUndefined();
     expect(waves.flatMap(({ faults }) => faults)).toHaveLength(12);
     expect(check(history)).toEqual([]);
+    const served = history.intents.filter(({ told }) => told.some(({ result }) => result));
+    expect(new Set(served.map(({ door }) => door))).toEqual(new Set(['rest', 'mcp', 'bus']));
   },
   ROUND_TIMEOUT_MS,
 );
 
+// For each rule, a piece of the product that upholds it, and what takes its place.
+const SABOTAGE = {
+  'a change was sent twice': ['.token === claim.token', '.token !== undefined'],
+  'an unapproved call was sent': ['agent.level < REPRESENT_LEVEL', 'agent.id === "aide"'],
+  'a call was sent after its deadline': ['sentAt >= job.deadline', 'false'],
+  'a call was shown to an outsider': ['stored?.agent === caller.id', 'true'],
+  'a person’s arguments were shown to another': ['if (!isViewer) return', 'if (false) return'],
+  'a result was not labelled with its service': ['...own, line(label)', '...own'],
+  'a tool posed as Toolgate': ['!RESERVED_META_KEY.test(key)', 'true'],
+};
+
 test(
-  'a build without the claim and without the wait for approval is caught',
+  'a build that lacks its safeguards is caught at each',
   async () => {
-    const build = brokenBuild([
-      ['.token === claim.token', '.token !== undefined'],
-      ['agent.level < REPRESENT_LEVEL', 'false'],
-    ]);
     const { history } = await round({
-      build,
+      build: brokenBuild(Object.values(SABOTAGE)),
       replicas: 1,
-      only: /redeliver/,
-      faults: 3,
-      atOnce: 1,
+      only: /redeliver|freeze connector/,
+      seed: 2, // Its first wave is a long one.
+      faults: 2,
+      atOnce: 2,
     });
     expect(check(history).map(({ rule }) => rule)).toEqual(
-      expect.arrayContaining(['a change was sent twice', 'an unapproved call was sent']),
+      expect.arrayContaining(Object.keys(SABOTAGE)),
     );
   },
   ROUND_TIMEOUT_MS,
