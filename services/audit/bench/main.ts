@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
@@ -14,6 +14,8 @@ import { asAudit } from './as-audit';
 import { seed, WORKSPACE } from './seed';
 
 const CALLS = Number(process.argv[2] ?? 1_000_000);
+/** A data directory in which to leave the calls, for timing the commands that read them all. */
+const KEPT_DIR = process.argv[3];
 const VERIFY_TARGET_MS = 30_000;
 const limit = 101;
 
@@ -71,11 +73,13 @@ async function measure(context: ServiceContext): Promise<void> {
   );
 }
 
-const dataDir = await mkdtemp(join(tmpdir(), 'toolgate-record-'));
+const dataDir = KEPT_DIR ?? (await mkdtemp(join(tmpdir(), 'toolgate-record-')));
+if (KEPT_DIR) await mkdir(KEPT_DIR);
 const options = { dataDir, onProgress: console.error };
 const [nats, mongo] = await Promise.all([startNats(options), startMongo(options)]);
 try {
   const TOOLGATE_MASTER_KEY = randomBytes(32).toString('hex');
+  await writeFile(join(dataDir, 'master.key'), TOOLGATE_MASTER_KEY, { mode: 0o600 });
   const settings = readSettings({
     NATS_URL: nats.url,
     MONGODB_URL: mongo.url,
@@ -84,5 +88,5 @@ try {
   await asAudit({ ...settings, natsCreds: nats.creds }, measure);
 } finally {
   await Promise.all([nats.stop(), mongo.stop()]);
-  await rm(dataDir, { recursive: true });
+  if (!KEPT_DIR) await rm(dataDir, { recursive: true });
 }
