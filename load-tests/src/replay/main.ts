@@ -1,18 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolgateClient } from '@toolgate/client';
-import { DAY_MS, replayPolicy, type ProposedChange } from '@toolgate/contracts';
+import { DAY_MS, getReplayProgress, replayPolicy, type ProposedChange } from '@toolgate/contracts';
 import { startMongo } from '@toolgate/servers';
 import { seedCalls, type SeededCall } from '@toolgate/testing';
 import mongoose from 'mongoose';
+import { table, whole } from '../markdown';
 import { positiveInteger } from '../positive-integer';
 import { runAndCleanUp } from '../run-and-clean-up';
-import { AGENT_KEY, OWNER_TOKEN, startToolgate, type Toolgate } from '../targets/toolgate';
+import { OWNER_TOKEN, startToolgate, type Toolgate } from '../targets/toolgate';
+import { liveCallsDuring, warmUp, type Live } from './live-calls';
 
 const CALLS = positiveInteger(process.argv[2] ?? '1000000');
 const BATCH = 10_000;
 const TARGET_SECONDS = 30;
-const LIVE_CALL_EVERY_MS = 20;
+/** Half as long as a replay takes, since there is a quiet spell before and one after. */
+const QUIET_MS = Math.max(2000, CALLS / 100);
 
 const RULE = { when: 'args.text.startsWith("7")', mode: 'needs_approval' } as const;
 
@@ -41,40 +44,39 @@ async function seed(mongodbUrl: string): Promise<void> {
   await client.close();
 }
 
-/** Makes ordinary calls until `work` ends, and says how long they took. */
-async function liveCallsDuring(toolgate: Toolgate, work: Promise<unknown>): Promise<string> {
-  const agent = new ToolgateClient({ url: toolgate.url, token: AGENT_KEY });
-  const times: number[] = [];
-  let isOver = false;
-  const end = (): boolean => (isOver = true);
-  work.then(end, end);
-  while (!isOver) {
-    const start = performance.now();
-    const { status } = await agent.call('bench__echo', { text: 'Live' });
-    if (status !== 'succeeded') throw new Error(`A live call ended as ${status}.`);
-    times.push(performance.now() - start);
-    await sleep(LIVE_CALL_EVERY_MS);
+function rowOf(name: string, live: Live, progress: string = ''): string[] {
+  const { seconds, calls, p50Ms, p99Ms, peakMegabytes } = live;
+  const times = [p50Ms, p99Ms].map((ms) => `${ms.toFixed(2)} ms`);
+  const memory = `${whole(peakMegabytes)} MB`;
+  return [name, `${seconds.toFixed(1)} s`, whole(calls), ...times, memory, progress];
+}
+
+async function measureReplay(
+  toolgate: Toolgate,
+  [name, change]: (typeof CHANGES)[number],
+): Promise<string[]> {
+  const owner = new ToolgateClient({ url: toolgate.url, token: OWNER_TOKEN });
+  const replay = owner.run(replayPolicy, { change });
+  const steps = new Set<number>();
+  const live = await liveCallsDuring(toolgate, replay, async () => {
+    const { running, done } = await owner.run(getReplayProgress, {});
+    if (running && done > 0) steps.add(done);
+  });
+  const { calls, changed, unjudged } = await replay;
+  if (live.seconds > TARGET_SECONDS || calls < CALLS || changed === 0 || unjudged > 0) {
+    console.error(`Missed: ${name} judged ${calls - unjudged} calls in ${live.seconds} s.`);
+    process.exitCode = 1;
   }
-  times.sort((left, right) => left - right);
-  const at = (share: number): string => (times[Math.floor(share * times.length)] ?? 0).toFixed(1);
-  const memory = toolgate.residentMegabytes().toFixed(0);
-  return `live calls p50 ${at(0.5)} ms, p99 ${at(0.99)} ms; then ${memory} MB`;
+  return rowOf(name, live, `${steps.size}`);
 }
 
 async function measure(toolgate: Toolgate): Promise<void> {
-  const owner = new ToolgateClient({ url: toolgate.url, token: OWNER_TOKEN });
-  await liveCallsDuring(toolgate, sleep(2000));
-  console.log(`No replay: ${await liveCallsDuring(toolgate, sleep(3000))}`);
-
-  for (const [name, change] of CHANGES) {
-    const start = performance.now();
-    const replay = owner.run(replayPolicy, { change });
-    const live = await liveCallsDuring(toolgate, replay);
-    const seconds = (performance.now() - start) / 1000;
-    const { calls, changed, unjudged } = await replay;
-    console.log(`${name}: ${seconds.toFixed(1)} s, ${changed} of ${calls} changed; ${live}`);
-    if (seconds > TARGET_SECONDS || calls < CALLS || unjudged > 0) process.exitCode = 1;
-  }
+  await warmUp(toolgate);
+  const rows = [rowOf('None, before', await liveCallsDuring(toolgate, sleep(QUIET_MS)))];
+  for (const change of CHANGES) rows.push(await measureReplay(toolgate, change));
+  rows.push(rowOf('None, after', await liveCallsDuring(toolgate, sleep(QUIET_MS))));
+  const heading = ['Replay', 'Time', 'Live calls', 'p50', 'p99', 'Peak memory', 'Progress reports'];
+  console.log(table([heading, ...rows]));
 }
 
 await runAndCleanUp(async (folder) => {

@@ -3,6 +3,7 @@ import { liveThrough, seeded, type Life, type Scenario } from './simulate';
 const SEED = 20_240_229;
 const AGENTS = 200;
 const USUAL = { noticed: 1, days: 90, callsPerDay: 20 };
+const SELDOM = { ...USUAL, callsPerDay: 5 };
 
 const always = (share: number) => (): number => share;
 
@@ -11,11 +12,14 @@ const SCENARIOS: [string, Scenario][] = [
   ['wrong 1 in 200', { ...USUAL, wrongOn: always(0.005) }],
   ['wrong 1 in 100', { ...USUAL, wrongOn: always(0.01) }],
   ['wrong 1 in 100, half noticed', { ...USUAL, wrongOn: always(0.01), noticed: 0.5 }],
-  ['wrong 1 in 100, 5 calls a day', { ...USUAL, wrongOn: always(0.01), callsPerDay: 5 }],
   ['wrong 1 in 50', { ...USUAL, wrongOn: always(0.02) }],
   ['wrong 1 in 20', { ...USUAL, wrongOn: always(0.05) }],
   ['wrong 1 in 10', { ...USUAL, wrongOn: always(0.1) }],
   ['1 in 200, then 1 in 5 from day 45', { ...USUAL, wrongOn: (day) => (day < 45 ? 0.005 : 0.2) }],
+  ['never wrong, 5 calls a day', { ...SELDOM, wrongOn: always(0) }],
+  ['wrong 1 in 200, 5 calls a day', { ...SELDOM, wrongOn: always(0.005) }],
+  ['wrong 1 in 100, 5 calls a day', { ...SELDOM, wrongOn: always(0.01) }],
+  ['wrong 1 in 10, 5 calls a day', { ...SELDOM, wrongOn: always(0.1) }],
 ];
 
 function summarize(lives: Life[]): Record<string, string | number> {

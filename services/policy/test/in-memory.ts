@@ -1,6 +1,7 @@
 import { RecordTable } from '@toolgate/bus';
 import {
   AGENTS,
+  AUTONOMY,
   CONNECTION_POLICIES,
   CONNECTIONS,
   DEPLOYMENT,
@@ -88,6 +89,13 @@ export function inMemory(world: World) {
     set(TOOL_SETTINGS, toolId('notes', name), entry);
   }
 
+  function grant(name: string, agent = 'aide') {
+    const tool = `notes__${name}`;
+    const terms = { by: 'boss', at: new Date(NOW).toISOString(), max_per_hour: 20, shapes: [] };
+    const on = { fingerprint: 'first', revision: 'first' };
+    set(AUTONOMY, `${agent}/${tool}`, { agent, tool, grant: { ...terms, ...on } });
+  }
+
   function judge(request: CallRequest, moment: Partial<Attempt> = {}, agent = 'aide') {
     const person = personOfCall(records.get(AGENTS, WORKSPACE, agent), request.on_behalf_of);
     const situation = rulebook.of(WORKSPACE).situationOf({ agent, person }, request.tool);
@@ -102,6 +110,7 @@ export function inMemory(world: World) {
   return {
     records,
     set,
+    grant,
     judge,
     get: <Value>(kind: RecordKind<Value>, id: string) => records.get(kind, WORKSPACE, id),
     rules: () => rulebook.of(WORKSPACE),

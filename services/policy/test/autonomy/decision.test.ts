@@ -1,49 +1,21 @@
-import { AUTONOMY } from '@toolgate/contracts';
+import { FORMER_AGENTS } from '@toolgate/contracts';
 import fc from 'fast-check';
 import { Comparison } from '../../src/replay/comparison';
 import { anyWorld, PROBES } from '../decision/arbitraries';
-import { inMemory, NOW, TOOL_NAMES, type InMemory } from '../in-memory';
-import { World, type WorldInput } from '../world';
+import { inMemory, NOW, TOOL_NAMES } from '../in-memory';
+import { World } from '../world';
 
-function grant(memory: InMemory, name: string, { agent = 'aide', fingerprint = 'first' } = {}) {
-  const tool = `notes__${name}`;
-  const terms = { by: 'boss', at: new Date(NOW).toISOString(), max_per_hour: 20, shapes: [] };
-  memory.set(AUTONOMY, `${agent}/${tool}`, {
-    agent,
-    tool,
-    grant: { ...terms, fingerprint, revision: 'first' },
-  });
-}
-
-const setting = (name: string, entry: object): WorldInput => ({
-  connection: { tools: { [name]: entry } },
-});
-
-const ROWS: [string, string, WorldInput, string[], Parameters<typeof grant>[2]?][] = [
-  ['a plain change', 'save_note', {}, []],
-  ['another agent’s grant', 'save_note', {}, ['level'], { agent: 'rival' }],
-  ['an older definition', 'save_note', {}, ['level'], { fingerprint: 'older' }],
-  ['a risk', 'delete_note', {}, ['no_risk', 'level']],
-  [
-    'a social post, risks cleared',
-    'publish_tweet',
-    setting('publish_tweet', { risks: [] }),
-    ['level'],
-  ],
-  ['a held e-mail', 'send_email', setting('send_email', { risks: [] }), ['email_hold', 'level']],
-  ['a mode', 'save_note', setting('save_note', { mode: 'needs_approval' }), ['workspace_mode']],
-  ['a scope', 'save_note', setting('save_note', { agents: [] }), ['agent_in_scope']],
-];
-
-it.each(
-  ROWS.map(([name, tool, world, objecting, terms]) => ({ name, tool, world, objecting, terms })),
-)('with a grant, $name leaves $objecting', ({ tool, world, objecting, terms }) => {
-  const memory = inMemory(World.parse(world));
-  grant(memory, tool, terms);
+// The other cases are rows of the decision table. No running Toolgate would make these grants.
+it.each<[string, string, string, number]>([
+  ['a social post with its risks cleared', 'publish_tweet', 'aide', 0],
+  ['another agent', 'save_note', 'rival', 0],
+  ['an earlier agent of this id, before its end is stored', 'save_note', 'aide', NOW + 1],
+])('ignores a grant for %s', (_name, tool, agent, removedAt) => {
+  const memory = inMemory(World.parse({ connection: { tools: { [tool]: { risks: [] } } } }));
+  memory.grant(tool, agent);
+  memory.set(FORMER_AGENTS, agent, { at: removedAt });
   const { checks } = memory.judge({ tool: `notes__${tool}`, arguments: { text: 'Hello' } });
-  expect(checks.filter(({ outcome }) => outcome !== 'pass').map(({ check }) => check)).toEqual(
-    objecting,
-  );
+  expect(checks.filter(({ outcome }) => outcome !== 'pass')).toMatchObject([{ check: 'level' }]);
 });
 
 it('lets a grant change the level check of its own tool, and nothing else', () => {
@@ -51,7 +23,7 @@ it('lets a grant change the level check of its own tool, and nothing else', () =
   const property = fc.property(anyWorld, fc.constantFrom(...TOOL_NAMES), (world, name) => {
     const memory = inMemory(world);
     const before = PROBES.map((probe) => memory.judge(probe).checks);
-    grant(memory, name);
+    memory.grant(name);
     for (const [index, probe] of PROBES.entries()) {
       for (const [place, { check, outcome }] of memory.judge(probe).checks.entries()) {
         if (outcome === before[index]?.[place]?.outcome) continue;

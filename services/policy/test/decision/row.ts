@@ -3,7 +3,17 @@ import { z } from 'zod';
 import { World } from '../world';
 
 /** What has happened before the call. `table.test.ts` brings each about, in memory and for real. */
-export const Given = z.enum(['redefined', 'down', 'paused', 'never_signed_in', 'one_call_made']);
+export const Given = z.enum([
+  'redefined',
+  'down',
+  'paused',
+  'never_signed_in',
+  'one_call_made',
+  'accepted',
+  'earned',
+  'revoked',
+  'reconnected',
+]);
 export type Given = z.infer<typeof Given>;
 
 export const Row = World.extend({

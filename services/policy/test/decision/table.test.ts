@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import {
+  acceptSuggestion,
   acceptTool,
   AGENTS,
   approve,
+  AUTONOMY,
   checkCall,
   CONNECTIONS,
   ErrorCode,
@@ -10,10 +12,12 @@ import {
   getCall,
   getConnection,
   hasEnded,
+  HOUR_MS,
   PEOPLE,
   PERSONAL_MODES,
   refreshConnection,
   reviewTool,
+  revokeAutonomy,
   setPersonalMode,
   TOOLS,
   type Call,
@@ -21,7 +25,7 @@ import {
   type Problem,
 } from '@toolgate/contracts';
 import { digestArguments } from '@toolgate/service';
-import { waitFor } from '@toolgate/testing';
+import { openBackstage, seedCalls, waitFor, type Backstage } from '@toolgate/testing';
 import fc from 'fast-check';
 import type { Attempt } from '../../src/decision/situation';
 import { WAIT_CHECKS } from '../../src/decision/waits';
@@ -29,18 +33,39 @@ import { inMemory, NOW, type InMemory } from '../in-memory';
 import { outcomeOf, useToolgate, type Running } from '../running';
 import type { World } from '../world';
 import { anyWorld, PROBES } from './arbitraries';
+import { GRANTS } from './grants';
 import { ORDER } from './order';
 import { REFUSALS } from './refusals';
 import { Row, type Given } from './row';
 import { RUNS, WAITS } from './waits-and-runs';
 
-const ROWS = [...REFUSALS, ...ORDER, ...WAITS, ...RUNS].map((row) => Row.parse(row));
+const ROWS = [...REFUSALS, ...ORDER, ...WAITS, ...RUNS, ...GRANTS].map((row) => Row.parse(row));
 const STATUS: Record<string, string> = { run: 'succeeded', wait: 'awaiting_approval' };
 const NOTES = { id: 'notes' };
 
 interface Staging {
   inMemory(memory: InMemory, row: Row, moment: Partial<Attempt>): void;
   running(running: Running, row: Row): Promise<unknown>;
+}
+
+let backstage: Backstage;
+
+const grantOf = ({ tool }: Row) => ({ id: 'aide', tool: `notes__${tool}` });
+
+async function earn({ id, apply, as }: Running, row: Row) {
+  const tools = { [row.tool]: { risks: [] } };
+  await apply({ workspace: { email: { hold: false } }, connection: { tools } });
+  const { fingerprint } = await as('boss').run(reviewTool, { ...NOTES, upstream_name: row.tool });
+  const approved = Array.from({ length: 111 }, (_, index) => ({
+    agent: 'aide',
+    tool: grantOf(row).tool,
+    json: JSON.stringify(row.arguments),
+    received_at: Date.now() - (index + 1) * HOUR_MS,
+    fields: { decision: 'wait', fingerprint, answer: { by: 'boss', at: NOW } },
+  }));
+  await seedCalls(backstage.database, id, approved);
+  await as('boss').run(acceptSuggestion, grantOf(row));
+  await apply(worldOf(row));
 }
 
 const STAGINGS: Record<Given, Staging> = {
@@ -50,6 +75,25 @@ const STAGINGS: Record<Given, Staging> = {
       server.setTools([{ name: tool, description: 'New.', inputSchema: { type: 'object' } }]);
       return as('boss').run(refreshConnection, NOTES);
     },
+  },
+  accepted: {
+    inMemory: (memory, { tool }) =>
+      memory.set(TOOLS, `notes/${tool}`, { accepted_fingerprint: 'second' }),
+    async running({ as }, row) {
+      const tool = { ...NOTES, upstream_name: row.tool };
+      const { fingerprint } = await as('boss').run(reviewTool, tool);
+      await as('boss').run(acceptTool, { ...tool, fingerprint });
+    },
+  },
+  earned: { inMemory: (memory, { tool }) => memory.grant(tool), running: earn },
+  revoked: {
+    inMemory: (memory, row) =>
+      memory.set(AUTONOMY, `aide/${grantOf(row).tool}`, { grant: undefined }),
+    running: ({ as }, row) => as('deputy').run(revokeAutonomy, grantOf(row)),
+  },
+  reconnected: {
+    inMemory: (memory) => memory.set(CONNECTIONS, 'notes', { revision: 'second' }),
+    running: ({ apply }, row) => apply(worldOf(row), { headers: { 'X-Account': 'another' } }),
   },
   down: {
     inMemory: (memory) => memory.set(CONNECTIONS, 'notes', { status: 'failed' }),
@@ -158,9 +202,7 @@ async function followUp(running: Running, row: Row, call: Call): Promise<Call> {
   if (row.later?.after === 'another_proposal') return running.call(row.tool, { text: 'More' });
   if (row.later?.after === 'approval_of_old_definition') {
     await STAGINGS.redefined.running(running, row);
-    const tool = { ...NOTES, upstream_name: row.tool };
-    const { fingerprint } = await as('boss').run(reviewTool, tool);
-    await as('boss').run(acceptTool, { ...tool, fingerprint });
+    await STAGINGS.accepted.running(running, row);
   }
   await as('boss').run(approve, { id: call.approval?.id as string });
   return waitFor(async () => {
@@ -170,7 +212,9 @@ async function followUp(running: Running, row: Row, call: Call): Promise<Call> {
 }
 
 describe('the running system', () => {
-  const { open } = useToolgate();
+  const { open, toolgate } = useToolgate();
+  beforeAll(async () => void (backstage = await openBackstage(toolgate().env)));
+  afterAll(() => backstage.close());
 
   it.each(ROWS)('$want: $name', async (row) => {
     const running = await open(worldOf(row));
