@@ -35,7 +35,11 @@ export default typescript.config(
     plugins: { '@nx': nx },
     rules: {
       '@nx/enforce-module-boundaries': boundaries([]),
-      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      // Express knows an error handler by its fourth parameter.
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { ignoreRestSiblings: true, argsIgnorePattern: '^_next$' },
+      ],
       eqeqeq: 'error',
     },
   },

@@ -97,14 +97,17 @@ const GROUPS = [
   configExport,
 ];
 
-/** The order in which the reference and the command line list a group. */
+/** `{` sorts after every letter, so `/activity/summary` comes before `/activity/{id}`. */
 function byPath(left: PublicOperation, right: PublicOperation): number {
   return Number(left.route.path > right.route.path) - Number(left.route.path < right.route.path);
 }
 
-/** Every operation that has a route. */
+/** Every operation that has a route, as the reference and the command line list them. */
 export const PUBLIC_OPERATIONS: PublicOperation[] = GROUPS.flatMap((group) =>
   Object.values<unknown>(group)
     .filter((exported): exported is PublicOperation => Boolean((exported as PublicOperation).route))
     .sort(byPath),
 );
+
+/** The same, for a router in which the first route that fits wins. */
+export const ROUTING_ORDER = PUBLIC_OPERATIONS.toSorted(byPath);

@@ -79,7 +79,7 @@ describe('a shared sign-in', () => {
 
   test('says why the vendor refused it, as text', async () => {
     const page = await signIn('owner', 'team', '');
-    expect(page.text).toContain('access_denied: The &#60;user> said no');
+    expect(page.text).toContain('access_denied: The &lt;user&gt; said no');
     expect(await waitFor(async () => (await audited('sign_in.failed'))[0])).toMatchObject({
       target: 'team/*',
     });

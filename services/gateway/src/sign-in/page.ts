@@ -33,14 +33,15 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-export const PAGE_HEADERS = {
-  'content-type': 'text/html; charset=utf-8',
+export const PROTECTIVE_HEADERS = {
   'content-security-policy': POLICY,
   'x-frame-options': 'DENY',
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'same-origin',
   'cache-control': 'no-store',
 };
+
+export const PAGE_HEADERS = { 'content-type': 'text/html; charset=utf-8', ...PROTECTIVE_HEADERS };
 
 export function page(title: string, content: Markup): string {
   return html`<!doctype html>
@@ -76,7 +77,6 @@ export function sendPage(response: Response, status: number, text: string): void
 
 /** For routes that a browser is sent to, where JSON would leave the person stranded. */
 export function showFailures(log: Logger): ErrorRequestHandler {
-  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express counts the parameters
   return (err: unknown, _request, response, _next) => {
     const problem = problemOf(err);
     if (problem.code === 'internal') log.error({ err }, 'A sign-in page failed');

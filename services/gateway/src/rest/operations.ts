@@ -1,0 +1,99 @@
+import {
+  cancelCall,
+  createBusCredentials,
+  createCall,
+  getCall,
+  isJsonObject,
+  listTools,
+  parseInput,
+  ROUTING_ORDER,
+  stringifyExact,
+  ToolgateError,
+  type Caller,
+  type JsonObject,
+  type PublicOperation,
+} from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import type { Express, Request, Response } from 'express';
+import type { Authenticator } from '../authenticator';
+import { busIsOff, type BusDoor } from '../bus/door';
+import { toJson } from '../calls/call-reply';
+import { stopCall } from '../calls/cancel';
+import type { Desk } from '../calls/desk';
+import { readJson } from '../http/body';
+import { sendJson } from '../http/reply';
+import type { Sessions } from '../sign-in/sessions';
+import { ToolLists } from '../tool-lists';
+import { postCall } from './calls';
+import { sendDownload } from './download';
+
+interface Parts {
+  context: ServiceContext;
+  authenticator: Authenticator;
+  sessions: Sessions;
+  desk: Desk;
+  bus: BusDoor | undefined;
+}
+
+async function inputOf(request: Request): Promise<JsonObject> {
+  const hasBody = !['GET', 'HEAD', 'DELETE'].includes(request.method);
+  const given = hasBody ? await readJson(request) : request.query;
+  if (!isJsonObject(given)) {
+    throw new ToolgateError('invalid_request', { why: 'The body must be a JSON object.' });
+  }
+  return { ...given, ...request.params };
+}
+
+/** Gives each public operation its route. Most are simply asked of the service that serves them. */
+export function serveOperations(
+  app: Express,
+  { context, authenticator, sessions, desk, bus }: Parts,
+): void {
+  const { ask, models } = context;
+  const toolLists = new ToolLists(models);
+
+  async function answer(
+    operation: PublicOperation,
+    caller: Caller,
+    request: Request,
+    response: Response,
+  ): Promise<string | Buffer> {
+    const input = await inputOf(request);
+    if (operation.name === listTools.name) {
+      const paging = parseInput(listTools.input, input);
+      return toolLists.get(caller, JSON.stringify(paging), () => ask(listTools, caller, paging));
+    }
+    if (operation.name === getCall.name) {
+      return toJson(await desk.read(caller, parseInput(getCall.input, input)));
+    }
+    if (operation.name === cancelCall.name) {
+      return toJson(await stopCall(context, desk, caller, parseInput(cancelCall.input, input).id));
+    }
+    if (operation.name === createBusCredentials.name) {
+      if (bus === undefined) throw busIsOff();
+      return JSON.stringify(await bus.issueCredentials(request, input));
+    }
+    const handle = sessions.handlers.get(operation.name);
+    const output = await (handle?.(input, { request, response }, caller) ??
+      ask(operation, caller, input));
+    // Later requests carry this gateway's place in the stream of changes, so they obey this one.
+    if (operation.route.method !== 'GET' && caller.kind !== 'agent') await models.confirm();
+    return stringifyExact(output);
+  }
+
+  for (const operation of ROUTING_ORDER) {
+    const { route } = operation;
+    const method = route.method.toLowerCase() as Lowercase<typeof route.method>;
+    app[method](route.path.replaceAll(/\{(\w+)\}/g, ':$1'), async (request, response) => {
+      const caller = await authenticator.admit(route, request);
+      if (operation.name === createCall.name) return postCall(desk, caller, request, response);
+      if (operation.download) {
+        const input = await inputOf(request);
+        return sendDownload(response, operation.download, (cursor = input.cursor) =>
+          ask(operation, caller, { ...input, cursor }),
+        );
+      }
+      sendJson(response, 200, await answer(operation, caller, request, response));
+    });
+  }
+}
