@@ -10,7 +10,7 @@ import {
   TOOLS,
   WORKSPACES,
 } from '@toolgate/contracts';
-import { lastApplied, type Service, type ServiceContext } from '@toolgate/service';
+import { lastApplied, type Service } from '@toolgate/service';
 import { KeptResults } from './calls/kept-results';
 import { Settlement } from './calls/settlement';
 import { Till } from './calls/till';
@@ -23,35 +23,6 @@ import { serveEndpoints } from './operations/endpoints';
 import { serveRuns } from './operations/runs';
 import { serveSpend } from './operations/spend';
 import { Pricer } from './price/pricer';
-
-async function start(context: ServiceContext): Promise<void> {
-  const pricer = new Pricer(context);
-  const [ledger, results, directory] = await Promise.all([
-    Ledger.open(context),
-    KeptResults.open(context.database),
-    Directory.open(context),
-  ]);
-  const till = await Till.open(context, ledger, pricer);
-  const settlement = new Settlement(context, ledger, results);
-
-  async function handle({ event, body }: CallItem): Promise<void> {
-    if (event.type === 'reported') await settlement.take(event, body);
-    if (event.type === 'decided' && event.decision.verdict !== 'refuse') {
-      await till.take(event.call, event.decision, body);
-    }
-  }
-
-  context.serve(eraseCopiesIn('billing'), async ({ call_id }, { workspace }) => {
-    await results.erase(workspace, call_id);
-    return {};
-  });
-  serveSpend(context, ledger);
-  serveCredits(context, ledger);
-  serveEndpoints(context, pricer);
-  serveDirectory(context, directory);
-  serveRuns(context, { ledger, pricer, results });
-  context.onStop(await context.bus.calls.consume('billing', handle));
-}
 
 /** Prices paid calls and keeps the credits. Free calls never pass through it. */
 export const billingService: Service = {
@@ -68,5 +39,33 @@ export const billingService: Service = {
     WORKSPACES,
   ],
   afterRestore,
-  start,
+
+  async start(context) {
+    const pricer = new Pricer(context);
+    const [ledger, results, directory] = await Promise.all([
+      Ledger.open(context),
+      KeptResults.open(context.database),
+      Directory.open(context),
+    ]);
+    const till = await Till.open(context, ledger, pricer);
+    const settlement = new Settlement(context, ledger, results);
+
+    async function handle({ event, body }: CallItem): Promise<void> {
+      if (event.type === 'reported') await settlement.take(event, body);
+      if (event.type === 'decided' && event.decision.verdict !== 'refuse') {
+        await till.take(event.call, event.decision, body);
+      }
+    }
+
+    context.serve(eraseCopiesIn('billing'), async ({ call_id }, { workspace }) => {
+      await results.erase(workspace, call_id);
+      return {};
+    });
+    serveSpend(context, ledger);
+    serveCredits(context, ledger);
+    serveEndpoints(context, pricer);
+    serveDirectory(context, directory);
+    serveRuns(context, { ledger, pricer, results });
+    context.onStop(await context.bus.calls.consume('billing', handle));
+  },
 };

@@ -179,14 +179,7 @@ export function hasAccess(situation: Situation): situation is KnownSituation {
   return ACCESS_CHECKS.every((check) => !check.objection(situation as KnownSituation));
 }
 
-const IMPERSONAL_CHECKS: AccessCheck<KnownSituation>[] = [
-  agentIsOn,
-  toolIsWhitelisted,
-  toolIsReviewed,
-  toolIsAvailable,
-  agentIsInScope,
-  toolIsNotBlocked,
-];
+const IMPERSONAL_CHECKS = ACCESS_CHECKS.filter((check) => check !== personIsInScope);
 
 /** Whether the agent lacks the tool whomever it acts for. Ask it of a situation with no person. */
 export function isClosedToAgent(situation: Situation): boolean {

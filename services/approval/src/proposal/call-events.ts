@@ -1,0 +1,45 @@
+import type { CallItem } from '@toolgate/bus';
+import { statusOfRefusal } from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import type { Announcer } from '../notification/announcer';
+import { hintChange } from './changes';
+import type { Arrival, Intake } from './intake';
+import type { ProposalStore } from './store';
+
+interface Parts {
+  store: ProposalStore;
+  intake: Intake;
+  announcer: Announcer;
+}
+
+/** Makes a proposal of each call that must wait, and notes how an approved one ends. */
+export function callEventHandler(
+  context: ServiceContext,
+  { store, intake, announcer }: Parts,
+): (item: CallItem) => Promise<void> {
+  async function propose(arrival: Arrival): Promise<void> {
+    const admission = await intake.take(arrival);
+    if (admission.as !== 'proposed') return;
+    hintChange(context, arrival.call.workspace, admission.approval_id);
+    await announcer.announceProposal(arrival.call.workspace, admission.approval_id);
+  }
+
+  return async ({ event, body }) => {
+    if (event.type === 'noted') await announcer.announceNote(event);
+    if (event.type === 'finished' && event.approval_id !== undefined) {
+      await store.noteEnd(event.call.workspace, event.approval_id, event.status, event.at);
+      hintChange(context, event.call.workspace, event.approval_id);
+    }
+    if (event.type !== 'decided') return;
+    const { call, decision, at } = event;
+    if (call.grant === undefined) {
+      if (decision.verdict === 'wait') await propose({ call, decision, body });
+    } else if (decision.verdict === 'refuse') {
+      const status = statusOfRefusal(decision.error);
+      await store.noteEnd(call.workspace, call.grant.approval_id, status, at);
+      hintChange(context, call.workspace, call.grant.approval_id);
+    } else {
+      await store.stopRelaying(call.workspace, call.grant.approval_id);
+    }
+  };
+}
