@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   AGENTS,
+  checkCall,
   createCall,
   CREDENTIALS,
   FORMER_AGENTS,
@@ -10,6 +11,7 @@ import {
   SECOND_MS,
   ToolgateError,
   WORKSPACES,
+  type Caller,
   type Route,
 } from '@toolgate/contracts';
 import { answerProbe, listen, type Service } from '@toolgate/service';
@@ -24,11 +26,12 @@ import { sendFailure } from './http/reply';
 import { McpDoor } from './mcp/door';
 import { challengeOf } from './oauth/metadata';
 import { createApp } from './rest/app';
-import { postCall } from './rest/calls';
+import { postCall, postCheck } from './rest/calls';
 import { Sessions } from './sign-in/sessions';
 import { Throttle } from './sign-in/throttle';
 
 const CALL_ROUTE = createCall.route as Route;
+const CHECK_ROUTE = checkCall.route as Route;
 const MCP_PATH = /^\/mcp\/?(\?|$)/;
 
 /** Longer than the idle time of common load balancers, which would otherwise race a closing socket. */
@@ -36,6 +39,8 @@ const KEEP_ALIVE_MS = 75 * SECOND_MS;
 const REQUEST_TIMEOUT_MS = 120 * SECOND_MS;
 const DRAIN_MS = 5 * SECOND_MS;
 const DRAIN_STEP_MS = 25;
+
+type Serve = (caller: Caller, request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 async function createDoors(
   parts: GatewayParts,
@@ -47,18 +52,23 @@ async function createDoors(
   const challenge = challengeOf(context.settings.publicUrl);
   const app = createApp(context, { authenticator, sessions }, desk, feeds, bus);
 
-  /** Calls go around Express, which alone would cost as much as the rest of a call. */
+  const serveMcp: Serve = mcp.handle.bind(mcp);
+  const posts = new Map<string, Serve>([
+    [CALL_ROUTE.path, postCall.bind(undefined, desk)],
+    [CHECK_ROUTE.path, postCheck.bind(undefined, context)],
+  ]);
+
+  /** Calls and checks go around Express, which alone would cost as much as the rest of one. */
   async function serveAgent(
+    serve: Serve,
     request: IncomingMessage,
     response: ServerResponse,
-    isMcp: boolean,
   ): Promise<void> {
+    const isMcp = serve === serveMcp;
     try {
       const caller = await authenticator.byBearer(request, isMcp);
       assertMayUse(CALL_ROUTE, caller);
-      await (isMcp
-        ? mcp.handle(caller, request, response)
-        : postCall(desk, caller, request, response));
+      await serve(caller, request, response);
     } catch (error) {
       const isUnknown = error instanceof ToolgateError && error.problem.code === 'unauthenticated';
       if (isMcp && isUnknown) response.setHeader('www-authenticate', challenge);
@@ -69,9 +79,8 @@ async function createDoors(
   const options = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: REQUEST_TIMEOUT_MS };
   return createServer(options, (request, response) => {
     const { method, url = '' } = request;
-    const isMcp = MCP_PATH.test(url);
-    if (isMcp || (method === 'POST' && url === CALL_ROUTE.path))
-      void serveAgent(request, response, isMcp);
+    const serve = MCP_PATH.test(url) ? serveMcp : method === 'POST' && posts.get(url);
+    if (serve) void serveAgent(serve, request, response);
     else if (!answerProbe(request, response, context.isReady)) app(request, response);
   });
 }

@@ -89,6 +89,18 @@ describe('limits, with two policy replicas', () => {
     expect(await burst(running, 6)).toEqual({ succeeded: 2, rate_limited: 4 });
   });
 
+  it('has a check tell of a limit at once, however roomy it was a moment ago', async () => {
+    const running = await open({ connection: { limits: ROOMY } });
+    const check = () => running.as('aide').run(checkCall, { tool: 'notes__get_echo' });
+    const verdicts = async () =>
+      new Set((await Promise.all(Array.from({ length: 10 }, check))).map(({ verdict }) => verdict));
+    expect(await verdicts()).toEqual(new Set(['run']));
+    await setLimits(running, { per_day: 2 });
+    expect(await verdicts()).toEqual(new Set(['run']));
+    expect(await burst(running, 2)).toEqual({ succeeded: 2 });
+    expect(await verdicts()).toEqual(new Set(['refuse']));
+  });
+
   it('keeps the count when a limit is raised or lowered', async () => {
     const running = await open({ connection: { limits: { per_day: 2 } } });
     expect(await burst(running, 6)).toEqual({ succeeded: 2, rate_limited: 4 });

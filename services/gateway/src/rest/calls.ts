@@ -1,5 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { CallRequest, ERRORS, hasEnded, parseInput, type Caller } from '@toolgate/contracts';
+import {
+  CallRequest,
+  checkCall,
+  ERRORS,
+  hasEnded,
+  parseInput,
+  stringifyExact,
+  type Caller,
+} from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import { toJson, type CallReply } from '../calls/call-reply';
 import type { Desk } from '../calls/desk';
@@ -28,4 +37,14 @@ export async function postCall(
     tracestate,
   });
   sendJson(response, httpStatusOf(reply), toJson(reply), reply.call.error);
+}
+
+export async function postCheck(
+  { ask }: ServiceContext,
+  caller: Caller,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const input = parseInput(CompiledCallRequest, await readJson(request));
+  sendJson(response, 200, stringifyExact(await ask(checkCall, caller, input)));
 }

@@ -1,8 +1,11 @@
 import { batchWhileBusy, coalesce } from '@toolgate/bus';
-import type { Limit, Windows } from './windows';
+import { AHEAD_FROM, type Limit, type Windows } from './windows';
 
 /** Short, since permits that another replica took and did not need come back. */
 const FULL_TRUSTED_MS = 1000;
+
+/** Only advice rests on this: a call that runs still takes its permit. */
+const ROOM_TRUSTED_MS = 1000;
 
 interface Request {
   grantedUntil?: number;
@@ -15,6 +18,7 @@ export class Counter {
   endsAt = 0;
   private inHand = 0;
   private fullAt = -Infinity;
+  private roomyAt = -Infinity;
 
   constructor(
     private readonly windows: Windows,
@@ -27,6 +31,11 @@ export class Counter {
 
   hasInHand(now: number): boolean {
     return this.inHand > 0 && now < this.endsAt;
+  }
+
+  /** Whether the limit is known to be far off, so that there is no need to look. */
+  hasRoom(now: number): boolean {
+    return this.hasInHand(now) || now - this.roomyAt < ROOM_TRUSTED_MS;
   }
 
   takeInHand(now: number): void {
@@ -66,7 +75,13 @@ export class Counter {
     if (count > 0) await this.windows.giveBack(this.limit, count, this.endsAt);
   });
 
-  readonly fullUntil = coalesce(() => this.windows.fullUntil(this.limit, Date.now()));
+  /** When the window ends, if its limit is used up. */
+  readonly fullUntil = coalesce(async (): Promise<number | undefined> => {
+    const now = Date.now();
+    const { left, endsAt } = await this.windows.read(this.limit, now);
+    if (left > AHEAD_FROM) this.roomyAt = this.lastUsedAt = now;
+    return left <= 0 && endsAt > now ? endsAt : undefined;
+  });
 
   private readonly request = batchWhileBusy(async (requests: Request[]): Promise<void> => {
     const unserved = this.handOut(requests);
@@ -75,6 +90,7 @@ export class Counter {
     this.inHand = (permits.endsAt === this.endsAt ? this.inHand : 0) + permits.granted;
     this.endsAt = permits.endsAt;
     this.fullAt = permits.left <= 0 ? Date.now() : -Infinity;
+    if (permits.left <= AHEAD_FROM) this.roomyAt = -Infinity;
     this.grant(unserved);
   });
 

@@ -83,7 +83,7 @@ export class Limiter {
     const full: ReachedLimit[] = [];
     for (const limit of limitsFor(situation)) {
       const counter = await this.currentCounterOf(limit);
-      const until = counter.hasInHand(now) ? undefined : await counter.fullUntil();
+      const until = counter.hasRoom(now) ? undefined : await counter.fullUntil();
       if (until !== undefined) full.push(reached(limit, until));
     }
     return lastToEnd(full);

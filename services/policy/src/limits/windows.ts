@@ -2,7 +2,7 @@ import { Schema, type Database } from '@toolgate/service';
 import type { Model } from 'mongoose';
 
 /** Further than this from its limit, a replica takes permits ahead so that few calls wait. */
-const AHEAD_FROM = 1000;
+export const AHEAD_FROM = 1000;
 const AHEAD_SHARE = 0.01;
 const QUERY_TIMEOUT_MS = 2000;
 
@@ -86,10 +86,10 @@ export class Windows {
     );
   }
 
-  /** When the window ends, if its limit is used up. It takes nothing. */
-  async fullUntil({ key, calls }: Limit, now: number): Promise<number | undefined> {
+  /** What is left of the open window. It takes nothing. */
+  async read({ key, calls }: Limit, now: number): Promise<Omit<Permits, 'granted'>> {
     const window = await this.windows.findById(key, null, { timeoutMS: QUERY_TIMEOUT_MS }).lean();
     const endsAt = window?.ends_at.getTime() ?? 0;
-    return window && endsAt > now && window.used >= calls ? endsAt : undefined;
+    return { left: window && endsAt > now ? calls - window.used : calls, endsAt };
   }
 }
