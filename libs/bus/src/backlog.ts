@@ -1,5 +1,5 @@
 import { CALL_READERS, type CallReader } from '@toolgate/contracts';
-import { CALL_STREAM, type Nats } from './streams';
+import { BODY_STREAM, CALL_STREAM, type Nats } from './streams';
 
 /** In messages, each of which may hold many calls. */
 export interface ReaderBacklog {
@@ -20,7 +20,13 @@ export class Backlog {
     );
   }
 
+  /** Of the calls and of their large bodies. */
   async streamBytes(): Promise<number> {
-    return (await this.nats.manager.streams.info(CALL_STREAM)).state.bytes;
+    const { streams } = this.nats.manager;
+    const [calls, bodies] = await Promise.all([
+      streams.info(CALL_STREAM),
+      streams.info(BODY_STREAM),
+    ]);
+    return calls.state.bytes + bodies.state.bytes;
   }
 }

@@ -1,8 +1,10 @@
 import { headers } from '@nats-io/transport-node';
 import { randomHex } from './ids';
+import { RecentBodies } from './recent-bodies';
 import { BODY_STREAM, BODY_SUBJECT, MAX_MESSAGE_BYTES, type Nats } from './streams';
 
-const MAX_INLINE_BYTES = 256 * 1024;
+/** Past this, carrying a body to each reader of its call costs more than storing it apart. */
+const MAX_INLINE_CHARACTERS = 32 * 1024;
 const ID_HEADER = 'Toolgate-Body';
 
 export interface BodyReference {
@@ -15,7 +17,7 @@ export interface BodyReference {
 export type Body = string | BodyReference;
 
 export function isTooLargeToInline(body: Body | undefined): body is string {
-  return typeof body === 'string' && Buffer.byteLength(body) > MAX_INLINE_BYTES;
+  return typeof body === 'string' && body.length > MAX_INLINE_CHARACTERS;
 }
 
 export function encodeBody(body: Body | undefined): string {
@@ -33,12 +35,22 @@ export function cutIntoChunks(bytes: Buffer, chunkBytes: number = MAX_MESSAGE_BY
   );
 }
 
+/** Like `Buffer.concat`, but a lone piece is not copied. */
+export function joinBytes(pieces: Buffer[]): Buffer {
+  return pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
+}
+
 /** Keeps large bodies in a stream of their own, off the messages that calls share. */
 export class Bodies {
+  private readonly recent = new RecentBodies();
+
   constructor(private readonly nats: Nats) {}
 
-  async store(text: string): Promise<BodyReference> {
-    const bytes = Buffer.from(text);
+  store(text: string): Promise<BodyReference> {
+    return this.storeBytes(Buffer.from(text));
+  }
+
+  private async storeBytes(bytes: Buffer): Promise<BodyReference> {
     const id = randomHex(24);
     const sequences: number[] = [];
     for (const chunk of cutIntoChunks(bytes)) {
@@ -47,6 +59,7 @@ export class Bodies {
       const stored = await this.nats.client.publish(BODY_SUBJECT, chunk, { headers: marked });
       sequences.push(stored.seq);
     }
+    this.recent.keep(id, bytes, Date.now());
     return { id, sequences, bytes: bytes.length };
   }
 
@@ -59,6 +72,10 @@ export class Bodies {
   /** Answers with nothing if trying again would not help. */
   async readIfKept(body: Body | undefined): Promise<string | undefined> {
     if (typeof body !== 'object') return body;
+    return (this.recent.find(body.id) ?? (await this.fetch(body)))?.toString();
+  }
+
+  private async fetch(body: BodyReference): Promise<Buffer | undefined> {
     const chunks: Uint8Array[] = [];
     for (const seq of body.sequences) {
       const chunk = await this.nats.manager.direct.getMessage(BODY_STREAM, { seq });
@@ -66,6 +83,6 @@ export class Bodies {
       if (chunk === null || chunk.header.get(ID_HEADER) !== body.id) return undefined;
       chunks.push(chunk.data);
     }
-    return Buffer.concat(chunks).toString();
+    return Buffer.concat(chunks);
   }
 }

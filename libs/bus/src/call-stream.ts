@@ -59,8 +59,9 @@ export class CallStream {
 
   /** Resolves once JetStream has stored the event. After a time-out it may be stored all the same. */
   publish(item: CallItem): Promise<void> {
-    if (isTooLargeToInline(item.body)) return this.publishLarge(item, item.body);
-    return this.batcherFor(item).add(encode(item));
+    if (!isTooLargeToInline(item.body)) return this.batcherFor(item).add(encode(item));
+    const { event } = item;
+    return this.bodies.store(item.body).then((body) => this.publish({ event, body }));
   }
 
   /** Hands each of a reader's events to `handle`, which must bear getting one twice. */
@@ -118,14 +119,11 @@ export class CallStream {
     return readHead(this.nats, CALL_STREAM);
   }
 
-  /** It travels alone, so that fetching its body holds up no neighbour. */
-  private async publishLarge({ event }: CallItem, text: string): Promise<void> {
-    await this.store([encode({ event, body: await this.bodies.store(text) })]);
-  }
-
-  private batcherFor({ event }: CallItem): Batcher<Encoded> {
+  private batcherFor({ event, body }: CallItem): Batcher<Encoded> {
     // A message of requests becomes one of verdicts, which can be addressed to one gateway only.
-    const key = event.type === 'requested' ? `from ${event.call.gateway}` : gatewayOf(event);
+    const route = event.type === 'requested' ? `from ${event.call.gateway}` : gatewayOf(event);
+    // Large calls keep to themselves, so that fetching a body holds up no small one.
+    const key = typeof body === 'object' ? `large ${route}` : route;
     let batcher = this.batchers.get(key);
     if (batcher === undefined) {
       const forget = (): void => void this.batchers.delete(key);

@@ -10,14 +10,15 @@ const BODY_HOPS = 4;
 interface BodyMark {
   at: number;
   bodies: number;
-  calls?: number;
+  calls: number;
   hops: number;
 }
 
 /** Removes from the streams what every reader is done with. */
 export class Trimmer {
   private previousFloor = 0;
-  private mark?: BodyMark;
+  private lastMarked = 0;
+  private readonly marks: BodyMark[] = [];
 
   constructor(private readonly nats: Nats) {}
 
@@ -40,15 +41,20 @@ export class Trimmer {
     return isIdle ? head : info.ack_floor.stream_seq;
   }
 
+  /** Each round marks where the bodies end, and they go once their mark has made every hop. */
   private async trimBodies(calls: { done: number; last: number }, now: number): Promise<void> {
-    this.mark ??= { at: now, bodies: (await readHead(this.nats, BODY_STREAM)).last, hops: 0 };
-    const { mark } = this;
-    if (now - mark.at < BODY_GRACE_MS || calls.done < (mark.calls ?? 0)) return;
-    mark.calls = calls.last;
-    mark.hops += 1;
-    if (mark.hops <= BODY_HOPS) return;
-    if (mark.bodies > 0) await this.purge(BODY_STREAM, mark.bodies);
-    this.mark = undefined;
+    const { last } = await readHead(this.nats, BODY_STREAM);
+    if (last !== this.lastMarked) this.marks.push({ at: now, bodies: last, calls: 0, hops: 0 });
+    this.lastMarked = last;
+    for (const mark of this.marks) {
+      if (now - mark.at < BODY_GRACE_MS || calls.done < mark.calls) continue;
+      mark.calls = calls.last;
+      mark.hops += 1;
+    }
+    const spent = this.marks.findLast(({ hops }) => hops > BODY_HOPS);
+    if (spent === undefined) return;
+    await this.purge(BODY_STREAM, spent.bodies);
+    this.marks.splice(0, this.marks.indexOf(spent) + 1);
   }
 
   private async purge(stream: string, through: number): Promise<void> {

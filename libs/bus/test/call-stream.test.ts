@@ -12,6 +12,12 @@ import { CALL_STREAM } from '../src/streams';
 
 let servers, backstage, bus, stored, stops;
 
+/** As a process that did not store it would. */
+async function fetchBody(body) {
+  const other = await openBackstage(servers.env);
+  return other.bus.bodies.readIfKept(body).finally(() => other.close());
+}
+
 beforeEach(async () => {
   servers = await testServers();
   backstage = await openBackstage(servers.env);
@@ -100,7 +106,7 @@ test('a call whose handler fails is delivered again', async () => {
 
 test('large bodies travel by reference, and many middling ones overflow no message', async () => {
   const large = JSON.stringify('é😀'.repeat(500_000));
-  const middling = JSON.stringify('é'.repeat(100_000));
+  const middling = JSON.stringify('€'.repeat(30_000));
   const bodies = [large, ...Array(12).fill(middling)];
   await Promise.all(bodies.map((body, index) => publish(finishedEvent(`${index}`), body)));
 
@@ -111,6 +117,20 @@ test('large bodies travel by reference, and many middling ones overflow no messa
   const { body } = items.find(({ event }) => event.call.id === '0');
   expect(body).toMatchObject({ bytes: Buffer.byteLength(large) });
   expect((await bus.bodies.read(body)) === large).toBe(true);
+  expect((await fetchBody(body)) === large).toBe(true);
+});
+
+test('large calls share no message with small ones', async () => {
+  const large = JSON.stringify('x'.repeat(40_000));
+  await Promise.all(
+    Array.from({ length: 20 }, (_, index) =>
+      publish(finishedEvent(`${index}`), index % 2 ? large : '{}'),
+    ),
+  );
+  const kinds = (await allMessages()).map(({ items }) =>
+    [...new Set(items.map(({ body }) => typeof body))].join(),
+  );
+  expect(new Set(kinds)).toEqual(new Set(['string', 'object']));
 });
 
 test('a full stream turns new calls down and keeps the old', async () => {
@@ -148,11 +168,22 @@ describe('trimming', () => {
     await publish(finishedEvent('b'));
     const { body } = (await allMessages())[0].items[0];
     expect(await trim(bus.trimmer(), 2)).toBe(1);
-    expect(await bus.bodies.readIfKept(body)).toHaveLength(300_002);
+    expect(await fetchBody(body)).toHaveLength(300_002);
 
     stops.push(await bus.calls.consume('shared', async () => undefined));
     await waitFor(() => isDone('shared'));
     expect(await trim(bus.trimmer(), 2)).toBe(3);
-    expect(await bus.bodies.readIfKept(body)).toBeUndefined();
+    expect(await fetchBody(body)).toBeUndefined();
+  });
+
+  test('keeps pace with bodies that keep coming', async () => {
+    const trimmer = bus.trimmer();
+    const bodies = [];
+    for (let round = 0; round < 12; round += 1) {
+      bodies.push(await bus.bodies.store(`${round}`));
+      await trimmer.runOnce(0, round * MINUTE_MS);
+    }
+    expect(await fetchBody(bodies[6])).toBeUndefined();
+    expect(await fetchBody(bodies[7])).toBe('7');
   });
 });

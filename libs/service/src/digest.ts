@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { parseExact, sortKeys, stringifyExact } from '@toolgate/contracts';
 
-export function sha256(text: string): string {
-  return hash('sha256', text);
+export function sha256(data: string | Buffer): string {
+  return hash('sha256', data);
 }
 
 /** The same for equal arguments, whatever the order of their keys. */

@@ -122,6 +122,16 @@ describe.each([REST, MCP])('$path', (door) => {
     }
   });
 
+  test('large and small results that end together are each on record with their own call', async () => {
+    const sizes = Array.from({ length: 60 }, (_, index) => index + (index % 3 ? 40_000 : 1));
+    const onRecord = async (bytes) => {
+      const { id } = door.callOf(await call('notes__get_large', JSON.stringify({ bytes })));
+      const { body } = await world.toolgate.fetch(`/v1/calls/${id}`, { token });
+      return body.result.content[0].text.length;
+    };
+    expect(await Promise.all(sizes.map(onRecord))).toEqual(sizes);
+  });
+
   const AWKWARD =
     '{"id":9223372036854775807,"empty":{},"none":[{}],"__proto__":{"$x":1},"a.b":"\\ud800\\u0000"}';
 

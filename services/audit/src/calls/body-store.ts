@@ -1,4 +1,4 @@
-import { cutIntoChunks, randomHex } from '@toolgate/bus';
+import { cutIntoChunks, joinBytes, randomHex } from '@toolgate/bus';
 import { MINUTE_MS } from '@toolgate/contracts';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
@@ -11,6 +11,9 @@ export type Retention = 'brief' | 'long';
 
 const CHUNK_BYTES = 256 * 1024;
 const SALT_LENGTH = 24;
+
+/** A larger body is a page by itself, which saves copying it. */
+const MAX_SHARING_BYTES = 32 * 1024;
 
 interface Chunk {
   /** `<page>:<index>` */
@@ -34,32 +37,32 @@ interface Page {
   id: string;
   workspace: string;
   retention: Retention;
-  texts: string[];
+  bodies: Buffer[];
   bytes: number;
 }
 
 /** Lays one commit's bodies end to end, so that thousands of them cost a few documents. */
 export class BodyPages {
-  private readonly pages = { brief: new Map<string, Page>(), long: new Map<string, Page>() };
+  private readonly pages: Page[] = [];
+  private readonly shared = { brief: new Map<string, Page>(), long: new Map<string, Page>() };
 
   add(workspace: string, retention: Retention, text: string): KeptBody {
-    let page = this.pages[retention].get(workspace);
-    if (page === undefined) {
-      page = { id: randomHex(20), workspace, retention, texts: [], bytes: 0 };
-      this.pages[retention].set(workspace, page);
-    }
-    const salted = randomHex(SALT_LENGTH) + text;
-    const bytes = Buffer.byteLength(salted);
-    const place = `${page.id}:${page.bytes}:${bytes}`;
-    page.texts.push(salted);
-    page.bytes += bytes;
+    const salted = Buffer.allocUnsafe(SALT_LENGTH + Buffer.byteLength(text));
+    salted.write(randomHex(SALT_LENGTH));
+    salted.write(text, SALT_LENGTH);
+    const page =
+      salted.length > MAX_SHARING_BYTES
+        ? this.newPage(workspace, retention)
+        : this.sharedPage(workspace, retention);
+    const place = `${page.id}:${page.bytes}:${salted.length}`;
+    page.bodies.push(salted);
+    page.bytes += salted.length;
     return { place, digest: sha256(salted) };
   }
 
   toChunks(now: number): Chunk[] {
-    const pages = [...this.pages.brief.values(), ...this.pages.long.values()];
-    return pages.flatMap(({ id, workspace, retention, texts }) =>
-      cutIntoChunks(Buffer.from(texts.join('')), CHUNK_BYTES).map((data, index) => ({
+    return this.pages.flatMap(({ id, workspace, retention, bodies }) =>
+      cutIntoChunks(joinBytes(bodies), CHUNK_BYTES).map((data, index) => ({
         _id: `${id}:${index}`,
         workspace,
         ...(retention === 'brief'
@@ -68,6 +71,18 @@ export class BodyPages {
         data,
       })),
     );
+  }
+
+  private newPage(workspace: string, retention: Retention): Page {
+    const page = { id: randomHex(20), workspace, retention, bodies: [], bytes: 0 };
+    this.pages.push(page);
+    return page;
+  }
+
+  private sharedPage(workspace: string, retention: Retention): Page {
+    const page = this.shared[retention].get(workspace) ?? this.newPage(workspace, retention);
+    this.shared[retention].set(workspace, page);
+    return page;
   }
 }
 

@@ -28,7 +28,10 @@ const QUEUES = {
   help: 'Messages that wait for a reader, or that it is working on.',
   labels: ['reader', 'state'],
 };
-const STREAM = { name: 'toolgate_call_stream_bytes', help: 'The size of the call stream.' };
+const STREAM = {
+  name: 'toolgate_call_stream_bytes',
+  help: 'The size of the call stream, with its large bodies.',
+};
 
 const MICROS_PER_DOLLAR = 1e6;
 

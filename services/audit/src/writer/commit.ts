@@ -1,4 +1,4 @@
-import type { CallItem } from '@toolgate/bus';
+import type { Bodies, CallItem } from '@toolgate/bus';
 import { DEPLOYMENT, ERASURES, hasEnded, type CallEvent } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
@@ -12,6 +12,7 @@ export const POSITION_FACT = 'position';
 /** Carries the ids of the records that changed after a reader may have seen them open. */
 export const ADVANCED_TOPIC = 'calls-advanced';
 const MAX_IDS_PER_HINT = 2000;
+const FETCHES_AT_ONCE = 32;
 
 /** The last message of the call stream that is on record. */
 export interface Position {
@@ -54,6 +55,22 @@ async function load(
   return { stored, batch: new Batch(records, new Set(notes.map(({ _id }) => _id))) };
 }
 
+/** Arguments are kept from the verdict, so those of a request are never fetched. */
+const needsFetching = ({ event, body }: CallItem): boolean =>
+  typeof body === 'object' && event.type !== 'requested';
+
+async function takeAll(batch: Batch, items: CallItem[], bodies: Bodies): Promise<void> {
+  const unfetched = items.filter(needsFetching);
+  let fetched: (string | undefined)[] = [];
+  for (const item of items) {
+    if (needsFetching(item) && fetched.length === 0) {
+      const next = unfetched.splice(0, FETCHES_AT_ONCE);
+      fetched = await Promise.all(next.map(({ body }) => bodies.readIfKept(body)));
+    }
+    batch.take(item.event, needsFetching(item) ? fetched.shift() : textOf(item.body));
+  }
+}
+
 async function saveCalls(
   store: Store,
   batch: Batch,
@@ -82,10 +99,7 @@ export async function commit(
     erased.size === 0 ? all : all.filter(({ event }) => !erased.has(workspaceOf(event)));
   const { stored, batch } = await load(store, items, step.mayRepeat);
   const counted = new Set(stored.filter(({ status }) => hasEnded(status)));
-  for (const { event, body } of items) {
-    const isFetched = typeof body === 'object' && event.type !== 'requested';
-    batch.take(event, isFetched ? await bus.bodies.readIfKept(body) : textOf(body));
-  }
+  await takeAll(batch, items, bus.bodies);
 
   const updated = stored.filter((record) => batch.changed.has(record));
   const at = new Date();

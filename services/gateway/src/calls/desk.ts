@@ -1,5 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InFlight, newId, problemOf, randomHex, startTrace, type CallItem } from '@toolgate/bus';
+import {
+  InFlight,
+  isTooLargeToInline,
+  newId,
+  problemOf,
+  randomHex,
+  startTrace,
+  type CallItem,
+} from '@toolgate/bus';
 import {
   AGENTS,
   found,
@@ -18,6 +26,7 @@ import {
   type CallHeader,
   type CallRequest,
   type Door,
+  type JsonObject,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Admission } from './admission';
@@ -56,6 +65,11 @@ function checkKey(key: unknown): string {
   throw new ToolgateError('invalid_request', { why });
 }
 
+/** A door holds the parsed request until its call is answered, which large arguments need not wait for. */
+function empty(args: JsonObject = {}): void {
+  for (const name of Object.keys(args)) args[name] = undefined;
+}
+
 /** Takes calls from every door, puts them on the bus, and holds each until there is an answer. */
 export class Desk {
   readonly gatewayId = randomHex(12);
@@ -77,8 +91,9 @@ export class Desk {
     for (const release of this.waiting.values()) release();
   }
 
+  /** Large arguments are taken out of `request`. */
   async place(caller: Caller, request: CallRequest, placing: Placing): Promise<CallReply> {
-    const { models, log } = this.context;
+    const { models } = this.context;
     const now = Date.now();
     const key = placing.idempotencyKey === undefined ? undefined : checkKey(placing.idempotencyKey);
     const argumentsJson = stringifyExact(request.arguments ?? {});
@@ -105,12 +120,24 @@ export class Desk {
       wants_progress: following?.wantsProgress || undefined,
     };
     const holdMs = following?.holdMs ?? HOLD_MS;
+    if (isTooLargeToInline(argumentsJson)) empty(request.arguments);
+    following?.placed(call.id);
+    const replying =
+      key === undefined
+        ? this.submit(caller, call, argumentsJson, holdMs)
+        : this.submitOnce(caller, call, argumentsJson, holdMs, key);
+    return this.conclude(call, span, replying, release);
+  }
+
+  private async conclude(
+    call: CallHeader,
+    span: ReturnType<typeof startTrace>,
+    replying: Promise<CallReply>,
+    release: () => void,
+  ): Promise<CallReply> {
     let reply: CallReply;
     try {
-      following?.placed(call.id);
-      reply = await (key === undefined
-        ? this.submit(caller, call, argumentsJson, holdMs)
-        : this.submitOnce(caller, call, argumentsJson, holdMs, key));
+      reply = await replying;
     } catch (error) {
       span.end({ code: problemOf(error).code });
       throw error;
@@ -122,7 +149,7 @@ export class Desk {
     // A name that is not known to be a tool's is only text from the agent.
     const tool = status === 'succeeded' || reply.call.approval ? call.tool : undefined;
     span.end({ callId: id, tool, status, code: error?.code });
-    log.debug(
+    this.context.log.debug(
       { call_id: id, traceparent: call.traceparent, status, code: error?.code },
       'Answered a call',
     );
@@ -145,6 +172,7 @@ export class Desk {
     return { call, resultJson: result && stringifyExact(result) };
   }
 
+  /** Returns without waiting, so that nothing here keeps the body while the call is open. */
   private async submit(
     caller: Caller,
     call: CallHeader,
@@ -154,6 +182,15 @@ export class Desk {
   ): Promise<CallReply> {
     const held = this.hold(call, holdMs);
     const storing = this.context.bus.calls.publish({ event: { type: 'requested', call }, body });
+    return this.awaitAnswer(caller, call, { held, storing }, hasKey);
+  }
+
+  private async awaitAnswer(
+    caller: Caller,
+    call: CallHeader,
+    { held, storing }: { held: Promise<CallItem | undefined>; storing: Promise<void> },
+    hasKey: boolean,
+  ): Promise<CallReply> {
     storing.catch((err: unknown) => {
       this.context.log.warn({ err, call_id: call.id }, 'A call’s storing was not confirmed');
       this.waiting.get(call.id)?.();

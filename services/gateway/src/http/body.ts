@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
+import { joinBytes } from '@toolgate/bus';
 import { MAX_REQUEST_BYTES, ToolgateError } from '@toolgate/contracts';
 import { parseJsonText } from '@toolgate/service';
 
@@ -11,7 +12,7 @@ function tooLarge(maxBytes: number): ToolgateError {
   });
 }
 
-export function readBytes(request: IncomingMessage, maxBytes = MAX_REQUEST_BYTES): Promise<Buffer> {
+function readChunks(request: IncomingMessage, maxBytes: number): Promise<Buffer[]> {
   return new Promise((resolve, reject) => {
     if (Number(request.headers['content-length']) > maxBytes) {
       return reject(tooLarge(maxBytes));
@@ -24,13 +25,19 @@ export function readBytes(request: IncomingMessage, maxBytes = MAX_REQUEST_BYTES
       if (bytes <= maxBytes) chunks.push(chunk);
       else if (chunks.splice(0).length > 0) reject(tooLarge(maxBytes));
     });
-    request.on('end', () =>
-      resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)),
-    );
+    request.on('end', () => resolve(chunks));
     request.on('error', () =>
       reject(new ToolgateError('malformed_json', { why: 'The body was cut off.' })),
     );
   });
+}
+
+export async function readBytes(
+  request: IncomingMessage,
+  maxBytes = MAX_REQUEST_BYTES,
+): Promise<Buffer> {
+  // Emptied, since the request's listeners would keep the chunks until the call is answered.
+  return joinBytes((await readChunks(request, maxBytes)).splice(0));
 }
 
 export function parseBody(bytes: Uint8Array): unknown {
