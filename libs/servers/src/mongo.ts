@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { mongo } from 'mongoose';
-import { keptSecret, writePrivateFile } from './private-file';
+import { keptSecret, newSecret, writePrivateFile } from './private-file';
 import { launch, type Plan, type Server, type ServerOptions, type Until } from './process/launch';
 
 const REPLICA_SET = 'toolgate';
@@ -34,8 +33,6 @@ const PARAMETERS = {
   // Nothing reads old snapshots, and five minutes of them would crowd the small cache.
   minSnapshotHistoryWindowInSeconds: 5,
 };
-
-const newSecret = (): string => randomBytes(32).toString('hex');
 
 /** The state of a member whose stored configuration names another address. */
 const INVALID_REPLICA_SET_CONFIG = 93;
@@ -73,7 +70,7 @@ async function admitUser(admin: mongo.Db, password: string): Promise<void> {
 
 async function prepare(folder: string, port: number): Promise<Plan<{ url: string }>> {
   const host = `127.0.0.1:${port}`;
-  const password = await keptSecret(join(folder, 'password'), newSecret);
+  const password = await keptSecret(join(folder, 'password'));
   const key = newSecret();
   await writePrivateFile(join(folder, KEY_FILE), key);
   await mkdir(join(folder, DATA_FOLDER), { recursive: true, mode: 0o700 });

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 
@@ -8,8 +9,12 @@ export async function writePrivateFile(path: string, text: string): Promise<void
   await rename(draft, path);
 }
 
+export function newSecret(): string {
+  return randomBytes(32).toString('hex');
+}
+
 /** The secret in this file, which is generated on first use. */
-export async function keptSecret(path: string, generate: () => string): Promise<string> {
+export async function keptSecret(path: string, generate = newSecret): Promise<string> {
   if (!existsSync(path)) await writePrivateFile(path, generate());
   return (await readFile(path, 'utf8')).trim();
 }

@@ -1,4 +1,5 @@
 export { assertAgentIsOn } from './agent-switch';
+export { causeOf } from './cause';
 export { connectDatabase, isDuplicateKey, Schema, type Database } from './database';
 export type { BusClientSettings } from './bus-client-settings';
 export { toCsv } from './csv';

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isOutage, problemOf } from '@toolgate/bus';
 import type { Logger } from 'pino';
+import { causeOf } from './cause';
 import { StartError } from './settings';
 
 const RETRY_MS = 250;
@@ -16,13 +17,11 @@ export interface Patience {
   signal?: AbortSignal;
 }
 
-const messageOf = (error: unknown): string => (error as Error).message.replace(/\/\/\S*@/, '//');
-
 export async function reach<Client>(what: string, connecting: Promise<Client>): Promise<Client> {
   try {
     return await connecting;
   } catch (cause) {
-    throw new StartError(`The server in ${what} cannot be used: ${messageOf(cause)}.`, { cause });
+    throw new StartError(`The server in ${what} cannot be used: ${causeOf(cause)}.`, { cause });
   }
 }
 
@@ -62,7 +61,7 @@ export class StartUp {
         const why =
           error instanceof StartError
             ? error.message
-            : `A step of its start failed: ${messageOf(error)}.`;
+            : `A step of its start failed: ${causeOf(error)}.`;
         await this.pause(`${why} It keeps trying.`);
       }
     }

@@ -3,7 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tell, UsageError } from '@toolgate/cli';
 import { lockDataDirectory, runningMongoUrl, SetupError, startMongo } from '@toolgate/servers';
-import { connectDatabase, readSettings, StartError, type Settings } from '@toolgate/service';
+import {
+  causeOf,
+  connectDatabase,
+  readSettings,
+  StartError,
+  type Settings,
+} from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { SERVICES } from '../services';
 
@@ -48,7 +54,7 @@ type Use = (db: mongo.Db) => Promise<void>;
 
 async function connectTo(url: string, use: Use): Promise<void> {
   const connection = await connectDatabase(url, 'toolgate backup').catch((error: Error) => {
-    throw new UsageError(`MongoDB cannot be used: ${error.message.replace(/\/\/\S*@/, '//')}.`);
+    throw new UsageError(`MongoDB cannot be used: ${causeOf(error)}.`);
   });
   await use(connection.db as mongo.Db).finally(() => connection.close());
 }

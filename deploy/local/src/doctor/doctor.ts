@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { print } from '@toolgate/cli';
 import { embeddedNatsLogin } from '@toolgate/servers';
-import { natsCredsOf } from '@toolgate/service';
+import { causeOf, natsCredsOf } from '@toolgate/service';
 import type { Bus } from '@toolgate/bus';
 import { joinBus } from '../provision/setup-bus';
-import { causeOf, fail, warn, type Finding } from './finding';
+import { fail, warn, type Finding } from './finding';
 import {
   checkDataDirectory,
   checkDoor,

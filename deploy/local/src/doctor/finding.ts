@@ -9,11 +9,6 @@ export const ok = (topic: string, text: string): Finding => ({ level: 'ok', topi
 export const warn = (topic: string, text: string): Finding => ({ level: 'warn', topic, text });
 export const fail = (topic: string, text: string): Finding => ({ level: 'fail', topic, text });
 
-/** Without any login that an address in it holds. */
-export function causeOf(error: unknown): string {
-  return (error as Error).message.replace(/\/\/\S*@/, '//');
-}
-
 const GIGABYTE = 1e9;
 
 export function judgeDisk(topic: string, freeBytes: number): Finding {

@@ -3,8 +3,8 @@ import { access, readFile, stat, statfs } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { findInstalled, type ProgramName } from '@toolgate/servers';
-import { listen } from '@toolgate/service';
-import { causeOf, fail, judgeDisk, ok, warn, type Finding } from './finding';
+import { causeOf, listen } from '@toolgate/service';
+import { fail, judgeDisk, ok, warn, type Finding } from './finding';
 
 const MIN_KEY_LENGTH = 32;
 const KEYS = ['TOOLGATE_MASTER_KEY', 'TOOLGATE_PREVIOUS_MASTER_KEY', 'TOOLGATE_OPERATOR_KEY'];

@@ -7,10 +7,10 @@ import {
   VERSION,
   type Connection,
 } from '@toolgate/contracts';
-import { connectDatabase } from '@toolgate/service';
+import { causeOf, connectDatabase } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { askEveryService } from '../provision/setup-bus';
-import { causeOf, fail, judgeDisk, ok, warn, type Finding } from './finding';
+import { fail, judgeDisk, ok, warn, type Finding } from './finding';
 
 /** Earlier releases have known faults in their security or their storage. */
 const SOUND_NATS = ['2.11.16', '2.12.7'] as const;

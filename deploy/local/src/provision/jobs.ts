@@ -9,7 +9,7 @@ import {
   reissueOwnerToken,
   ToolgateError,
 } from '@toolgate/contracts';
-import { connectDatabase, natsCredsOf } from '@toolgate/service';
+import { causeOf, connectDatabase, natsCredsOf } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { describeLinks } from '../start/welcome';
 import { admitServices } from './database';
@@ -31,7 +31,7 @@ async function waitFor<Value>(what: string, attempt: () => Promise<Value>): Prom
     try {
       return await attempt();
     } catch (error) {
-      const why = (error as Error).message.replace(/\/\/\S*@/, '//');
+      const why = causeOf(error);
       if (Date.now() > giveUpAt) throw new UsageError(`Gave up on ${what}: ${why}`);
       if (why !== told) tell(`Waiting for ${what}: ${why}`);
       told = why;

@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { createAccount, createOperator, type KeyPair } from '@nats-io/jwt';
 import { UsageError } from '@toolgate/cli';
-import { keptSecret } from '@toolgate/servers';
+import { keptSecret, newSecret } from '@toolgate/servers';
 import { z } from 'zod';
 
 /** Everything else is derived from these, or signed by them. No service is given this file. */
@@ -18,8 +17,6 @@ const RootKeys = z.object({
   nats_clients: z.string().startsWith('SA'),
 });
 export type RootKeys = z.infer<typeof RootKeys>;
-
-const newSecret = (): string => randomBytes(32).toString('hex');
 
 export const seedOf = (pair: KeyPair): string => Buffer.from(pair.getSeed()).toString();
 

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -99,12 +98,11 @@ function settingsFrom({ environment }: InstanceOptions, port?: number): Settings
 }
 
 async function identityIn(dataDir: string, given: Settings): Promise<Partial<Settings>> {
-  const generate = (): string => randomBytes(32).toString('hex');
   const oldKeyFile = join(dataDir, 'master.key.previous');
   const oldKey = existsSync(oldKeyFile) ? (await readFile(oldKeyFile, 'utf8')).trim() : undefined;
   return {
     previousMasterKey: given.previousMasterKey ?? oldKey,
-    masterKey: given.masterKey ?? (await keptSecret(join(dataDir, 'master.key'), generate)),
+    masterKey: given.masterKey ?? (await keptSecret(join(dataDir, 'master.key'))),
     // The lock keeps this name to one process, and a copy of the directory gets another.
     instance: sha256(`${hostname()} ${await realpath(dataDir)}`).slice(0, 32),
   };
