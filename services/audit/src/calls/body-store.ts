@@ -88,11 +88,13 @@ export class BodyPages {
 
 /** The chunks that a body lies in, and where in them. */
 function locate(place: string): { ids: string[]; start: number; bytes: number } {
-  const [page, ...numbers] = place.split(':');
-  const [offset, bytes] = numbers.map(Number) as [number, number];
+  const [page, from, length] = place.split(':');
+  const [offset, bytes] = [Number(from), Number(length)];
   const first = Math.floor(offset / CHUNK_BYTES);
-  const count = Math.ceil((offset + bytes) / CHUNK_BYTES) - first;
-  const ids = Array.from({ length: count }, (_, index) => `${page}:${first + index}`);
+  const ids: string[] = [];
+  for (let index = first; index * CHUNK_BYTES < offset + bytes; index += 1) {
+    ids.push(`${page}:${index}`);
+  }
   return { ids, start: offset - first * CHUNK_BYTES, bytes };
 }
 

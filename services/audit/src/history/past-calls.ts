@@ -14,8 +14,8 @@ import type { Store } from '../store';
 import { idsBetween, WAITED } from './spans';
 
 /** Small enough that a live call that comes behind a slice hardly waits. */
-const SLICE_CALLS = 1000;
-const MAX_ARGUMENT_BYTES = 256 * 1024;
+const SLICE_CALLS = 400;
+const MAX_ARGUMENT_BYTES = 128 * 1024;
 
 interface Group {
   _id: Omit<PastCalls, 'ids' | 'places'> & Pick<CallRecord, 'approvers'> & { counts: boolean };

@@ -15,10 +15,10 @@ import { recordsOf, rulesFrom } from './copy';
 import { Findings } from './findings';
 
 /** Live calls get a turn of the event loop at least this often. */
-const SLICE_MS = 1;
+const SLICE_MS = 0.2;
 
-/** A million calls in 20 s. A replay that could go faster leaves the time to live calls. */
-const MOST_CALLS_PER_MS = 50;
+/** A million calls in 25 s. A replay that could go faster leaves the time to live calls. */
+const MOST_CALLS_PER_MS = 40;
 
 export interface Progress {
   done: number;
