@@ -17,6 +17,7 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
   if (issue.input === undefined) return 'Required';
   if (issue.code === 'invalid_type')
     return `Expected ${EXPECTED[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'too_small' && issue.input === '') return 'It cannot be empty';
   if (issue.code === 'invalid_value') return `Use one of ${issue.values.join(', ')}`;
   if (issue.code === 'invalid_union' && Array.isArray(issue.options)) {
     return `Use one of ${issue.options.join(', ')}`;

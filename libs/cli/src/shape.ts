@@ -41,6 +41,7 @@ function unionForm(alternatives: JsonSchema[]): Shape {
   const variants = alternatives.filter(({ type }) => type !== 'null').map(fromJsonSchema);
   const nullable = variants.length < alternatives.length;
   if (variants.length === 1) return { ...(variants[0] as Shape), nullable };
+  if (variants.every(({ kind }) => kind === 'text')) return { kind: 'text', nullable };
   if (variants.map(({ kind }) => kind).join() === 'text,map')
     return { ...ANYTHING, takesText: true };
   const areObjects = variants.every((variant) => variant.kind === 'object');

@@ -147,6 +147,9 @@ describe('faults', () => {
     [`${HEAD}agents:\n\t- id: a`, '4 : This is not valid YAML or JSON. Indent with spaces'],
     [`${HEAD}---\n${HEAD}`, 'more than one document'],
     [`agents:\u00a0[]\n${HEAD}`, 'non-breaking space'],
+    ['# Nothing yet\n', '1 : The file is empty'],
+    [`${HEAD}// Ours\n`, 'A comment cannot start with'],
+    [`${HEAD}agents: [{ id: a, name: '' }]`, 'agents[0].name: It cannot be empty'],
     ['just words', '1 : Expected keys with values'],
   ])('%#: one slip gives one message', (text, message) => {
     expect(faultsOf(text)).toEqual([expect.stringContaining(message)]);

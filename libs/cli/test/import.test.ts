@@ -121,6 +121,8 @@ test('nothing is overwritten, and a second import changes nothing', async () => 
 
 test('a file that cannot be read is explained, and nothing is written', async () => {
   await expect(run('{\n"mcpServers": {"a" 1}}')).rejects.toThrow('Line 2: colon expected');
+  await expect(run('\n')).rejects.toThrow('is empty');
+  await expect(run('```json\n{}\n```')).rejects.toThrow('Remove the ```');
   await expect(run('{"theme": "dark"}')).rejects.toThrow('lists no servers');
   await expect(run(ONE, { 'toolgate.yaml': 'a: [' })).rejects.toThrow('nothing was changed');
   const { config, said } = await run('{"servers": {"a": {"url": "ftp://a"}}}');

@@ -3,10 +3,12 @@ import {
   ExactNumber,
   getApproval,
   listAgents,
+  listSuggestions,
   PUBLIC_OPERATIONS,
 } from '@toolgate/contracts';
 import fc from 'fast-check';
-import { createProgram, describeReply } from '../src';
+import { createProgram, describeReply, shapeOf } from '../src';
+import { flagsFor } from '../src/commands/flags';
 import { visible } from '../src/terminal';
 
 test.each([
@@ -83,4 +85,24 @@ test('each public operation has a command of its own', () => {
   expect(namesUnder(createProgram(() => undefined)).sort()).toEqual(
     [...operations, 'call', 'approve', 'decline', 'apply', 'import', 'export', 'plan'].sort(),
   );
+});
+
+test('a table rounds long fractions', () => {
+  const page = { items: [{ wrong_at_most: 0.09867124166339636 }], next_cursor: null };
+  expect(describeReply(listSuggestions, page)).toBe('WRONG_AT_MOST\n0.098671');
+});
+
+test('no flag asks for JSON where plain text would do', () => {
+  const samples = ['word', '2030-01-31', '2030-01-31T09:00:00Z'];
+  const needless = PUBLIC_OPERATIONS.flatMap(({ name, input }) =>
+    flagsFor(shapeOf(input), [])
+      .filter(({ path, option }) => path.length === 1 && option.flags.endsWith('<json>'))
+      .filter(({ path: [field] }) => {
+        const schema = input.shape?.[field];
+        const takes = (value: unknown) => schema?.safeParse(value).success;
+        return samples.some(takes) && !takes({});
+      })
+      .map(({ option }) => `${name} ${option.flags}`),
+  );
+  expect(needless).toEqual([]);
 });

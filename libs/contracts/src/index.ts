@@ -34,6 +34,7 @@ export * from './records/sign-in';
 export * from './records/trigger';
 export * from './records/vault';
 export * from './records/workspace';
+export * from './slips';
 export * from './vendor-sign-in';
 export * from './vocabulary';
 export * from './unjudged';

@@ -126,9 +126,11 @@ export class Authenticator {
 
 export function assertMayUse(route: Route, caller: Caller): void {
   if (mayUse(route, caller)) return;
+  const isForAgents = route.access.every((access) => access === 'agent');
   const allowed = route.access.map((access) => `${access}s`).join(', ');
   throw new ToolgateError('forbidden', {
     why: `This is for ${allowed} only, and the credential is that of ${describe(caller)}.`,
+    ...(isForAgents && { next_step: 'Use an agent’s key. An owner or admin can make one.' }),
   });
 }
 

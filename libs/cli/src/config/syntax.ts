@@ -12,7 +12,7 @@ import {
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
-import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts';
+import { MAX_NESTING, MAX_REQUEST_BYTES, slipNear } from '@toolgate/contracts';
 import type { Fault } from './faults';
 
 const QUOTE_IT = 'Put the value in quotes';
@@ -31,12 +31,6 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs',
   TAG_RESOLVE_FAILED: `A leading "!" starts a tag. ${QUOTE_IT}`,
 };
-
-/** What copying and pasting leaves in a line, and the parser reports as something else. */
-const SLIPS: [RegExp, string][] = [
-  [/\u00a0/, 'The line holds a non-breaking space. Type a plain one'],
-  [/^```/, 'Remove the ``` lines around it'],
-];
 
 const MAX_EXPANDED_SIZE = 4 * MAX_REQUEST_BYTES;
 const SIZE_OF_A_VALUE = 16;
@@ -67,6 +61,8 @@ export class Source {
     const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
     const errors = [...document.errors, ...document.warnings];
     if (errors.length > 0) throw new SyntaxFaults(this.explain(errors));
+
+    if (document.contents === null) this.giveUp(null, 'The file is empty');
 
     const anchors = new Map<string, Node>();
     visit(document, {
@@ -130,10 +126,12 @@ export class Source {
   /** One slip sets off several errors, so each line gets only its first. */
   private explain(errors: YAMLError[]): Fault[] {
     const faults = new Map<number, Fault>();
+    const lines = this.text.split('\n');
     for (const { code, pos } of errors.toSorted((left, right) => left.pos[0] - right.pos[0])) {
       const { line } = this.lineCounter.linePos(pos[0]);
       if (faults.has(line)) continue;
-      const message = `This is not valid YAML or JSON. ${this.advise(code, pos[0])}`;
+      const advice = slipNear(lines, line) ?? this.advise(code, pos[0]);
+      const message = `This is not valid YAML or JSON. ${advice}`;
       faults.set(line, { line, path: '', message });
     }
     return [...faults.values()];
@@ -143,10 +141,6 @@ export class Source {
     if (this.text.startsWith('${', offset - 1)) {
       return 'Inside { } or [ ], put a variable in quotes: "${NAME}"';
     }
-    const { lineStarts } = this.lineCounter;
-    const { line } = this.lineCounter.linePos(offset);
-    const text = this.text.slice(lineStarts[line - 1], lineStarts[line]);
-    const [, advice] = SLIPS.find(([sign]) => sign.test(text)) ?? [];
-    return advice ?? ADVICE[code] ?? 'Check the quotes, brackets and indentation';
+    return ADVICE[code] ?? 'Check the quotes, brackets and indentation';
   }
 }

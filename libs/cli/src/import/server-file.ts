@@ -1,4 +1,4 @@
-import { asJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, slipNear, type JsonObject } from '@toolgate/contracts';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '../usage-error';
 
@@ -16,6 +16,7 @@ export interface ServerFile {
 }
 
 function parseWithComments(text: string, file: string): unknown {
+  if (text.trim() === '') throw new UsageError(`${file} is empty.`);
   const errors: ParseError[] = [];
   let value: unknown;
   try {
@@ -27,7 +28,13 @@ function parseWithComments(text: string, file: string): unknown {
   if (first === undefined) return value;
   const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
   const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-  throw new UsageError(`${file} is not valid JSON. Line ${line}: ${fault.toLowerCase()}.`);
+  // These files may have comments, so one is never the cause.
+  const slip = slipNear(
+    text.split(/\r\n?|\n/).map((each) => each.replace(/^\s*\/\/.*/, '')),
+    line,
+  );
+  const why = `${fault.toLowerCase()}.${slip ? ` ${slip}.` : ''}`;
+  throw new UsageError(`${file} is not valid JSON. Line ${line}: ${why}`);
 }
 
 function serversIn(section: JsonObject, project?: string): ListedServer[] {

@@ -2,6 +2,7 @@ import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contrac
 import { oneLine } from '../terminal';
 
 const MAX_CELL_LENGTH = 70;
+const MAX_DECIMALS = 6;
 
 /** Fields that hold an agent's or a tool's own JSON, which is shown exactly. */
 const EXACT = ['arguments', 'edited_arguments', 'result', 'definition', 'before', 'after'];
@@ -20,7 +21,8 @@ function inline(value: unknown): string {
 }
 
 function cell(value: unknown): string {
-  const text = inline(value);
+  const isFraction = typeof value === 'number' && !Number.isInteger(value);
+  const text = inline(isFraction ? Number(value.toFixed(MAX_DECIMALS)) : value);
   return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH - 1)}…` : text;
 }
 

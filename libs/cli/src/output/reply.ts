@@ -5,15 +5,16 @@ import {
   GuidePage,
   hasEnded,
   listActivity,
+  listAgents,
   listApprovals,
   listApps,
   listAudit,
   listConnectionActivity,
   listConnectionTools,
-  listTools,
-  listWriteUps,
   listSuggestions,
+  listTools,
   listTrackRecords,
+  listWriteUps,
   Replay,
   SelfCheck,
   stringifyExact,
@@ -30,6 +31,7 @@ const EXIT = { ok: 0, no: 1, notEnded: 2 };
 
 /** For lists with too many fields to show them all. */
 const COLUMNS = new Map<Operation, string>([
+  [listAgents, 'id level enabled acts_for team scoped name'],
   [listTools, 'name permission risks description'],
   [listConnectionTools, 'upstream_name state permission risks mode agents approvers locked'],
   [listApps, 'id name badge state calls.today calls.last_7_days next_action.text'],

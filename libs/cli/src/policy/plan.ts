@@ -11,7 +11,7 @@ import { tell } from '../terminal';
 import { readProposedConfig } from './read-proposed';
 
 export interface PlanFlags extends SharedFlags {
-  days?: string;
+  days?: number;
 }
 
 export async function plan(file: string, flags: PlanFlags): Promise<void> {
@@ -26,8 +26,7 @@ export async function plan(file: string, flags: PlanFlags): Promise<void> {
 
   const polling = setInterval(() => void showProgress(), 2 * SECOND_MS);
   try {
-    const days = flags.days === undefined ? undefined : Number(flags.days);
-    showReply(replayPolicy, await client.run(replayPolicy, { config, days }), flags);
+    showReply(replayPolicy, await client.run(replayPolicy, { config, days: flags.days }), flags);
   } finally {
     clearInterval(polling);
   }

@@ -102,6 +102,9 @@ test('YAML gives the same as JSON, with a BOM, CRLF, merges, dates and long numb
 test.each([
   ['swagger: "2.0"', 'Convert it'],
   ['<html></html>', 'no OpenAPI'],
+  ['', 'is empty'],
+  ['```yaml\nopenapi: 3.0.3\n```', 'Remove the ```'],
+  ['openapi:\u00a03.0.3\npaths: {}', 'non-breaking space'],
   ['{"openapi": "3.1.0",\n "paths": {"/a" 1}}', 'line 2'],
   ['openapi: 3.1.0\na: &a [*a]', 'nested'],
   [`openapi: 3.1.0\na: &a ${'x'.repeat(9000)}\nb: [${'*a,'.repeat(9000)}]`, 'aliases'],

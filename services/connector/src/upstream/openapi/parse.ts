@@ -3,6 +3,7 @@ import {
   isJsonObject,
   MAX_OPENAPI_BYTES,
   parseExact,
+  slipNear,
   type JsonObject,
 } from '@toolgate/contracts';
 import { CORE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
@@ -46,7 +47,8 @@ function parseYaml(text: string): unknown {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const place = error.mark ? ` at line ${error.mark.line + 1}` : '';
-    const why = `The OpenAPI document is not valid YAML or JSON${place}: ${error.reason}.`;
+    const slip = error.mark && slipNear(text.split('\n'), error.mark.line + 1);
+    const why = `The OpenAPI document is not valid YAML or JSON${place}: ${slip ?? error.reason}.`;
     throw new Error(why, { cause: error });
   }
 }
@@ -73,6 +75,7 @@ function assertBounded(document: unknown): void {
 
 export function parseDocument(bytes: Uint8Array): JsonObject {
   const document = parseText(decode(bytes));
+  if (document === undefined) throw new Error('The OpenAPI document is empty.');
   if (isJsonObject(document) && document.swagger !== undefined) {
     throw new Error('This is a Swagger 2.0 document. Convert it to OpenAPI 3.0 or 3.1.');
   }
