@@ -115,6 +115,19 @@ test('on a phone, a link survives sign-in, hides nothing, and an edit keeps 64-b
   await checkScreen(page, 'call');
 });
 
+test('with the keyboard, the focus stays on the card through a change of mind and an answer', async () => {
+  const { url } = await propose('save_note', { text: 'By keyboard' });
+  const page = await browser.visitAs('cleo', url);
+  const hasFocus = (selector: string) => page.locator(`${selector}:focus`).waitFor();
+  await button(page, 'Decline').press('Enter');
+  await hasFocus('textarea');
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+  await hasFocus('button:text-is("Decline")');
+  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  await sees(page, 'Succeeded');
+  await hasFocus('article');
+});
+
 test('the link of a lapsed request says that nothing ran', async () => {
   await office.as('ada').run('workspace.update', { approvals: { lapse_seconds: 1 } });
   const call = await propose('save_note', { text: 'too late' });

@@ -47,7 +47,7 @@ export async function startBrowser(
     context.on('console', (message) => {
       // The browser logs each refusal of the API, which the console expects and shows.
       const isRefusal =
-        /status of 4\d\d/.test(message.text()) && message.location().url.includes('/v1/');
+        /status of 4\d\d/.test(message.text()) && /\/(v1|sso)\//.test(message.location().url);
       if (message.type() === 'error' && !isRefusal) faults.push(message.text());
     });
     context.on('request', (request) => {

@@ -242,9 +242,11 @@ test('a refused set-up keeps what was typed, and Toolgate’s own kinds connect 
   await field(page, 'API’s address').fill('https://api.shop.example');
   await dialogOf(page).getByRole('checkbox').check();
   await checkScreen(page, 'set-up-openapi');
+  await field(dialogOf(page), 'Id').fill('shop');
   await submit(page, 'Connect');
   await link(page, 'Choose tools').click();
   await button(page, 'listOrders').waitFor();
+  await page.getByRole('heading', { name: 'shop', exact: true }).waitFor();
 
   await page.goto('/integrations');
   await button(page, 'Add a connection').click();

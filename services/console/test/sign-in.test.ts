@@ -1,4 +1,8 @@
-import { startScriptedToolgate, type ScriptedToolgate } from '@toolgate/testing';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { startScriptedToolgate, withSecrets, type ScriptedToolgate } from '@toolgate/testing';
+import Provider from 'oidc-provider';
 import {
   button,
   checkScreen,
@@ -10,17 +14,23 @@ import {
   type ConsoleBrowser,
 } from './browser';
 
+const providerServer = createServer();
+let issuer: string;
 let office: ScriptedToolgate;
 let browser: ConsoleBrowser;
 
 beforeAll(async () => {
+  await once(providerServer.listen(0, '127.0.0.1'), 'listening');
+  // Another site than Toolgate's, so that the browser treats cookies as it would in earnest.
+  issuer = `http://localhost:${(providerServer.address() as AddressInfo).port}`;
   office = await startScriptedToolgate();
-  browser = await startBrowser(office.toolgate);
+  browser = await startBrowser(office.toolgate, { origins: [issuer] });
 });
 afterEach(() => browser.finish());
 afterAll(async () => {
   await browser?.stop();
   await office?.stop();
+  providerServer.close().closeAllConnections();
 });
 
 test('an invited person sets a password once, signs out, and is brought back to their page', async () => {
@@ -57,6 +67,56 @@ test('an invited person sets a password once, signs out, and is brought back to 
   await button(page, 'Change password').click();
   await sees(page, 'Password changed');
   await checkScreen(page, 'account');
+});
+
+/** A real provider, whose sign-in page is one link for each account. */
+function serveProvider(client: { client_id: string; client_secret: string }) {
+  const provider = new Provider(issuer, {
+    clients: [{ ...client, redirect_uris: [`${office.toolgate.url}/sso/acme/callback`] }],
+    claims: { email: ['email', 'email_verified'] },
+    features: { devInteractions: { enabled: false } },
+    findAccount: (_, sub) => ({
+      accountId: sub,
+      claims: () => ({ sub, email: sub, email_verified: true }),
+    }),
+  });
+  const protocol = provider.callback();
+  providerServer.on('request', async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url, issuer);
+    if (pathname === '/favicon.ico') return response.end();
+    if (!pathname.startsWith('/interaction/')) return protocol(request, response);
+    const accountId = searchParams.get('as');
+    if (!accountId) {
+      const choices = ['dan', 'stranger'].map((id) => `<a href="?as=${id}@example.com">${id}</a>`);
+      return response.setHeader('content-type', 'text/html').end(choices.join(' '));
+    }
+    const grant = new provider.Grant({ accountId, clientId: client.client_id });
+    grant.addOIDCScope('openid email profile');
+    const consent = { grantId: await grant.save() };
+    await provider.interactionFinished(request, response, { login: { accountId }, consent });
+  });
+}
+
+test('single sign-on brings a person back to their page, and tells a stranger why not', async () => {
+  const client = { client_id: 'toolgate', client_secret: 'a secret that the provider gave' };
+  serveProvider(client);
+  const config = { ...withSecrets(office.config), sso: { name: 'Staff login', issuer, ...client } };
+  await office.toolgate.as(office.toolgate.operatorKey).run('config.apply', { config });
+  await office.as('ada').run('people.update', { id: 'dan', email: 'dan@example.com' });
+
+  const page = await browser.visit('/activity?status=refused');
+  await link(page, 'Continue with Staff login').waitFor();
+  await checkScreen(page, 'single-sign-on');
+  await link(page, 'Continue with Staff login').click();
+  await link(page, 'dan').click();
+  await sees(page, 'The calls made for you');
+  expect(page.url()).toBe(`${office.toolgate.url}/activity?status=refused`);
+
+  const other = await browser.visit('/');
+  await link(other, 'Continue with Staff login').click();
+  await link(other, 'stranger').click();
+  await sees(other, 'stranger@example.com');
+  await checkScreen(other, 'single-sign-on-refused');
 });
 
 test('pages cannot be framed or load from elsewhere, and files are compressed and kept', async () => {

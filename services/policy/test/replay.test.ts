@@ -93,6 +93,21 @@ it('reads arguments for a rule, over many slices, and says which were gone', asy
   expect(await running.as('boss').run(getActivity, { id })).toMatchObject(call);
 });
 
+it('replays a change of the e-mail settings, and a team that turns a tool on', async () => {
+  const running = await open({
+    agent: { level: 4 },
+    connection: { tools: { send_email: { risks: [] } } },
+  });
+  await running.call('send_email');
+  await running.call('get_echo');
+  const unheld = await replayChange(running, { workspace: { email: { hold: false } } });
+  expect(unheld.changes).toMatchObject([{ tool: 'notes__send_email', from: 'wait', to: 'run' }]);
+
+  const team = { id: 'desk', needs: [{ connection: 'notes', tools: ['get_echo'] }] };
+  const joined = await replayChange(running, { team, agent: { id: 'aide', team: 'desk' } });
+  expect(joined.changes).toMatchObject([{ tool: 'notes__get_echo', from: 'refuse', to: 'run' }]);
+});
+
 it('cannot judge a call whose personal data was never kept', async () => {
   const running = await open();
   await running.call('get_echo', { to: 'ana@example.com' });

@@ -30,7 +30,8 @@ export const ToolView = z.object({
   people: z.array(z.string()).optional(),
   teams: z.array(z.string()).describe('Teams that need it, to whose agents it is narrowed.'),
   approvers: z.array(z.string()).optional(),
-  rules: z.array(Rule),
+  rules: z.array(Rule).describe('Those for `*`, and then its own.'),
+  own_rules: z.array(Rule).describe('Those that an update’s `rules` replaces.'),
   starts_off: z.string().optional().describe('Why `*` does not turn it on.'),
   locked: z.string().optional().describe('What is missing before it can be used.'),
 });

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { ProposedConfig } from '../proposed-config';
 import { Id, ToolName, type ServiceName } from '../vocabulary';
-import { updateAgent } from './agents';
+import { installTeam, updateAgent } from './agents';
 import { tickTools } from './apps';
 import { ADMINS, Nothing, operation, type Operation } from './operation';
 import { updateConnectionPolicy, updateTool } from './policy';
+import { updateWorkspace } from './workspaces';
 
 const service = 'policy';
 const path = '/v1/policy/replay';
@@ -22,6 +23,8 @@ export const ProposedChange = z
       .optional()
       .describe('As for `connections.policy.update`.'),
     agent: updateAgent.input.optional().describe('As for `agents.update`.'),
+    team: installTeam.input.optional().describe('As for `teams.install`.'),
+    workspace: updateWorkspace.input.optional().describe('As for `workspace.update`.'),
     autonomy: z.strictObject({ agent: Id, tool: ToolName }).optional().describe('A grant.'),
   })
   .refine((change) => Object.keys(change).length > 0, 'Name what is to change');

@@ -4,6 +4,7 @@ import {
   useMutation,
   useQuery,
   type UseMutationResult,
+  type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
 import type { Input, OperationName, Output } from '@toolgate/client';
@@ -26,9 +27,22 @@ interface ReadOptions {
 export function useApi<Name extends OperationName>(
   name: Name,
   input: Input<Name>,
-  options: ReadOptions = {},
+  options: Pick<UseQueryOptions<Output<Name>>, 'enabled' | 'refetchInterval'> = {},
 ): UseQueryResult<Output<Name>> {
   return useQuery({ queryKey: [name, input], queryFn: () => client.run(name, input), ...options });
+}
+
+/** Read when it is shown and never again, so that what a person confirms is what they looked at. */
+export function useOnce<Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+): UseQueryResult<Output<Name>> {
+  return useQuery({
+    queryKey: [name, input, 'once'],
+    queryFn: () => client.run(name, input),
+    staleTime: 'static',
+    gcTime: 0,
+  });
 }
 
 function readPage<Name extends OperationName>(

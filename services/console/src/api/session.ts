@@ -1,6 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { Person } from '@toolgate/contracts';
 import { createContext, use, useMemo } from 'react';
+import type { Option } from '../ui/fields';
 import { BASE_URL, client, problemOf, queries, SESSION_KEY } from './client';
 import { useAll } from './hooks';
 
@@ -43,11 +44,13 @@ export function useMe(): Me {
 
 export const nameOf = ({ id, name }: { id: string; name?: string }): string => name ?? id;
 
+export const optionOf = (item: { id: string; name?: string }): Option => [item.id, nameOf(item)];
+
 /** Gives the name for an agent's or a person's id, or the id if there is none. */
 export function useNames(list: 'agents.list' | 'people.list'): (id: string) => string {
   const { data } = useAll(list, {});
   return useMemo(() => {
-    const names = new Map(data?.map((item) => [item.id, nameOf(item)]));
+    const names = new Map(data?.map(optionOf));
     return (id) => names.get(id) ?? id;
   }, [data]);
 }

@@ -1,5 +1,5 @@
-import type { OperationName } from '@toolgate/client';
-import type { JsonObject, Person, ProposedChange } from '@toolgate/contracts';
+import type { Input, OperationName } from '@toolgate/client';
+import type { JsonObject, Person, ProposedChange, Workspace } from '@toolgate/contracts';
 import { queries, SESSION_KEY } from './client';
 
 /** The operations that can widen access, each with its place in a proposed change. */
@@ -8,6 +8,8 @@ const PLACES: Partial<Record<OperationName, keyof ProposedChange>> = {
   'connections.tick': 'ticks',
   'connections.policy.update': 'connection',
   'agents.update': 'agent',
+  'teams.install': 'team',
+  'workspace.update': 'workspace',
 };
 
 const NO_BEARING = ['id', 'upstream_name', 'name', 'instructions', 'limits', 'approvers', 'off'];
@@ -18,12 +20,23 @@ const STRICTEST: JsonObject = {
   allow_personal_data: false,
 };
 
+function mayWiden(input: JsonObject): boolean {
+  return Object.entries(input).some(
+    ([field, value]) => !NO_BEARING.includes(field) && value !== STRICTEST[field],
+  );
+}
+
+/** Ending an emergency stop only brings back what was allowed, so e-mail is all that counts. */
+function freesEmail({ email }: Input<'workspace.update'>): boolean {
+  const paused = queries.getQueryData<Workspace>(['workspace.get', {}])?.email.paused_kinds ?? [];
+  const stillPaused = email?.paused_kinds ?? paused;
+  return email?.hold === false || paused.some((kind) => !stillPaused.includes(kind));
+}
+
 /** What to replay before saving. Nothing for a plain tightening, which must never be kept waiting. */
 export function changeToReplay(name: OperationName, input: unknown): ProposedChange | undefined {
   const place = PLACES[name];
   if (!place || queries.getQueryData<Person>(SESSION_KEY)?.role === 'member') return undefined;
-  const mayWiden = Object.entries(input as JsonObject).some(
-    ([field, value]) => !NO_BEARING.includes(field) && value !== STRICTEST[field],
-  );
-  return mayWiden ? { [place]: input } : undefined;
+  const isWider = (place === 'workspace' ? freesEmail : mayWiden)(input as JsonObject);
+  return isWider ? { [place]: input } : undefined;
 }

@@ -1,10 +1,11 @@
-import { QueryClientProvider, useQuery } from '@tanstack/react-query';
+import { QueryClientProvider } from '@tanstack/react-query';
 import type { ProposedChange, Replay } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { client, problemOf, queries } from '../api/client';
+import { useApi } from '../api/hooks';
 import { Button, Dialog, Notice, ProblemNotice } from '../ui';
-import { ReplayTable } from './table';
+import { ReplayFindings } from './findings';
 
 /** Most replays are done by then, and one that finds nothing is never seen. */
 const QUIET_MS = 1500;
@@ -14,26 +15,25 @@ const FREEDOM = { refuse: 0, wait: 1, run: 2 };
 
 type Outcome = { replay: Replay } | { error: unknown };
 
-function needsALook(outcome: Outcome): boolean {
+function needsALook(change: ProposedChange, outcome: Outcome): boolean {
   // A change that is itself at fault is refused by saving too, where its form shows why.
   if ('error' in outcome)
     return !['invalid_request', 'not_found'].includes(problemOf(outcome.error).code);
-  const { changes, unjudged, is_cut_short } = outcome.replay;
+  const { changed, changes, unjudged, is_cut_short } = outcome.replay;
+  // A rule easily catches more than was meant: one that reads a missing field refuses the call.
+  if (change.tool?.rules !== undefined && changed > 0) return true;
   return (
     unjudged > 0 || is_cut_short || changes.some(({ from, to }) => FREEDOM[to] > FREEDOM[from])
   );
 }
 
 function Progress(): ReactNode {
-  const { data } = useQuery({
-    queryKey: ['policy.progress'],
-    queryFn: () => client.run('policy.progress', {}),
-    refetchInterval: PROGRESS_MS,
-    gcTime: 0,
-  });
+  const { data } = useApi('policy.progress', {}, { refetchInterval: PROGRESS_MS });
   return (
     <Notice title="Replaying the last 30 days">
-      {data?.total ? `${data.done.toLocaleString()} of ${data.total.toLocaleString()} calls` : ''}
+      {data?.running && data.total
+        ? `${data.done.toLocaleString()} of ${data.total.toLocaleString()} calls`
+        : ''}
     </Notice>
   );
 }
@@ -51,7 +51,7 @@ function Preview({
       <div className="form">
         {outcome === undefined && <Progress />}
         {outcome && 'error' in outcome && <ProblemNotice error={outcome.error} />}
-        {hasReplay && <ReplayTable replay={outcome.replay} />}
+        {hasReplay && <ReplayFindings replay={outcome.replay} />}
         <div className="form-actions">
           <Button onClick={() => answer(false)}>Cancel</Button>
           <Button variant="primary" onClick={() => answer(true)}>
@@ -102,7 +102,7 @@ export function confirmByReplay(change: ProposedChange): Promise<boolean> {
     const waiting = setTimeout(show, QUIET_MS);
     void replayInTurn(change).then((outcome) => {
       if (isAnswered) return;
-      if (needsALook(outcome)) show(outcome);
+      if (needsALook(change, outcome)) show(outcome);
       else answer(true);
     });
   });

@@ -39,6 +39,8 @@ export default function Account(): ReactNode {
           done="Password changed"
           onSubmit={changePassword}
         >
+          {/* It tells a password manager which entry to change. */}
+          <input hidden readOnly autoComplete="username" value={me.email ?? me.id} />
           <TextField
             label="Current password"
             name="current"

@@ -13,12 +13,18 @@ export function Chip({ tone = 'neutral', children }: Props): ReactNode {
   return <span className={`chip ${tone}`}>{children}</span>;
 }
 
+export type Status = [words: string, tone: Tone];
+
+export function StatusChip({ status: [words, tone] }: { status: Status }): ReactNode {
+  return <Chip tone={tone}>{words}</Chip>;
+}
+
 /** What kind of thing something is. */
 export function Badge({ tone = 'neutral', children }: Props): ReactNode {
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
-export const CALL_STATUSES: Record<CallStatus, [words: string, tone: Tone]> = {
+export const CALL_STATUSES: Record<CallStatus, Status> = {
   running: ['Running', 'blue'],
   awaiting_approval: ['Awaiting approval', 'amber'],
   succeeded: ['Succeeded', 'green'],
@@ -30,6 +36,5 @@ export const CALL_STATUSES: Record<CallStatus, [words: string, tone: Tone]> = {
 };
 
 export function CallStatusChip({ status }: { status: CallStatus }): ReactNode {
-  const [words, tone] = CALL_STATUSES[status];
-  return <Chip tone={tone}>{words}</Chip>;
+  return <StatusChip status={CALL_STATUSES[status]} />;
 }

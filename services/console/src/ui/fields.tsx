@@ -42,6 +42,10 @@ export function TextField({
   return <Field {...{ label, hint, hideLabel, control }} />;
 }
 
+export function SecretField(props: ComponentProps<typeof TextField>): ReactNode {
+  return <TextField type="password" autoComplete="new-password" {...props} />;
+}
+
 export function TextArea({
   label,
   hint,

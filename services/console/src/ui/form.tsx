@@ -35,21 +35,33 @@ export class Values {
     return this.data.getAll(name).map(String);
   }
 
-  json(name: string): JsonObject {
-    return readJsonObject(this.raw(name));
+  /** The words of a field, parted by commas or spaces. */
+  list(name: string): string[] {
+    return this.text(name).match(/[^\s,]+/g) ?? [];
   }
-}
 
-/** Numbers keep all their digits. */
-export function readJsonObject(text: string): JsonObject {
-  let value: unknown;
-  try {
-    value = parseExact(text.trim() || '{}');
-  } catch (error) {
-    throw mistake(`This is not valid JSON: ${(error as Error).message}`);
+  lines(name: string): string[] {
+    return this.text(name)
+      .split('\n')
+      .filter((line) => line.trim() !== '');
   }
-  if (!isJsonObject(value)) throw mistake('This must be a JSON object, in braces.');
-  return value;
+
+  file(name: string): File | undefined {
+    const file = this.data.get(name);
+    return file instanceof File && file.name !== '' ? file : undefined;
+  }
+
+  /** Numbers keep all their digits. */
+  json(name: string): JsonObject {
+    let value: unknown;
+    try {
+      value = parseExact(this.text(name) || '{}');
+    } catch (error) {
+      throw mistake(`This is not valid JSON: ${(error as Error).message}`);
+    }
+    if (!isJsonObject(value)) throw mistake('This must be a JSON object, in braces.');
+    return value;
+  }
 }
 
 export interface FormProps {
@@ -62,6 +74,10 @@ export interface FormProps {
   onCancel?(): void;
   children?: ReactNode;
 }
+
+/** A long form can be sent with Enter from a field far above its error. */
+const bringIntoView = (element: HTMLElement | null): void =>
+  void element?.scrollIntoView({ block: 'nearest' });
 
 /** If `onSubmit` fails, it says why and what to do, and keeps what was typed. */
 export function Form({ submit, danger, done, onSubmit, onCancel, children }: FormProps): ReactNode {
@@ -81,7 +97,11 @@ export function Form({ submit, danger, done, onSubmit, onCancel, children }: For
       }}
     >
       {children}
-      {sending.error && <ProblemNotice error={sending.error} />}
+      {sending.error && (
+        <div ref={bringIntoView}>
+          <ProblemNotice error={sending.error} />
+        </div>
+      )}
       <div className="form-actions">
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
         <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={sending.isPending}>

@@ -1,3 +1,4 @@
+export * from './actions';
 export * from './button';
 export * from './chip';
 export * from './copy';

@@ -3,6 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { Paged } from '../api/hooks';
 import { Button } from './button';
 import { Loaded } from './states';
+import { RelativeTime } from './time';
 
 export interface Column<Row> {
   header: string;
@@ -12,6 +13,20 @@ export interface Column<Row> {
   alignEnd?: boolean;
   hideHeader?: boolean;
   hideOnPhone?: boolean;
+}
+
+/** For a row's buttons, which need no heading. */
+export function actionsColumn<Row>(width: string, cell: Column<Row>['cell']): Column<Row> {
+  return { header: 'Actions', hideHeader: true, alignEnd: true, width, cell };
+}
+
+export function timeColumn<Row>(header: string, timeOf: (row: Row) => string): Column<Row> {
+  const cell = (row: Row): ReactNode => (
+    <span className="muted">
+      <RelativeTime time={timeOf(row)} />
+    </span>
+  );
+  return { header, width: '9rem', alignEnd: true, hideOnPhone: true, cell };
 }
 
 interface Props<Row> {

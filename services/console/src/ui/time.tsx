@@ -6,6 +6,7 @@ const UNITS = [
   ['minute', 60_000],
 ] as const;
 
+const FRESH_MS = 5000;
 const RELATIVE = new Intl.RelativeTimeFormat('en');
 const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
@@ -17,18 +18,18 @@ function relative(fromNowMs: number): string {
   return fromNowMs > 5000 ? 'in under a minute' : 'just now';
 }
 
-export function useNow(everyMs: number): number {
+function useNow(): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), everyMs);
+    const timer = setInterval(() => setNow(Date.now()), FRESH_MS);
     return () => clearInterval(timer);
-  }, [everyMs]);
+  }, []);
   return now;
 }
 
 /** Such as "5 minutes ago" or "in 2 days", with the exact time as its tooltip. */
 export function RelativeTime({ time }: { time: string }): ReactNode {
-  const now = useNow(5000);
+  const now = useNow();
   return (
     <time dateTime={time} title={exactTime(time)}>
       {relative(Date.parse(time) - now)}

@@ -90,7 +90,8 @@ export class AppCards {
       const person = this.records.get(PEOPLE, caller.workspace, personal_to as string);
       return { ...card, name: personalName(connection, person), state: progress.state };
     }
-    const name = connection.name ?? app?.name ?? id;
+    // A recipe for any service would give all of its connections the same name.
+    const name = connection.name ?? (app && app.category !== 'custom' ? app.name : id);
     return { ...card, name, app: app && summaryOf(app), ...progress };
   }
 

@@ -48,6 +48,7 @@ function toView(governed: GovernedTool): ToolView {
     teams,
     approvers,
     rules,
+    own_rules: governed.ownRules,
     starts_off: tool.starts_off,
     locked,
   };

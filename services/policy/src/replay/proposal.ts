@@ -9,11 +9,13 @@ import {
   EVERY_TOOL,
   found,
   rehearsePart,
+  TEAMS,
   TOOL_SETTINGS,
   ToolgateError,
   toolId,
   TOOLS,
   withoutSecrets,
+  WORKSPACES,
   type Caller,
   type JsonObject,
   type ProposedChange,
@@ -51,7 +53,7 @@ export function writesOfChange(
   { models }: ServiceContext,
   rulebook: Rulebook,
   caller: Caller,
-  { tool, ticks, connection, agent, autonomy }: ProposedChange,
+  { tool, ticks, connection, agent, team, workspace: settings, autonomy }: ProposedChange,
 ): RecordChange[] {
   const { workspace } = caller;
   const writes = new Map<string, RecordChange>();
@@ -92,6 +94,8 @@ export function writesOfChange(
     patch(CONNECTION_POLICIES, existing(CONNECTIONS, id).id, fields);
   }
   if (agent) patch(AGENTS, existing(AGENTS, agent.id).id, agent);
+  if (team) writes.set(TEAMS.name, { kind: TEAMS.name, workspace, id: team.id, value: team });
+  if (settings) patch(WORKSPACES, workspace, settings);
   if (autonomy) {
     existing(AGENTS, autonomy.agent);
     const governed = found(

@@ -55,6 +55,8 @@ export interface GovernedTool {
   emailKind?: EmailKind;
   approvers?: string[];
   rules: Rule[];
+  /** Those of them that are not the entry's for `*`. */
+  ownRules: Rule[];
   limits: RateLimits;
   /** Where a field of the whitelist entry comes from, as a path in the configuration. */
   settingOf(field: keyof ToolSetting): string;
@@ -117,6 +119,7 @@ export function governTool(sources: ToolSources): GovernedTool {
       setting.approvers ??
       (risks.includes('social_post') ? [connection.personal_to ?? 'owner'] : undefined),
     rules: [...(everyTool?.rules ?? []), ...(named?.rules ?? [])],
+    ownRules: named?.rules ?? [],
     limits: limitsOf(connection, policy.limits),
     settingOf: (field) => {
       const isFromEveryTool = named?.[field] === undefined && everyTool?.[field] !== undefined;

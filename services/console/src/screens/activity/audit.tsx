@@ -16,8 +16,8 @@ import {
   Page,
   ProblemNotice,
   QueryTable,
-  RelativeTime,
   SearchField,
+  timeColumn,
   Untrusted,
   UntrustedJson,
   useQueryValue,
@@ -93,17 +93,7 @@ export default function AuditLog(): ReactNode {
       ),
     },
     { header: 'By', width: '36%', cell: ({ actor }) => <Who actor={actor} /> },
-    {
-      header: 'When',
-      width: '9rem',
-      alignEnd: true,
-      hideOnPhone: true,
-      cell: ({ at }) => (
-        <span className="muted">
-          <RelativeTime time={at} />
-        </span>
-      ),
-    },
+    timeColumn('When', ({ at }) => at),
   ];
   const actions = (
     <>

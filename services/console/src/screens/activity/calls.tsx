@@ -10,7 +10,7 @@ import {
   Card,
   Empty,
   QueryTable,
-  RelativeTime,
+  timeColumn,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -54,17 +54,7 @@ export function CallsTable({ filter }: { filter: ActivityFilter }): ReactNode {
       width: '10.5rem',
       cell: ({ status }) => <CallStatusChip status={status} />,
     },
-    {
-      header: 'When',
-      width: '9rem',
-      alignEnd: true,
-      hideOnPhone: true,
-      cell: ({ received_at }) => (
-        <span className="muted">
-          <RelativeTime time={received_at} />
-        </span>
-      ),
-    },
+    timeColumn('When', ({ received_at }) => received_at),
   ];
   const empty = (
     <Empty icon={Pulse} title="No calls found">

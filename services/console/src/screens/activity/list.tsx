@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
 import { useAll } from '../../api/hooks';
-import { nameOf, useMe } from '../../api/session';
-import { CALL_STATUSES, Page, Select, TextField, useQueryValue, type Option } from '../../ui';
+import { optionOf, useMe } from '../../api/session';
+import { CALL_STATUSES, Page, Select, TextField, useQueryValue } from '../../ui';
 import { CallsTable } from './calls';
 import { ExportButtons } from './export';
 import './activity.css';
@@ -15,7 +15,7 @@ function Choice(props: {
   items?: { id: string; name?: string }[];
 }): ReactNode {
   const [value, set] = useQueryValue(props.name);
-  const options = (props.items ?? []).map((item): Option => [item.id, nameOf(item)]);
+  const options = (props.items ?? []).map(optionOf);
   // A link may name what has since been removed.
   if (value && !options.some(([id]) => id === value)) options.push([value, value]);
   return (
@@ -28,21 +28,14 @@ function Choice(props: {
   );
 }
 
-function Typed({
-  name,
-  ...field
-}: {
-  label: string;
-  name: string;
-  type?: string;
-  placeholder?: string;
-}): ReactNode {
+function Day({ label, name }: { label: string; name: string }): ReactNode {
   const [value, set] = useQueryValue(name);
   return (
     <TextField
-      {...field}
+      label={label}
+      type="date"
       defaultValue={value}
-      onChange={({ target }) => set(target.value.trim())}
+      onChange={({ target }) => set(target.value)}
     />
   );
 }
@@ -78,8 +71,9 @@ export default function Activity(): ReactNode {
         <Choice label="Agent" name="agent" items={useAll('agents.list', {}).data} />
         {isAdmin && <Choice label="Person" name="person" items={people} />}
         <Choice label="Connection" name="connection" items={useAll('connections.list', {}).data} />
-        <Typed label="From" name="from" type="date" />
-        <Typed label="To" name="to" type="date" />
+        {query.has('tool') && <Choice label="Tool" name="tool" />}
+        <Day label="From" name="from" />
+        <Day label="To" name="to" />
       </div>
       <CallsTable filter={filter} />
     </Page>

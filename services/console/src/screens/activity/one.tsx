@@ -20,6 +20,8 @@ import { AgentMark } from './calls';
 import { FlagCall } from './flag';
 import './activity.css';
 
+const FRESH_MS = 2000;
+
 const DECISIONS = {
   run: 'Passed every check',
   wait: 'Held for a person',
@@ -121,7 +123,11 @@ function Call({ call }: { call: ActivityDetail }): ReactNode {
 
 export default function OneCall(): ReactNode {
   const { id } = useParams<{ id: string }>();
-  const query = useApi('activity.get', { id });
+  const query = useApi(
+    'activity.get',
+    { id },
+    { refetchInterval: ({ state: { data } }) => !!data && !data.ended_at && FRESH_MS },
+  );
   return (
     <Page
       title={query.data?.tool ?? 'Call'}

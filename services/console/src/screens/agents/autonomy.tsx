@@ -1,62 +1,66 @@
 import type { TrackRecord } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { change, useAction, useAll } from '../../api/hooks';
-import { useMe } from '../../api/session';
-import { ReplayTable } from '../../replay/table';
+import { Link } from 'wouter';
+import { change, useAll, useOnce } from '../../api/hooks';
+import { useMe, useNames } from '../../api/session';
+import { ReplayFindings } from '../../replay/findings';
 import {
-  Button,
+  ActionButton,
   Card,
-  Chip,
   DialogButton,
   Empty,
   exactTime,
   Facts,
   Loaded,
+  Notice,
+  StatusChip,
   Untrusted,
-  type Tone,
+  type Status,
 } from '../../ui';
 
-const STATES: Record<TrackRecord['state'], [words: string, tone: Tone]> = {
+const STATES: Record<TrackRecord['state'], Status> = {
   granted: ['Runs unattended', 'green'],
   suggested: ['Suggested', 'blue'],
   not_yet: ['Not earned yet', 'neutral'],
   never: ['No grant applies', 'neutral'],
 };
 
-function Accept({ track: { agent, tool, replay } }: { track: TrackRecord }): ReactNode {
+function Accept({ track }: { track: TrackRecord }): ReactNode {
+  const { agent, tool, why, replay } = track;
   if (!useMe().isOwner) return <span className="hint">An owner can accept this.</span>;
   return (
     <DialogButton
       wide
       label="Review"
       button={{ variant: 'primary', small: true }}
-      title="Let it run this tool unattended?"
+      title={<Untrusted text={`Let ${agent} run ${tool} unattended?`} />}
       description="Every other check stays. It ends by itself if the tool changes, a call is flagged, or the agent departs from its record."
       submit="Accept"
       done="It now runs unattended"
       onSubmit={() => change('agents.autonomy.accept', { id: agent, tool })}
     >
-      {replay && <ReplayTable replay={replay} />}
+      <p>{why}</p>
+      {replay && <ReplayFindings replay={replay} />}
     </DialogButton>
   );
 }
 
 function Track({ track }: { track: TrackRecord }): ReactNode {
   const { agent, tool, state, proposals, grant, ended } = track;
-  const revoking = useAction('agents.autonomy.revoke', 'Its calls wait again');
-  const [words, tone] = STATES[state];
+
   const actions = (
     <>
-      <Chip tone={tone}>{words}</Chip>
+      <StatusChip status={STATES[state]} />
       {state === 'suggested' && <Accept track={track} />}
       {grant && (
-        <Button
+        <ActionButton
           small
-          busy={revoking.isPending}
-          onClick={() => revoking.mutate({ id: agent, tool })}
+          operation="agents.autonomy.revoke"
+          input={{ id: agent, tool }}
+          done="Its calls wait again"
         >
           End it
-        </Button>
+        </ActionButton>
       )}
     </>
   );
@@ -69,7 +73,15 @@ function Track({ track }: { track: TrackRecord }): ReactNode {
     'Flagged as wrong': proposals.flagged || undefined,
     Granted:
       grant && `By ${grant.by}, ${exactTime(grant.at)}, up to ${grant.max_per_hour} calls an hour`,
-    'Last grant ended': ended && `${exactTime(ended.at)}. ${ended.why}`,
+    'Last grant ended': ended && (
+      <>
+        {exactTime(ended.at)}. {ended.why}{' '}
+        {ended.call_id && <Link href={`/activity/${ended.call_id}`}>Open the call</Link>}
+      </>
+    ),
+    Calls: (
+      <Link href={`/activity?${new URLSearchParams({ agent, tool })}`}>See them in Activity</Link>
+    ),
   };
   return (
     <Card title={<Untrusted code text={tool} />} description={track.why} actions={actions}>
@@ -95,6 +107,23 @@ function UnusedTools({ id, names }: { id: string; names: string[] }): ReactNode 
       <Untrusted code text={names.join(', ')} />
     </Card>
   );
+}
+
+/** Read once, since each suggestion takes a replay. */
+export function Suggestions(): ReactNode {
+  const suggestions = useOnce('autonomy.suggestions', {}).data?.items ?? [];
+  const agentName = useNames('agents.list');
+  return suggestions.map(({ agent, tool, why }) => (
+    <Notice
+      key={`${agent} ${tool}`}
+      tone="blue"
+      title={<Untrusted text={`${agentName(agent)} could run ${tool} unattended`} />}
+    >
+      <p>
+        {why} <Link href={`/agents/${agent}?tab=record`}>See its record</Link>
+      </p>
+    </Notice>
+  ));
 }
 
 export function Autonomy({ id }: { id: string }): ReactNode {

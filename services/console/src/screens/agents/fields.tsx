@@ -1,14 +1,12 @@
-import type { Agent } from '@toolgate/contracts';
+import { REPRESENT_LEVEL, type Agent } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
 import { useAll } from '../../api/hooks';
-import { nameOf } from '../../api/session';
+import { optionOf } from '../../api/session';
 import { CheckboxGroup, Chip, Select, TextField, type Option } from '../../ui';
 
-const FREE_FROM_LEVEL = 4;
-
 export const levelWords = (level: number): string =>
-  level < FREE_FROM_LEVEL
-    ? 'Every change waits for a person'
+  level < REPRESENT_LEVEL
+    ? 'Changes wait, unless it has earned the tool'
     : 'Changes without a risk run at once';
 
 const LEVELS = [1, 2, 3, 4, 5].map((level): Option => [
@@ -23,10 +21,7 @@ export function AgentChip({ agent }: { agent: Agent }): ReactNode {
 export function AgentFields({ agent }: { agent?: Agent }): ReactNode {
   const people = useAll('people.list', {}).data;
   // Until the names are there, its present people stand in, so that saving cannot drop them.
-  const options =
-    people?.map((person): Option => [person.id, nameOf(person)]) ??
-    agent?.acts_for.map((id): Option => [id, id]) ??
-    [];
+  const options = people?.map(optionOf) ?? agent?.acts_for.map((id): Option => [id, id]) ?? [];
   return (
     <>
       <TextField label="Name" name="name" defaultValue={agent?.name} />

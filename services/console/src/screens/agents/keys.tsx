@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { BASE_URL } from '../../api/client';
 import { change, useAll, type ItemOf } from '../../api/hooks';
 import {
+  actionsColumn,
   Card,
   CopyField,
   Dialog,
@@ -83,24 +84,18 @@ export function Keys({ id }: { id: string }): ReactNode {
       width: '28%',
       cell: ({ expires_at }) => (expires_at ? <RelativeTime time={expires_at} /> : 'Never'),
     },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      width: '6.5rem',
-      alignEnd: true,
-      cell: (key) => (
-        <DialogButton
-          label="Revoke"
-          button={{ small: true }}
-          title="Revoke this key?"
-          description="Whatever uses it is refused at once."
-          submit="Revoke key"
-          danger
-          done="Key revoked"
-          onSubmit={() => change('agents.keys.revoke', { id, key_id: key.id })}
-        />
-      ),
-    },
+    actionsColumn('6.5rem', (key) => (
+      <DialogButton
+        label="Revoke"
+        button={{ small: true }}
+        title="Revoke this key?"
+        description="Whatever uses it is refused at once."
+        submit="Revoke key"
+        danger
+        done="Key revoked"
+        onSubmit={() => change('agents.keys.revoke', { id, key_id: key.id })}
+      />
+    )),
   ];
   const add = (
     <DialogButton label="New key" title="Make a key" submit="Make key" onSubmit={issue}>

@@ -15,6 +15,7 @@ import {
   type Column,
   type Values,
 } from '../../ui';
+import { Suggestions } from './autonomy';
 import { AgentChip, AgentFields, levelWords } from './fields';
 import { NewKeyDialog } from './keys';
 
@@ -96,6 +97,7 @@ export default function Agents(): ReactNode {
       description="Who may call this workspace’s tools, and how far each is trusted."
       actions={isAdmin && addButton}
     >
+      {isAdmin && <Suggestions />}
       <Card flush>
         <QueryTable
           label="Agents"

@@ -1,23 +1,21 @@
 import type { Agent } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { useLocation, useParams } from 'wouter';
-import { client, queries } from '../../api/client';
+import { useParams } from 'wouter';
 import { change, useAction, useAll, useApi } from '../../api/hooks';
-import { nameOf, useMe } from '../../api/session';
+import { nameOf, optionOf, useMe } from '../../api/session';
 import {
   Card,
-  DialogButton,
   Form,
   LinkButton,
   Loaded,
   Page,
+  RemoveButton,
   Select,
   Switch,
   Tabs,
-  TextField,
-  type Option,
   type Values,
 } from '../../ui';
+import { LimitFields, limitsIn } from '../limit-fields';
 import { Autonomy } from './autonomy';
 import { AgentChip, AgentFields, levelWords } from './fields';
 import { AgentGuide } from './guide';
@@ -27,7 +25,7 @@ import { SentTools } from './tools';
 
 function AgentSettings({ agent }: { agent: Agent }): ReactNode {
   const { id } = agent;
-  const [, navigate] = useLocation();
+
   const update = useAction('agents.update');
   const teams = useAll('teams.list', {});
 
@@ -38,17 +36,8 @@ function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       level: values.number('level'),
       acts_for: values.all('acts_for'),
       team: values.optional('team') ?? null,
-      limits: {
-        per_minute: values.number('per_minute') ?? null,
-        per_day: values.number('per_day') ?? null,
-      },
+      limits: limitsIn(values),
     });
-
-  async function remove(): Promise<void> {
-    await client.run('agents.remove', { id });
-    navigate('/agents');
-    void queries.invalidateQueries({ queryKey: ['agents.list'] });
-  }
 
   return (
     <>
@@ -70,24 +59,9 @@ function AgentSettings({ agent }: { agent: Agent }): ReactNode {
                   label="Team"
                   name="team"
                   defaultValue={agent.team}
-                  options={[['', 'None'], ...all.map((team): Option => [team.id, nameOf(team)])]}
+                  options={[['', 'None'], ...all.map(optionOf)]}
                 />
-                <TextField
-                  label="Calls a minute"
-                  name="per_minute"
-                  type="number"
-                  min={1}
-                  placeholder="No limit"
-                  defaultValue={agent.limits.per_minute}
-                />
-                <TextField
-                  label="Calls a day"
-                  name="per_day"
-                  type="number"
-                  min={1}
-                  placeholder="No limit"
-                  defaultValue={agent.limits.per_day}
-                />
+                <LimitFields limits={agent.limits} whenEmpty="No limit" />
               </div>
             </Form>
           )}
@@ -97,14 +71,14 @@ function AgentSettings({ agent }: { agent: Agent }): ReactNode {
         title="Remove this agent"
         description="Its keys stop working. Its calls stay on record."
         actions={
-          <DialogButton
-            label="Remove"
+          <RemoveButton
+            operation="agents.remove"
+            id={id}
+            leaveFor="/agents"
             title="Remove this agent?"
             description="This cannot be undone."
             submit="Remove agent"
-            danger
             done="Agent removed"
-            onSubmit={remove}
           />
         }
       />

@@ -5,27 +5,27 @@ import { useApi } from '../../api/hooks';
 import { useNames } from '../../api/session';
 import {
   Card,
-  Chip,
   Form,
   Notice,
   Select,
+  StatusChip,
   Table,
   TextArea,
   TextField,
   Untrusted,
   type Column,
   type Option,
-  type Tone,
+  type Status,
   type Values,
 } from '../../ui';
 
-const VERDICTS: Record<Explanation['verdict'], [string, Tone]> = {
+const VERDICTS: Record<Explanation['verdict'], Status> = {
   run: ['It would run at once', 'green'],
   wait: ['It would wait for a person', 'amber'],
   refuse: ['It would be refused', 'red'],
 };
 
-const OUTCOMES: Record<CheckOutcome['outcome'], [string, Tone]> = {
+const OUTCOMES: Record<CheckOutcome['outcome'], Status> = {
   pass: ['Passes', 'green'],
   wait: ['Waits', 'amber'],
   refuse: ['Refuses', 'red'],
@@ -55,7 +55,7 @@ const COLUMNS: Column<CheckOutcome>[] = [
     header: 'Outcome',
     width: '8.5rem',
     alignEnd: true,
-    cell: ({ outcome }) => <Chip tone={OUTCOMES[outcome][1]}>{OUTCOMES[outcome][0]}</Chip>,
+    cell: ({ outcome }) => <StatusChip status={OUTCOMES[outcome]} />,
   },
 ];
 

@@ -3,7 +3,7 @@ import { Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { client } from '../../api/client';
 import { useAll, useApi } from '../../api/hooks';
-import { nameOf, useMe, useNames } from '../../api/session';
+import { optionOf, useMe, useNames } from '../../api/session';
 import { Card, CopyField, Empty, Form, Loaded, Select, type Values } from '../../ui';
 import { Verdict } from '../agents/tester';
 import { ArgumentFields, argumentsIn } from './argument-fields';
@@ -50,7 +50,7 @@ function TryTool({
           />
           <Select
             label="As agent"
-            options={agents.map((each) => [each.id, nameOf(each)])}
+            options={agents.map(optionOf)}
             value={agent.id}
             onChange={({ target }) => chooseAgent(target.value)}
           />

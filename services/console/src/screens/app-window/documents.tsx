@@ -5,6 +5,7 @@ import { mistake } from '../../api/client';
 import { change, useApi, usePaged } from '../../api/hooks';
 import { useMe, useNames } from '../../api/session';
 import {
+  actionsColumn,
   Card,
   Dialog,
   DialogButton,
@@ -12,15 +13,14 @@ import {
   Form,
   Loaded,
   QueryTable,
-  RelativeTime,
   TextArea,
   TextField,
+  timeColumn,
   Untrusted,
   UntrustedBlock,
   type Column,
   type Values,
 } from '../../ui';
-import { fileIn } from '../integrations/setup/fields';
 
 function DocumentFields({ title, text }: { title?: string; text?: string }): ReactNode {
   return (
@@ -39,7 +39,7 @@ function DocumentFields({ title, text }: { title?: string; text?: string }): Rea
 }
 
 async function contentIn(values: Values): Promise<{ title: string; text: string }> {
-  const text = (await fileIn(values, 'file')?.text()) ?? values.raw('text');
+  const text = (await values.file('file')?.text()) ?? values.raw('text');
   if (text.trim() === '')
     throw mistake('The document is empty.', 'Type its text, or choose a file.');
   return { title: values.text('title'), text };
@@ -108,18 +108,10 @@ export function Documents({ id }: { id: string }): ReactNode {
       hideOnPhone: true,
       cell: ({ added_by }) => <Untrusted text={personName(added_by)} />,
     },
-    {
-      header: 'Changed',
-      width: '9rem',
-      hideOnPhone: true,
-      cell: ({ updated_at }) => <RelativeTime time={updated_at} />,
-    },
-    {
-      header: 'Remove',
-      hideHeader: true,
-      alignEnd: true,
-      width: '7rem',
-      cell: (document) =>
+    timeColumn('Changed', ({ updated_at }) => updated_at),
+    actionsColumn(
+      '7rem',
+      (document) =>
         mayEdit(document) && (
           <DialogButton
             label="Remove"
@@ -132,7 +124,7 @@ export function Documents({ id }: { id: string }): ReactNode {
             onSubmit={() => change('documents.remove', { id, document_id: document.document_id })}
           />
         ),
-    },
+    ),
   ];
   const add = (
     <DialogButton

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useAll } from '../../api/hooks';
 import { useMe, useNames } from '../../api/session';
 import {
+  actionsColumn,
   Card,
   Chip,
   Empty,
@@ -11,6 +12,7 @@ import {
   QueryTable,
   RelativeTime,
   Stat,
+  timeColumn,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -43,22 +45,14 @@ function Accounts({ connection: { id, sign_in }, mayManage }: Opened): ReactNode
       cell: ({ status }) =>
         status === 'active' ? <Chip tone="green">Linked</Chip> : <Chip tone="red">Expired</Chip>,
     },
-    {
-      header: 'Since',
-      width: '9rem',
-      hideOnPhone: true,
-      cell: ({ linked_at }) => <RelativeTime time={linked_at} />,
-    },
-    {
-      header: 'Unlink',
-      hideHeader: true,
-      alignEnd: true,
-      width: '6rem',
-      cell: ({ account }) =>
+    timeColumn('Since', ({ linked_at }) => linked_at),
+    actionsColumn(
+      '6rem',
+      ({ account }) =>
         (mayManage || account === me.id) && (
           <UnlinkButton id={id} person={isShared ? undefined : account} />
         ),
-    },
+    ),
   ];
   return (
     <Card title="Linked accounts" flush>

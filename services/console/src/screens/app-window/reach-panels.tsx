@@ -20,7 +20,6 @@ import {
   Untrusted,
   type Values,
 } from '../../ui';
-import { listIn } from '../integrations/setup/method';
 
 type Organisation = GitHubView['organisations'][number];
 
@@ -102,7 +101,7 @@ function RepositoryPicker({
 function GitHubActions({ id, view }: { id: string; view: GitHubView }): ReactNode {
   const [isPicking, setPicking] = useState(false);
   function approve(values: Values): Promise<unknown> {
-    const organisations = listIn(values, 'organisations');
+    const organisations = values.list('organisations');
     const isApproved = (name: string): boolean =>
       organisations.some((login) => name.toLowerCase().startsWith(`${login.toLowerCase()}/`));
     return change('connections.github.set', {
@@ -192,7 +191,7 @@ export function JiraPanel({ id }: { id: string }): ReactNode {
       submit="Save"
       done="Projects saved"
       onSubmit={(values) =>
-        change('connections.jira.set', { id, projects: listIn(values, 'projects') })
+        change('connections.jira.set', { id, projects: values.list('projects') })
       }
     >
       <TextField

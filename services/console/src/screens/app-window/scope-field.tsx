@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { useAll } from '../../api/hooks';
-import { nameOf } from '../../api/session';
+import { optionOf } from '../../api/session';
 import { CheckboxGroup, Select, type Option, type Values } from '../../ui';
 
 const ROLES: Option[] = [
@@ -33,7 +33,7 @@ export function ScopeField({
   // Whoever is on the list stays an option, even before the names have been read.
   const options = new Map<string, string>([
     ...(list === 'people.list' ? ROLES : []),
-    ...known.map((each) => [each.id, nameOf(each)] as const),
+    ...known.map(optionOf),
   ]);
   for (const id of value ?? []) if (!options.has(id)) options.set(id, id);
   return (

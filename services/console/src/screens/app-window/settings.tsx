@@ -1,15 +1,14 @@
 import type { AppView, ConnectionPolicy } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
-import { useLocation } from 'wouter';
-import { client, queries } from '../../api/client';
 import { change, useAction, useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
+  ActionButton,
   Button,
   Card,
-  DialogButton,
   Form,
   Loaded,
+  RemoveButton,
   TextArea,
   TextField,
   toast,
@@ -18,6 +17,7 @@ import {
 } from '../../ui';
 import { AllowPersonalData, RequestConsent } from '../integrations/next-action';
 import { ReconnectDialog } from '../integrations/setup/connect-dialog';
+import { LimitFields, limitsIn } from '../limit-fields';
 import type { Opened } from './opened';
 import { ScopeField, scopeIn } from './scope-field';
 
@@ -91,15 +91,11 @@ interface PolicyProps {
 
 function AccessCard({ id, policy, isPersonal }: PolicyProps & { isPersonal: boolean }): ReactNode {
   function save(values: Values): Promise<unknown> {
-    const limits = {
-      per_minute: values.number('per_minute') ?? null,
-      per_day: values.number('per_day') ?? null,
-    };
     return change('connections.policy.update', {
       id,
       agents: scopeIn(values, 'agents'),
       instructions: values.optional('instructions') ?? null,
-      ...(!isPersonal && { people: scopeIn(values, 'people'), limits }),
+      ...(!isPersonal && { people: scopeIn(values, 'people'), limits: limitsIn(values) }),
     });
   }
   return (
@@ -111,22 +107,7 @@ function AccessCard({ id, policy, isPersonal }: PolicyProps & { isPersonal: bool
         </div>
         {!isPersonal && (
           <div className="columns">
-            <TextField
-              label="Calls a minute"
-              name="per_minute"
-              type="number"
-              min={1}
-              placeholder="Default"
-              defaultValue={policy.limits.per_minute}
-            />
-            <TextField
-              label="Calls a day"
-              name="per_day"
-              type="number"
-              min={1}
-              placeholder="Default"
-              defaultValue={policy.limits.per_day}
-            />
+            <LimitFields limits={policy.limits} whenEmpty="Default" />
           </div>
         )}
         <TextArea
@@ -143,7 +124,7 @@ function AccessCard({ id, policy, isPersonal }: PolicyProps & { isPersonal: bool
 
 function PersonalDataCard({ id, policy }: PolicyProps): ReactNode {
   const { isOwner } = useMe();
-  const withdrawing = useAction('connections.policy.update', 'Consent withdrawn');
+
   if (!policy.allow_personal_data) {
     const Ask = isOwner ? AllowPersonalData : RequestConsent;
     return (
@@ -155,13 +136,14 @@ function PersonalDataCard({ id, policy }: PolicyProps): ReactNode {
     );
   }
   const withdraw = (
-    <Button
+    <ActionButton
       small
-      busy={withdrawing.isPending}
-      onClick={() => withdrawing.mutate({ id, allow_personal_data: false })}
+      operation="connections.policy.update"
+      input={{ id, allow_personal_data: false }}
+      done="Consent withdrawn"
     >
       Withdraw consent
-    </Button>
+    </ActionButton>
   );
   return (
     <Card
@@ -173,12 +155,6 @@ function PersonalDataCard({ id, policy }: PolicyProps): ReactNode {
 }
 
 export function RemoveCard({ card }: { card: AppView }): ReactNode {
-  const [, go] = useLocation();
-  async function remove(): Promise<void> {
-    await client.run('connections.remove', { id: card.id });
-    await queries.invalidateQueries({ queryKey: ['apps.list'] });
-    go('/integrations');
-  }
   const loss =
     'Its credentials, sign-ins, settings and any documents are erased. Past calls stay on record.';
   return (
@@ -186,15 +162,13 @@ export function RemoveCard({ card }: { card: AppView }): ReactNode {
       title="Remove this connection"
       description={loss}
       actions={
-        <DialogButton
-          label="Remove"
-          button={{ small: true }}
+        <RemoveButton
+          operation="connections.remove"
+          id={card.id}
+          leaveFor="/integrations"
           title={<Untrusted text={`Remove ${card.name}?`} />}
           description={loss}
-          submit="Remove"
-          danger
           done="Connection removed"
-          onSubmit={remove}
         />
       }
     />

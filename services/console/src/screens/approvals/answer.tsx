@@ -58,10 +58,24 @@ function Edit({ approval, onCancel }: { approval: Approval; onCancel(): void }):
   );
 }
 
-export function Answering({ approval }: { approval: Approval }): ReactNode {
-  const [step, setStep] = useState<'choose' | 'edit' | 'decline'>('choose');
+type Step = 'edit' | 'decline';
+
+/** When the buttons go, the focus stays on their card and does not fall back to the page. */
+function keepFocusOnCard(controls: HTMLElement | null): () => void {
+  return () => {
+    if (controls?.contains(document.activeElement))
+      controls.closest('article')?.focus({ preventScroll: true });
+  };
+}
+
+function Controls({ approval }: { approval: Approval }): ReactNode {
+  const [step, setStep] = useState<Step>();
+  const [cancelled, setCancelled] = useState<Step>();
   const approving = useMutation({ mutationFn: () => answer(approval.id, 'approve') });
-  const back = (): void => setStep('choose');
+  function back(): void {
+    setCancelled(step);
+    setStep(undefined);
+  }
   const decline = (values: Values): Promise<void> =>
     answer(approval.id, 'decline', { reason: values.optional('reason') });
 
@@ -87,8 +101,12 @@ export function Answering({ approval }: { approval: Approval }): ReactNode {
         <p className="hint">
           Lapses <RelativeTime time={approval.expires_at} />
         </p>
-        <Button onClick={() => setStep('decline')}>Decline</Button>
-        <Button onClick={() => setStep('edit')}>Edit</Button>
+        <Button autoFocus={cancelled === 'decline'} onClick={() => setStep('decline')}>
+          Decline
+        </Button>
+        <Button autoFocus={cancelled === 'edit'} onClick={() => setStep('edit')}>
+          Edit
+        </Button>
         <Button
           variant="primary"
           icon={Check}
@@ -99,5 +117,13 @@ export function Answering({ approval }: { approval: Approval }): ReactNode {
         </Button>
       </footer>
     </>
+  );
+}
+
+export function Answering({ approval }: { approval: Approval }): ReactNode {
+  return (
+    <div className="stack" ref={keepFocusOnCard}>
+      <Controls approval={approval} />
+    </div>
   );
 }

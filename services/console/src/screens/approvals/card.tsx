@@ -70,7 +70,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
     Price: cost && describeCost(cost),
   };
   return (
-    <article className="card approval">
+    <article className="card approval" tabIndex={-1}>
       <div className="approval-head">
         <Avatar name={agentName} />
         <div>

@@ -1,8 +1,8 @@
-import { useQuery } from '@tanstack/react-query';
 import type { Approval } from '@toolgate/client';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { BASE_URL, client, problemOf, signInWithToken } from '../../api/client';
+import { BASE_URL, problemOf, signInWithToken } from '../../api/client';
+import { useApi } from '../../api/hooks';
 import type { FromCard, ToCard } from '../../embed/messages';
 import { LinkButton, Loaded, Notice, useTitle } from '../../ui';
 import { ApprovalCard } from './card';
@@ -27,11 +27,11 @@ function reportHeight(element: HTMLElement): () => void {
 }
 
 function LiveCard({ id }: { id: string }): ReactNode {
-  const query = useQuery({
-    queryKey: ['approvals.get', { id }],
-    queryFn: () => client.run('approvals.get', { id }),
-    refetchInterval: ({ state }) => !isOver(state.data) && POLL_MS,
-  });
+  const query = useApi(
+    'approvals.get',
+    { id },
+    { refetchInterval: ({ state }) => !isOver(state.data) && POLL_MS },
+  );
   const { status, call_id, call_status } = query.data ?? {};
   useEffect(() => {
     if (status && call_id)

@@ -11,9 +11,9 @@ import {
   Loaded,
   Page,
   QueryTable,
-  RelativeTime,
   ShowMore,
   Tabs,
+  timeColumn,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -65,13 +65,7 @@ function History(): ReactNode {
       width: '10.5rem',
       cell: (approval) => <ApprovalChip approval={approval} />,
     },
-    {
-      header: 'Proposed',
-      width: '9rem',
-      hideOnPhone: true,
-      alignEnd: true,
-      cell: ({ created_at }) => <RelativeTime time={created_at} />,
-    },
+    timeColumn('Proposed', ({ created_at }) => created_at),
   ];
   return (
     <Card flush>

@@ -1,8 +1,8 @@
 import type { Approval, ApprovalStatus } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { Chip, type Tone } from '../../ui';
+import { StatusChip, type Status } from '../../ui';
 
-const STATUSES: Record<ApprovalStatus, [words: string, tone: Tone]> = {
+const STATUSES: Record<ApprovalStatus, Status> = {
   pending: ['Awaiting approval', 'amber'],
   approved: ['Approved', 'green'],
   declined: ['Declined', 'neutral'],
@@ -11,6 +11,5 @@ const STATUSES: Record<ApprovalStatus, [words: string, tone: Tone]> = {
 };
 
 export function ApprovalChip({ approval }: { approval: Approval }): ReactNode {
-  const [words, tone] = STATUSES[approval.status];
-  return <Chip tone={tone}>{words}</Chip>;
+  return <StatusChip status={STATUSES[approval.status]} />;
 }

@@ -1,18 +1,17 @@
 import type { Prospect, Review, TriggerView, WorkflowView } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
-import { change, useAction } from '../../api/hooks';
-import { useOnce } from '../../api/once';
+import { change, useAction, useOnce } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';
 import {
-  Chip,
   Dialog,
   Disclosure,
   Facts,
   Form,
   Loaded,
+  StatusChip,
   Switch,
   Untrusted,
-  type Tone,
+  type Status,
 } from '../../ui';
 import { Steps } from './steps';
 import { sourceOf } from './trigger-form';
@@ -24,7 +23,7 @@ interface Props {
   item: TriggerView | WorkflowView;
 }
 
-const VERDICTS: Record<Prospect['verdict'], [words: string, tone: Tone]> = {
+const VERDICTS: Record<Prospect['verdict'], Status> = {
   run: ['Runs unattended', 'green'],
   wait: ['Waits for approval', 'amber'],
   refuse: ['Is refused', 'red'],
@@ -38,7 +37,7 @@ function Prospects({ tools }: { tools: Prospect[] }): ReactNode {
         <li key={tool}>
           <div className="row spread">
             <Untrusted code text={tool} />
-            <Chip tone={VERDICTS[verdict][1]}>{VERDICTS[verdict][0]}</Chip>
+            <StatusChip status={VERDICTS[verdict]} />
           </div>
           {why && (
             <p className="hint">

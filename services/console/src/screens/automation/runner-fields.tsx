@@ -2,7 +2,7 @@ import type { Workflow } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { client, mistake, problemOf } from '../../api/client';
 import { useAll } from '../../api/hooks';
-import { nameOf, useMe, useNames } from '../../api/session';
+import { optionOf, useMe, useNames } from '../../api/session';
 import { Loaded, Select, TextField, type Values } from '../../ui';
 import type { Kind } from './review';
 
@@ -40,7 +40,7 @@ export function RunnerFields({
                 label="Agent"
                 name="agent"
                 required
-                options={agents.map((each) => [each.id, nameOf(each)])}
+                options={agents.map(optionOf)}
                 value={agent?.id}
                 onChange={({ target }) => choose(target.value)}
               />

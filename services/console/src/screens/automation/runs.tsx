@@ -2,10 +2,10 @@ import type { RunStatus, WorkflowRun, WorkflowRunDetail } from '@toolgate/contra
 import { History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useAction, useApi, usePaged } from '../../api/hooks';
+import { useApi, usePaged } from '../../api/hooks';
 import { useNames } from '../../api/session';
 import {
-  Button,
+  ActionButton,
   CallStatusChip,
   Card,
   Chip,
@@ -29,7 +29,7 @@ const OTHER_STATUSES = { cancelled: 'Cancelled', skipped: 'Skipped', not_reached
 
 type Step = WorkflowRunDetail['steps'][number];
 
-function StatusChip({ status }: { status: RunStatus | Step['status'] }): ReactNode {
+function RunChip({ status }: { status: RunStatus | Step['status'] }): ReactNode {
   const isOther = status === 'cancelled' || status === 'skipped' || status === 'not_reached';
   return isOther ? <Chip>{OTHER_STATUSES[status]}</Chip> : <CallStatusChip status={status} />;
 }
@@ -58,14 +58,13 @@ function StepRow({ id, tool, status, call_id, approval_id }: Step): ReactNode {
           <Link href={`/approvals/${approval_id}`}>Proposal</Link>
         )}
         {call_id && <Link href={`/activity/${call_id}`}>Call</Link>}
-        <StatusChip status={status} />
+        <RunChip status={status} />
       </span>
     </li>
   );
 }
 
 function RunDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
-  const cancelling = useAction('workflows.runs.cancel', 'Run cancelled');
   return (
     <Dialog wide title="Run" onClose={onClose}>
       <Loaded query={useApi('workflows.runs.get', { id }, { refetchInterval: FRESH_MS })}>
@@ -73,7 +72,7 @@ function RunDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode 
           <>
             <Facts
               facts={{
-                Status: <StatusChip status={run.status} />,
+                Status: <RunChip status={run.status} />,
                 Workflow: run.workflow,
                 'Started by': <StartedBy run={run} />,
                 Started: exactTime(run.started_at),
@@ -99,9 +98,9 @@ function RunDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode 
             )}
             {!run.ended_at && (
               <div className="form-actions">
-                <Button busy={cancelling.isPending} onClick={() => cancelling.mutate({ id })}>
+                <ActionButton operation="workflows.runs.cancel" input={{ id }} done="Run cancelled">
                   Cancel this run
-                </Button>
+                </ActionButton>
               </div>
             )}
           </>
@@ -142,7 +141,7 @@ export function Runs(filter: { workflow?: string; trigger?: string }): ReactNode
       ),
     },
     { header: 'Started by', hideOnPhone: true, cell: (run) => <StartedBy run={run} /> },
-    { header: 'Status', width: '10.5rem', cell: ({ status }) => <StatusChip status={status} /> },
+    { header: 'Status', width: '10.5rem', cell: ({ status }) => <RunChip status={status} /> },
   ];
   return (
     <Card flush>

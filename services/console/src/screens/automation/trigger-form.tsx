@@ -4,8 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { change, useAll } from '../../api/hooks';
 import { nameOf } from '../../api/session';
-import { Disclosure, FormDialog, Select, TextField, type Values } from '../../ui';
-import { SecretField } from '../integrations/setup/fields';
+import { Disclosure, FormDialog, SecretField, Select, TextField, type Values } from '../../ui';
+import {} from '../integrations/setup/fields';
 import { assertIsNew, RunnerFields, runnerIn } from './runner-fields';
 
 const SOURCES: Record<WebhookScheme | 'schedule', string> = {

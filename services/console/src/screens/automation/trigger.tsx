@@ -7,7 +7,6 @@ import { nameOf, useNames } from '../../api/session';
 import {
   Button,
   Card,
-  Chip,
   CopyField,
   Empty,
   Facts,
@@ -16,17 +15,18 @@ import {
   Page,
   QueryTable,
   RelativeTime,
+  RemoveButton,
+  StatusChip,
   Tabs,
   Untrusted,
   type Column,
-  type Tone,
+  type Status,
 } from '../../ui';
-import { RemoveButton } from './remove';
 import { OnSwitch } from './review';
 import { Runs } from './runs';
 import { sourceOf, TriggerDialog } from './trigger-form';
 
-const OUTCOMES: Record<TriggerEvent['outcome'], [words: string, tone: Tone]> = {
+const OUTCOMES: Record<TriggerEvent['outcome'], Status> = {
   queued: ['Queued', 'blue'],
   started: ['Started a run', 'green'],
   filtered: ['Filtered out', 'neutral'],
@@ -50,7 +50,7 @@ const EVENT_COLUMNS: Column<TriggerEvent>[] = [
   {
     header: 'Outcome',
     width: '10.5rem',
-    cell: ({ outcome }) => <Chip tone={OUTCOMES[outcome][1]}>{OUTCOMES[outcome][0]}</Chip>,
+    cell: ({ outcome }) => <StatusChip status={OUTCOMES[outcome]} />,
   },
 ];
 
@@ -119,7 +119,14 @@ export default function Trigger(): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const actions = reading.data && (
     <>
-      <RemoveButton kind="triggers" id={id} />
+      <RemoveButton
+        operation="triggers.remove"
+        id={id}
+        leaveFor="/automation?tab=triggers"
+        title={`Remove ${id}?`}
+        description="Its events will no longer be taken."
+        done="Removed"
+      />
       <Button onClick={() => setEditing(true)}>Edit</Button>
     </>
   );

@@ -12,11 +12,11 @@ import {
   Loaded,
   Notice,
   Page,
+  RemoveButton,
   Tabs,
   TextArea,
   Untrusted,
 } from '../../ui';
-import { RemoveButton } from './remove';
 import { OnSwitch } from './review';
 import { Runs } from './runs';
 import { Steps } from './steps';
@@ -66,7 +66,14 @@ export default function Workflow(): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const actions = reading.data && (
     <>
-      <RemoveButton kind="workflows" id={id} />
+      <RemoveButton
+        operation="workflows.remove"
+        id={id}
+        leaveFor="/automation?tab=workflows"
+        title={`Remove ${id}?`}
+        description="Its triggers are switched off."
+        done="Removed"
+      />
       <Button onClick={() => setEditing(true)}>Edit</Button>
       {reading.data.enabled && (
         <DialogButton

@@ -1,8 +1,8 @@
 import type { AppView, Badge as BadgeName, Category } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { Badge, Chip, type Tone } from '../../ui';
+import { Badge, StatusChip, type Status } from '../../ui';
 
-const STATES: Record<AppView['state'], [words: string, tone: Tone]> = {
+const STATES: Record<AppView['state'], Status> = {
   read_write: ['Read/Write', 'green'],
   read_only: ['Read-only', 'amber'],
   setup_required: ['Setup required', 'blue'],
@@ -10,7 +10,7 @@ const STATES: Record<AppView['state'], [words: string, tone: Tone]> = {
   failed: ['Failed', 'red'],
 };
 
-const BADGES: Record<BadgeName, [words: string, tone: Tone]> = {
+const BADGES: Record<BadgeName, Status> = {
   official: ['Official', 'neutral'],
   third_party: ['Third party', 'amber'],
   not_verified: ['Not verified', 'amber'],
@@ -39,8 +39,7 @@ export const CATEGORIES: Record<Category, string> = {
 };
 
 export function StateChip({ state }: Pick<AppView, 'state'>): ReactNode {
-  const [words, tone] = STATES[state];
-  return <Chip tone={tone}>{words}</Chip>;
+  return <StatusChip status={STATES[state]} />;
 }
 
 export function AppBadge({ badge }: Pick<AppView, 'badge'>): ReactNode {

@@ -1,7 +1,7 @@
 import type { AppView } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
-import { change, useAction } from '../../api/hooks';
-import { Button, Checkbox, DialogButton, LinkButton } from '../../ui';
+import { change } from '../../api/hooks';
+import { ActionButton, Button, Checkbox, DialogButton, LinkButton } from '../../ui';
 import { windowOf } from './labels';
 import { ConnectDialog } from './setup/connect-dialog';
 import { SignInButton } from './vendor-sign-in';
@@ -30,20 +30,15 @@ export function AllowPersonalData({ id, ...look }: Look & { id: string }): React
 }
 
 export function RequestConsent({ id, ...look }: Look & { id: string }): ReactNode {
-  const asking = useAction('connections.request-consent', 'The owners have been asked');
   return (
-    <Button {...look} busy={asking.isPending} onClick={() => asking.mutate({ id })}>
+    <ActionButton
+      {...look}
+      operation="connections.request-consent"
+      input={{ id }}
+      done="The owners have been asked"
+    >
       Request consent
-    </Button>
-  );
-}
-
-function Resume({ id, ...look }: Look & { id: string }): ReactNode {
-  const resuming = useAction('connections.resume', 'The pause has ended');
-  return (
-    <Button {...look} busy={resuming.isPending} onClick={() => resuming.mutate({ id })}>
-      Resume
-    </Button>
+    </ActionButton>
   );
 }
 
@@ -84,7 +79,16 @@ export function NextActionButton({ card, ...look }: Look & { card: AppView }): R
         </LinkButton>
       );
     case 'resume':
-      return <Resume id={id} {...look} />;
+      return (
+        <ActionButton
+          {...look}
+          operation="connections.resume"
+          input={{ id }}
+          done="The pause has ended"
+        >
+          Resume
+        </ActionButton>
+      );
     case 'allow_personal_data':
       return <AllowPersonalData id={id} {...look} />;
     case 'request_consent':

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { useAll, useApi, usePaged } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
+  actionsColumn,
   Button,
   Card,
   Empty,
@@ -63,17 +64,13 @@ export function Directory(): ReactNode {
     },
   ];
   if (isOwner) {
-    columns.push({
-      header: 'Give',
-      hideHeader: true,
-      alignEnd: true,
-      width: '10rem',
-      cell: (entry) => (
+    columns.push(
+      actionsColumn('10rem', (entry) => (
         <Button small onClick={() => choose(entry)}>
           Give to an agent
         </Button>
-      ),
-    });
+      )),
+    );
   }
   const filters = (
     <>

@@ -1,23 +1,25 @@
 import type { EndpointView } from '@toolgate/contracts';
 import { Coins } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { change, useAction, useAll } from '../../api/hooks';
+import { change, useAll } from '../../api/hooks';
 import { useMe, useNames } from '../../api/session';
 import {
+  ActionButton,
+  actionsColumn,
   Button,
   Card,
-  Chip,
   DialogButton,
   Empty,
   QueryTable,
+  StatusChip,
   Untrusted,
   type Column,
-  type Tone,
+  type Status,
 } from '../../ui';
 import { ReviewDialog } from '../app-window/tools/review-dialog';
 import { GiveDialog } from './give';
 
-const STATUSES: Record<EndpointView['status'], [words: string, tone: Tone]> = {
+const STATUSES: Record<EndpointView['status'], Status> = {
   ready: ['Ready', 'green'],
   paused: ['Paused', 'amber'],
   held: ['Held', 'amber'],
@@ -28,25 +30,30 @@ function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
   const { id, status, agents } = endpoint;
   const { isOwner } = useMe();
   const [dialog, open] = useState<'edit' | 'review'>();
-  const pausing = useAction('monid.endpoints.pause', 'Endpoint paused');
-  const resuming = useAction('monid.endpoints.resume', 'Endpoint resumed');
+
   const close = (): void => open(undefined);
   return (
     <div className="row">
       {status === 'ready' && (
-        <Button
+        <ActionButton
           small
           variant="quiet"
-          busy={pausing.isPending}
-          onClick={() => pausing.mutate({ id })}
+          operation="monid.endpoints.pause"
+          input={{ id }}
+          done="Endpoint paused"
         >
           Pause
-        </Button>
+        </ActionButton>
       )}
       {status === 'paused' && isOwner && (
-        <Button small busy={resuming.isPending} onClick={() => resuming.mutate({ id })}>
+        <ActionButton
+          small
+          operation="monid.endpoints.resume"
+          input={{ id }}
+          done="Endpoint resumed"
+        >
           Resume
-        </Button>
+        </ActionButton>
       )}
       {status === 'held' && (
         <Button small onClick={() => open('review')}>
@@ -78,11 +85,10 @@ function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
   );
 }
 
-function Status({ status, reason }: EndpointView): ReactNode {
-  const [words, tone] = STATUSES[status];
+function Standing({ status, reason }: EndpointView): ReactNode {
   return (
     <>
-      <Chip tone={tone}>{words}</Chip>
+      <StatusChip status={STATUSES[status]} />
       {reason && (
         <small>
           <Untrusted text={reason} />
@@ -116,16 +122,9 @@ export function EndpointsInUse(): ReactNode {
         />
       ),
     },
-    { header: 'Status', width: '26%', cell: (endpoint) => <Status {...endpoint} /> },
+    { header: 'Status', width: '26%', cell: (endpoint) => <Standing {...endpoint} /> },
   ];
-  if (isAdmin)
-    columns.push({
-      header: 'Actions',
-      hideHeader: true,
-      alignEnd: true,
-      width: '26%',
-      cell: (endpoint) => <Actions endpoint={endpoint} />,
-    });
+  if (isAdmin) columns.push(actionsColumn('26%', (endpoint) => <Actions endpoint={endpoint} />));
   return (
     <Card title="What your agents use" flush>
       <QueryTable

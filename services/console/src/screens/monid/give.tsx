@@ -2,7 +2,7 @@ import type { Bound, EndpointAddress, PaidEndpoint } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { mistake } from '../../api/client';
 import { change, useAll } from '../../api/hooks';
-import { nameOf } from '../../api/session';
+import { optionOf } from '../../api/session';
 import {
   Checkbox,
   CheckboxGroup,
@@ -13,7 +13,6 @@ import {
   Untrusted,
   type Values,
 } from '../../ui';
-import { listIn } from '../integrations/setup/method';
 
 const COUNTS = [
   ['', 'Its price is by the call'],
@@ -71,7 +70,7 @@ function boundIn(values: Values, before?: Bound): Partial<Bound> | undefined {
   return {
     [count]: given,
     unit: values.text('unit'),
-    times: listIn(values, 'times'),
+    times: values.list('times'),
     slack: before?.slack,
     slack_per: before?.slack_per,
   };
@@ -125,7 +124,7 @@ export function GiveDialog({
           <CheckboxGroup
             label="Agents"
             name="agents"
-            options={agents.map((agent) => [agent.id, nameOf(agent)])}
+            options={agents.map(optionOf)}
             defaultValue={given?.agents}
           />
         )}

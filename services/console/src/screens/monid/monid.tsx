@@ -3,10 +3,20 @@ import type { ReactNode } from 'react';
 import { mistake } from '../../api/client';
 import { change, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
-import { Card, DialogButton, Empty, Loaded, Notice, Page, Untrusted, type Values } from '../../ui';
+import {
+  Card,
+  DialogButton,
+  Empty,
+  Loaded,
+  Notice,
+  Page,
+  SecretField,
+  Untrusted,
+  type Values,
+} from '../../ui';
 import { AppBadge } from '../integrations/labels';
 import { BadgeConfirmation } from '../integrations/setup/connect-dialog';
-import { SecretField } from '../integrations/setup/fields';
+import {} from '../integrations/setup/fields';
 import { Directory } from './directory';
 import { EndpointsInUse } from './endpoints';
 import { Spending } from './spend';

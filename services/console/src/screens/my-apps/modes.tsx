@@ -1,9 +1,10 @@
 import type { AppView, PersonalMode } from '@toolgate/contracts';
 import { Plus, ShieldCheck } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { change, useAction, useAll } from '../../api/hooks';
+import { change, useAll } from '../../api/hooks';
 import {
-  Button,
+  ActionButton,
+  actionsColumn,
   Card,
   DialogButton,
   Empty,
@@ -14,9 +15,7 @@ import {
   type Column,
   type Values,
 } from '../../ui';
-import { MODES } from '../app-window/tools/words';
-
-const TIGHTER = Object.entries(MODES).filter(([mode]) => mode !== 'allow');
+import { MODES, TIGHTER_MODES } from '../app-window/tools/words';
 
 function ToolChoice({ apps }: { apps: AppView[] }): ReactNode {
   const [id, choose] = useState(apps[0]?.id ?? '');
@@ -38,13 +37,12 @@ function ToolChoice({ apps }: { apps: AppView[] }): ReactNode {
           />
         )}
       </Loaded>
-      <Select label="For you" name="mode" options={TIGHTER} />
+      <Select label="For you" name="mode" options={TIGHTER_MODES} />
     </>
   );
 }
 
 export function TightenedModes({ cards }: { cards: AppView[] }): ReactNode {
-  const clearing = useAction('modes.clear', 'The workspace’s mode applies again');
   const apps = cards.filter(
     ({ state, personal_to }) => !personal_to && (state === 'read_only' || state === 'read_write'),
   );
@@ -56,17 +54,16 @@ export function TightenedModes({ cards }: { cards: AppView[] }): ReactNode {
   const columns: Column<PersonalMode>[] = [
     { header: 'Tool', cell: ({ tool }) => <Untrusted code text={tool} /> },
     { header: 'For you', width: '8rem', cell: ({ mode }) => MODES[mode] },
-    {
-      header: 'Reset',
-      hideHeader: true,
-      alignEnd: true,
-      width: '5.5rem',
-      cell: ({ tool }) => (
-        <Button small onClick={() => clearing.mutate({ tool })}>
-          Reset
-        </Button>
-      ),
-    },
+    actionsColumn('5.5rem', ({ tool }) => (
+      <ActionButton
+        small
+        operation="modes.clear"
+        input={{ tool }}
+        done="The workspace’s mode applies again"
+      >
+        Reset
+      </ActionButton>
+    )),
   ];
   const add = apps.length > 0 && (
     <DialogButton

@@ -10,6 +10,7 @@ import { Link } from 'wouter';
 import { change, useAll } from '../../api/hooks';
 import { nameOf, useMe } from '../../api/session';
 import {
+  actionsColumn,
   Button,
   Card,
   Chip,
@@ -18,8 +19,8 @@ import {
   Loaded,
   Page,
   QueryTable,
-  RelativeTime,
   Table,
+  timeColumn,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -158,30 +159,19 @@ const CLIENT_COLUMNS: Column<ConnectedApp>[] = [
     ),
   },
   { header: 'May', hideOnPhone: true, cell: ({ permissions }) => permissions.join(', ') },
-  {
-    header: 'Signed in',
-    width: '9rem',
-    hideOnPhone: true,
-    cell: ({ connected_at }) => <RelativeTime time={connected_at} />,
-  },
-  {
-    header: 'Disconnect',
-    hideHeader: true,
-    alignEnd: true,
-    width: '8rem',
-    cell: ({ id }) => (
-      <DialogButton
-        label="Disconnect"
-        button={{ small: true }}
-        title="Disconnect this agent?"
-        description="It stops working at once, until you sign in from it again."
-        submit="Disconnect"
-        danger
-        done="Agent disconnected"
-        onSubmit={() => change('connected-apps.revoke', { id })}
-      />
-    ),
-  },
+  timeColumn('Signed in', ({ connected_at }) => connected_at),
+  actionsColumn('8rem', ({ id }) => (
+    <DialogButton
+      label="Disconnect"
+      button={{ small: true }}
+      title="Disconnect this agent?"
+      description="It stops working at once, until you sign in from it again."
+      submit="Disconnect"
+      danger
+      done="Agent disconnected"
+      onSubmit={() => change('connected-apps.revoke', { id })}
+    />
+  )),
 ];
 
 export default function MyApps(): ReactNode {

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { change, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
+  actionsColumn,
   Card,
   Chip,
   DialogButton,
@@ -11,6 +12,7 @@ import {
   Loaded,
   Page,
   RelativeTime,
+  SecretField,
   Table,
   Tabs,
   TextArea,
@@ -18,8 +20,7 @@ import {
   type Column,
   type Values,
 } from '../../ui';
-import { SecretField } from '../integrations/setup/fields';
-import { listIn } from '../integrations/setup/method';
+import {} from '../integrations/setup/fields';
 
 const CATEGORIES: Record<SecretCategory, string> = {
   ai_models: 'AI models',
@@ -33,7 +34,7 @@ const titleOf = ({ name, provider, label }: SecretView): string =>
   provider ? `${provider}: ${label}` : name;
 
 const save = (name: string, values: Values): Promise<unknown> =>
-  change('secrets.set', { name, value: values.raw('value'), hosts: listIn(values, 'hosts') });
+  change('secrets.set', { name, value: values.raw('value'), hosts: values.list('hosts') });
 
 /** A secret of one's own may be a private key, whose line breaks a password field would drop. */
 function ValueFields({ secret }: { secret?: SecretView }): ReactNode {
@@ -122,13 +123,7 @@ const COLUMNS: Column<SecretView>[] = [
   },
 ];
 
-const ACTIONS: Column<SecretView> = {
-  header: 'Actions',
-  hideHeader: true,
-  alignEnd: true,
-  width: '24%',
-  cell: (secret) => <Actions secret={secret} />,
-};
+const ACTIONS: Column<SecretView> = actionsColumn('24%', (secret) => <Actions secret={secret} />);
 
 export default function Secrets(): ReactNode {
   const { isOwner } = useMe();

@@ -4,12 +4,14 @@ import { useState, type ReactNode } from 'react';
 import { change, useAction, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
+  actionsColumn,
   Button,
   Card,
   Chip,
   DialogButton,
   Empty,
   QueryTable,
+  SecretField,
   Select,
   TextField,
   toast,
@@ -43,11 +45,11 @@ function ChannelFields(): ReactNode {
       <TextField label="Address" hint={KINDS[kind].hint} name="url" required />
       {kind === 'email' && <TextField label="From" name="from" type="email" required />}
       {kind === 'webhook' && (
-        <TextField
+        <SecretField
           label="Signing secret"
           hint="“whsec_” and 24 to 64 bytes in base64."
           name="secret"
-          type="password"
+
           required
         />
       )}
@@ -108,13 +110,7 @@ export function Notifications(): ReactNode {
         </>
       ),
     },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      width: '11.5rem',
-      alignEnd: true,
-      cell: ({ id }) => isOwner && <ChannelActions id={id} />,
-    },
+    actionsColumn('11.5rem', ({ id }) => isOwner && <ChannelActions id={id} />),
   ];
   const addButton = (
     <DialogButton

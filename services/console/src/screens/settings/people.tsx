@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { change, useAction, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf, useMe } from '../../api/session';
 import {
+  actionsColumn,
   Button,
   Card,
   Chip,
@@ -161,7 +162,7 @@ export function People(): ReactNode {
       hideOnPhone: true,
       cell: ({ id }) => <Access account={accounts.get(id)} />,
     },
-    { header: 'Actions', hideHeader: true, width: '38%', alignEnd: true, cell: actionsFor },
+    actionsColumn('38%', actionsFor),
   ];
   const addButton = (
     <DialogButton

@@ -9,6 +9,7 @@ import {
   Facts,
   Form,
   Loaded,
+  SecretField,
   TextField,
   type Values,
 } from '../../ui';
@@ -77,12 +78,11 @@ export function SingleSignOn(): ReactNode {
                 required
                 defaultValue={provider?.client_id}
               />
-              <TextField
+              <SecretField
                 label="Client secret"
                 hint="Never shown again, so give it each time that you save."
                 name="client_secret"
-                type="password"
-                autoComplete="new-password"
+
                 required
               />
             </Form>

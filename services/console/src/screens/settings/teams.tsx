@@ -5,6 +5,7 @@ import { mistake } from '../../api/client';
 import { change, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf } from '../../api/session';
 import {
+  actionsColumn,
   Card,
   Chip,
   DialogButton,
@@ -17,8 +18,7 @@ import {
   type Values,
 } from '../../ui';
 
-function readNeeds(text: string): Team['needs'] {
-  const lines = text.split('\n').filter((line) => line.trim() !== '');
+function readNeeds(lines: string[]): Team['needs'] {
   return lines.map((line) => {
     const [, connection, tools] = /^\s*([^:\s]+)\s*:(.*)$/.exec(line) ?? [];
     if (!connection)
@@ -32,7 +32,7 @@ function TeamButton({ team }: { team?: Team }): ReactNode {
     change('teams.install', {
       id: values.text('id'),
       name: values.optional('name'),
-      needs: readNeeds(values.text('needs')),
+      needs: readNeeds(values.lines('needs')),
       paid_tools: team?.paid_tools,
     });
   const needs = team?.needs
@@ -82,27 +82,21 @@ const COLUMNS: Column<ItemOf<'teams.list'>>[] = [
     cell: ({ missing }) =>
       missing.length > 0 ? <Chip tone="amber">Needs tools</Chip> : <Chip tone="green">Ready</Chip>,
   },
-  {
-    header: 'Actions',
-    hideHeader: true,
-    width: '10rem',
-    alignEnd: true,
-    cell: (team) => (
-      <div className="row">
-        <TeamButton team={team} />
-        <DialogButton
-          label="Remove"
-          button={{ small: true }}
-          title="Remove this team?"
-          description="It must have no agents left."
-          submit="Remove team"
-          danger
-          done="Removed"
-          onSubmit={() => change('teams.remove', { id: team.id })}
-        />
-      </div>
-    ),
-  },
+  actionsColumn('10rem', (team) => (
+    <div className="row">
+      <TeamButton team={team} />
+      <DialogButton
+        label="Remove"
+        button={{ small: true }}
+        title="Remove this team?"
+        description="It must have no agents left."
+        submit="Remove team"
+        danger
+        done="Removed"
+        onSubmit={() => change('teams.remove', { id: team.id })}
+      />
+    </div>
+  )),
 ];
 
 export function Teams(): ReactNode {

@@ -2,7 +2,16 @@ import type { EmailKind, Workspace } from '@toolgate/contracts';
 import { OctagonPause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { change, useAction, useApi } from '../../api/hooks';
-import { Button, Card, DialogButton, Form, Loaded, Switch, TextField, type Values } from '../../ui';
+import {
+  ActionButton,
+  Card,
+  DialogButton,
+  Form,
+  Loaded,
+  Switch,
+  TextField,
+  type Values,
+} from '../../ui';
 
 const EMAIL_KINDS: [EmailKind, string][] = [
   ['general', 'General e-mail'],
@@ -13,16 +22,16 @@ const EMAIL_KINDS: [EmailKind, string][] = [
 ];
 
 function StopAll({ isStopped }: { isStopped: boolean }): ReactNode {
-  const resume = useAction('workspace.update', 'Agents can run again');
   const action = isStopped ? (
-    <Button
+    <ActionButton
       variant="primary"
       icon={Play}
-      busy={resume.isPending}
-      onClick={() => resume.mutate({ agents_stopped: false })}
+      operation="workspace.update"
+      input={{ agents_stopped: false }}
+      done="Agents can run again"
     >
       Let agents run
-    </Button>
+    </ActionButton>
   ) : (
     <DialogButton
       label="Stop all agents"

@@ -1,10 +1,10 @@
 import type { WriteUp } from '@toolgate/contracts';
 import { ExternalLink, NotebookPen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { change, useAction, useApi, usePaged } from '../../api/hooks';
+import { change, useApi, usePaged } from '../../api/hooks';
 import { useNames } from '../../api/session';
 import {
-  Button,
+  ActionButton,
   Card,
   Chip,
   DialogButton,
@@ -21,7 +21,7 @@ const KINDS = { feature_request: 'Feature request', problem_report: 'Problem rep
 function WriteUpCard({ writeUp }: { writeUp: WriteUp }): ReactNode {
   const { id, status } = writeUp;
   const agentName = useNames('agents.list')(writeUp.agent);
-  const sending = useAction('write-ups.send', 'Sent to the owners');
+
   const reportUrl = useApi('write-ups.get', { id }, { enabled: status === 'sent' }).data
     ?.report_url;
   const about = (
@@ -48,9 +48,14 @@ function WriteUpCard({ writeUp }: { writeUp: WriteUp }): ReactNode {
           onSubmit={() => change('write-ups.discard', { id })}
         />
         {status === 'draft' && (
-          <Button variant="primary" busy={sending.isPending} onClick={() => sending.mutate({ id })}>
+          <ActionButton
+            variant="primary"
+            operation="write-ups.send"
+            input={{ id }}
+            done="Sent to the owners"
+          >
             Send to the owners
-          </Button>
+          </ActionButton>
         )}
         {reportUrl && (
           <LinkButton icon={ExternalLink} href={reportUrl} target="_blank" rel="noreferrer">

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { TextField, useTitle } from '../../ui';
 
 /** The page around a form that comes before a session. */
@@ -22,11 +22,7 @@ export function Doorway(props: {
   );
 }
 
-export function EmailField(props: {
-  hint?: string;
-  defaultValue?: string;
-  readOnly?: boolean;
-}): ReactNode {
+export function EmailField(props: Omit<ComponentProps<typeof TextField>, 'label'>): ReactNode {
   return (
     <TextField
       label="E-mail"

@@ -24,7 +24,7 @@ export default function ResetPassword(): ReactNode {
         </Notice>
       ) : (
         <Form submit="Send the link" onSubmit={ask}>
-          <EmailField />
+          <EmailField autoFocus />
         </Form>
       )}
       <p className="hint">

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client, mistake } from '../../api/client';
 import { useApi } from '../../api/hooks';
-import { beginSession, nameOf } from '../../api/session';
+import { beginSession, optionOf } from '../../api/session';
 import {
   DialogButton,
   Form,
@@ -57,18 +57,18 @@ export default function SignIn(): ReactNode {
       workspace: values.optional('workspace'),
     });
     if (session) beginSession(session.person);
-    else setChoices(workspaces.map((workspace) => [workspace.id, nameOf(workspace)]));
+    else setChoices(workspaces.map(optionOf));
   }
 
   return (
     <Doorway
       title="Sign in to Toolgate"
-      description={path.startsWith('/approvals/') && 'The request opens as soon as you have.'}
+      description={path.startsWith('/approvals/') && 'The request that waits for you opens next.'}
       footer={<Link href="/reset-password">Forgot your password, or never set one?</Link>}
     >
       <SingleSignOn />
       <Form submit="Sign in" onSubmit={signIn}>
-        <EmailField />
+        <EmailField autoFocus />
         <TextField
           label="Password"
           name="password"

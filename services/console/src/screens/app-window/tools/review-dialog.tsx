@@ -1,8 +1,7 @@
 import type { Output } from '@toolgate/client';
 import { stringifyExact } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { change } from '../../../api/hooks';
-import { useOnce } from '../../../api/once';
+import { change, useOnce } from '../../../api/hooks';
 import { Dialog, Disclosure, Form, Loaded, Notice, Untrusted, UntrustedJson } from '../../../ui';
 
 type Review = Output<'connections.tools.review'>;

@@ -16,6 +16,7 @@ import {
 } from '../../../ui';
 import type { Opened } from '../opened';
 import { ScopeField, scopeIn } from '../scope-field';
+import { RuleFields, rulesIn } from './rule-fields';
 import { Marks } from './tool-group';
 import { MODES, PERMISSIONS, RISKS } from './words';
 
@@ -38,6 +39,7 @@ function patchOf(values: Values, tool: ToolView, isOwner: boolean): object {
     mode: values.text('mode'),
     agents: scopeIn(values, 'agents'),
     people: scopeIn(values, 'people'),
+    rules: rulesIn(values),
     ...(isOwner && {
       approvers: scopeIn(values, 'approvers'),
       permission: values.text('permission'),
@@ -45,7 +47,11 @@ function patchOf(values: Values, tool: ToolView, isOwner: boolean): object {
       email_kind: values.text('email_kind'),
     }),
   };
-  const present: Record<string, unknown> = { ...tool, email_kind: tool.email_kind ?? 'none' };
+  const present: Record<string, unknown> = {
+    ...tool,
+    rules: tool.own_rules,
+    email_kind: tool.email_kind ?? 'none',
+  };
   return Object.fromEntries(
     Object.entries(typed).filter(
       ([field, value]) => comparable(value) !== comparable(present[field]),
@@ -102,8 +108,10 @@ export function ToolDialog({
       await change('connections.tools.update', { id, upstream_name: tool.upstream_name, ...patch });
     onClose();
   }
-  const rules = tool.rules.map(({ when, mode }) => (
-    <div key={when}>
+  // Those of the entry for `*` come first, and are not this tool's to edit.
+  const shownRules = tool.rules.length - (opened.mayManage ? tool.own_rules.length : 0);
+  const rules = tool.rules.slice(0, shownRules).map(({ when, mode }, index) => (
+    <div key={index}>
       {MODES[mode]} when <Untrusted code text={when} />
     </div>
   ));
@@ -126,7 +134,7 @@ export function ToolDialog({
         facts={{
           'Agents know it as': <Untrusted code text={tool.name} />,
           Teams: tool.teams.join(', '),
-          Rules: rules.length > 0 && rules,
+          [opened.mayManage ? 'Rules for every tool' : 'Rules']: rules.length > 0 && rules,
           ...shownOnly,
         }}
       />
@@ -143,6 +151,7 @@ export function ToolDialog({
             <ScopeField name="agents" value={tool.agents} />
             {!isPersonal && <ScopeField name="people" value={tool.people} />}
           </div>
+          <RuleFields rules={tool.own_rules} />
           {isOwner && <OwnersFields tool={tool} />}
         </Form>
       )}

@@ -60,6 +60,7 @@ export function Marks({ tool }: { tool: ToolView }): ReactNode {
         </Badge>
       ))}
       {isScoped && <Badge tone="blue">Scoped</Badge>}
+      {tool.rules.length > 0 && <Badge tone="blue">Rules</Badge>}
       {tool.approvers && <Badge tone="blue">Approvers</Badge>}
       {tool.locked && <Badge tone="amber">Locked</Badge>}
     </div>

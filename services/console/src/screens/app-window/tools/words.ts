@@ -6,6 +6,8 @@ export const MODES: Record<Mode, string> = {
   blocked: 'Blocked',
 };
 
+export const TIGHTER_MODES = Object.entries(MODES).filter(([mode]) => mode !== 'allow');
+
 export const PERMISSIONS: Record<Permission, string> = {
   read: 'Read',
   write: 'Write',

@@ -89,6 +89,8 @@ function NewConnection({
   ...form
 }: Pick<FormProps, 'app' | 'isPersonal' | 'onCancel'> & { id?: string }): ReactNode {
   const [, go] = useLocation();
+  // A recipe for any service has no name worth giving to this one.
+  const isAnyService = form.app?.category === 'custom';
   async function create(setup: Setup, values: Values): Promise<void> {
     const named = { ...setup, name: values.optional('name') };
     const made = form.isPersonal
@@ -104,7 +106,7 @@ function NewConnection({
         <TextField
           label="Name"
           name="name"
-          defaultValue={form.app?.name}
+          defaultValue={isAnyService ? '' : form.app?.name}
           required={form.isPersonal}
         />
         {!form.isPersonal && (
@@ -112,7 +114,7 @@ function NewConnection({
             label="Id"
             name="id"
             required
-            defaultValue={id}
+            defaultValue={isAnyService ? '' : id}
             hint="Starts each tool’s name."
           />
         )}

@@ -1,16 +1,15 @@
 import { signInCallbackUrl, type OAuthSetup } from '@toolgate/contracts';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { BASE_URL, mistake } from '../../../api/client';
-import { CopyField, Select, TextArea, TextField, type Values } from '../../../ui';
+import { CopyField, SecretField, Select, TextArea, TextField, type Values } from '../../../ui';
+
+export const PUBLIC_ONLY =
+  'A public HTTPS address. A local or private one goes in the configuration file.';
 
 export const SIGN_IN_MODES = {
   shared: 'One shared account',
   each_member: 'Each member links their own',
 };
-
-export function SecretField(props: ComponentProps<typeof TextField>): ReactNode {
-  return <TextField type="password" autoComplete="new-password" {...props} />;
-}
 
 export function WhoSignsIn({ isPersonal }: { isPersonal: boolean }): ReactNode {
   if (isPersonal) return null;
@@ -71,20 +70,11 @@ export function HeadersField({
 }
 
 export function headersIn(values: Values): Record<string, string> {
-  const lines = values
-    .text('headers')
-    .split('\n')
-    .filter((line) => line.trim() !== '');
   return Object.fromEntries(
-    lines.map((line, index) => {
+    values.lines('headers').map((line, index) => {
       const colon = line.indexOf(':');
       if (colon < 1) throw mistake(`Header ${index + 1} has no name.`, 'Write it as Name: value.');
       return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
     }),
   );
-}
-
-export function fileIn(values: Values, name: string): File | undefined {
-  const file = values.data.get(name);
-  return file instanceof File && file.name !== '' ? file : undefined;
 }

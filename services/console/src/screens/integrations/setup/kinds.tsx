@@ -2,17 +2,17 @@ import type { ReactNode } from 'react';
 import { client, mistake } from '../../../api/client';
 import { useAll } from '../../../api/hooks';
 import { useMe } from '../../../api/session';
-import { Disclosure, Loaded, Notice, TextArea, TextField, type Values } from '../../../ui';
 import {
-  fileIn,
-  HeadersField,
-  headersIn,
-  oauthIn,
-  OwnAppFields,
+  Disclosure,
+  Loaded,
+  Notice,
   SecretField,
-  WhoSignsIn,
-} from './fields';
-import { listIn, type Method, type Setup } from './method';
+  TextArea,
+  TextField,
+  type Values,
+} from '../../../ui';
+import { HeadersField, headersIn, oauthIn, OwnAppFields, PUBLIC_ONLY, WhoSignsIn } from './fields';
+import { type Method, type Setup } from './method';
 
 const IN_VAULT = 'vault.';
 
@@ -97,17 +97,19 @@ const OPENAPI: Method = {
         label="API’s address"
         name="base_url"
         type="url"
-        hint="Where calls go. Needed with a file."
+        hint={`Where calls go, needed with a file. ${PUBLIC_ONLY}`}
       />
       <HeadersField isPersonal={false} />
     </>
   ),
   async read(values) {
-    const [file, address] = [fileIn(values, 'file'), values.optional('document')];
+    const [file, address] = [values.file('file'), values.optional('document')];
     if (!file === !address) throw mistake('Give the document’s address or its file, and not both.');
+    const base_url = values.optional('base_url');
+    if (file && !base_url) throw mistake('A file needs the API’s address too.');
     const document = file ? { document_gzip: await gzipInBase64(file) } : { document: address };
     return {
-      openapi: { ...document, base_url: values.optional('base_url'), headers: headersIn(values) },
+      openapi: { ...document, base_url, headers: headersIn(values) },
     };
   },
 };
@@ -148,7 +150,7 @@ const GITHUB: Method = {
       ? { client_id: values.text('app_id'), private_key: values.text('private_key') }
       : undefined;
     if (!oauth && !app) throw mistake('Give an OAuth app, a GitHub App or both.');
-    return { github: { organisations: listIn(values, 'organisations'), oauth, app } };
+    return { github: { organisations: values.list('organisations'), oauth, app } };
   },
 };
 
@@ -168,7 +170,7 @@ const JIRA: Method = {
   read: (values) => ({
     jira: {
       site: values.text('site'),
-      projects: listIn(values, 'projects'),
+      projects: values.list('projects'),
       oauth: ownAppIn(values),
     },
   }),

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import { Disclosure, Select, TextField } from '../../../ui';
-import { HeadersField, headersIn, oauthIn, OwnAppFields, SecretField, WhoSignsIn } from './fields';
-import { listIn, type Entry, type Method } from './method';
+import { Disclosure, SecretField, Select, TextField } from '../../../ui';
+import { HeadersField, headersIn, oauthIn, OwnAppFields, PUBLIC_ONLY, WhoSignsIn } from './fields';
+import { type Entry, type Method } from './method';
 
 const AUTHENTICATION = [
   ['oauth', 'Sign in with OAuth'],
@@ -13,7 +13,7 @@ function AddressFields({ app, isPersonal }: { app?: Entry; isPersonal: boolean }
   const [way, setWay] = useState('oauth');
   const known = app?.addresses.length
     ? `Known addresses: ${app.addresses.join(', ')}`
-    : 'A public HTTPS address.';
+    : PUBLIC_ONLY;
   return (
     <>
       <TextField
@@ -55,7 +55,7 @@ export const BY_ADDRESS: Method = {
   badge: 'not_verified',
   Fields: AddressFields,
   read(values, app) {
-    const scopes = values.optional('scopes') === undefined ? undefined : listIn(values, 'scopes');
+    const scopes = values.optional('scopes') === undefined ? undefined : values.list('scopes');
     const oauth = values.text('way') === 'oauth' ? { ...oauthIn(values), scopes } : undefined;
     return { app: app?.id, mcp: { url: values.text('url'), headers: headersIn(values), oauth } };
   },

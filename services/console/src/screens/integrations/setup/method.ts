@@ -14,11 +14,3 @@ export interface Method {
   Fields(props: { app?: Entry; isPersonal: boolean }): ReactNode;
   read(values: Values, app?: Entry): Setup | Promise<Setup>;
 }
-
-/** The words of a field, parted by commas or spaces. */
-export function listIn(values: Values, name: string): string[] {
-  return values
-    .text(name)
-    .split(/[\s,]+/)
-    .filter(Boolean);
-}
