@@ -11,8 +11,9 @@ const isRelease = process.argv.includes('--release');
 
 // Each `npx toolgate` in a clone runs the package's `prepare`, which would empty dist/ under the
 // Toolgate that is running from it.
-if (isRelease && process.env.npm_command === 'exec' && existsSync('dist/toolgate.js'))
+if (isRelease && process.env.npm_command === 'exec' && existsSync('dist/toolgate.js')) {
   process.exit();
+}
 
 const product = [
   { out: 'toolgate', in: 'deploy/local/src/main.ts' },

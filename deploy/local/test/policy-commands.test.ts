@@ -91,8 +91,9 @@ afterAll(async () => {
 it('exports no secret, and applying the export changes nothing', async () => {
   expect(exported.code).toBe(0);
   const { LOCAL_ARGS_1, ...secrets } = SECRETS;
-  for (const secret of [...Object.values(secrets), 'channel-secret'])
+  for (const secret of [...Object.values(secrets), 'channel-secret']) {
     expect(exported.stdout).not.toContain(secret);
+  }
   expect(exported.stderr).toContain('NOTES_HEADERS_AUTHORIZATION');
 
   const applied = await command(

@@ -37,8 +37,9 @@ function faultOfSignIn(
   if (key !== undefined) {
     return methods.includes('key') ? undefined : `${name} takes no key. Sign in with "oauth"`;
   }
-  if (methods.includes('oauth') || (takesOwnApp && oauth?.client_id !== undefined))
+  if (methods.includes('oauth') || (takesOwnApp && oauth?.client_id !== undefined)) {
     return undefined;
+  }
   const ways = [
     takesOwnApp && 'the "oauth.client_id" of your own app',
     methods.includes('key') && 'a "key"',

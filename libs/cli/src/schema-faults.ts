@@ -15,8 +15,9 @@ const EXPECTED: Record<string, string> = {
 /** Plainer words than zod's, for people who typed the value. None quotes it. */
 export const plainWords: z.core.$ZodErrorMap = (issue) => {
   if (issue.input === undefined) return 'Required';
-  if (issue.code === 'invalid_type')
+  if (issue.code === 'invalid_type') {
     return `Expected ${EXPECTED[issue.expected] ?? issue.expected}`;
+  }
   if (issue.code === 'too_small' && issue.input === '') return 'It cannot be empty';
   if (issue.code === 'invalid_value') return `Use one of ${issue.values.join(', ')}`;
   if (issue.code === 'invalid_union' && Array.isArray(issue.options)) {

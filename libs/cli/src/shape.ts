@@ -42,8 +42,9 @@ function unionForm(alternatives: JsonSchema[]): Shape {
   const nullable = variants.length < alternatives.length;
   if (variants.length === 1) return { ...(variants[0] as Shape), nullable };
   if (variants.every(({ kind }) => kind === 'text')) return { kind: 'text', nullable };
-  if (variants.map(({ kind }) => kind).join() === 'text,map')
+  if (variants.map(({ kind }) => kind).join() === 'text,map') {
     return { ...ANYTHING, takesText: true };
+  }
   const areObjects = variants.every((variant) => variant.kind === 'object');
   return areObjects ? { kind: 'union', variants, nullable } : ANYTHING;
 }
@@ -51,8 +52,9 @@ function unionForm(alternatives: JsonSchema[]): Shape {
 function formOf(schema: JsonSchema): Shape {
   const alternatives = schema.anyOf ?? schema.oneOf;
   if (alternatives) return unionForm(alternatives);
-  if (Array.isArray(schema.type))
+  if (Array.isArray(schema.type)) {
     return unionForm(schema.type.map((type) => ({ ...schema, type })));
+  }
   switch (schema.type) {
     case 'string': {
       const options = schema.const === undefined ? schema.enum : [schema.const];

@@ -16,8 +16,9 @@ function fail(error) {
 
 async function callOnce() {
   let call = await client.call(tool, JSON.parse(args));
-  if (call.status === 'awaiting_approval')
+  if (call.status === 'awaiting_approval') {
     console.error(`Waiting for a person: ${call.approval.url}`);
+  }
   if (['awaiting_approval', 'running'].includes(call.status)) call = await client.wait(call);
   print(call);
   process.exitCode = call.status === 'succeeded' ? 0 : 1;

@@ -20,8 +20,9 @@ function say(...lines) {
 function show(approval) {
   if (!ids.includes(approval.id)) ids.push(approval.id);
   const label = `[${ids.indexOf(approval.id) + 1}]`;
-  if (approval.status !== 'pending')
+  if (approval.status !== 'pending') {
     return say(`${label} ${approval.call_status ?? approval.status}`);
+  }
   const args = stringifyExact(approval.arguments, 2).split('\n');
   say(`${label} ${approval.summary}`, ...[approval.why, ...args].map((line) => `    ${line}`));
 }

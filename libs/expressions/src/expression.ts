@@ -32,8 +32,9 @@ function compile(source: string, kind: ExpressionKind): { evaluate: ParseResult;
   if (error?.code === 'unknown_variable') throw new Error(`${error.summary}. ${kind.variables}`);
   if (error) throw error;
   if (kind.isCondition) {
-    if (type !== 'bool' && type !== 'dyn')
+    if (type !== 'bool' && type !== 'dyn') {
       throw new Error(`it must give true or false, not ${type}`);
+    }
     if (ARITHMETIC.includes(evaluate.ast.op)) throw new Error('it must give true or false');
   }
   const nodes = nodesOf(evaluate.ast);

@@ -18,8 +18,9 @@ async function resealRecords(
       for (const { workspace, id, value } of await change.stored.listEverywhere(kind)) {
         const json = JSON.stringify(value);
         const resealed = sealer.resealAllIn(json);
-        if (resealed !== json)
+        if (resealed !== json) {
           await change.set(kind, { workspace, id }, JSON.parse(resealed), false);
+        }
       }
     }
   });

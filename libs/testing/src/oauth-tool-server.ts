@@ -106,10 +106,12 @@ export async function startOAuthToolServer(): Promise<OAuthToolServer> {
       return (await Promise.all(tokensOf(account).map(({ id }) => find(id)))).includes(true);
     },
     async withdrawConsent(account) {
-      for (const { grantId } of tokensOf(account))
+      for (const { grantId } of tokensOf(account)) {
         await provider.RefreshToken.revokeByGrantId(grantId);
-      for (const { id } of tokensOf(account))
+      }
+      for (const { id } of tokensOf(account)) {
         await (await provider.AccessToken.find(id))?.destroy();
+      }
     },
     addApp({ redirect_uri, ...app }) {
       const grant_types = ['authorization_code', 'refresh_token'];

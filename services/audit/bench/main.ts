@@ -65,8 +65,9 @@ async function measure(context: ServiceContext): Promise<void> {
   const megabytes = (): number => Math.round(process.memoryUsage.rss() / 2 ** 20);
   const before = megabytes();
   delay.enable();
-  if ((await time('Verifying', () => log.verify(WORKSPACE))) > VERIFY_TARGET_MS)
+  if ((await time('Verifying', () => log.verify(WORKSPACE))) > VERIFY_TARGET_MS) {
     process.exitCode = 1;
+  }
   const heldUpMs = (delay.percentile(99) / 1e6).toFixed(1);
   console.log(
     `Meanwhile: event loop delay ${heldUpMs} ms at p99; ${before} MiB, then ${megabytes()}`,

@@ -148,8 +148,9 @@ describe('verifying', () => {
       await backstage.database
         .collection('audit_log_heads')
         .updateOne({ workspace }, { $set: head });
-      if (dropsCheckpoints)
+      if (dropsCheckpoints) {
         await backstage.database.collection('audit_checkpoints').deleteMany({ workspace });
+      }
     };
 
   test.each([

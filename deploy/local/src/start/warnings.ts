@@ -28,8 +28,9 @@ async function warningsOf(bus: Bus, caller: Caller, declared: ConnectionConfig):
     failure = '',
     held_tools,
   } = await bus.requests.ask(getConnection, caller, { id });
-  if (status === 'awaiting_sign_in')
+  if (status === 'awaiting_sign_in') {
     return [`Connection ${id} waits for a sign-in: ${howToSignIn(id)}`];
+  }
   if (status !== 'ready') return [`Connection ${id} is not working (${status}). ${failure}`.trim()];
 
   const offered = await offeredTools(bus, caller, id);

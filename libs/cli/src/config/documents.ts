@@ -6,8 +6,9 @@ import { documentForm, MAX_OPENAPI_BYTES, type Config } from '@toolgate/contract
 /** Packs each OpenAPI file into the configuration, for a connector on another machine. */
 export async function attachDocuments(config: Config, directory: string): Promise<Config> {
   for (const { openapi } of config.connections) {
-    if (typeof openapi?.document !== 'string' || documentForm(openapi.document) !== 'file')
+    if (typeof openapi?.document !== 'string' || documentForm(openapi.document) !== 'file') {
       continue;
+    }
     const path = resolve(directory, openapi.document);
     // The file may be on the connector's machine alone. If not, the connection says what is wrong.
     const file = await stat(path).catch(() => undefined);

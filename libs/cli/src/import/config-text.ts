@@ -27,8 +27,9 @@ function spliceFor(text: string, root: YAMLMap.Parsed, added: JsonObject[]): Spl
   const list = root.items.find(({ key }) => isScalar(key) && key.value === KEY)?.value;
 
   if (!list) {
-    if (root.flow)
+    if (root.flow) {
       return insertion(root.range[0] + 1, `\n  "${KEY}": [\n${indent(json, '    ')}\n  ],`);
+    }
     return insertion(text.length, `${KEY}:\n${block(2)}`);
   }
   const [start, end] = list.range as Range;

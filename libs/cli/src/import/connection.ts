@@ -74,8 +74,9 @@ function toUrl({ url = '', headers }: Server, variables: ServerVariables): JsonO
     ...(McpUrl.shape.headers.safeParse(Object.fromEntries(given)).error?.issues ?? []),
   ];
   if (fault?.path.length === 0) throw new Unimportable('its url is not valid');
-  if (fault)
+  if (fault) {
     throw new Unimportable('a header’s name is not valid, or its value is not plain ASCII');
+  }
   return {
     url: variables.rewrite(url, { label: 'url', isSecret: holdsSecret(url) }),
     headers: settingsOf(headers, variables),

@@ -76,8 +76,9 @@ export async function importServers(source: string, flags: ImportFlags): Promise
   const envFile = envFileOf(path);
   const variables = { ...(await readEnvFile(envFile)), ...process.env };
   const plan = planImport(file, { source, has: (id) => config.has(id), variables, allTools });
-  if (plan.connections.length === 0)
+  if (plan.connections.length === 0) {
     return print([...plan.report, 'Nothing was changed.'].join('\n'));
+  }
 
   const text = config.with(plan.connections);
   try {

@@ -76,8 +76,9 @@ function outcomeOf(run: StandInRun, origin: string): JsonObject {
     return { reason: 'Budget exceeded', controls, providerResponse: {} };
   }
   if (status !== 'COMPLETED') return { providerResponse: {} };
-  if (httpStatus >= 300)
+  if (httpStatus >= 300) {
     return { output: null, providerResponse: { httpStatus, error: run.output } };
+  }
   const link = { download_link: `${origin}/files/${runId}`, content_type: 'application/json' };
   return { output: run.isLinked ? { data: link } : run.output, providerResponse: { httpStatus } };
 }

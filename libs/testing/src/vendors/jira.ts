@@ -83,8 +83,9 @@ function siteRoutes({ issues }: JiraWorld): Router {
   routes.post('/search/jql', (request, response) => {
     type Search = { jql: string; fields?: string[]; maxResults?: number; nextPageToken?: string };
     const { jql, fields = [], maxResults = 50, nextPageToken = 'at0' } = request.body as Search;
-    if (/^\s*(order by|$)/i.test(jql))
+    if (/^\s*(order by|$)/i.test(jql)) {
       return refuse(response, 400, 'Unbounded JQL is not allowed.');
+    }
     const projects = /^project in \((.*?)\)/.exec(jql)?.[1];
     const found = issues.filter((issue) => projects?.includes(`"${projectOf(issue)}"`) ?? true);
     const end = Number(nextPageToken.slice(2)) + maxResults;

@@ -157,16 +157,18 @@ export class BodyStore {
       const id = ids[0] as string;
       room -= bytes;
       if (ids.length > 1) texts[index] = (await this.read(place)) ?? null;
-      else if (!wanted.get(id)?.push({ index, start, bytes }))
+      else if (!wanted.get(id)?.push({ index, start, bytes })) {
         wanted.set(id, [{ index, start, bytes }]);
+      }
     }
     const filter = { _id: { $in: [...wanted.keys()] }, workspace };
     for await (const { _id, data } of this.chunks.find(filter, {
       promoteBuffers: true,
       hint: { _id: 1 },
     })) {
-      for (const body of wanted.get(_id) ?? [])
+      for (const body of wanted.get(_id) ?? []) {
         texts[body.index] = textIn(data as Buffer, body) ?? null;
+      }
     }
     return texts;
   }

@@ -87,8 +87,9 @@ export class AuditLog {
     })) {
       for (const entry of entriesOf(segment, action).reverse()) {
         const isWanted = action === undefined || actionNames(entry.action).includes(action);
-        if (entry.sequence < before && isWanted)
+        if (entry.sequence < before && isWanted) {
           found.push({ ...entry, at: new Date(entry.at).toISOString() });
+        }
       }
       if (found.length > limit) break;
     }

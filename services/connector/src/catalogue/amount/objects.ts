@@ -21,8 +21,9 @@ export function objectsIn(value: unknown): JsonObject[] {
     if (Array.isArray(node)) node.forEach((item) => visit(item, depth + 1));
     if (!isJsonObject(node)) return;
     objects.push(node);
-    for (const [key, item] of Object.entries(node))
+    for (const [key, item] of Object.entries(node)) {
       if (!FREE_TEXT.test(key)) visit(item, depth + 1);
+    }
   }
   visit(value, 0);
   return objects;
