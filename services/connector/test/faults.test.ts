@@ -111,8 +111,9 @@ describe('a pause', () => {
   });
 
   test('comes of three faults in a row, is told to owners, and ends on resuming', async () => {
-    for (const tool of ['crash', 'crash', 'echo', 'crash', 'crash'])
+    for (const tool of ['crash', 'crash', 'echo', 'crash', 'crash']) {
       await call(`notes__get_${tool}`);
+    }
     expect(await statusOf('notes')).toBe('ready');
 
     await call('notes__get_crash');

@@ -28,8 +28,9 @@ beforeAll(async () => {
     const { id, method: asked } = JSON.parse(body);
     if (id === undefined) return response.writeHead(202).end();
     if (asked === 'tools/call') arrivals.push(Date.now());
-    if (asked === 'tools/call' && script.length > 0)
+    if (asked === 'tools/call' && script.length > 0) {
       return response.writeHead(...script.shift()).end();
+    }
     const outcome = RESULTS[asked]
       ? { result: RESULTS[asked] }
       : { error: { code: -32601, message: 'Method not found' } };

@@ -45,8 +45,9 @@ export class Authenticator {
     this.sessionCookie = new Cookie(publicUrl, 'session');
     this.operatorHash = operatorKey && sha256(operatorKey);
     context.models.watch(CREDENTIALS, ({ workspace, before, after }) => {
-      if (before && this.byHash.get(before.hash)?.credential === before)
+      if (before && this.byHash.get(before.hash)?.credential === before) {
         this.byHash.delete(before.hash);
+      }
       if (after === undefined) return;
       const expiresAt = after.expires_at === undefined ? Infinity : Date.parse(after.expires_at);
       this.byHash.set(after.hash, { workspace, credential: after, expiresAt });

@@ -88,8 +88,9 @@ export class Link {
     let answer = await upstream.call(call);
     if (answer.kind !== 'result') answer = await this.recover(upstream, call, answer, retryUntil);
     this.inFlight.ended(upstream);
-    if (this.closing.signal.aborted || this.accounts?.isActive(call.account) === false)
+    if (this.closing.signal.aborted || this.accounts?.isActive(call.account) === false) {
       return answer;
+    }
 
     if (this.streak.count(answer, round)) {
       await this.health.pause(Date.now()).catch((err: unknown) => {
@@ -190,10 +191,12 @@ export class Link {
       definitions = await (this.accounts?.withAny(list) ?? list());
     } catch (error) {
       const { retryAfterMs } = refusalIn(error);
-      if (this.accounts?.mode !== 'each_member')
+      if (this.accounts?.mode !== 'each_member') {
         this.quiet.note(undefined, retryAfterMs, Date.now());
-      if (this.accounts?.isAnybodySignedIn === false || (retryAfterMs && this.upstream))
+      }
+      if (this.accounts?.isAnybodySignedIn === false || (retryAfterMs && this.upstream)) {
         return false;
+      }
       // A server that is busy with a long call may be slow to list, and is better left to finish.
       if (this.opened && this.inFlight.has(this.opened)) return false;
       await this.drop();

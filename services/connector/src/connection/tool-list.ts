@@ -107,8 +107,9 @@ export async function storeTools(
     const isReviewed = !connection.reviewed || (found && isPaid(found) && before === undefined);
     const after = found && isReviewed ? accepted(found) : found;
     await change.set(TOOLS, { workspace, id }, after, false);
-    if (after === undefined || !isHeld(after) || after.fingerprint === before?.fingerprint)
+    if (after === undefined || !isHeld(after) || after.fingerprint === before?.fingerprint) {
       continue;
+    }
     change.note(workspace, {
       action: 'tool.held',
       target: id,

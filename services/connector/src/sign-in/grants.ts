@@ -114,7 +114,8 @@ export async function retireOutdatedSignIns(
   address: Address,
 ): Promise<void> {
   const sealed = await change.get(SEALED_ADDRESSES, place.workspace, place.id);
-  if (sealed === undefined || termsOf(openAddress(sealer, place, sealed)) === termsOf(address))
+  if (sealed === undefined || termsOf(openAddress(sealer, place, sealed)) === termsOf(address)) {
     return;
+  }
   await retireSignIns(change, place);
 }

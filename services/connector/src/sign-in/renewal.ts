@@ -122,8 +122,9 @@ export class Renewal {
   private async store(change: Change, grant: Grant, { sealedAddress }: Arrangement): Promise<void> {
     const { parties, place, signIn } = this;
     const { workspace } = place;
-    if (await this.isCurrent(change))
+    if (await this.isCurrent(change)) {
       return storeGrant(change, parties.sealer, workspace, { signIn, grant });
+    }
     if (await change.get(SIGN_INS, workspace, place.id)) return;
     // It was signed out meanwhile, and these tokens are newer than the ones being revoked.
     await change.set(

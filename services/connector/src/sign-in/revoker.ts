@@ -31,8 +31,9 @@ export class Revoker {
     const signIns = await records.listEverywhere(SIGN_INS);
     await models.confirm();
     for (const { workspace, value } of signIns) {
-      if (value.account === SHARED_ACCOUNT || models.get(PEOPLE, workspace, value.account))
+      if (value.account === SHARED_ACCOUNT || models.get(PEOPLE, workspace, value.account)) {
         continue;
+      }
       await records.change(SYSTEM, (change) => retireSignIn(change, workspace, value));
     }
     const waiting = await records.listEverywhere(REVOCATIONS);
@@ -85,9 +86,9 @@ export class Revoker {
     const party = await parties.partyOf(arrangement, grant);
     const { plan } = arrangement;
     const endpoint = grant.server.metadata.revocation_endpoint;
-    if (plan.revoke)
+    if (plan.revoke) {
       await parties.lend(arrangement, { ...party, ...grant }, plan.revoke.bind(plan));
-    else if (endpoint) await revokeTokens(party, endpoint, grant.tokens);
+    } else if (endpoint) await revokeTokens(party, endpoint, grant.tokens);
     else return 'not_offered';
     return 'done';
   }

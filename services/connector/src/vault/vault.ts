@@ -41,8 +41,9 @@ export class Vault {
     host: string,
   ): Promise<{ value: string; isPlain: boolean }> {
     const secret = await this.open(workspace, name);
-    if (!secret)
+    if (!secret) {
       throw unusable(`The secret "${name}" is not set. An owner can set it in the vault.`);
+    }
     if (!isBoundTo(secret.hosts, host)) {
       throw unusable(`The secret "${name}" may go to ${secret.hosts.join(', ')}, not to ${host}.`);
     }

@@ -62,13 +62,16 @@ export function anthropic({ method, url, headers, body }: Received): Reply {
     { type: 'error', error: { type, message } },
   ];
   if (`${method} ${url.pathname}` !== 'POST /v1/messages') return [404];
-  if (headers.authorization !== `Bearer ${MODEL_KEY}`)
+  if (headers.authorization !== `Bearer ${MODEL_KEY}`) {
     return refuse(401, 'authentication_error', 'Invalid key');
+  }
   const { data } = MessageRequest.safeParse(JSON.parse(body));
-  if (!data || headers['anthropic-version'] !== '2026-10-21')
+  if (!data || headers['anthropic-version'] !== '2026-10-21') {
     return refuse(400, 'invalid_request_error', 'Invalid request');
-  if (!data.model.startsWith('claude-'))
+  }
+  if (!data.model.startsWith('claude-')) {
     return refuse(404, 'not_found_error', `model: ${data.model}`);
+  }
   const [{ content: prompt }] = data.messages;
   if (prompt === 'busy') return refuse(529, 'overloaded_error', 'Overloaded');
   const content = [

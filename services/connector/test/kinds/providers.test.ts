@@ -38,8 +38,9 @@ beforeAll(async () => {
   await store('brave_api_key', SEARCH_KEY);
   await store('old_key', 'a-key-that-was-revoked');
   await store('anthropic_api_key', MODEL_KEY);
-  for (const { id } of connections)
+  for (const { id } of connections) {
     await waitFor(async () => (await connection(id)).status === 'ready');
+  }
 });
 
 afterAll(async () => {

@@ -42,8 +42,9 @@ async function streams() {
 async function dump() {
   const texts = [];
   for (const collection of await backstage.database.collections()) {
-    for await (const bytes of collection.find({}, { raw: true }))
+    for await (const bytes of collection.find({}, { raw: true })) {
       texts.push(Buffer.from(bytes).toString());
+    }
   }
   return texts.join('\n');
 }
@@ -155,8 +156,9 @@ test('no secret is in a reply, a log, a trace, a stream or the database', async 
     const paths = config.connections.map(({ id }) =>
       route.path.replace('connections/{id}', `connections/${id}`),
     );
-    for (const path of new Set(paths))
+    for (const path of new Set(paths)) {
       if (!path.includes('{') && !/events|stream/.test(path)) await world.get(path);
+    }
   }
   const traces = () => collector.heard.map(({ body }) => body).join('\n');
   await waitFor(() => traces().includes('get_account'));

@@ -34,9 +34,9 @@ async function rawServer(handle, generation = 'legacy') {
     } else if (method === 'server/discover' && generation === 'modern') {
       const cache = { ttlMs: 0, cacheScope: 'private', resultType: 'complete' };
       sendJson(response, id, { supportedVersions: ['2026-07-28'], capabilities: {}, ...cache });
-    } else if (method === 'tools/call' || method === 'ping')
+    } else if (method === 'tools/call' || method === 'ping') {
       sendJson(response, id, { content: [] });
-    else response.writeHead(method.startsWith('notifications/') ? 202 : 405).end();
+    } else response.writeHead(method.startsWith('notifications/') ? 202 : 405).end();
   });
   await once(http.listen(0, '127.0.0.1'), 'listening');
   afterTest(() => http.close().closeAllConnections());
@@ -195,8 +195,9 @@ describe('a call', () => {
 
   it('gets the rest of a stream that was cut, without being sent again', async () => {
     const { url, got } = await rawServer(({ method, response, headers }) => {
-      if (method === 'tools/call')
+      if (method === 'tools/call') {
         return response.writeHead(200, STREAM).end('id: e1\nretry: 5\ndata:\n\n');
+      }
       if (headers['last-event-id'] !== 'e1') return false;
       return response.writeHead(200, STREAM).write(event(got('tools/call')[0].id, { late: true }));
     });

@@ -197,8 +197,9 @@ test('a transferred repository is out of reach by its former name, and a renamed
     await refusal('list_issues', sold),
     await refusal('create_issue', { ...sold, title: 'Lost' }),
   ];
-  for (const why of refusals)
+  for (const why of refusals) {
     expect(why).toMatch(/^upstream_rejected.*from acme\/sold to a repository that/);
+  }
   expect(github.requests.filter(({ url }) => /^\/repositories\/\d+\//.test(url))).toEqual([]);
   expect(await result('search_issues', { ...sold, query: 'crash' })).toEqual({
     items: [],

@@ -89,8 +89,9 @@ export class BusDoor {
     const subjects = subjectsOf(session);
     const expiresAt = (Math.floor(now / SECOND_MS) + lifetime_seconds) * SECOND_MS;
     const creds = await this.account.credsFor(session, expiresAt);
-    if (feed && caller.kind === 'person')
+    if (feed && caller.kind === 'person') {
       void this.feeds.standBy(handle, subjects.approvals, expiresAt);
+    }
     if (feed && caller.kind === 'agent') {
       void this.feeds.standBy(handle, subjects.events, expiresAt, String(now));
     }

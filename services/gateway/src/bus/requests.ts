@@ -137,8 +137,9 @@ export class BusRequests {
 
   private reply(subject: string, answer: CallReply | string, acceptsParts: boolean): void {
     const bytes = Buffer.from(typeof answer === 'string' ? answer : toJson(answer));
-    if (acceptsParts || bytes.length <= this.outlet.roomBytes)
+    if (acceptsParts || bytes.length <= this.outlet.roomBytes) {
       return this.outlet.send(subject, bytes);
+    }
     const { id, tool, status } =
       typeof answer === 'string' ? ({} as CallReply['call']) : answer.call;
     this.outlet.send(subject, Buffer.from(JSON.stringify({ id, tool, status, error: TOO_LARGE })));

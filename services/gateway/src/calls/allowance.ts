@@ -17,8 +17,9 @@ export class Allowance {
     this.drain(now);
     if (this.recentCalls + 1 > callsPerSecond) return 'too many calls a second';
     if (this.openCalls >= openCalls) return 'too many open calls';
-    if (this.openCalls > 0 && this.openBytes + bytes > openBytes)
+    if (this.openCalls > 0 && this.openBytes + bytes > openBytes) {
       return 'too many large calls open';
+    }
     return undefined;
   }
 

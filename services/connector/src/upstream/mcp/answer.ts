@@ -24,8 +24,9 @@ export function completionOf(outcome: Outcome): Completion {
 
   const { result, error } = outcome.reply;
   if (error !== undefined && error !== null) return failureOfRpcError(error);
-  if (!isJsonObject(result))
+  if (!isJsonObject(result)) {
     return lost('The server answered with something that is not a result.');
+  }
   if (result.resultType === 'input_required') return errored(NEEDS_INPUT);
   if (isTask(result)) {
     return lost('The server started a background task, which Toolgate cannot follow to its end.');

@@ -125,8 +125,9 @@ async function greetEitherGeneration(link: McpLink): Promise<McpLink> {
     await link.greet('auto');
   } catch (error) {
     // Some older servers fail or fall silent at a method that they do not know.
-    if (!(error instanceof HandshakeError) || !FAILED_OUTRIGHT.has(error.failure?.kind))
+    if (!(error instanceof HandshakeError) || !FAILED_OUTRIGHT.has(error.failure?.kind)) {
       throw error;
+    }
     await link.greet('legacy').catch((again: unknown) => {
       throw again instanceof HandshakeError && again.failure?.kind === 'not_sent' ? error : again;
     });

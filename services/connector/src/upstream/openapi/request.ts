@@ -24,8 +24,9 @@ function fillSegment(template: string, given: Given[]): string {
   const segment = template.replace(/\{([^{}]+)\}/g, (_, name: string) => {
     const parameter = given.find((each) => each.name === name);
     const text = parameter && toInline(name, parameter.value, parameter, escapeForUrl);
-    if (!text)
+    if (!text) {
       throw rejected(`"${parameter?.argument ?? name}" is part of the path. Give a value.`);
+    }
     used.push(`"${parameter.argument}"`);
     return text;
   });

@@ -55,8 +55,9 @@ function foundFile(file: { path: string; repository: Repository }): Found {
 
 function contentsPath(path: string): string {
   const segments = path.split('/').filter((segment) => segment !== '' && segment !== '.');
-  if (segments.includes('..'))
+  if (segments.includes('..')) {
     throw rejected('Give a path from the repository’s root, without "..".');
+  }
   return ['/contents', ...segments.map(encodeURIComponent)].join('/');
 }
 

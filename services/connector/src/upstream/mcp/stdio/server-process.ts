@@ -47,8 +47,9 @@ export function whyNotStarted({ command, cwd }: StdioTarget, error: unknown): st
       : 'Install it, or give its full path.';
     return `The command "${command}" was not found. ${advice}`;
   }
-  if (code === 'EACCES')
+  if (code === 'EACCES') {
     return `The command "${command}" is not executable. Check its permissions.`;
+  }
   return `The command "${command}" could not be started (${code}).`;
 }
 
