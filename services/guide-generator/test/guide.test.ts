@@ -262,9 +262,9 @@ test('each example of each tool validates, Toolgate’s own included', async () 
   for (const { name, inputSchema } of tools) {
     const { example } = (await as('aide').run(describeTool, { tool: name })).definition;
     const ajv = new Ajv2020({ strict: false, validateFormats: false });
-    if (example)
+    if (example) {
       expect([name, ajv.validate(inputSchema as JsonObject, example)]).toEqual([name, true]);
-    else without.push(name);
+    } else without.push(name);
   }
   expect(without).toEqual(['notes__get_by_code', 'notes__send_email']);
 });

@@ -89,8 +89,9 @@ export class WorkspaceFeed {
     do {
       const input = { status: 'pending', cursor } as const;
       const page = await this.context.ask(listApprovals, subscriber.caller, input);
-      for (const approval of page.items)
+      for (const approval of page.items) {
         await subscriber.send(encode({ type: 'approval', approval }));
+      }
       cursor = page.next_cursor ?? undefined;
     } while (cursor !== undefined);
   }

@@ -14,11 +14,13 @@ export function sendJson(
     'content-length': Buffer.byteLength(json),
     'cache-control': 'no-store',
   };
-  if (status === 401)
+  if (status === 401) {
     headers['www-authenticate'] =
       (response.getHeader('www-authenticate') as string | undefined) ?? 'Bearer realm="toolgate"';
-  if (status === 429 || status === 503)
+  }
+  if (status === 429 || status === 503) {
     headers['retry-after'] = String(error?.retry_after_seconds ?? 1);
+  }
   response.writeHead(status, headers).end(json);
 }
 

@@ -111,8 +111,9 @@ export class McpDoor {
   ): Promise<void> {
     const { headers } = request;
     const list = asPlainList(body, headers);
-    if (list)
+    if (list) {
       return sendJson(response, 200, await this.toolList.replyTo(caller, list.id, list.isModern));
+    }
     if (request.method === 'GET' && acceptsStream(headers) && !isModern(headers)) {
       return this.listChanges.open(caller, request, response);
     }

@@ -58,8 +58,9 @@ export class McpTools {
     following?: Following,
   ): Promise<JsonObject> {
     try {
-      if (call.name === 'core_tool_call')
+      if (call.name === 'core_tool_call') {
         return await this.call(caller, callWithin(call), headers, following);
+      }
       const operation = CORE_OPERATIONS.get(call.name);
       if (operation) return await this.serveCore(operation, caller, call);
       return toToolResult(await this.route(caller, call, headers, following));

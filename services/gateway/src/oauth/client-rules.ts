@@ -15,10 +15,12 @@ export function faultOfClient(metadata: { redirect_uris?: unknown }): string | u
     return `the metadata must not be longer than ${MAX_METADATA_LENGTH} characters`;
   }
   const redirects = [metadata.redirect_uris].flat();
-  if (redirects.length > MAX_REDIRECTS)
+  if (redirects.length > MAX_REDIRECTS) {
     return `redirect_uris must not be more than ${MAX_REDIRECTS}`;
-  if (redirects.some(isUnprotected))
+  }
+  if (redirects.some(isUnprotected)) {
     return 'redirect_uris must use https, unless they are loopback';
+  }
   return undefined;
 }
 

@@ -89,8 +89,9 @@ export function signInPages({ ask, log, models, settings }: ServiceContext): Rou
     const browser = browserCookie.read(request) ?? '';
     const signIn = await ask(finishSignIn, SYSTEM, { query, browser });
     await models.confirm();
-    if (isFromConsole(request))
+    if (isFromConsole(request)) {
       return backToConsole(response, { account_name: signIn.account_name });
+    }
     const linked = `The connection ${signIn.connection} has this account: ${signIn.account_name}.`;
     sendPage(response, 200, notice('Signed in', [linked, 'You can close this page.']));
   });

@@ -65,8 +65,9 @@ function obstacleIn(standing: Standing, now: number): Progress | undefined {
   if (connection.paused_until !== undefined && Date.parse(connection.paused_until) > now) {
     return stop('failed', byAdmin(standing, 'resume', 'end its pause'));
   }
-  if (connection.status !== 'ready')
+  if (connection.status !== 'ready') {
     return stop('setup_required', next('wait', 'It is connecting.'));
+  }
   if (standing.lacksConsent) return stop('setup_required', CONSENT[standing.role]);
   return undefined;
 }

@@ -14,8 +14,9 @@ class Search {
     if (typeof value === 'string') this.scan(value, field);
     else if (typeof value === 'number' && field === 'phone') this.scan(String(value), field);
     else if (Array.isArray(value)) this.visitList(value, field);
-    else if (typeof value === 'object' && value !== null)
+    else if (typeof value === 'object' && value !== null) {
       this.visitObject(value as JsonObject, field);
+    }
   }
 
   private scan(text: string, field: FieldKind): void {

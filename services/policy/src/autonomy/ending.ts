@@ -71,12 +71,14 @@ export function endOutdatedGrants(context: ServiceContext, rulebook: Rulebook): 
 
   models.watch(AUTONOMY, ({ workspace, after }) => after && review(workspace, after));
   models.watch(TOOLS, ({ workspace, before, after }) => {
-    if (before && before.fingerprint !== after?.fingerprint)
+    if (before && before.fingerprint !== after?.fingerprint) {
       reviewWhere(workspace, ({ tool }) => tool === before.name);
+    }
   });
   models.watch(CONNECTIONS, ({ workspace, id, before, after }) => {
-    if (before && before.revision !== after?.revision)
+    if (before && before.revision !== after?.revision) {
       reviewWhere(workspace, ({ tool }) => tool.startsWith(`${id}__`));
+    }
   });
   models.watch(FORMER_AGENTS, ({ workspace, id }) =>
     reviewWhere(workspace, ({ agent }) => agent === id),

@@ -39,8 +39,9 @@ export function decide(situation: Situation, attempt: Attempt, observe?: Observe
   const rules = evaluateRules(known, attempt);
   for (const check of CALL_CHECKS) {
     const objection = check.objection(known, attempt, rules);
-    if (objection)
+    if (objection) {
       return refuse(check.name, { setting: check.setting(known), ...objection }, observe);
+    }
     observe?.({ check: check.name, outcome: 'pass', setting: check.setting(known) });
   }
   if (attempt.approval) return { verdict: 'run', situation: known };

@@ -43,8 +43,9 @@ export async function applyOwnPart(change: Change, config: Config): Promise<void
   await applyFileRecords(change, TOOL_SETTINGS, workspace.id, settings);
   for (const { id, was, now } of changed) {
     if (now === undefined) await removeSettingsOf(change, workspace.id, id);
-    if (now?.allow_personal_data && !was?.allow_personal_data)
+    if (now?.allow_personal_data && !was?.allow_personal_data) {
       noteConsent(change, workspace.id, id);
+    }
   }
 }
 

@@ -61,8 +61,9 @@ export class WorkspaceRules {
   ) {
     for (const { agent, tool, grant } of records.list(AUTONOMY, workspaceId).values()) {
       const removedAt = records.get(FORMER_AGENTS, workspaceId, agent)?.at ?? 0;
-      if (grant && Date.parse(grant.at) > removedAt)
+      if (grant && Date.parse(grant.at) > removedAt) {
         this.grantsByTool.set(tool, (this.grantsByTool.get(tool) ?? new Map()).set(agent, grant));
+      }
     }
     for (const team of records.list(TEAMS, workspaceId).values()) {
       const declared = [...new Set(team.paid_tools)].map((name) => toolId(MONID, name));

@@ -50,8 +50,9 @@ export async function followPerson(
     links: {},
     password: isKnownToAdmin ? undefined : password,
   });
-  if (isKnownToAdmin)
+  if (isKnownToAdmin) {
     change.note(place.workspace, { action: 'password.removed', target: place.id });
+  }
 }
 
 /** Whether the client never fetched a token, or has let its refresh token run out. */
