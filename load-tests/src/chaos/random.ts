@@ -12,10 +12,6 @@ export class Random {
     return least + (digest.readUInt32BE() % (limit - least));
   }
 
-  pick<Item>(items: readonly Item[]): Item {
-    return items[this.between(0, items.length)] as Item;
-  }
-
   shuffle<Item>(items: readonly Item[]): Item[] {
     const left = [...items];
     return items.flatMap(() => left.splice(this.between(0, left.length), 1));

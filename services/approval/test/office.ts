@@ -24,7 +24,7 @@ export interface OfficeOptions extends Omit<ToolgateOptions, 'config'> {
 
 export type Office = Awaited<ReturnType<typeof openOffice>>;
 
-export const PEOPLE: ConfigInput['people'] = [
+const PEOPLE: ConfigInput['people'] = [
   { id: 'boss', name: 'The Boss', email: 'boss@example.com', role: 'owner' },
   { id: 'deputy', email: 'deputy@example.com', role: 'admin' },
   { id: 'silent', role: 'admin' },

@@ -7,8 +7,8 @@ import { SMTPServer, type SMTPServerOptions } from 'smtp-server';
 import { z } from 'zod';
 
 export const WEBHOOK_SECRET = `whsec_${Buffer.alloc(32, 'signing key').toString('base64')}`;
-export const SLACK_PATH = '/services/T000/B000/secretpath';
-export const MAIL_LOGIN = { user: 'mailer', pass: 'p@ss/word' };
+const SLACK_PATH = '/services/T000/B000/secretpath';
+const MAIL_LOGIN = { user: 'mailer', pass: 'p@ss/word' };
 
 interface Answer {
   status: number;

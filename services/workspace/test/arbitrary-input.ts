@@ -1,4 +1,4 @@
-import type { JsonObject, PublicOperation } from '@toolgate/contracts';
+import { Kind, type JsonObject, type PublicOperation } from '@toolgate/contracts';
 import { MONID_KEY } from '@toolgate/testing';
 import fc from 'fast-check';
 import { z } from 'zod';
@@ -23,8 +23,9 @@ const LISTED_UNDER: Record<string, string> = {
   trigger: 'triggers',
 };
 
-/** Kinds of connection that imply a vendor's own address, which no input may lead to. */
-const VENDORS = ['search', 'model', 'github', 'jira', 'netsuite', 'sap'];
+/** Any other kind of connection may imply a vendor's own address, which no input may lead to. */
+const LOCAL_KINDS = ['mcp', 'openapi', 'knowledge_base'];
+const VENDORS = Kind.options.filter((kind) => !LOCAL_KINDS.includes(kind));
 
 function textFor(schema: Schema, field: string, words: Vocabulary): fc.Arbitrary<string> {
   if (schema.format === 'uri') return fc.constant(words.url);

@@ -17,7 +17,7 @@ const SOUND_NATS = ['2.11.16', '2.12.7'] as const;
 const MAX_LAG_MS = 5 * SECOND_MS;
 const MAX_WAITING = 100;
 
-export function judgeNats(version: string): Finding {
+function judgeNats(version: string): Finding {
   const [oldLine, newLine] = SOUND_NATS;
   const sound = version.startsWith('2.11.') ? oldLine : newLine;
   if (version.localeCompare(sound, 'en', { numeric: true }) >= 0) {

@@ -1,5 +1,5 @@
 /** How much argument text one page, transaction or round of publishing holds in memory. */
-export const MAX_SLICE_BYTES = 8 * 1024 * 1024;
+const MAX_SLICE_BYTES = 8 * 1024 * 1024;
 
 /** Cuts a list into runs of bounded size, in order. An item above the bound stands alone. */
 export function intoSlices<Item>(items: Item[], bytesOf: (item: Item) => number): Item[][] {

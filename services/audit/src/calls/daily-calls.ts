@@ -3,8 +3,8 @@ import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { CallRecord } from './call-record';
 
-export const RECENT_CALLS = 40;
-export const RECENT_DAYS = 30;
+const RECENT_CALLS = 40;
+const RECENT_DAYS = 30;
 const WEEK_DAYS = 7;
 
 /** One connection's calls of one day, so that no view of them has to search the calls. */

@@ -25,7 +25,7 @@ function howToFit(bound: Bound | undefined): string {
   return `Ask for ${less}, or ask an owner to raise the cap.`;
 }
 
-export function quoteOf(
+function quoteOf(
   price: unknown,
   args: JsonObject,
   { bound, capMicros }: { bound?: Bound; capMicros: number },

@@ -55,7 +55,7 @@ export function accepted(tool: Tool): Tool {
 }
 
 /** What is stored of a tool once its server has described it as `listed`, or has dropped it. */
-export function afterListing(stored: Tool | undefined, listed: Tool | undefined): Tool | undefined {
+function afterListing(stored: Tool | undefined, listed: Tool | undefined): Tool | undefined {
   if (listed === undefined) {
     return stored?.accepted_fingerprint === undefined ? undefined : { ...stored, offered: false };
   }

@@ -50,7 +50,7 @@ export function placeOfGrant({ workspace, id }: Place): string {
 }
 
 /** A token is renewed with a quarter of its life left, or five minutes if that is less. */
-export function renewalTime({ issuedAt, expiresAt, refresh }: TokenSet): number | undefined {
+function renewalTime({ issuedAt, expiresAt, refresh }: TokenSet): number | undefined {
   if (expiresAt === undefined || refresh === undefined) return expiresAt;
   return expiresAt - Math.min((expiresAt - issuedAt) / 4, MAX_RENEWAL_LEAD_MS);
 }

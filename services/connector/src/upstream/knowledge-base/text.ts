@@ -1,4 +1,4 @@
-export const PAGE_CHARACTERS = 8000;
+const PAGE_CHARACTERS = 8000;
 
 const MAX_TERMS = 16;
 const SNIPPET_CHARACTERS = 300;

@@ -27,7 +27,7 @@ export function replyIdAt({ head, tail }: Edges): number | undefined {
   return match ? Number(match[1]) : undefined;
 }
 
-export function parseOrSkip(text: string): unknown {
+function parseOrSkip(text: string): unknown {
   try {
     return parseExact(text);
   } catch (error) {

@@ -2,7 +2,7 @@ import { SECOND_MS, type GitHubFileSetup } from '@toolgate/contracts';
 import { CallFailure, type HttpOptions, type HttpReply } from '../../adapter';
 import { refusalOf } from '../refusal';
 
-export const GITHUB_COM = { web_url: 'https://github.com', api_url: 'https://api.github.com' };
+const GITHUB_COM = { web_url: 'https://github.com', api_url: 'https://api.github.com' };
 
 export function apiUrl({ server = GITHUB_COM }: GitHubFileSetup, path = ''): string {
   return server.api_url.replace(/\/$/, '') + path;
