@@ -3,7 +3,8 @@ import {
   ExactNumber,
   getApproval,
   listAgents,
-  listSuggestions,
+  listActivity,
+  listTrackRecords,
   PUBLIC_OPERATIONS,
 } from '@toolgate/contracts';
 import fc from 'fast-check';
@@ -74,6 +75,17 @@ test('a list is a table, which says when there is more', () => {
   ]);
 });
 
+test('a track record shows every outcome, and the whole of what is still missing', () => {
+  const why = `${'Long evidence. '.repeat(9)}It needs 20 more in a row.`;
+  const proposals = { approved: 200, edited: 3, declined: 2, lapsed: 1 };
+  const items = [{ agent: 'aide', tool: 'notes__save_note', state: 'not_yet', proposals, why }];
+  expect(describeReply(listTrackRecords, { items, next_cursor: null }).split('\n')).toEqual([
+    'aide with notes__save_note: not_yet',
+    '  proposals: 200 approved, 3 edited, 2 declined, 1 lapsed',
+    `  why:       ${why}`,
+  ]);
+});
+
 test('each public operation has a command of its own', () => {
   const namesUnder = ({ commands }): string[] =>
     commands.flatMap((command) =>
@@ -88,8 +100,8 @@ test('each public operation has a command of its own', () => {
 });
 
 test('a table rounds long fractions', () => {
-  const page = { items: [{ wrong_at_most: 0.09867124166339636 }], next_cursor: null };
-  expect(describeReply(listSuggestions, page)).toBe('WRONG_AT_MOST\n0.098671');
+  const page = { items: [{ duration_ms: 0.09867124166339636 }], next_cursor: null };
+  expect(describeReply(listActivity, page)).toBe('DURATION_MS\n0.098671');
 });
 
 test('no flag asks for JSON where plain text would do', () => {

@@ -15,6 +15,7 @@ export const Terms = z.object({
   may_wait: z.array(z.string()).describe('Why some calls do.'),
   may_be_refused: z.array(z.string()),
   earned: z.literal(true).optional().describe('Its track record lifts the level check.'),
+  no_longer_earned: z.string().optional().describe('Why the level check applies again.'),
 });
 export type Terms = z.infer<typeof Terms>;
 
@@ -59,6 +60,7 @@ export const ToolSummary = z.object({
   permission: Permission,
   waits: Waits,
   earned: Terms.shape.earned,
+  no_longer_earned: Terms.shape.no_longer_earned,
   refused_now: Problem.shape.code.optional(),
 });
 export type ToolSummary = z.infer<typeof ToolSummary>;

@@ -18,6 +18,7 @@ import {
   Replay,
   SelfCheck,
   stringifyExact,
+  TrackRecord,
   type JsonObject,
   type Operation,
   type Page,
@@ -26,6 +27,7 @@ import { print } from '../terminal';
 import { describeApproval, describeCall, describeExplanation } from './cards';
 import { card, table } from './layout';
 import { describeReplay } from './replay';
+import { describeTrackRecord } from './track-record';
 
 const EXIT = { ok: 0, no: 1, notEnded: 2 };
 
@@ -37,17 +39,22 @@ const COLUMNS = new Map<Operation, string>([
   [listApps, 'id name badge state calls.today calls.last_7_days next_action.text'],
   [listConnectionActivity, 'received_at tool status details.id details.agent'],
   [listActivity, 'id received_at agent person tool status error.code duration_ms'],
-  [listTrackRecords, 'tool state proposals.approved wrong_at_most ended.cause why'],
-  [listSuggestions, 'agent tool proposals.approved wrong_at_most replay.changed'],
   [listWriteUps, 'id status kind agent title'],
   [listAudit, 'sequence at actor.kind actor.id action target'],
 ]);
 
+/** For lists whose items must be read whole. */
+const CARDS = new Map<Operation, (item: JsonObject) => string>([
+  [listApprovals, (item) => describeApproval(item as Approval)],
+  [listTrackRecords, (item) => describeTrackRecord(item as TrackRecord)],
+  [listSuggestions, (item) => describeTrackRecord(item as TrackRecord)],
+]);
+
 function describePage(operation: Operation, { items, next_cursor }: Page<JsonObject>): string {
-  const list =
-    operation === listApprovals
-      ? (items as Approval[]).map(describeApproval).join('\n\n')
-      : table(items, COLUMNS.get(operation)?.split(' '));
+  const describe = CARDS.get(operation);
+  const list = describe
+    ? items.map(describe).join('\n\n')
+    : table(items, COLUMNS.get(operation)?.split(' '));
   const more = next_cursor === null ? '' : `\n\nThere are more. Add: --cursor '${next_cursor}'`;
   return (list || 'None.') + more;
 }
@@ -59,6 +66,7 @@ export function describeReply(operation: Operation, output: object): string {
   if (operation.output === Explanation) return describeExplanation(reply as Explanation);
   if (operation.output === GuidePage) return (reply as GuidePage).markdown.trimEnd();
   if (operation.output === Replay) return describeReplay(reply as Replay);
+  if (operation.output === TrackRecord) return describeTrackRecord(reply as TrackRecord);
   if (operation.output === SelfCheck) return stringifyExact(reply, 2);
   if ('next_cursor' in reply) return describePage(operation, output as Page<JsonObject>);
   return card(reply) || 'Done.';

@@ -38,7 +38,8 @@ export function termsInBrief({ record, terms }: AgentTool): string {
     ? `refused at present (${terms.refused_now.code})`
     : WAIT_WORDS[whetherItWaits(terms)];
   const price = isPaid(record) ? ', paid: ask core_quote first' : '';
-  return `${PERMISSION_NAMES[terms.permission]}, ${outcome}${terms.earned ? ' (earned)' : ''}${price}`;
+  const ended = terms.no_longer_earned ? ` (no longer earned: ${terms.no_longer_earned})` : '';
+  return `${PERMISSION_NAMES[terms.permission]}, ${outcome}${terms.earned ? ' (earned)' : ended}${price}`;
 }
 
 export function summarize({ name, record, terms }: AgentTool): ToolSummary {
@@ -48,6 +49,7 @@ export function summarize({ name, record, terms }: AgentTool): ToolSummary {
     permission: terms.permission,
     waits: whetherItWaits(terms),
     earned: terms.earned,
+    no_longer_earned: terms.no_longer_earned,
     refused_now: terms.refused_now?.code,
   };
 }

@@ -1,6 +1,9 @@
 import type { RecordTable } from '@toolgate/bus';
 import {
+  AUTONOMY,
+  autonomyId,
   CONNECTIONS,
+  GRANT_END_WORDS,
   isOthers,
   PERSONAL_MODES,
   type Agent,
@@ -12,6 +15,7 @@ import {
 import { sha256 } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
 import { forbiddenFields } from '../decision/call-checks';
+import { waitsForLevel } from '../decision/earned';
 import { lists } from '../decision/lists';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import { reachOf } from '../rulebook/reach';
@@ -57,9 +61,17 @@ function termsFor({ records, rules, agent, now }: Inquiry): (tool: GovernedTool)
       rules.situationOf({ agent: agent.id, person }, tool.tool.name);
     const situation = reached.get(tool);
     if (!situation) return termsOfLacked(tool, situationFor(personal_to ?? agent.acts_for[0]), now);
-    if (agent.acts_for.length <= 1 || personal_to) return termsOf(situation, undefined, now);
-    const tightened = (tighteners.get(tool.tool.name) ?? []).map(situationFor).filter(hasAccess);
-    return termsOf(situation, tightened, now);
+    const { name } = tool.tool;
+    const isForOne = agent.acts_for.length <= 1 || personal_to;
+    const tightened = isForOne
+      ? undefined
+      : (tighteners.get(name) ?? []).map(situationFor).filter(hasAccess);
+    const terms = termsOf(situation, tightened, now);
+    const { ended } =
+      records.get(AUTONOMY, rules.workspaceId, autonomyId({ agent: agent.id, tool: name })) ?? {};
+    // What was removed may have been an earlier agent of this id.
+    if (!ended || ended.cause === 'removed' || !waitsForLevel(situation)) return terms;
+    return { ...terms, no_longer_earned: GRANT_END_WORDS[ended.cause] };
   };
 }
 

@@ -2,10 +2,12 @@ import {
   acceptSuggestion,
   approve,
   createAgent,
+  DAY_MS,
   decline,
   flagCall,
   getActivity,
   getCall,
+  getGuidePage,
   listAudit,
   listSuggestions,
   listTrackRecords,
@@ -15,7 +17,6 @@ import {
   removeUnusedTools,
   revokeAutonomy,
   whoami,
-  DAY_MS,
   type Call,
 } from '@toolgate/contracts';
 import {
@@ -152,6 +153,14 @@ describe('a grant ends', () => {
     });
     expect(await running.outcome('save_note', NOTE)).toBe('awaiting_approval');
     expect((await running.as('boss').run(getActivity, { id })).flagged?.by).toBe('deputy');
+
+    const why = 'A person flagged one of its calls as wrong.';
+    const { apps } = await running.as('aide').run(whoami, {});
+    expect(apps[0]?.has.filter(({ no_longer_earned }) => no_longer_earned)).toMatchObject([
+      { name: 'notes__save_note', waits: 'always', no_longer_earned: why },
+    ]);
+    const { markdown } = await running.as('aide').run(getGuidePage, { page: 'app-notes' });
+    expect(markdown).toContain(`waits for approval (no longer earned: ${why})`);
   });
 
   it('before a call with a new kind of argument runs', async () => {
