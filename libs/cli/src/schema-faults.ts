@@ -26,6 +26,9 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'invalid_format' && issue.format === 'datetime') {
     return 'Expected a time such as 2030-01-31T09:00:00Z';
   }
+  if (issue.code === 'invalid_format' && issue.format === 'date') {
+    return 'Expected a day such as 2030-01-31';
+  }
   return undefined;
 };
 

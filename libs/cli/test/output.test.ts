@@ -118,3 +118,8 @@ test('no flag asks for JSON where plain text would do', () => {
   );
   expect(needless).toEqual([]);
 });
+
+test('plan names a number of days that it cannot read', () => {
+  const program = createProgram((root) => root.exitOverride().configureOutput({ writeErr() {} }));
+  expect(() => program.parse(['plan', '--days', 'x'], { from: 'user' })).toThrow('number of days');
+});

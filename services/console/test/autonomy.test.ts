@@ -94,7 +94,7 @@ it('edits a tool’s own rules, and shows what each change would do before it sa
   expect(await field(page, 'Reason of rule 1').inputValue()).toBe(rule.why);
   await button(page, 'Remove rule 1').click();
   await button(page, 'Save').click();
-  await sees(preview, 'Was refused, would wait');
+  await sees(preview, 'Was refused (blocked), would wait');
   expect((await entry()).rules).toEqual([rule]);
   await button(preview, 'Save the change').click();
   await waitFor(async () => (await entry()).rules?.length === 0);

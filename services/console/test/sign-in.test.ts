@@ -117,6 +117,8 @@ test('single sign-on brings a person back to their page, and tells a stranger wh
   await link(other, 'stranger').click();
   await sees(other, 'stranger@example.com');
   await checkScreen(other, 'single-sign-on-refused');
+  await link(other, 'Back to sign-in').click();
+  await field(other, 'Password').waitFor();
 });
 
 test('pages cannot be framed or load from elsewhere, and files are compressed and kept', async () => {

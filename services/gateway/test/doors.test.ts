@@ -77,7 +77,8 @@ describe.each([REST, MCP])('$path', (door) => {
     expect(isRpc ? reply.body.error.data : reply.body.error).toEqual({
       code,
       why: expect.any(String),
-      next_step: expect.any(String),
+      next_step:
+        code === 'forbidden' ? expect.stringContaining('an agent’s key') : expect.any(String),
     });
     expect(world.server.calls).toHaveLength(sent);
   });

@@ -57,7 +57,10 @@ export function ReplayFindings({ replay }: { replay: Replay }): ReactNode {
   const { calls, changed } = replay;
   const changes = replay.changes.map(({ from, to, code, ...group }) => ({
     ...group,
-    outcome: `${WAS[from]}, ${WOULD[to]}${code ? ` (${code})` : ''}`,
+    outcome: `${WAS[from]}, ${WOULD[to]}`.replace(
+      'refused',
+      code ? `refused (${code})` : 'refused',
+    ),
   }));
   const unknown = replay.unjudged_calls.map(({ why, ...group }) => ({
     ...group,

@@ -61,13 +61,17 @@ export function page(title: string, content: Markup): string {
     </html>`.text;
 }
 
-export function failurePage({ why, next_step }: Pick<Problem, 'why' | 'next_step'>): string {
+export function failurePage(
+  { why, next_step }: Pick<Problem, 'why' | 'next_step'>,
+  signInUrl?: string,
+): string {
   const title = 'That did not work';
   return page(
     title,
     html`<h1>${title}</h1>
       <p>${why}</p>
-      <p class="quiet">${next_step}</p>`,
+      <p class="quiet">${next_step}</p>
+      ${signInUrl && html`<p><a href="${signInUrl}">Back to sign-in</a></p>`}`,
   );
 }
 
@@ -76,10 +80,10 @@ export function sendPage(response: Response, status: number, text: string): void
 }
 
 /** For routes that a browser is sent to, where JSON would leave the person stranded. */
-export function showFailures(log: Logger): ErrorRequestHandler {
+export function showFailures(log: Logger, signInUrl?: string): ErrorRequestHandler {
   return (err: unknown, _request, response, _next) => {
     const problem = problemOf(err);
     if (problem.code === 'internal') log.error({ err }, 'A sign-in page failed');
-    sendPage(response, ERRORS[problem.code].status, failurePage(problem));
+    sendPage(response, ERRORS[problem.code].status, failurePage(problem, signInUrl));
   };
 }

@@ -36,5 +36,5 @@ export function ssoRoutes({ ask, log, settings }: ServiceContext, sessions: Sess
     response.redirect(303, publicUrl + opened.return_to);
   });
 
-  return router.use('/sso', showFailures(log));
+  return router.use('/sso', showFailures(log, `${publicUrl}/`));
 }

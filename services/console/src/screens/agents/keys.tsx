@@ -31,7 +31,7 @@ const OTHER_KEYS: Option[] = [
   ['0', 'End now'],
 ];
 
-export function Snippet({ secret = '<the agent’s key>' }: { secret?: string }): ReactNode {
+function Snippet({ secret = '<the agent’s key>' }: { secret?: string }): ReactNode {
   const toolgate = {
     type: 'http',
     url: `${BASE_URL}/mcp`,

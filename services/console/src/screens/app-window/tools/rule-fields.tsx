@@ -30,7 +30,7 @@ export function RuleFields({ rules }: { rules: Rule[] }): ReactNode {
             hideLabel
             name="rule.why"
             maxLength={200}
-            placeholder="A reason for the agent and the approver (optional)"
+            placeholder="Reason (optional)"
             defaultValue={draft.why}
           />
           <Select
@@ -56,7 +56,7 @@ export function RuleFields({ rules }: { rules: Rule[] }): ReactNode {
       <p className="hint">
         A condition in CEL over <code>args</code>, <code>agent</code> and <code>person</code>. One
         that reads a missing argument refuses the call, so guard an optional one with{' '}
-        <code>has()</code>.
+        <code>has()</code>. The agent and the approver are told the reason.
       </p>
     </fieldset>
   );
