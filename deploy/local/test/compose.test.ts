@@ -37,6 +37,7 @@ async function render(secrets: string) {
       opening_credits_usd: 1,
       endpoints: [
         { id: 'find', provider: 'acme', endpoint: '/find', agents: ['proven'], read_only: true },
+        { id: 'slow', provider: 'acme', endpoint: '/slow', agents: ['proven'], read_only: true },
       ],
     },
   });
@@ -55,8 +56,15 @@ beforeAll(async () => {
   server = await startHttpToolServer({ generation: 'modern' });
   const price = { type: 'PER_CALL', amount: usd(0.001) };
   const run = () => ({ micros: 1000, output: {} });
+  const slow = {
+    provider: 'acme',
+    endpoint: '/slow',
+    price,
+    isPolled: true,
+    run: () => ({ status: 'RUNNING' }),
+  };
   const input = { body: { type: 'object' } };
-  monid = await startMonid([{ provider: 'acme', endpoint: '/find', price, input, run }]);
+  monid = await startMonid([{ provider: 'acme', endpoint: '/find', price, input, run }, slow]);
   collector = await startPlainServer((_, response) => response.end('{}'));
   const env = {
     OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
@@ -79,6 +87,9 @@ const as = (id: string, trace?: string) =>
     token: secretOf(id),
     traceparent: () => trace && `00-${trace}-00f067aa0ba902b7-01`,
   });
+
+const masterKey = () =>
+  JSON.parse(readFileSync(join(site.secrets, 'root-keys.json'), 'utf8')).master_key;
 
 const ended = (agent: string, { id }) =>
   waitFor(
@@ -187,6 +198,52 @@ test('the doctor finds all well, and NATS has had to refuse the services nothing
   expect(site.logs()).not.toContain('not authorized');
 });
 
+test('the confined services take up a restored backup, and send nothing of it again', async () => {
+  const env = site.envOf(site.rendered.apply);
+  const file = join(site.secrets, 'toolgate.backup');
+  const owner = as('owner');
+  const calls = async (status) => (await owner.run('activity.list', { status })).items;
+  const hung = () => server.calls.filter(({ name }) => name === 'save_hang');
+  const proposal = await as('novice').call('notes__save_note', { text: 'waiting' });
+  const hangUp = new AbortController();
+  const placed = Promise.allSettled(
+    ['notes__save_hang', 'monid__slow'].map((name) =>
+      as('proven').call(name, {}, { signal: hangUp.signal }),
+    ),
+  );
+  await waitFor(
+    async () =>
+      hung().length === 1 && monid.runs.length === 2 && (await calls('running')).length === 2,
+  );
+  expect(await toolgate(['backup', file], { env })).toMatchObject({ code: 0 });
+  const forgotten = await as('proven').call('notes__save_note', { text: 'after the backup' });
+
+  hangUp.abort();
+  await placed;
+  // The connector would wait for the call that hangs.
+  await Promise.all(Object.values(site.services).map(({ program }) => program.kill('SIGKILL')));
+  Object.assign(monid.runs[1], { status: 'COMPLETED', micros: 900 });
+  const restore = (keys) =>
+    toolgate(['restore', file, '--overwrite'], { env: { ...env, ...keys } });
+  expect((await restore({})).stderr).toContain('root-keys.json');
+  await waitFor(async () => (await restore({ TOOLGATE_MASTER_KEY: masterKey() })).code === 0);
+  await Promise.all(ServiceName.options.map(site.startService));
+
+  const patience = { timeoutMs: 90_000 };
+  await waitFor(async () => (await owner.run('billing.spend', {})).reserved_micros === 0, patience);
+  expect(await owner.run('billing.spend', {})).toMatchObject({ month_spent_micros: 1900 });
+  await waitFor(async () => (await calls('running')).length === 0, patience);
+  expect((await calls('outcome_unknown')).map(({ tool }) => tool)).toContain('notes__save_hang');
+  await expect(as('proven').run(getCall, { id: forgotten.id })).rejects.toThrow(forgotten.id);
+  await waitFor(async () => (await toolgate(['doctor'], { env })).code === 0, patience);
+  await owner.run(approve, { id: proposal.approval.id });
+  expect((await ended('novice', proposal)).status).toBe('succeeded');
+  expect([hung().length, monid.runs.length]).toEqual([1, 2]);
+  expect(await owner.run('audit.verify', {})).toMatchObject({ valid: true });
+  expect(site.nats.log()).not.toContain('Violation');
+  expect(site.logs()).not.toContain('not authorized');
+}, 240_000);
+
 test.each([
   ['gateway', 'publish', 'toolgate.calls.-.shared.-.-.-.-'],
   ['gateway', 'publish', '$JS.API.CONSUMER.MSG.NEXT.TOOLGATE_CALLS.shared'],
@@ -213,11 +270,10 @@ test.each([
 });
 
 test('each service can read its own collections and no other’s, and holds only its own key', async () => {
-  const { master_key } = JSON.parse(readFileSync(join(site.secrets, 'root-keys.json'), 'utf8'));
-  expect(JSON.stringify(compose)).not.toContain(master_key);
+  expect(JSON.stringify(compose)).not.toContain(masterKey());
   for (const service of ServiceName.options) {
     const { env } = site.rendered.services[service];
-    expect(env.TOOLGATE_SERVICE_KEY).toBe(serviceKeyOf(master_key, service));
+    expect(env.TOOLGATE_SERVICE_KEY).toBe(serviceKeyOf(masterKey(), service));
     const client = new mongoose.mongo.MongoClient(env.MONGODB_URL);
     const reads = ServiceName.options.map((owner) =>
       client

@@ -12,6 +12,9 @@ const HISTORY = 'minSnapshotHistoryWindowInSeconds';
 const HISTORY_SECONDS = 6 * 3600;
 const SNAPSHOT_TOO_OLD = 239;
 
+/** The server would send 16 MiB of small documents at once, and the driver keeps many times that. */
+const BATCH_DOCUMENTS = 2000;
+
 /** The embedded server keeps a snapshot for seconds. Somebody else's is not ours to reconfigure. */
 async function keepingHistory(db: mongo.Db, work: () => Promise<void>): Promise<void> {
   if (!isEmbedded()) return work();
@@ -27,7 +30,8 @@ async function* framesOf(
   yield frameOf(FRAME.manifest, manifest);
   for (const name of await collectionsIn(db)) {
     yield frameOf(FRAME.collection, { name });
-    for await (const bson of db.collection(name).find<Buffer>({}, { session, raw: true })) {
+    const options = { session, raw: true, batchSize: BATCH_DOCUMENTS };
+    for await (const bson of db.collection(name).find<Buffer>({}, options)) {
       yield { kind: FRAME.document, bson };
     }
   }

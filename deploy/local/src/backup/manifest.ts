@@ -63,7 +63,8 @@ export function assertRestorable({ formats, keys }: Manifest, settings: Settings
   if (missing.length === 0) return;
   const advice =
     'Set TOOLGATE_MASTER_KEY (and TOOLGATE_AUDIT_KEY, if there was one) as when it was taken, or ' +
-    'put that master.key in the data directory. Nothing was changed.';
+    'put that master.key in the data directory. With Compose or Helm, it is master_key in ' +
+    'root-keys.json. Nothing was changed.';
   throw new UsageError(
     ['The backup needs keys that are not here:', ...describeKeys(missing), advice].join('\n'),
   );
