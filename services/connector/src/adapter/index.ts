@@ -8,7 +8,7 @@ export type {
   OpenConnections,
   SignInPlan,
 } from './adapter';
-export { answerWithin, CallFailure, jsonResult, rejected } from './answers';
+export { answerWithin, CallFailure, rejected } from './answers';
 export type { Credentials } from './credentials';
 export { fixedTool, fixedUpstream, type FixedTool } from './fixed-tools';
 export {

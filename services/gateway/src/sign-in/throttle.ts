@@ -6,7 +6,7 @@ import type { mongo } from 'mongoose';
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;
 
 /** Each window opens with its first attempt. */
-export const LIMITS = {
+const LIMITS = {
   account: { most: 10, windowMs: QUARTER_HOUR_MS, of: 'wrong passwords for this account' },
   source: { most: 100, windowMs: QUARTER_HOUR_MS, of: 'failed sign-ins from your network' },
   visits: { most: 600, windowMs: QUARTER_HOUR_MS, of: 'sign-in requests from your network' },
