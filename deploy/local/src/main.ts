@@ -1,4 +1,4 @@
-#!/usr/bin/env -S node --max-semi-space-size=32
+#!/usr/bin/env -S node --max-semi-space-size=64
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { reportFailure } from '@toolgate/cli';

@@ -40,12 +40,18 @@ export class Batcher<Item> {
     }
     if (this.open === undefined) {
       this.open = openBatch();
-      if (this.inFlight === 0) setImmediate(this.flush);
+      if (this.inFlight === 0) setImmediate(this.endTurn);
     }
     this.open.items.push(item);
     this.open.size += size;
     return this.open.sent;
   }
+
+  /** Where several items came, more are coming, and a message costs as much as many items. */
+  private readonly endTurn = (): void => {
+    if (this.open && this.open.items.length > 1) setImmediate(this.flush);
+    else this.flush();
+  };
 
   private readonly flush = (): void => {
     const batch = this.open;
@@ -57,7 +63,7 @@ export class Batcher<Item> {
 
   private readonly landed = (): void => {
     this.inFlight -= 1;
-    if (this.open) setImmediate(this.flush);
+    if (this.open) setImmediate(this.endTurn);
     else if (this.inFlight === 0) this.onIdle();
   };
 }

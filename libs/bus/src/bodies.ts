@@ -1,5 +1,6 @@
 import { headers } from '@nats-io/transport-node';
 import { randomHex } from './ids';
+import type { Publisher } from './publisher';
 import { RecentBodies } from './recent-bodies';
 import { BODY_STREAM, BODY_SUBJECT, MAX_MESSAGE_BYTES, type Nats } from './streams';
 
@@ -35,16 +36,11 @@ export function cutIntoChunks(bytes: Buffer, chunkBytes: number = MAX_MESSAGE_BY
   );
 }
 
-/** Like `Buffer.concat`, but a lone piece is not copied. */
-export function joinBytes(pieces: Buffer[]): Buffer {
-  return pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
-}
-
 /** Keeps large bodies in a stream of their own, off the messages that calls share. */
 export class Bodies {
   private readonly recent = new RecentBodies();
 
-  constructor(private readonly nats: Nats) {}
+  constructor(private readonly nats: Nats, private readonly publisher: Publisher) {}
 
   store(text: string): Promise<BodyReference> {
     return this.storeBytes(Buffer.from(text));
@@ -56,8 +52,7 @@ export class Bodies {
     for (const chunk of cutIntoChunks(bytes)) {
       const marked = headers();
       marked.set(ID_HEADER, id);
-      const stored = await this.nats.client.publish(BODY_SUBJECT, chunk, { headers: marked });
-      sequences.push(stored.seq);
+      sequences.push(await this.publisher.publish(BODY_SUBJECT, chunk, marked));
     }
     this.recent.keep(id, bytes, Date.now());
     return { id, sequences, bytes: bytes.length };

@@ -9,6 +9,7 @@ import { CallStream } from './call-stream';
 import { ensureReaders } from './durable-reader';
 import { Marks } from './marks';
 import { inboxOf } from './permissions';
+import { Publisher } from './publisher';
 import { ReadModels } from './read-models';
 import { Requests } from './requests';
 import type { Commit } from './state';
@@ -42,11 +43,13 @@ export class Bus {
   readonly marks: Marks;
   readonly requests: Requests;
   isConnected = true;
+  private readonly publisher: Publisher;
 
   private constructor(private readonly nats: Nats) {
+    this.publisher = new Publisher(nats);
     this.backlog = new Backlog(nats);
-    this.bodies = new Bodies(nats);
-    this.calls = new CallStream(nats, this.bodies);
+    this.bodies = new Bodies(nats, this.publisher);
+    this.calls = new CallStream(nats, this.publisher, this.bodies);
     this.marks = new Marks(nats);
     this.requests = new Requests(nats);
     void this.watchConnection();
@@ -99,7 +102,7 @@ export class Bus {
   async publishCommit(commit: Commit): Promise<void> {
     const text: string = JSON.stringify(commit);
     const body = isTooLargeToInline(text) ? await this.bodies.store(text) : text;
-    await this.nats.client.publish(stateSubject(commit.owner), encodeBody(body));
+    await this.publisher.publish(stateSubject(commit.owner), encodeBody(body));
   }
 
   /** Tells every listener that is there now. A hint only: it is not stored, and may be lost. */
@@ -127,10 +130,12 @@ export class Bus {
       if (type !== 'disconnect' && type !== 'reconnect') continue;
       this.isConnected = type === 'reconnect';
       this.nats.log.warn(this.isConnected ? 'Reconnected to NATS' : 'Lost the connection to NATS');
+      this.publisher.failAll();
       this.failOpenRequests();
       if (this.isConnected) for (const resume of [...this.nats.onReconnect]) resume();
     }
     this.isConnected = false;
+    this.publisher.failAll();
   }
 
   /**

@@ -1,4 +1,5 @@
 import { JetStreamApiError, type JsMsg } from '@nats-io/jetstream';
+import { headers, NoRespondersError, type MsgHdrs } from '@nats-io/transport-node';
 import {
   callSubject,
   gatewayFilter,
@@ -13,6 +14,7 @@ import { isTooLargeToInline, type Bodies } from './bodies';
 import { decodeItems, encodeItem, type CallItem } from './call-codec';
 import { readDurably, type Drain } from './durable-reader';
 import { followStream } from './follower';
+import type { Publisher } from './publisher';
 import { problemOf } from './requests';
 import {
   CALL_STREAM,
@@ -54,6 +56,7 @@ export class CallStream {
 
   constructor(
     private readonly nats: Nats,
+    private readonly publisher: Publisher,
     private readonly bodies: Bodies,
   ) {}
 
@@ -88,7 +91,10 @@ export class CallStream {
         (item): item is CallItem<Requested> => item.event.type === 'requested',
       );
       const decisions = (await Promise.all(requests.map(handle))).filter((item) => !!item);
-      if (decisions.length > 0) await this.store(decisions.map(encode), `decided-${message.seq}`);
+      if (decisions.length === 0) return;
+      const named = headers();
+      named.set('Nats-Msg-Id', `decided-${message.seq}`);
+      await this.store(decisions.map(encode), named);
     });
   }
 
@@ -133,10 +139,10 @@ export class CallStream {
     return batcher;
   }
 
-  private async store(batch: Encoded[], msgID?: string): Promise<void> {
+  private async store(batch: Encoded[], named?: MsgHdrs): Promise<void> {
     const subject = callSubject(batch.map(({ item }) => item.event));
     const payload = Buffer.from(batch.map(({ text }) => text).join(''));
-    await this.nats.client.publish(subject, payload, { msgID });
+    await this.publisher.publish(subject, payload, named);
   }
 
   private decode(message: JsMsg): CallItem[] {
@@ -151,7 +157,7 @@ export class CallStream {
 
 /** Whether a failed `publish` stored nothing, for certain: the stream is full, or is not there. */
 export function wasTurnedDown(error: unknown): boolean {
-  return error instanceof JetStreamApiError || (error as Error).name === 'JetStreamNotEnabled';
+  return error instanceof JetStreamApiError || error instanceof NoRespondersError;
 }
 
 /** Whatever `handle` publishes of the call carries on from this span. */

@@ -1,5 +1,5 @@
 export { batchWhileBusy, coalesce } from './batching';
-export { cutIntoChunks, isTooLargeToInline, joinBytes, type Bodies, type Body } from './bodies';
+export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bodies';
 export { Bus, type BusOptions } from './bus';
 export type { CallItem } from './call-codec';
 export { wasTurnedDown, type StoredMessage } from './call-stream';

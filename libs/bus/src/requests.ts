@@ -114,7 +114,7 @@ export class Requests {
 
 /** The errors by which the MongoDB and NATS clients say that their server is out of reach. */
 const OUTAGE =
-  /^(Mongo(ose)?(Network|ServerSelection|NotConnected)|(Mongo)?PoolCleared|Connection|Timeout|Request|JetStreamNotEnabled)/;
+  /^(Mongo(ose)?(Network|ServerSelection|NotConnected)|(Mongo)?PoolCleared|Connection|Timeout|Request|NoResponders|JetStreamNotEnabled)/;
 
 /** MongoDB's codes for a server that is stopping, is not the primary, or has no room. */
 const OUTAGE_CODES: unknown[] = [91, 189, 10_107, 11_600, 11_602, 13_435, 13_436, 14_031];

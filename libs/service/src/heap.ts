@@ -7,6 +7,8 @@ import { setFlagsFromString } from 'node:v8';
 export function tuneHeap(): void {
   // Calls in flight during a collection look long-lived, and later ones would then be born old.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // Otherwise the young generation is collected when it is four fifths full.
+  setFlagsFromString('--no-minor-gc-task');
   // On a machine with much memory, the heap would grow fourfold between collections.
   setFlagsFromString('--heap-growing-percent=50');
 }

@@ -1,4 +1,4 @@
-import { cutIntoChunks, joinBytes, randomHex } from '@toolgate/bus';
+import { cutIntoChunks, randomHex } from '@toolgate/bus';
 import { MINUTE_MS } from '@toolgate/contracts';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
@@ -11,9 +11,10 @@ export type Retention = 'brief' | 'long';
 
 const CHUNK_BYTES = 256 * 1024;
 const SALT_LENGTH = 24;
+const ID_LENGTH = 20;
 
 /** A larger body is a page by itself, which saves copying it. */
-const MAX_SHARING_BYTES = 32 * 1024;
+const MAX_SHARING_LENGTH = 32 * 1024;
 
 interface Chunk {
   /** `<page>:<index>` */
@@ -33,56 +34,68 @@ export interface KeptBody {
   digest: string;
 }
 
-interface Page {
+interface Page<Content> {
   id: string;
   workspace: string;
   retention: Retention;
-  bodies: Buffer[];
-  bytes: number;
+  content: Content;
+}
+
+type SharedPage = Page<string[]> & { bytes: number };
+
+function chunksOf({ id, workspace, retention, content }: Page<Buffer>, now: number): Chunk[] {
+  const lifetime =
+    retention === 'brief' ? { expires_at: new Date(now + BRIEF_MS) } : { kept_at: new Date(now) };
+  return cutIntoChunks(content, CHUNK_BYTES).map((data, index) => ({
+    _id: `${id}:${index}`,
+    workspace,
+    ...lifetime,
+    data,
+  }));
 }
 
 /** Lays one commit's bodies end to end, so that thousands of them cost a few documents. */
 export class BodyPages {
-  private readonly pages: Page[] = [];
-  private readonly shared = { brief: new Map<string, Page>(), long: new Map<string, Page>() };
+  private readonly shared = {
+    brief: new Map<string, SharedPage>(),
+    long: new Map<string, SharedPage>(),
+  };
+  private readonly single: Page<Buffer>[] = [];
 
   add(workspace: string, retention: Retention, text: string): KeptBody {
-    const salted = Buffer.allocUnsafe(SALT_LENGTH + Buffer.byteLength(text));
-    salted.write(randomHex(SALT_LENGTH));
-    salted.write(text, SALT_LENGTH);
-    const page =
-      salted.length > MAX_SHARING_BYTES
-        ? this.newPage(workspace, retention)
-        : this.sharedPage(workspace, retention);
-    const place = `${page.id}:${page.bytes}:${salted.length}`;
-    page.bodies.push(salted);
-    page.bytes += salted.length;
+    if (text.length > MAX_SHARING_LENGTH) return this.addAlone(workspace, retention, text);
+    let page = this.shared[retention].get(workspace);
+    if (page === undefined) {
+      page = { id: randomHex(ID_LENGTH), workspace, retention, content: [], bytes: 0 };
+      this.shared[retention].set(workspace, page);
+    }
+    const salted = randomHex(SALT_LENGTH) + text;
+    const bytes = Buffer.byteLength(salted);
+    const place = `${page.id}:${page.bytes}:${bytes}`;
+    page.content.push(salted);
+    page.bytes += bytes;
     return { place, digest: sha256(salted) };
   }
 
-  toChunks(now: number): Chunk[] {
-    return this.pages.flatMap(({ id, workspace, retention, bodies }) =>
-      cutIntoChunks(joinBytes(bodies), CHUNK_BYTES).map((data, index) => ({
-        _id: `${id}:${index}`,
-        workspace,
-        ...(retention === 'brief'
-          ? { expires_at: new Date(now + BRIEF_MS) }
-          : { kept_at: new Date(now) }),
-        data,
-      })),
-    );
+  /** Leaves no page behind. */
+  takeChunks(now: number): Chunk[] {
+    const pages = this.single.splice(0);
+    for (const shared of Object.values(this.shared)) {
+      for (const page of shared.values()) {
+        pages.push({ ...page, content: Buffer.from(page.content.join('')) });
+      }
+      shared.clear();
+    }
+    return pages.flatMap((page) => chunksOf(page, now));
   }
 
-  private newPage(workspace: string, retention: Retention): Page {
-    const page = { id: randomHex(20), workspace, retention, bodies: [], bytes: 0 };
-    this.pages.push(page);
-    return page;
-  }
-
-  private sharedPage(workspace: string, retention: Retention): Page {
-    const page = this.shared[retention].get(workspace) ?? this.newPage(workspace, retention);
-    this.shared[retention].set(workspace, page);
-    return page;
+  private addAlone(workspace: string, retention: Retention, text: string): KeptBody {
+    const content = Buffer.allocUnsafe(SALT_LENGTH + Buffer.byteLength(text));
+    content.write(randomHex(SALT_LENGTH));
+    content.write(text, SALT_LENGTH);
+    const id = randomHex(ID_LENGTH);
+    this.single.push({ id, workspace, retention, content });
+    return { place: `${id}:0:${content.length}`, digest: sha256(content) };
   }
 }
 
@@ -123,7 +136,7 @@ export class BodyStore {
 
   /** Not journaled by itself: the commit that refers to these comes later, and is. */
   async write(pages: BodyPages, now: number): Promise<void> {
-    const chunks = pages.toChunks(now);
+    const chunks = pages.takeChunks(now);
     if (chunks.length === 0) return;
     await this.chunks.insertMany(chunks, { writeConcern: { w: 1, journal: false } });
   }

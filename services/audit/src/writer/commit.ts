@@ -87,7 +87,7 @@ async function saveCalls(
   );
 }
 
-/** Records calls, chain entries and the stream's position as one, unless another writer was first. */
+/** Records calls, chain entries and the stream's position as one, unless another writer was first. Empties `all`. */
 export async function commit(
   { bus, database, metrics, models }: ServiceContext,
   store: Store,
@@ -100,6 +100,8 @@ export async function commit(
   const { stored, batch } = await load(store, items, step.mayRepeat);
   const counted = new Set(stored.filter(({ status }) => hasEnded(status)));
   await takeAll(batch, items, bus.bodies);
+  // Kept through the transaction, they would be most of what the collector has to copy.
+  all.length = items.length = 0;
 
   const updated = stored.filter((record) => batch.changed.has(record));
   const at = new Date();

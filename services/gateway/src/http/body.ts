@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import { joinBytes } from '@toolgate/bus';
 import { MAX_REQUEST_BYTES, ToolgateError } from '@toolgate/contracts';
 import { parseJsonText } from '@toolgate/service';
 
@@ -37,7 +36,8 @@ export async function readBytes(
   maxBytes = MAX_REQUEST_BYTES,
 ): Promise<Buffer> {
   // Emptied, since the request's listeners would keep the chunks until the call is answered.
-  return joinBytes((await readChunks(request, maxBytes)).splice(0));
+  const chunks = (await readChunks(request, maxBytes)).splice(0);
+  return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
 }
 
 export function parseBody(bytes: Uint8Array): unknown {
