@@ -40,7 +40,10 @@ export function cutIntoChunks(bytes: Buffer, chunkBytes: number = MAX_MESSAGE_BY
 export class Bodies {
   private readonly recent = new RecentBodies();
 
-  constructor(private readonly nats: Nats, private readonly publisher: Publisher) {}
+  constructor(
+    private readonly nats: Nats,
+    private readonly publisher: Publisher,
+  ) {}
 
   store(text: string): Promise<BodyReference> {
     return this.storeBytes(Buffer.from(text));

@@ -10,15 +10,17 @@ const LOOK_MS = 250;
 
 /**
  * Runs a job in one replica at a time. A frozen holder may briefly overlap with its successor, so
- * the job must still guard whatever has to happen once.
+ * the job must still guard whatever has to happen once. Of several leases, a replica takes one, and
+ * `begin` is told which.
  */
 export async function whileLeased(
   context: ServiceContext,
-  name: string,
-  begin: () => Promise<Cleanup>,
+  names: string[],
+  begin: (index: number) => Promise<Cleanup>,
 ): Promise<void> {
   const { database, instance: holder, log } = context;
-  const _id = `lease ${name}`;
+  const ids = names.map((name) => `lease ${name}`);
+  let held = '';
   let end: Cleanup | undefined;
   let renewedAt = -Infinity;
 
@@ -28,11 +30,14 @@ export async function whileLeased(
       // The database's clock decides, so the replicas' clocks need not agree.
       const free = { $expr: { $lt: ['$until', '$$NOW'] } };
       const take = [{ $set: { holder, until: { $add: ['$$NOW', LEASE_MS] } } }];
-      const taken = await database.facts.updateOne({ _id, $or: [{ holder }, free] }, take);
-      if (taken.matchedCount > 0) renewedAt = askedAt;
-      return taken.matchedCount > 0;
+      const wanted = { _id: { $in: end ? [held] : ids }, $or: [{ holder }, free] };
+      const taken = await database.facts.findOneAndUpdate(wanted, take);
+      if (taken === null) return false;
+      held = taken._id;
+      renewedAt = askedAt;
+      return true;
     } catch (err) {
-      log.debug({ err, lease: name }, 'A lease could not be renewed');
+      log.debug({ err, leases: names }, 'A lease could not be renewed');
       return performance.now() - renewedAt < LEASE_MS;
     }
   }
@@ -45,17 +50,19 @@ export async function whileLeased(
 
   const renew = coalesce(async () => {
     if (end && performance.now() - renewedAt < RENEW_MS) return;
-    if (await claim()) end ??= await begin();
+    if (await claim()) end ??= await begin(ids.indexOf(held));
     else await giveUp();
   });
 
-  await database.facts.insertOne({ _id, until: new Date(0) }).catch((error: unknown) => {
-    if (!isDuplicateKey(error)) throw error;
-  });
+  for (const _id of ids) {
+    await database.facts.insertOne({ _id, until: new Date(0) }).catch((error: unknown) => {
+      if (!isDuplicateKey(error)) throw error;
+    });
+  }
   await renew();
   context.onStop(async () => {
     await giveUp();
-    await database.facts.updateOne({ _id, holder }, { $set: { until: new Date(0) } });
+    await database.facts.updateOne({ _id: held, holder }, { $set: { until: new Date(0) } });
   });
   context.every(LOOK_MS, renew);
 }

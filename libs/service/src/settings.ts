@@ -78,6 +78,13 @@ export const Environment = z.object({
     .max(5)
     .default(1)
     .describe('Copies of each stream, when it is first made.'),
+  TOOLGATE_RECORD_PARTITIONS: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(16)
+    .default(1)
+    .describe('Writers that share the workspaces. Each needs an audit replica to itself.'),
   TOOLGATE_STREAMS: z
     .enum(['make', 'await'])
     .default('make')
@@ -124,6 +131,7 @@ export interface Settings {
   admission: AdmissionSettings;
   /** Unset where another process makes the streams. */
   streamReplicas?: number;
+  recordPartitions: number;
   drainMs: number;
   metaGraphUrl: string;
   reportUrl?: string;
@@ -188,6 +196,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     proxyHops: env.TOOLGATE_PROXY_HOPS,
     frameOrigins: env.TOOLGATE_FRAME_ORIGINS?.match(/[^\s,]+/g) ?? [],
     streamReplicas: env.TOOLGATE_STREAMS === 'make' ? env.TOOLGATE_STREAM_REPLICAS : undefined,
+    recordPartitions: env.TOOLGATE_RECORD_PARTITIONS,
     drainMs: env.TOOLGATE_DRAIN_SECONDS * 1000,
     metaGraphUrl: env.TOOLGATE_META_GRAPH_URL.replace(/\/+$/, ''),
     reportUrl: env.TOOLGATE_REPORT_URL,

@@ -185,8 +185,8 @@ test('a leased job runs in one replica, and passes on when that stops', async ()
     events.push(`${name} begins`);
     return () => void events.push(`${name} ends`);
   };
-  await whileLeased(first.context, 'job', job('first'));
-  await whileLeased(reader.context, 'job', job('second'));
+  await whileLeased(first.context, ['job'], job('first'));
+  await whileLeased(reader.context, ['job'], job('second'));
   await first.stop();
 
   await waitFor(() => events.length >= 3);

@@ -11,7 +11,7 @@ const LEAST_SHARE = 0.1;
 
 /** Parts whose busiest process gets no help from more replicas. */
 const SINGLE: Partial<Record<Part, string>> = {
-  audit: 'the record’s one writer',
+  audit: 'a writer of the record',
   NATS: 'the call stream’s leader',
   MongoDB: 'MongoDB’s primary',
 };
@@ -71,6 +71,6 @@ export function sizing(reads: Cost): string {
       ...rows,
     ]),
     `The first to fill a core is ${SINGLE[first]}, at ${whole(ceiling(first))} reads a second. ` +
-      'NATS and MongoDB can use more cores than one, and the record’s writer cannot.',
+      'NATS and MongoDB can use more cores than one. The record can have more writers, but a workspace has one.',
   ].join('\n\n');
 }

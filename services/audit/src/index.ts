@@ -26,6 +26,7 @@ import { serveErasure } from './keeping/erase-call';
 import { applyEveryRetention, serveRetention } from './keeping/retention';
 import { serveHistory } from './history/serve';
 import { openStore, type Store } from './store';
+import { Partition } from './writer/partition';
 import { writeRecord } from './writer/write-record';
 
 export { signersOf, SIGNING_KEY_FACT } from './chain/keys';
@@ -68,12 +69,18 @@ export const auditService: Service = {
   async start(context) {
     const store = await openStore(context.database);
     const log = new SignedLog(store.log, await Checkpoints.open(context));
-    await whileLeased(context, 'writer', async () => {
+    const count = context.settings.recordPartitions;
+    const leases = Array.from({ length: count }, (_, index) => `writer ${index}`);
+    await whileLeased(context, leases, async (index) => {
       const jobs = [
-        await writeRecord(context, store),
-        context.every(SIGN_EVERY_MS, () => log.signAll()),
-        context.every(MINUTE_MS, () => applyEveryRetention(context, store)),
+        await writeRecord(context, store, new Partition(context.database, index, count)),
       ];
+      if (index === 0) {
+        jobs.push(
+          context.every(SIGN_EVERY_MS, () => log.signAll()),
+          context.every(MINUTE_MS, () => applyEveryRetention(context, store)),
+        );
+      }
       return async () => void (await Promise.all(jobs.map((stop) => stop())));
     });
 

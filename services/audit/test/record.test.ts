@@ -21,7 +21,9 @@ let world, backstage, as;
 beforeAll(async () => {
   const tools = { get_echo: {}, save_note: { approvers: ['dan'] } };
   world = await startScriptedToolgate({
-    processes: { audit: 2 },
+    // The workspace falls to the second partition, and one replica stands by.
+    processes: { audit: 3 },
+    env: { TOOLGATE_RECORD_PARTITIONS: '2' },
     connections: [
       roomyConnection('strict', scriptedCommand(), { allow_personal_data: false, tools }),
     ],
@@ -151,9 +153,9 @@ test('erasing bodies leaves the chain valid, and the call says that its result i
   expect(await as('ada').run(verifyAudit, {})).toMatchObject({ valid: true });
 });
 
-test('with the writer killed under load, the other replica keeps one chain with each call once', async () => {
+test('with a writer killed under load, the spare replica keeps one chain with each call once', async () => {
   const { toolgate } = world;
-  // Only the first replica is up when the lease is free, so it is the writer.
+  // With the second replica down, the other two are the writers.
   await toolgate.kill('audit', { replica: 1, signal: 'SIGTERM' });
   const before = await as('ada').run(summarizeActivity, {});
   await toolgate.startService('audit');

@@ -14,6 +14,7 @@ import { Checkpoints } from '../src/chain/checkpoints';
 import { SignedLog } from '../src/chain/signed-log';
 import { applyRetention } from '../src/keeping/retention';
 import { openStore } from '../src/store';
+import { Partition } from '../src/writer/partition';
 import { Recorder } from '../src/writer/recorder';
 
 let servers, backstage, service, store, recorder, signed;
@@ -22,12 +23,15 @@ const [KEY, NEXT_KEY] = ['a'.repeat(32), 'b'.repeat(32)];
 const signedWith = async (settings) =>
   new SignedLog(store.log, await Checkpoints.open({ ...service.context, settings }));
 
+const recorderOf = (index, count) =>
+  new Recorder(service.context, store, new Partition(service.context.database, index, count));
+
 beforeAll(async () => {
   servers = await testServers();
   backstage = await openBackstage(servers.env);
   service = await startBareService(servers.env, { name: 'audit' });
   store = await openStore(service.context.database);
-  recorder = new Recorder(service.context, store);
+  recorder = recorderOf(0, 1);
   signed = await signedWith({ masterKey: KEY });
 });
 
@@ -82,7 +86,7 @@ test('a note whose body cannot be read is recorded without it, and stops nothing
 
 test('a writer that was overtaken adds nothing twice, and no longer reports a lag', async () => {
   await recorder.catchUp();
-  const rival = new Recorder(service.context, store);
+  const rival = recorderOf(0, 1);
   await publish(...wholeCall('raced'));
   await rival.catchUp();
   rival.stop();
@@ -92,6 +96,29 @@ test('a writer that was overtaken adds nothing twice, and no longer reports a la
   await recorder.catchUp();
   expect(await actionsOn('raced')).toEqual(['call.succeeded']);
   expect(recorder.lagMs(Date.now() + HOUR_MS)).toBe(0);
+});
+
+test('writers of a new number of partitions shut out the old, and add nothing twice', async () => {
+  const halves = [recorderOf(0, 2), recorderOf(1, 2)];
+  const workspaces = ['north', 'south', 'east', 'west', 'centre'];
+  const callIn = (workspace, id) =>
+    wholeCall(id).map((event) => ({ ...event, call: { ...event.call, workspace } }));
+  const recorded = async (id) => {
+    const logs = await Promise.all(workspaces.map((each) => store.log.list(each, { limit: 10 })));
+    return logs.flatMap(({ items }) => items).filter(({ target }) => target === id).length;
+  };
+  await publish(...workspaces.flatMap((workspace) => callIn(workspace, 'before')));
+  await recorder.catchUp();
+  await publish(...workspaces.flatMap((workspace) => callIn(workspace, 'after')));
+
+  await halves[0].catchUp();
+  expect(await recorded('after')).toBeGreaterThan(0);
+  expect(await recorded('after')).toBeLessThan(workspaces.length);
+  await expect(recorder.catchUp()).rejects.toThrow('behind');
+  await halves[1].catchUp();
+  for (const half of halves) half.stop();
+  await recorder.catchUp();
+  expect([await recorded('before'), await recorded('after')]).toEqual([5, 5]);
 });
 
 test('retention removes old calls and bodies, and keeps open calls, counts and the chain', async () => {
@@ -117,7 +144,9 @@ test('retention removes old calls and bodies, and keeps open calls, counts and t
   expect(await left()).toHaveLength(2);
   await after(36);
   expect(await left()).toEqual([`acme ${open}`]);
-  expect(await succeeded()).toBe(await store.calls.countDocuments({ status: 'succeeded' }));
+  expect(await succeeded()).toBe(
+    await store.calls.countDocuments({ workspace, status: 'succeeded' }),
+  );
   expect(await succeeded()).toBeLessThan(before);
   expect(await signed.verify(workspace)).toMatchObject({ valid: true });
 });

@@ -53,7 +53,7 @@ export const connectorService: Service = {
 
     context.onStop(await serveLane(context, 'shared', { keys, claims }));
     // A stdio server may keep state, so only one replica runs it.
-    await whileLeased(context, 'stdio', () => serveLane(context, 'stdio', { keys, claims }));
+    await whileLeased(context, ['stdio'], () => serveLane(context, 'stdio', { keys, claims }));
 
     watchConnections(context);
     serveConnections(context, sealer);

@@ -53,7 +53,7 @@ async function startDispatching(
     }
   });
   context.every(SECOND_MS / 2, drain);
-  await whileLeased(context, 'dispatcher', async () => {
+  await whileLeased(context, ['dispatcher'], async () => {
     isLeading = true;
     return () => {
       isLeading = false;

@@ -3,7 +3,15 @@ import { Call, CallStatus } from '../calls/call';
 import { Door, StartedBy } from '../calls/events';
 import { Cost } from '../money';
 import { Actor, AnyObject, Id, Permission, Time, ToolName } from '../vocabulary';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from './operation';
+import {
+  ADMINS,
+  ANY_PERSON,
+  Nothing,
+  operation,
+  pageOf,
+  Paging,
+  type Operation,
+} from './operation';
 
 export const Flag = z.object({ by: z.string(), at: Time });
 
@@ -159,3 +167,14 @@ export const catchUp = operation({
   input: Nothing,
   output: Nothing,
 });
+
+/** The same of one partition, which the first partition's writer asks of each of the others. */
+export const lagOf = (partition: number): typeof auditLag => ({
+  ...auditLag,
+  name: `${auditLag.name}.${partition}`,
+});
+
+const Position = z.object({ epoch: z.string(), sequence: z.int() });
+
+export const catchUpOf = (partition: number): Operation<typeof Nothing, typeof Position> =>
+  operation({ ...catchUp, name: `${catchUp.name}.${partition}`, output: Position });

@@ -33,7 +33,7 @@ async function inTurn(context: ServiceContext, work: () => Promise<void>): Promi
   const turn = new EventEmitter();
   const begun = once(turn, 'begun');
   try {
-    await whileLeased({ ...context, onStop, every }, 'recovery', async () => {
+    await whileLeased({ ...context, onStop, every }, ['recovery'], async () => {
       turn.emit('begun');
       return () => undefined;
     });

@@ -73,10 +73,13 @@ export function countCalls(metrics: Metrics, progress: Progress): void {
   timeStages(metrics, progress);
 }
 
-export function watchQueues({ bus, metrics }: ServiceContext, lagMs: () => number): Cleanup[] {
+export function watchLag({ metrics }: ServiceContext, lagMs: () => number): Cleanup {
   countCalls(metrics, new Progress());
+  return metrics.gauge(RECORD_LAG, () => [[lagMs() / SECOND_MS]]);
+}
+
+export function watchQueues({ bus, metrics }: ServiceContext): Cleanup[] {
   return [
-    metrics.gauge(RECORD_LAG, () => [[lagMs() / SECOND_MS]]),
     metrics.gauge(STREAM, async () => [[await bus.backlog.streamBytes()]]),
     metrics.gauge(QUEUES, async () =>
       (await bus.backlog.ofReaders()).flatMap(({ reader, waiting, inProgress }) => [

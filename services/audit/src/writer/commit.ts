@@ -6,21 +6,15 @@ import { recordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { Batch } from './batch';
 import { countCalls } from './call-metrics';
-
-export const POSITION_FACT = 'position';
+import type { Partition, Position } from './partition';
 
 /** Carries the ids of the records that changed after a reader may have seen them open. */
 export const ADVANCED_TOPIC = 'calls-advanced';
 const MAX_IDS_PER_HINT = 2000;
 const FETCHES_AT_ONCE = 32;
 
-/** The last message of the call stream that is on record. */
-export interface Position {
-  epoch: string;
-  sequence: number;
-}
-
 export interface Step {
+  partition: Partition;
   from: Position;
   to: Position;
   /** Set when these messages may have been recorded before, under another position. */
@@ -95,24 +89,21 @@ export async function commit(
   step: Step,
 ): Promise<void> {
   const erased = models.list(ERASURES, DEPLOYMENT);
-  const items =
-    erased.size === 0 ? all : all.filter(({ event }) => !erased.has(workspaceOf(event)));
+  const isOurs = (workspace: string): boolean =>
+    step.partition.holds(workspace) && !erased.has(workspace);
+  const items = all.filter(({ event }) => isOurs(workspaceOf(event)));
   const { stored, batch } = await load(store, items, step.mayRepeat);
   const counted = new Set(stored.filter(({ status }) => hasEnded(status)));
   await takeAll(batch, items, bus.bodies);
-  // Kept through the transaction, they would be most of what the collector has to copy.
-  all.length = items.length = 0;
+  // Kept through the transaction, the events would be most of what the collector has to copy.
+  all.length = 0;
+  items.length = 0;
 
   const updated = stored.filter((record) => batch.changed.has(record));
   const at = new Date();
   await store.bodies.write(batch.bodies, at.getTime());
   await database.transaction(async (session) => {
-    const moved = await database.facts.updateOne(
-      { _id: POSITION_FACT, value: step.from },
-      { $set: { value: step.to } },
-      { session },
-    );
-    if (moved.matchedCount === 0) throw new Error('Another writer has moved the record on.');
+    await step.partition.move(step.from, step.to, session);
     await saveCalls(store, batch, updated, session);
     await store.index.add(batch.changed, counted, session);
     await store.daily.add(batch.tally, session);

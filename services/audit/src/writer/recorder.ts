@@ -3,7 +3,8 @@ import { coalesce, type CallItem, type Stop, type StoredMessage } from '@toolgat
 import { ToolgateError } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
-import { commit, POSITION_FACT, type Position } from './commit';
+import { commit } from './commit';
+import type { Partition, Position } from './partition';
 
 const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 const MAX_COMMIT_EVENTS = 6000;
@@ -30,6 +31,7 @@ export class Recorder {
   constructor(
     private readonly context: ServiceContext,
     private readonly store: Store,
+    private readonly partition: Partition,
   ) {}
 
   lagMs(now: number): number {
@@ -51,16 +53,17 @@ export class Recorder {
   });
 
   /** Resolves once everything that is on the stream now is on record. */
-  async catchUp(): Promise<void> {
+  async catchUp(): Promise<Position> {
     const head = await this.context.bus.calls.head();
     if (this.position && this.position.epoch !== head.epoch) this.position = undefined;
     const signal = AbortSignal.timeout(CATCH_UP_MS);
     try {
-      while ((this.position?.sequence ?? -1) < head.last) {
+      while (this.position === undefined || this.position.sequence < head.last) {
         const isWaiting = this.position && this.stopFollowing && this.received < head.last;
         await (isWaiting ? once(this.arrivals, 'message', { signal }) : this.runOnce());
         signal.throwIfAborted();
       }
+      return this.position;
     } catch (err) {
       this.context.log.warn({ err }, 'The record could not catch up');
       throw new ToolgateError('unavailable', { why: 'The record is behind.' });
@@ -82,16 +85,11 @@ export class Recorder {
   /** The stream may have been made anew, or have lost its tail in a power cut. */
   private async readPosition(): Promise<Position> {
     this.stop();
-    const { bus, database } = this.context;
-    const stored = await database.settle<Position>(POSITION_FACT, { epoch: '', sequence: 0 });
-    const { epoch, first, last } = await bus.calls.head();
+    const stored = await this.partition.readPosition();
+    const { epoch, first, last } = await this.context.bus.calls.head();
     const known = stored.epoch === epoch && stored.sequence <= last ? stored.sequence : 0;
     const position = { epoch, sequence: Math.max(known, first - 1) };
-    const moved = await database.facts.updateOne(
-      { _id: POSITION_FACT, value: stored },
-      { $set: { value: position } },
-    );
-    if (moved.matchedCount === 0) throw new Error('Another writer has moved the record on.');
+    await this.partition.move(stored, position);
     this.received = position.sequence;
     this.mayRepeatThrough = last;
     // A commit that seemed to fail may have left nothing to record, and no later one to end the lag.
@@ -130,7 +128,12 @@ export class Recorder {
     const messages = this.buffer.splice(0, count);
     const to = { epoch: from.epoch, sequence: (messages.at(-1) as StoredMessage).sequence };
     const mayRepeat = from.sequence < this.mayRepeatThrough;
-    await commit(this.context, this.store, items, { from, to, mayRepeat });
+    await commit(this.context, this.store, items, {
+      partition: this.partition,
+      from,
+      to,
+      mayRepeat,
+    });
     this.bufferedBytes -= messages.reduce((sum, { bytes }) => sum + bytes, 0);
     this.oldestUnrecordedAt = this.buffer[0]?.storedAt;
     return to;

@@ -1,31 +1,63 @@
-import { auditLag, catchUp, SECOND_MS } from '@toolgate/contracts';
+import { auditLag, catchUp, catchUpOf, lagOf, SECOND_MS, SYSTEM } from '@toolgate/contracts';
 import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
-import { watchQueues } from './call-metrics';
+import { watchLag, watchQueues } from './call-metrics';
+import type { Partition, Position } from './partition';
 import { Recorder } from './recorder';
 
 /** Long enough for most calls to go on record whole, with one write. A reader does not wait for it. */
 const COMMIT_EVERY_MS = 50;
 const TRIM_EVERY_MS = 5 * SECOND_MS;
 
-/** Makes this replica the record's one writer, until the clean-up is run. */
-export async function writeRecord(context: ServiceContext, store: Store): Promise<Cleanup> {
-  const recorder = new Recorder(context, store);
-  await recorder.runOnce();
+function follow(context: ServiceContext, recorder: Recorder, { index }: Partition): Cleanup[] {
+  return [
+    context.serve(lagOf(index), () => ({ lag_ms: recorder.lagMs(Date.now()) })),
+    context.serve(catchUpOf(index), () => recorder.catchUp()),
+  ];
+}
+
+/** The first partition's writer speaks for them all, and trims the streams behind the slowest. */
+function lead(context: ServiceContext, recorder: Recorder, { count }: Partition): Cleanup[] {
+  const others = Array.from({ length: count - 1 }, (_, index) => index + 1);
   const trimmer = context.bus.trimmer();
 
-  const jobs = [
-    ...watchQueues(context, () => recorder.lagMs(Date.now())),
-    context.every(COMMIT_EVERY_MS, recorder.runOnce),
+  const catchUpAll = (): Promise<[Position, ...Position[]]> =>
+    Promise.all([
+      recorder.catchUp(),
+      ...others.map((index) => context.askPatiently(catchUpOf(index), SYSTEM, {})),
+    ]);
+
+  return [
+    ...watchQueues(context),
     context.every(TRIM_EVERY_MS, async () => {
-      await recorder.catchUp();
-      await trimmer.runOnce(recorder.position?.sequence ?? 0, Date.now());
+      const positions = await catchUpAll();
+      if (positions.some(({ epoch }) => epoch !== positions[0].epoch)) return;
+      await trimmer.runOnce(Math.min(...positions.map(({ sequence }) => sequence)), Date.now());
     }),
-    context.serve(auditLag, () => ({ lag_ms: recorder.lagMs(Date.now()) })),
+    context.serve(auditLag, async () => {
+      const lags = await Promise.all(others.map((index) => context.ask(lagOf(index), SYSTEM, {})));
+      return { lag_ms: Math.max(recorder.lagMs(Date.now()), ...lags.map(({ lag_ms }) => lag_ms)) };
+    }),
     context.serve(catchUp, async () => {
-      await recorder.catchUp();
+      await catchUpAll();
       return {};
     }),
+  ];
+}
+
+/** Makes this replica the partition's one writer, until the clean-up is run. */
+export async function writeRecord(
+  context: ServiceContext,
+  store: Store,
+  partition: Partition,
+): Promise<Cleanup> {
+  const recorder = new Recorder(context, store, partition);
+  await recorder.runOnce();
+
+  const jobs = [
+    watchLag(context, () => recorder.lagMs(Date.now())),
+    context.every(COMMIT_EVERY_MS, recorder.runOnce),
+    ...(partition.index === 0 ? lead : follow)(context, recorder, partition),
   ];
 
   return async () => {
