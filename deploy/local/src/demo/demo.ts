@@ -25,6 +25,8 @@ export async function demo(): Promise<void> {
     const { issued } = await during(applying);
     running.markReady();
     await during(playStory({ url: settings.publicUrl, issued, sandbox: join(directory, SANDBOX) }));
-    print('\nThat is all, and nothing is kept. `npm start` runs the same workspace for you.');
+    print(
+      '\nThat is all, and nothing is kept. `toolgate start`, or `npm start` in a clone, runs the same workspace for you.',
+    );
   });
 }
