@@ -1,12 +1,16 @@
 /** What copying and pasting leaves in a file, and its parser reports as something else. */
-const SLIPS: [RegExp, string][] = [
-  [/\u00a0/, 'There is a non-breaking space here or just above. Type a plain one'],
-  [/^```/m, 'Remove the ``` lines around it'],
-  [/^\s*\/\//m, 'A comment cannot start with "//". Remove it, or use "#"'],
+const STRAY_LINES: [RegExp, string][] = [
+  [/^```/, 'Remove the ``` lines around it'],
+  [/^\s*\/\//, 'A comment cannot start with "//". Remove it, or use "#"'],
 ];
 
-/** Advice for a syntax fault, if its line or the one above, counted from 1, shows a known slip. */
+/** Advice for a syntax fault at a line, counted from 1, if a known slip may have caused it. */
 export function slipNear(lines: string[], line: number): string | undefined {
-  const text = lines.slice(Math.max(line - 2, 0), line).join('\n');
-  return SLIPS.find(([sign]) => sign.test(text))?.[1];
+  const near = lines.slice(Math.max(line - 2, 0), line);
+  if (near.some((text) => text.includes('\u00a0'))) {
+    return 'There is a non-breaking space here or just above. Type a plain one';
+  }
+  // A stray first line can pass for text, so that the fault shows only far below it.
+  const suspects = [...lines.slice(0, 1), ...near];
+  return STRAY_LINES.find(([sign]) => suspects.some((text) => sign.test(text)))?.[1];
 }

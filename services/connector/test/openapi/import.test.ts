@@ -103,6 +103,7 @@ test.each([
   ['swagger: "2.0"', 'Convert it'],
   ['<html></html>', 'no OpenAPI'],
   ['', 'is empty'],
+  ['// Ours\n{\n"openapi": "3.0.3"\n}', 'A comment cannot start'],
   ['```yaml\nopenapi: 3.0.3\n```', 'Remove the ```'],
   ['openapi:\u00a03.0.3\npaths: {}', 'non-breaking space'],
   ['{"openapi": "3.1.0",\n "paths": {"/a" 1}}', 'line 2'],
