@@ -2,6 +2,8 @@ import { coalesce, hedged } from '@toolgate/bus';
 import {
   catchUp,
   CONNECTIONS,
+  DEPLOYMENT,
+  ERASURES,
   found,
   getAuditKey,
   listAudit,
@@ -69,6 +71,11 @@ export const auditService: Service = {
   async start(context) {
     const store = await openStore(context.database);
     const log = new SignedLog(store.log, await Checkpoints.open(context));
+    // A checkpoint that was written after its workspace's erasure would outlast it.
+    const isDeleted = (id: string): boolean => !!context.models.get(ERASURES, DEPLOYMENT, id);
+    let signing = Promise.resolve();
+    context.beforeErasing.push(() => signing.catch(() => undefined));
+
     const count = context.settings.recordPartitions;
     const leases = Array.from({ length: count }, (_, index) => `writer ${index}`);
     await whileLeased(context, leases, async (index) => {
@@ -77,7 +84,7 @@ export const auditService: Service = {
       ];
       if (index === 0) {
         jobs.push(
-          context.every(SIGN_EVERY_MS, () => log.signAll()),
+          context.every(SIGN_EVERY_MS, () => (signing = log.signAll(isDeleted))),
           context.every(MINUTE_MS, () => applyEveryRetention(context, store)),
         );
       }

@@ -188,6 +188,14 @@ test('a member links their own account and tightens a tool, and is offered nothi
   expect(await call()).toMatchObject({ status: 'succeeded' });
   expect(vendor.calls.at(-1)?.account).toBe('cleo-at-vendor');
 
+  const { secret } = await office.as('ben').run('agents.keys.create', { id: 'aide' });
+  const callWithNewKey = () => office.toolgate.as(secret).call('inbox__get_account');
+  expect(await callWithNewKey()).toMatchObject({ error: { code: 'sign_in_needed' } });
+  await page.reload();
+  await button(page, 'Allow').click();
+  await submit(page, 'Allow');
+  expect(await callWithNewKey()).toMatchObject({ status: 'succeeded' });
+
   await button(page, 'Tighten a tool').click();
   await field(page, 'App').selectOption('Inbox');
   await field(page, 'Tool').selectOption('inbox__get_account');

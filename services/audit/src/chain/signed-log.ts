@@ -26,9 +26,9 @@ export class SignedLog {
     readonly checkpoints: Checkpoints,
   ) {}
 
-  async signAll(): Promise<void> {
+  async signAll(isDeleted: (workspace: string) => boolean): Promise<void> {
     for await (const { workspace, ...head } of this.log.everyHead()) {
-      if (this.signed.get(workspace) === head.sequence) continue;
+      if (this.signed.get(workspace) === head.sequence || isDeleted(workspace)) continue;
       await this.checkpoints.advance(workspace, head);
       this.signed.set(workspace, head.sequence);
     }
