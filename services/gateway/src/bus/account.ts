@@ -1,13 +1,16 @@
-import { createUser, encodeUser, fmtCreds, type User } from '@nats-io/jwt';
+import { encodeUser, fmtCreds, type KeyPair, type User } from '@nats-io/jwt';
 import { connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
 import { SECOND_MS } from '@toolgate/contracts';
 import { StartError, type BusClientSettings } from '@toolgate/service';
+import { newUser, signerFrom } from './key-pairs';
 import { GONE, IN, OUT } from './subjects';
 
 const MAX_SUBSCRIPTIONS = 10_000;
 
 /** The NATS account of outside clients. It has no JetStream, and shares no subject with another. */
 export class ClientAccount {
+  private signer?: KeyPair;
+
   constructor(private readonly settings: BusClientSettings) {}
 
   credsFor(session: string, expiresAt: number): Promise<string> {
@@ -41,9 +44,10 @@ export class ClientAccount {
 
   private async sign(name: string, limits: Partial<User>, exp?: number): Promise<string> {
     const { signingKey, account } = this.settings;
-    const user = createUser();
-    const options = { exp, signer: account === undefined ? undefined : signingKey };
-    const token = await encodeUser(name, user, account ?? signingKey, limits, options);
+    const signer = (this.signer ??= signerFrom(signingKey));
+    const user = newUser();
+    const options = { exp, signer: account === undefined ? undefined : signer };
+    const token = await encodeUser(name, user, account ?? signer, limits, options);
     return Buffer.from(fmtCreds(token, user)).toString();
   }
 }
