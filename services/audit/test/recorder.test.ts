@@ -98,6 +98,34 @@ test('a writer that was overtaken adds nothing twice, and no longer reports a la
   expect(recorder.lagMs(Date.now() + HOUR_MS)).toBe(0);
 });
 
+test('a commit that fails or is overtaken leaves no second copy of a body', async () => {
+  const copiesOf = async (text) => {
+    const chunks = await service.context.database.storedAs('bodies').find().toArray();
+    return chunks.filter(({ data }) => Buffer.from(data.buffer).includes(text)).length;
+  };
+  const place = async (id) => {
+    await publish(requestedEvent(id));
+    await backstage.bus.calls.publish({ event: clearedEvent(id), body: `"secret of ${id}"` });
+    await publish(finishedEvent(id));
+  };
+  const failing = { ...store, daily: { add: () => Promise.reject(new Error('Not now.')) } };
+  const doomed = new Recorder(
+    service.context,
+    failing,
+    new Partition(service.context.database, 0, 1),
+  );
+  await place('failed');
+  await expect(doomed.catchUp()).rejects.toThrow('behind');
+  expect(await copiesOf('secret of failed')).toBe(1);
+
+  const rival = recorderOf(0, 1);
+  await rival.catchUp();
+  rival.stop();
+  await expect(recorder.catchUp()).rejects.toThrow('behind');
+  await recorder.catchUp();
+  expect(await copiesOf('secret of failed')).toBe(1);
+});
+
 test('writers of a new number of partitions shut out the old, and add nothing twice', async () => {
   const halves = [recorderOf(0, 2), recorderOf(1, 2)];
   const workspaces = ['north', 'south', 'east', 'west', 'centre'];

@@ -169,12 +169,12 @@ export const catchUp = operation({
 });
 
 /** The same of one partition, which the first partition's writer asks of each of the others. */
-export const lagOf = (partition: number): typeof auditLag => ({
+export const lagOf = (partition: string): typeof auditLag => ({
   ...auditLag,
   name: `${auditLag.name}.${partition}`,
 });
 
 const Position = z.object({ epoch: z.string(), sequence: z.int() });
 
-export const catchUpOf = (partition: number): Operation<typeof Nothing, typeof Position> =>
+export const catchUpOf = (partition: string): Operation<typeof Nothing, typeof Position> =>
   operation({ ...catchUp, name: `${catchUp.name}.${partition}`, output: Position });

@@ -11,7 +11,6 @@ export type Retention = 'brief' | 'long';
 
 const CHUNK_BYTES = 256 * 1024;
 const SALT_LENGTH = 24;
-const ID_LENGTH = 20;
 
 /** A larger body is a page by itself, which saves copying it. */
 const MAX_SHARING_LENGTH = 32 * 1024;
@@ -61,12 +60,15 @@ export class BodyPages {
     long: new Map<string, SharedPage>(),
   };
   private readonly single: Page<Buffer>[] = [];
+  private count = 0;
+
+  constructor(private readonly idPrefix: string) {}
 
   add(workspace: string, retention: Retention, text: string): KeptBody {
     if (text.length > MAX_SHARING_LENGTH) return this.addAlone(workspace, retention, text);
     let page = this.shared[retention].get(workspace);
     if (page === undefined) {
-      page = { id: randomHex(ID_LENGTH), workspace, retention, content: [], bytes: 0 };
+      page = { id: this.nextId(), workspace, retention, content: [], bytes: 0 };
       this.shared[retention].set(workspace, page);
     }
     const salted = randomHex(SALT_LENGTH) + text;
@@ -89,11 +91,15 @@ export class BodyPages {
     return pages.flatMap((page) => chunksOf(page, now));
   }
 
+  private nextId(): string {
+    return `${this.idPrefix}-${(this.count += 1)}`;
+  }
+
   private addAlone(workspace: string, retention: Retention, text: string): KeptBody {
     const content = Buffer.allocUnsafe(SALT_LENGTH + Buffer.byteLength(text));
     content.write(randomHex(SALT_LENGTH));
     content.write(text, SALT_LENGTH);
-    const id = randomHex(ID_LENGTH);
+    const id = this.nextId();
     this.single.push({ id, workspace, retention, content });
     return { place: `${id}:0:${content.length}`, digest: sha256(content) };
   }
@@ -138,7 +144,12 @@ export class BodyStore {
   async write(pages: BodyPages, now: number): Promise<void> {
     const chunks = pages.takeChunks(now);
     if (chunks.length === 0) return;
-    await this.chunks.insertMany(chunks, { writeConcern: { w: 1, journal: false } });
+    await this.chunks.insertMany(chunks, { writeConcern: { w: 'majority', journal: false } });
+  }
+
+  /** Removes the pages of a commit that was never made. */
+  async discard(idPrefix: string, session?: mongo.ClientSession): Promise<void> {
+    await this.chunks.deleteMany({ _id: { $gt: idPrefix, $lt: `${idPrefix}~` } }, { session });
   }
 
   /** Answers with nothing once the body is no longer kept. */

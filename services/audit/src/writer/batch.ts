@@ -15,7 +15,7 @@ import {
   type Noted,
   type Proposed,
 } from '@toolgate/contracts';
-import { BodyPages } from '../calls/body-store';
+import type { BodyPages } from '../calls/body-store';
 import { callIdOf, recordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';
 import type { Entry } from '../chain/chain';
@@ -57,7 +57,6 @@ function changeIn(body: string | undefined): JsonObject {
 export class Batch {
   readonly changed = new Set<CallRecord>();
   readonly entries = new Map<string, Entry[]>();
-  readonly bodies = new BodyPages();
   /** A call counts when it is proposed, or else when it ends. A retry that joins does neither. */
   readonly tally = new CallTally();
   readonly progress = new Progress();
@@ -67,6 +66,7 @@ export class Batch {
   constructor(
     private readonly records: Map<string, CallRecord>,
     private readonly noteIds: Set<string>,
+    readonly bodies: BodyPages,
   ) {}
 
   take(event: CallEvent, body: string | undefined): void {

@@ -2,6 +2,7 @@ import type { Bodies, CallItem } from '@toolgate/bus';
 import { DEPLOYMENT, ERASURES, hasEnded, type CallEvent } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
+import { BodyPages } from '../calls/body-store';
 import { recordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { Batch } from './batch';
@@ -11,7 +12,9 @@ import type { Partition, Position } from './partition';
 /** Carries the ids of the records that changed after a reader may have seen them open. */
 export const ADVANCED_TOPIC = 'calls-advanced';
 const MAX_IDS_PER_HINT = 2000;
-const FETCHES_AT_ONCE = 32;
+
+/** Large bodies are copied several times on their way to MongoDB, so only this many go at once. */
+const BODIES_AT_ONCE = 64;
 
 export interface Step {
   partition: Partition;
@@ -27,7 +30,7 @@ const workspaceOf = (event: CallEvent): string =>
 async function load(
   store: Store,
   items: CallItem[],
-  mayRepeat: boolean,
+  { from, mayRepeat }: Step,
 ): Promise<{ stored: CallRecord[]; batch: Batch }> {
   const recordIds = new Set<string>();
   const noteIds: string[] = [];
@@ -46,19 +49,26 @@ async function load(
     noteIds.length > 0 ? store.notes.find({ _id: { $in: noteIds } }).toArray() : [],
   ]);
   const records = new Map(stored.map((record) => [record._id, record]));
-  return { stored, batch: new Batch(records, new Set(notes.map(({ _id }) => _id))) };
+  const seenNotes = new Set(notes.map(({ _id }) => _id));
+  return { stored, batch: new Batch(records, seenNotes, new BodyPages(from.pagePrefix)) };
 }
 
 /** Arguments are kept from the verdict, so those of a request are never fetched. */
 const needsFetching = ({ event, body }: CallItem): boolean =>
   typeof body === 'object' && event.type !== 'requested';
 
-async function takeAll(batch: Batch, items: CallItem[], bodies: Bodies): Promise<void> {
+async function takeAll(
+  batch: Batch,
+  items: CallItem[],
+  bodies: Bodies,
+  store: Store,
+): Promise<void> {
   const unfetched = items.filter(needsFetching);
   let fetched: (string | undefined)[] = [];
   for (const item of items) {
     if (needsFetching(item) && fetched.length === 0) {
-      const next = unfetched.splice(0, FETCHES_AT_ONCE);
+      await store.bodies.write(batch.bodies, Date.now());
+      const next = unfetched.splice(0, BODIES_AT_ONCE);
       fetched = await Promise.all(next.map(({ body }) => bodies.readIfKept(body)));
     }
     batch.take(item.event, needsFetching(item) ? fetched.shift() : textOf(item.body));
@@ -81,7 +91,10 @@ async function saveCalls(
   );
 }
 
-/** Records calls, chain entries and the stream's position as one, unless another writer was first. Empties `all`. */
+/**
+ * Records calls, chain entries and the stream's position as one, unless another writer was first.
+ * It empties `all`.
+ */
 export async function commit(
   { bus, database, metrics, models }: ServiceContext,
   store: Store,
@@ -92,9 +105,9 @@ export async function commit(
   const isOurs = (workspace: string): boolean =>
     step.partition.holds(workspace) && !erased.has(workspace);
   const items = all.filter(({ event }) => isOurs(workspaceOf(event)));
-  const { stored, batch } = await load(store, items, step.mayRepeat);
+  const { stored, batch } = await load(store, items, step);
   const counted = new Set(stored.filter(({ status }) => hasEnded(status)));
-  await takeAll(batch, items, bus.bodies);
+  await takeAll(batch, items, bus.bodies, store);
   // Kept through the transaction, the events would be most of what the collector has to copy.
   all.length = 0;
   items.length = 0;

@@ -1,3 +1,4 @@
+import { randomHex } from '@toolgate/bus';
 import { sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 
@@ -7,9 +8,21 @@ const LAYOUT_FACT = 'partitions';
 export interface Position {
   epoch: string;
   sequence: number;
+  /** Starts the ids of the next commit's body pages, so that they can be found if it is never made. */
+  pagePrefix: string;
 }
 
-const NOWHERE: Position = { epoch: '', sequence: 0 };
+export function positionAt(epoch: string, sequence: number): Position {
+  return { epoch, sequence, pagePrefix: randomHex(14) };
+}
+
+/** The commit was certainly not made. */
+export class OvertakenError extends Error {
+  override message = 'Another writer has moved the record on.';
+}
+
+/** With the count, so that no writer takes the word of one that divides the workspaces another way. */
+export const partitionName = (index: number, count: number): string => `${index}-of-${count}`;
 
 /** The workspaces that one writer records, and how far it has come. A chain has one writer. */
 export class Partition {
@@ -21,7 +34,7 @@ export class Partition {
     readonly index: number,
     readonly count: number,
   ) {
-    this.fact = `position ${index} of ${count}`;
+    this.fact = `position ${partitionName(index, count)}`;
   }
 
   holds(workspace: string): boolean {
@@ -41,23 +54,23 @@ export class Partition {
     return this.database.transaction(async (session) => {
       // Written only so that two of these transactions cannot pass each other.
       await facts.updateOne({ _id: LAYOUT_FACT }, { $inc: { value: 1 } }, { session });
-      const ofOtherCounts = new RegExp(String.raw`^position \d+ of (?!${this.count}$)`);
+      const ofOtherCounts = new RegExp(String.raw`^position \d+-of-(?!${this.count}$)`);
       await facts.deleteMany({ _id: ofOtherCounts }, { session });
       const fact = await facts.findOneAndUpdate(
         { _id: this.fact },
-        { $setOnInsert: { value: NOWHERE } },
+        { $setOnInsert: { value: positionAt('', 0) } },
         { upsert: true, returnDocument: 'after', session },
       );
       return fact?.value as Position;
     });
   }
 
-  async move(from: Position, to: Position, session?: mongo.ClientSession): Promise<void> {
+  async move(from: Position, to: Position, session: mongo.ClientSession): Promise<void> {
     const moved = await this.database.facts.updateOne(
       { _id: this.fact, value: from },
       { $set: { value: to } },
       { session },
     );
-    if (moved.matchedCount === 0) throw new Error('Another writer has moved the record on.');
+    if (moved.matchedCount === 0) throw new OvertakenError();
   }
 }

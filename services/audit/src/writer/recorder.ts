@@ -4,7 +4,7 @@ import { ToolgateError } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { commit } from './commit';
-import type { Partition, Position } from './partition';
+import { OvertakenError, positionAt, type Partition, type Position } from './partition';
 
 const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 const MAX_COMMIT_EVENTS = 6000;
@@ -88,8 +88,12 @@ export class Recorder {
     const stored = await this.partition.readPosition();
     const { epoch, first, last } = await this.context.bus.calls.head();
     const known = stored.epoch === epoch && stored.sequence <= last ? stored.sequence : 0;
-    const position = { epoch, sequence: Math.max(known, first - 1) };
-    await this.partition.move(stored, position);
+    const position = positionAt(epoch, Math.max(known, first - 1));
+    await this.context.database.transaction(async (session) => {
+      await this.partition.move(stored, position, session);
+      // No record refers to these, so erasing a call would miss them.
+      await this.store.bodies.discard(stored.pagePrefix, session);
+    });
     this.received = position.sequence;
     this.mayRepeatThrough = last;
     // A commit that seemed to fail may have left nothing to record, and no later one to end the lag.
@@ -126,14 +130,19 @@ export class Recorder {
       if (items.length >= MAX_COMMIT_EVENTS || weight >= MAX_COMMIT_BYTES) break;
     }
     const messages = this.buffer.splice(0, count);
-    const to = { epoch: from.epoch, sequence: (messages.at(-1) as StoredMessage).sequence };
+    const to = positionAt(from.epoch, (messages.at(-1) as StoredMessage).sequence);
     const mayRepeat = from.sequence < this.mayRepeatThrough;
-    await commit(this.context, this.store, items, {
-      partition: this.partition,
-      from,
-      to,
-      mayRepeat,
-    });
+    try {
+      await commit(this.context, this.store, items, {
+        partition: this.partition,
+        from,
+        to,
+        mayRepeat,
+      });
+    } catch (error) {
+      if (error instanceof OvertakenError) await this.store.bodies.discard(from.pagePrefix);
+      throw error;
+    }
     this.bufferedBytes -= messages.reduce((sum, { bytes }) => sum + bytes, 0);
     this.oldestUnrecordedAt = this.buffer[0]?.storedAt;
     return to;

@@ -2,40 +2,45 @@ import { auditLag, catchUp, catchUpOf, lagOf, SECOND_MS, SYSTEM } from '@toolgat
 import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { watchLag, watchQueues } from './call-metrics';
-import type { Partition, Position } from './partition';
+import { partitionName, type Partition, type Position } from './partition';
 import { Recorder } from './recorder';
 
 /** Long enough for most calls to go on record whole, with one write. A reader does not wait for it. */
 const COMMIT_EVERY_MS = 50;
 const TRIM_EVERY_MS = 5 * SECOND_MS;
 
-function follow(context: ServiceContext, recorder: Recorder, { index }: Partition): Cleanup[] {
+function follow(
+  context: ServiceContext,
+  recorder: Recorder,
+  { index, count }: Partition,
+): Cleanup[] {
+  const name = partitionName(index, count);
   return [
-    context.serve(lagOf(index), () => ({ lag_ms: recorder.lagMs(Date.now()) })),
-    context.serve(catchUpOf(index), () => recorder.catchUp()),
+    context.serve(lagOf(name), () => ({ lag_ms: recorder.lagMs(Date.now()) })),
+    context.serve(catchUpOf(name), () => recorder.catchUp()),
   ];
 }
 
 /** The first partition's writer speaks for them all, and trims the streams behind the slowest. */
 function lead(context: ServiceContext, recorder: Recorder, { count }: Partition): Cleanup[] {
-  const others = Array.from({ length: count - 1 }, (_, index) => index + 1);
+  const others = Array.from({ length: count - 1 }, (_, index) => partitionName(index + 1, count));
   const trimmer = context.bus.trimmer();
 
-  const catchUpAll = (): Promise<[Position, ...Position[]]> =>
+  const catchUpAll = (): Promise<Omit<Position, 'pagePrefix'>[]> =>
     Promise.all([
       recorder.catchUp(),
-      ...others.map((index) => context.askPatiently(catchUpOf(index), SYSTEM, {})),
+      ...others.map((name) => context.askPatiently(catchUpOf(name), SYSTEM, {})),
     ]);
 
   return [
     ...watchQueues(context),
     context.every(TRIM_EVERY_MS, async () => {
       const positions = await catchUpAll();
-      if (positions.some(({ epoch }) => epoch !== positions[0].epoch)) return;
+      if (positions.some(({ epoch }) => epoch !== positions[0]?.epoch)) return;
       await trimmer.runOnce(Math.min(...positions.map(({ sequence }) => sequence)), Date.now());
     }),
     context.serve(auditLag, async () => {
-      const lags = await Promise.all(others.map((index) => context.ask(lagOf(index), SYSTEM, {})));
+      const lags = await Promise.all(others.map((name) => context.ask(lagOf(name), SYSTEM, {})));
       return { lag_ms: Math.max(recorder.lagMs(Date.now()), ...lags.map(({ lag_ms }) => lag_ms)) };
     }),
     context.serve(catchUp, async () => {

@@ -22,8 +22,8 @@ import type { Outgoing, Subscription, Wire, WireListener } from './wire';
 /** Far above the ids of the SDK, which counts from zero. */
 const FIRST_REQUEST_ID = 1_000_000;
 
-/** In valid JSON these can only stand between tokens, and on a pipe they would end the message. */
-const LINE_ENDS = /[\r\n]/g;
+/** In valid JSON a line end can only stand between tokens, and on a pipe it would end the message. */
+const onOneLine = (json: string): string => json.replaceAll('\n', ' ').replaceAll('\r', ' ');
 
 export interface LinkSettings {
   events: UpstreamEvents;
@@ -116,7 +116,7 @@ export class McpLink implements Upstream {
     const json =
       `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{` +
       `"name":${JSON.stringify(call.definition.name)},` +
-      `"arguments":${call.argumentsJson.replace(LINE_ENDS, ' ')},` +
+      `"arguments":${onOneLine(call.argumentsJson)},` +
       `"_meta":${this.metaStart}${JSON.stringify(call.traceparent)}${state}${progress}}}}`;
 
     return new Promise((resolve) => {
