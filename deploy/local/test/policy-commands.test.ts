@@ -17,10 +17,10 @@ const SIGNING = `whsec_${'c2lnbmluZ3NlY3JldHNpZ25p'.repeat(2)}`;
 const SECRETS = {
   OWNER_TOKEN: secretOf('owner'),
   AIDE_KEY: secretOf('aide'),
-  NOTES_HEADERS_AUTHORIZATION: 'header-secret',
+  NOTES_AUTHORIZATION: 'Bearer header-secret',
   LOCAL_ARGS_1: scriptedServerPath,
   LOCAL_ARGS_2: 'argument-secret',
-  LOCAL_ENV_PLAIN: 'variable-secret',
+  LOCAL_PLAIN: 'variable-secret',
   SECRET_CRM: 'vault-secret',
   CHANNEL_OPS_SECRET: SIGNING,
   TRIGGER_HOOK_SECRET: 'trigger-secret-of-some-length',
@@ -91,10 +91,10 @@ afterAll(async () => {
 it('exports no secret, and applying the export changes nothing', async () => {
   expect(exported.code).toBe(0);
   const { LOCAL_ARGS_1, ...secrets } = SECRETS;
-  for (const secret of [...Object.values(secrets), 'channel-secret']) {
+  for (const secret of [...Object.values(secrets), 'header-secret', 'channel-secret']) {
     expect(exported.stdout).not.toContain(secret);
   }
-  expect(exported.stderr).toContain('NOTES_HEADERS_AUTHORIZATION');
+  expect(exported.stderr).toContain('NOTES_AUTHORIZATION');
 
   const applied = await command(
     ['apply', 'live.yaml', '--json', '--operator-key', toolgate.operatorKey],

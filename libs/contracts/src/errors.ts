@@ -190,8 +190,8 @@ export const ERRORS = {
   ),
   idempotency_conflict: entry(
     409,
-    'This idempotency key was used for a different call.',
-    'Use a new key for each distinct call.',
+    'This idempotency key was used for a different call, or for a person with another of the agent’s keys.',
+    'Use a new idempotency key for each distinct call. Retry a call only with the agent’s key that made it, since it may have run.',
   ),
   unavailable: entry(503, 'A part of Toolgate is not answering.', 'Try again shortly.'),
   internal: entry(

@@ -71,19 +71,23 @@ export const readProposal = operation({
   output: z.object({ state: ProposalState, approval: Approval }),
 });
 
+const HandedEvent = OutsideEvent.extend({ person: z.string().optional() });
+export type HandedEvent = z.infer<typeof HandedEvent>;
+
 /**
  * Hands an event to one of an agent's runtimes. Gateways serve it only while one is subscribed, so
- * with none it fails at once, with `NobodyListeningError`.
+ * with none it fails at once, with `NobodyListeningError`. It is `forbidden` if no subscriber's key
+ * may have the events of `person`.
  */
 export function handEventTo(
   workspace: string,
   agent: string,
-): Operation<typeof OutsideEvent, typeof Nothing> {
+): Operation<typeof HandedEvent, typeof Nothing> {
   return {
     name: `events.hand.${workspace}.${agent}`,
     summary: 'Hand an outside event to an agent’s runtime',
     service: 'gateway',
-    input: OutsideEvent,
+    input: HandedEvent,
     output: Nothing,
   };
 }

@@ -98,15 +98,14 @@ export const Custody = z.object({
 });
 export type Custody = z.infer<typeof Custody>;
 
-/** Starts the `key` of a workflow's steps. The people who set the run up follow it. */
-export const RUNS_PREFIX = 'runs:';
-
 export const Caller = Actor.extend({
   workspace: z.string(),
   role: Role.optional(),
   custody: Custody.optional(),
   /** When an earlier person or agent of this id was removed. */
   since: z.number().optional(),
+  /** The same for the id of the person who made an agent's key. */
+  maker_since: z.number().optional(),
 });
 export type Caller = z.infer<typeof Caller>;
 

@@ -13,7 +13,7 @@ const REMIND_MS = 10_000;
 export interface Patience {
   /** Also waits for a server that is not there. Otherwise only a slow one is waited for. */
   waitsForServers?: boolean;
-  /** Ends the waiting. */
+  /** Ends the start after the step that is under way. */
   signal?: AbortSignal;
 }
 
@@ -39,8 +39,8 @@ export class StartUp {
     for (;;) {
       try {
         return void (await step());
-      } catch {
-        await this.pause(`It is waiting for ${what}.`);
+      } catch (error) {
+        await this.pause(`It is waiting for ${what}: ${causeOf(error).replace(/\.$/, '')}.`);
       }
     }
   }
@@ -67,6 +67,10 @@ export class StartUp {
     }
   }
 
+  throwIfStopped(): void {
+    this.patience.signal?.throwIfAborted();
+  }
+
   private mayPass(error: unknown): boolean {
     if (!(error instanceof StartError)) return problemOf(error).code === 'unavailable';
     const cause = error.cause as Error | undefined;
@@ -80,6 +84,6 @@ export class StartUp {
       this.log.warn(`Not ready. ${obstacle}`);
     }
     await sleep(RETRY_MS);
-    this.patience.signal?.throwIfAborted();
+    this.throwIfStopped();
   }
 }

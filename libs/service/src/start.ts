@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { Bus, randomHex } from '@toolgate/bus';
 import { ERASURES } from '@toolgate/contracts';
@@ -121,6 +122,7 @@ async function openServices(
   await startUp.waitFor('the services whose settings it needs', host.models.confirm);
   for (const { service, context } of opened) {
     await recover(service, context);
+    startUp.throwIfStopped();
     await service.start(context);
     eraseDeletedWorkspaces(context);
   }
@@ -172,20 +174,28 @@ export async function startServices(
   }
 }
 
+/** A start is never left behind, since its service may have taken work already. */
+async function runUntil(signal: AbortSignal, service: Service): Promise<void> {
+  const patience = { waitsForServers: true, signal };
+  const running = await startServices([service], readSettings(process.env), patience);
+  if (!signal.aborted) {
+    running.markReady();
+    await once(signal, 'abort');
+  }
+  await running.stop();
+}
+
 /** The whole of a service's entry point. */
 export async function runService(service: Service): Promise<void> {
-  const stopped = new Promise((resolve) =>
-    process.once('SIGINT', resolve).once('SIGTERM', resolve),
-  );
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  process.once('SIGINT', stop).once('SIGTERM', stop);
   try {
-    const starting = startServices([service], readSettings(process.env), { waitsForServers: true });
-    const running = await Promise.race([starting, stopped.then(() => undefined)]);
-    running?.markReady();
-    await stopped;
-    await running?.stop();
+    await runUntil(stopping.signal, service);
     process.exit(0);
   } catch (error) {
-    console.error(error instanceof StartError ? error.message : error);
-    process.exit(1);
+    const wasStopped = stopping.signal.aborted && error === stopping.signal.reason;
+    if (!wasStopped) console.error(error instanceof StartError ? error.message : error);
+    process.exit(wasStopped ? 0 : 1);
   }
 }

@@ -2,7 +2,8 @@ import { TimeoutError } from '@nats-io/transport-node';
 import { AnyObject, operation, recordKind, SYSTEM } from '@toolgate/contracts';
 import { freePort, openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
 import { z } from 'zod';
-import { firstCome, readSettings, Schema, startServices, whileLeased } from '../src';
+import { firstCome, readSettings, runService, Schema, startServices, whileLeased } from '../src';
+import { StartUp } from '../src/start-up';
 
 const STATE = 'TOOLGATE_STATE';
 const DIALS = recordKind({ name: 'dial', owner: 'policy', schema: AnyObject });
@@ -168,6 +169,33 @@ describe('a start', () => {
     await saysOnProbe(port, 'NATS_URL cannot be used');
     stopping.abort();
     await expect(starting).rejects.toThrow('aborted');
+  });
+
+  test('says why what it waits for does not answer', async () => {
+    const startUp = new StartUp({ warn: () => undefined }, { signal: AbortSignal.abort() });
+    const refused = () => Promise.reject(new Error('Permissions Violation'));
+    await expect(startUp.waitFor('the streams', refused)).rejects.toThrow('aborted');
+    expect(startUp.obstacle).toBe('It is waiting for the streams: Permissions Violation.');
+  });
+
+  test.each([
+    ['succeeds', () => undefined],
+    ['times out', () => Promise.reject(new TimeoutError())],
+  ])('that gets SIGTERM in a step that then %s cleans up before it exits', async (_, end) => {
+    const events = [];
+    const [service] = serviceThat(async (context) => {
+      context.onStop(() => void events.push('cleaned up'));
+      process.listeners('SIGTERM').at(-1)();
+      await context.models.confirm();
+      return end();
+    });
+    const { env, exit } = process;
+    Object.assign(process, {
+      env: { ...servers.env, LOG_LEVEL: 'silent' },
+      exit: (code) => events.push(`exit ${code}`),
+    });
+    await runService(service).finally(() => Object.assign(process, { env, exit }));
+    expect(events).toEqual(['cleaned up', 'exit 0']);
   });
 
   test('ends on a fault that waiting would not cure', async () => {

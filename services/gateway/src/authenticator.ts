@@ -9,6 +9,7 @@ import {
   mayUse,
   OPERATOR,
   PEOPLE,
+  removedAt,
   ToolgateError,
   VISITOR,
   type Caller,
@@ -115,10 +116,17 @@ export class Authenticator {
     if (credential.only_for !== undefined && credential.only_for !== usedFor) return undefined;
     const { models } = this.context;
     const { kind, id } = credential.holder;
-    const since = models.get(kind === 'agent' ? FORMER_AGENTS : FORMER_PEOPLE, workspace, id)?.at;
+    const since = removedAt(
+      models,
+      kind === 'agent' ? FORMER_AGENTS : FORMER_PEOPLE,
+      workspace,
+      id,
+    );
     if (kind === 'agent') {
       const custody = custodyOf(credential);
-      return models.get(AGENTS, workspace, id) && { kind, id, workspace, custody, since };
+      const maker_since = removedAt(models, FORMER_PEOPLE, workspace, custody?.made_by);
+      const caller = { kind, id, workspace, custody, since, maker_since };
+      return models.get(AGENTS, workspace, id) && caller;
     }
     const person = models.get(PEOPLE, workspace, id);
     return person && { kind, id, workspace, role: person.role, since };

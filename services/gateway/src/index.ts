@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   AGENTS,
   checkCall,
+  CONSENTS,
   createCall,
   CREDENTIALS,
   FORMER_AGENTS,
@@ -102,7 +103,7 @@ async function drain(server: Server, desk: Desk): Promise<void> {
 export const gatewayService: Service = {
   name: 'gateway',
   owns: [],
-  reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, FORMER_PEOPLE, FORMER_AGENTS],
+  reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, CONSENTS, FORMER_PEOPLE, FORMER_AGENTS],
 
   async start(context) {
     const admission = new Admission(context);

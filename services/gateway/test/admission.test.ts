@@ -90,3 +90,17 @@ test('a keyed call is as old as its key says, so that policy refuses it if a ret
   await desk.place(caller, { tool: 'notes__save_note' }, { door: 'rest', idempotencyKey: 'key' });
   expect(published).toEqual([1000]);
 });
+
+test('a call whose door fails as it is placed gives its room back', async () => {
+  const { admission } = await admissionWith({ env: { TOOLGATE_MAX_OPEN_CALLS: '4' } });
+  const desk = new Desk({ models: { get: () => undefined } }, admission, {});
+  const placed = () => {
+    throw new Error('The door failed.');
+  };
+  for (let turn = 0; turn < 5; turn += 1) {
+    const placing = { door: 'mcp', following: { wantsProgress: false, placed } };
+    await expect(
+      desk.place({ workspace: 'acme', id: 'aide' }, { tool: 'notes__get_echo' }, placing),
+    ).rejects.toThrow('The door failed.');
+  }
+});

@@ -1,9 +1,10 @@
 import { ToolgateClient } from '@toolgate/client';
-import { getCall, hasEnded, type Call } from '@toolgate/contracts';
+import { getCall, hasEnded, problem, type Call } from '@toolgate/contracts';
 import { secretOf, startScriptedToolgate, waitFor, type ScriptedToolgate } from '@toolgate/testing';
 import { joinBus, leaveBus } from './bus-client';
 
 const PRIVATE = 'cleo-alone';
+const CONFLICT = problem('idempotency_conflict');
 const AIDE = { id: 'aide' };
 
 let world: ScriptedToolgate;
@@ -41,7 +42,7 @@ describe.each([
   ['the file’s key', () => secretOf('aide')],
   ['a key of the same admin', () => runtimeKey],
 ])('of a call made for a member with %s, a later key gets only the state', (name, key) => {
-  test('by id, by idempotency key, on the bus and over MCP', async () => {
+  test('by id and over MCP, and a conflict for its idempotency key, whatever the request', async () => {
     const once = { idempotencyKey: `once ${name.length}` };
     const call = await using(key()).call('notes__get_echo', { text: PRIVATE }, once);
     const { id } = call;
@@ -50,14 +51,15 @@ describe.each([
     expectWithheld(await using(laterKey).run(getCall, { id }), call);
     expectWithheld(await using(laterKey).run('calls.cancel', { id }), call);
     for (const text of [PRIVATE, 'a wrong guess']) {
-      expectWithheld(await using(laterKey).call('notes__get_echo', { text }, once), call);
+      await expect(using(laterKey).call('notes__get_echo', { text }, once)).rejects.toMatchObject({
+        problem: CONFLICT,
+      });
     }
     const bus = await joinBus(world, 'aide', laterKey);
     const request = { tool: 'notes__get_echo', arguments: { text: PRIVATE } };
-    expectWithheld(
+    expect(
       await bus.ask('call', request, { 'Idempotency-Key': once.idempotencyKey }),
-      call,
-    );
+    ).toMatchObject({ error: CONFLICT });
 
     const params = { name: 'core_call_wait', arguments: { call_id: id } };
     const { text } = await world.toolgate.fetch('/mcp', {
@@ -107,4 +109,30 @@ test('a rotation passes results on only if a working key is shown', async () => 
   expect(await read(third)).toEqual(call);
   await expect(rotate(runtimeKey)).rejects.toThrow('not a working key');
   expectWithheld(await read(await rotate()), call);
+});
+
+test('a later agent of an id has idempotency keys of its own', async () => {
+  async function callAsNewAgent() {
+    const { key } = await world.as('ada').run('agents.create', { id: 'passing' });
+    const once = { idempotencyKey: 'first' };
+    const call = await using(key.secret).call('notes__get_echo', { text: key.id }, once);
+    await world.as('ada').run('agents.remove', { id: 'passing' });
+    return call.status;
+  }
+  expect([await callAsNewAgent(), await callAsNewAgent()]).toEqual(['succeeded', 'succeeded']);
+});
+
+test('a key that a later person of an id makes gets nothing of the earlier one’s calls', async () => {
+  const ada = world.as('ada');
+  async function keyOfNewEve() {
+    const { token } = await ada.run('people.create', { id: 'eve', role: 'admin' });
+    return (await using(token.secret).run('agents.keys.create', { id: 'novice' })).secret;
+  }
+  const earlierKey = await keyOfNewEve();
+  await ada.run('agents.update', { id: 'novice', acts_for: ['eve'] });
+  const call = await world.as('novice').call('notes__get_echo', { text: PRIVATE });
+  expect(await using(earlierKey).run(getCall, { id: call.id })).toEqual(call);
+
+  await ada.run('people.remove', { id: 'eve' });
+  expectWithheld(await using(await keyOfNewEve()).run(getCall, { id: call.id }), call);
 });

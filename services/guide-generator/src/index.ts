@@ -1,5 +1,7 @@
 import {
   describeTool,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   getAgentGuide,
   getAgentGuidePage,
   getAgentSelfCheck,
@@ -87,7 +89,7 @@ function serveTools({ ask, serve }: ServiceContext, views: Views): void {
 export const guideService: Service = {
   name: 'guide-generator',
   owns: [WRITE_UPS],
-  reads: VIEW_KINDS,
+  reads: [...VIEW_KINDS, FORMER_AGENTS, FORMER_PEOPLE],
 
   async start(context) {
     const views = new Views(context);

@@ -123,3 +123,14 @@ test('an agent names one of its own people, and drafts are bounded in size and n
   ]);
   expect(await titlesFor('dan')).toHaveLength(10);
 });
+
+test('a newcomer with a removed person’s id gets none of their drafts, which leave room', async () => {
+  const [earlier] = (await as('dan').run(listWriteUps, {})).items;
+  await as('ada').run('people.remove', { id: 'dan' });
+  const dan = toolgate.as((await as('ada').run('people.create', { id: 'dan' })).token.secret);
+  await expect(dan.run(getWriteUp, { id: earlier.id })).rejects.toMatchObject(refusal('not_found'));
+  expect((await dan.run(listWriteUps, {})).items).toEqual([]);
+
+  const { id } = await draft('shared', earlier.title, { on_behalf_of: 'dan' });
+  expect((await dan.run(listWriteUps, {})).items).toMatchObject([{ id }]);
+});

@@ -12,6 +12,7 @@ import {
   type ToolSetting,
 } from '@toolgate/contracts';
 import { decide } from '../src/decision/decide';
+import { emptyCall } from '../src/decision/situation';
 import { reachOf } from '../src/rulebook/reach';
 import { Rulebook, RULEBOOK_KINDS } from '../src/rulebook/rulebook';
 import { medianMs, report } from './timing';
@@ -75,7 +76,7 @@ function company(toolCount: number, agentCount: number, setting: ToolSetting): C
 
 /** Goes round the tools and agents, since repeating one call would hide cache misses. */
 function timeDecision(what: string, { rulebook, toolNames, agentIds }: Company): void {
-  const attempt = { args: {}, argumentsJson: '{}', now: Date.now() };
+  const attempt = emptyCall(Date.now());
   let turn = 0;
   const micros =
     1000 *

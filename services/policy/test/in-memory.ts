@@ -20,7 +20,7 @@ import {
   type Tool,
 } from '@toolgate/contracts';
 import { decide } from '../src/decision/decide';
-import type { Attempt } from '../src/decision/situation';
+import { emptyCall, type Attempt } from '../src/decision/situation';
 import { Rulebook, RULEBOOK_KINDS } from '../src/rulebook/rulebook';
 import { configOf, OFFERED, type World } from './world';
 
@@ -100,7 +100,7 @@ export function inMemory(world: World) {
     const person = personOfCall(records.get(AGENTS, WORKSPACE, agent), request.on_behalf_of);
     const situation = rulebook.of(WORKSPACE).situationOf({ agent, person }, request.tool);
     const args = request.arguments ?? {};
-    const attempt = { args, argumentsJson: JSON.stringify(args), now: NOW, ...moment };
+    const attempt = { ...emptyCall(NOW), args, argumentsJson: JSON.stringify(args), ...moment };
     const checks: CheckOutcome[] = [];
     const verdict = decide(situation, attempt, (outcome) => checks.push(outcome));
     const error = verdict.verdict === 'refuse' ? verdict.error : undefined;

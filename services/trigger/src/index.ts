@@ -1,6 +1,8 @@
 import { coalesce } from '@toolgate/bus';
 import {
   AGENTS,
+  FORMER_AGENTS,
+  FORMER_PEOPLE,
   PROPOSAL_HINTS,
   SECOND_MS,
   WORKSPACES,
@@ -67,7 +69,7 @@ async function startDispatching(
 export const triggerService: Service = {
   name: 'trigger',
   owns: [WORKFLOWS, TRIGGERS, TRIGGER_SECRETS, lastApplied('trigger')],
-  reads: [WORKSPACES, AGENTS, WORKFLOWS, TRIGGERS],
+  reads: [WORKSPACES, AGENTS, FORMER_AGENTS, FORMER_PEOPLE, WORKFLOWS, TRIGGERS],
   afterRestore,
 
   async start(context) {

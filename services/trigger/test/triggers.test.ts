@@ -260,6 +260,48 @@ test('an event waits for the agent’s runtime, which gets it labelled', async (
   await runThat('succeeded', { trigger: 'inbox' });
 });
 
+test('a person’s event goes to a key that an admin made only once she allows it', async () => {
+  const { id: key, secret } = await world.as('ben').run(api.createKey, { id: 'aide' });
+  const events: api.OutsideEvent[] = [];
+  const subscription = world.toolgate
+    .as(secret)
+    .subscribe({ onEvent: (event) => events.push(event) });
+  try {
+    await subscription.ready;
+    await triggerOn('mail', { agent: 'aide' });
+    await post('mail', '{"n":1}');
+    await waitFor(async () => {
+      const [run] = (await ada().run(api.listWorkflowRuns, { trigger: 'mail' })).items;
+      return run?.error?.why.includes('cleo, who has not allowed');
+    });
+    expect(events).toEqual([]);
+
+    await world.as('cleo').run(api.giveConsent, { agent: 'aide', key });
+    await waitFor(() => events.length);
+    expect(events[0]).not.toHaveProperty('person');
+  } finally {
+    await subscription.close();
+  }
+});
+
+test('a newcomer with a removed person’s id has none of her runs, and they do not go on', async () => {
+  const addEve = async () =>
+    world.toolgate.as((await ada().run(api.createPerson, { id: 'eve' })).token.secret);
+  const earlier = await addEve();
+  await ada().run(api.createAgent, { id: 'eves', acts_for: ['eve'] });
+  await triggerOn('eves', { agent: 'eves' });
+  await post('eves', '{}');
+  const { id } = await waitFor(async () => (await earlier.run(api.listWorkflowRuns, {})).items[0]);
+
+  await ada().run(api.removePerson, { id: 'eve' });
+  const later = await addEve();
+  expect((await later.run(api.listWorkflowRuns, {})).items).toEqual([]);
+  await expect(later.run(api.cancelWorkflowRun, { id })).rejects.toMatchObject(
+    refusal('not_found'),
+  );
+  expect((await runThat('cancelled', { trigger: 'eves' })).id).toBe(id);
+});
+
 test('the API refuses a runtime’s address on a private network', async () => {
   const deliver_to = { url: world.server.url, secret: SECRET };
   await expect(triggerOn('inward', { deliver_to })).rejects.toMatchObject(

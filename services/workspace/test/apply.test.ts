@@ -88,6 +88,17 @@ test('a changed, dropped or added key replaces the file’s own, and no other', 
   expect(await works(toolgate(), other.secret)).toBe(true);
 });
 
+test('the successors of the file’s key end when the file replaces it', async () => {
+  const company = await Company.found(toolgate());
+  const rotate = async (current_key: string) =>
+    (await company.admin.run('agents.keys.rotate', { ...scout, current_key })).secret;
+  const successor = await rotate(await rotate(company.secret('scout')));
+  await company.apply();
+  expect(await works(toolgate(), successor)).toBe(true);
+  await company.apply({ agents: [{ ...scout, key: company.secret('changed') }] });
+  expect(await works(toolgate(), successor)).toBe(false);
+});
+
 test('a key can be pasted into the file, and follow its agent to a new id', async () => {
   const company = await Company.found(toolgate());
   const { secret: key } = await company.admin.run(createKey, scout);

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
+import { toVariableName } from '@toolgate/contracts';
 import { toEnvLine } from '../config/env-file';
 import type { Variables } from '../config/variables';
 import { holdsSecret } from './secrets';
@@ -21,11 +22,6 @@ const FROM_ENVIRONMENT = /^(?:env:)?([A-Za-z_]\w{0,199})(?::-(.*))?$/s;
 const asText = (text: string): string => text.replaceAll('${', () => '$${');
 
 export const hasReference = (text: string): boolean => REFERENCE.test(text);
-
-function toVariableName(words: string): string {
-  const name = words.toUpperCase().replace(/[^A-Z0-9]+/g, '_');
-  return name.slice(0, 100).replace(/_$/, '');
-}
 
 /** Rewrites one server's values for the configuration file, and keeps what it takes out of them. */
 export class ServerVariables {

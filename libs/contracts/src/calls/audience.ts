@@ -53,9 +53,10 @@ export function maySee(caller: Viewer, call: CallParties & { received_at: number
  * come by a person's data that way.
  */
 export function mayCollect(
-  { custody }: Caller,
-  call: { person?: string; custody?: Custody },
+  { custody, maker_since = 0 }: Caller,
+  call: { person?: string; custody?: Custody; received_at: number },
 ): boolean {
   if (custody === undefined || call.person === undefined) return true;
-  return custody.key === call.custody?.key || custody.made_by === call.person;
+  if (custody.key === call.custody?.key) return true;
+  return custody.made_by === call.person && call.received_at > maker_since;
 }

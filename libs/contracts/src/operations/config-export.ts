@@ -43,6 +43,15 @@ export function withheld(mark: string, ...place: (string | number)[]): string {
   return `${mark}${place.join(' ')}${mark}`;
 }
 
+/** How an import and an export spell the variable that they put in a secret's place. */
+export function toVariableName(words: string): string {
+  const name = words.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '_');
+  return name
+    .replace(/^(?=\d)/, '_')
+    .slice(0, 150)
+    .replace(/_$/, '');
+}
+
 export const ToolDefinitions = z.strictObject({ tools: z.array(Tool) });
 export type ToolDefinitions = z.infer<typeof ToolDefinitions>;
 

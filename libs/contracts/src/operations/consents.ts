@@ -9,7 +9,7 @@ const OneKey = z.strictObject({
   agent: Id,
   key: z
     .string()
-    .regex(/^[\w:,-]{1,200}$/, 'Use a `key` from your list, or the one that a refusal names')
+    .regex(/^[\w:,-]{1,400}$/, 'Use a `key` from your list, or the one that a refusal names')
     .describe('As your list or a refusal names it.'),
 });
 

@@ -6,6 +6,21 @@ import { recordKind } from './kind';
 /** Stands for whatever the configuration file gave an agent: its key, its workflows, its triggers. */
 export const FILE_CUSTODY: Custody = { key: 'file' };
 
+const RUNS_PREFIX = 'runs:';
+
+/** The `key` of the runs that these people set up. */
+export function runsKeyOf(people: string[]): string {
+  return RUNS_PREFIX + people.join();
+}
+
+/** The reverse of `runsKeyOf`. Any other key names nobody. */
+export function peopleInRunsKey(key: string): string[] {
+  return key.startsWith(RUNS_PREFIX) ? key.slice(RUNS_PREFIX.length).split(',') : [];
+}
+
+/** Follows the id of a removed person in the `key` of runs. No id holds a colon. */
+export const REMOVED_SUFFIX = ':removed';
+
 /** The keys with which an agent may use one person's own accounts. */
 export const Consent = z.strictObject({
   agent: Id,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { recordKind } from './kind';
+import { recordKind, type RecordKind } from './kind';
 
 /** When an id was last given up. Whoever or whatever takes it later has no part in what came before. */
 const Former = z.strictObject({ at: z.number() });
+type Former = z.infer<typeof Former>;
 
 const owner = 'workspace';
 
@@ -13,3 +14,28 @@ export const FORMER_CONNECTIONS = recordKind({
   owner: 'connector',
   schema: Former,
 });
+
+interface FormerRecords {
+  get(kind: RecordKind<Former>, workspace: string, id: string): Former | undefined;
+}
+
+/** When the id was last given up, or 0 if it never was. What is no later than that is not its holder's. */
+export function removedAt(
+  records: FormerRecords,
+  kind: RecordKind<Former>,
+  workspace: string,
+  id: string | undefined,
+): number {
+  return (id === undefined ? undefined : records.get(kind, workspace, id))?.at ?? 0;
+}
+
+/** The later of `removedAt` for an agent and for the person that it works for. */
+export function eitherRemovedAt(
+  records: FormerRecords,
+  { workspace, agent, person }: { workspace: string; agent: string; person?: string },
+): number {
+  return Math.max(
+    removedAt(records, FORMER_AGENTS, workspace, agent),
+    removedAt(records, FORMER_PEOPLE, workspace, person),
+  );
+}

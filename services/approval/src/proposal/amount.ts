@@ -10,14 +10,18 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import type { Proposal } from './proposal';
 
-/** What these arguments would move or commit, if the tool is one that does. It never fails. */
+/**
+ * What these arguments would move or commit, if the tool is one that does. It never fails. It may
+ * read with the sign-in of `person`, who must be the one that the arguments come from.
+ */
 export async function amountOf(
   { ask, log, models }: ServiceContext,
   { call, target, risks }: Pick<Proposal, 'call' | 'target' | 'risks'>,
   json: string,
+  person: string | undefined,
 ): Promise<Amount | undefined> {
   if (!risks.includes('money')) return undefined;
-  const { workspace, person } = call;
+  const { workspace } = call;
   const { connection: id, upstream_name, lane } = target;
   if (models.get(CONNECTIONS, workspace, id)?.app === undefined) return UNKNOWN_AMOUNT;
 

@@ -57,7 +57,7 @@ export class Answers {
   async approve(input: ParsedInputOf<typeof approve>, caller: Caller): Promise<Approval> {
     const proposal = await this.findAnswerable(input.id, caller);
     const account = neededAccountOf(this.context.models, proposal, caller.id);
-    const edit = input.arguments && (await this.checkEdit(proposal, input.arguments));
+    const edit = input.arguments && (await this.checkEdit(proposal, input.arguments, caller));
     const at = Date.now();
     const answer = { by: caller.id, at, reason: input.reason };
     return this.settle(
@@ -73,7 +73,7 @@ export class Answers {
     caller: Caller,
   ): Promise<OutputOf<typeof restateAmount>> {
     const proposal = await this.findAnswerable(input.id, caller);
-    const edit = await this.checkEdit(proposal, input.arguments);
+    const edit = await this.checkEdit(proposal, input.arguments, caller);
     return { amount: (edit?.mark ?? proposal.proposed).amount };
   }
 
@@ -108,7 +108,11 @@ export class Answers {
   }
 
   /** Checked ahead, so that a slip of the approver's does not use up the proposal. */
-  private async checkEdit(proposal: Proposal, edited: JsonObject): Promise<Edit | undefined> {
+  private async checkEdit(
+    proposal: Proposal,
+    edited: JsonObject,
+    approver: Caller,
+  ): Promise<Edit | undefined> {
     const json = stringifyExact(edited);
     const mark = markOf(json);
     if (mark.digest === proposal.proposed.digest) return undefined;
@@ -127,7 +131,8 @@ export class Answers {
         next_step: 'Ask for no more than was proposed, or decline it.',
       });
     }
-    return { json, mark: { ...mark, amount: await amountOf(this.context, proposal, json) } };
+    const amount = await amountOf(this.context, proposal, json, approver.id);
+    return { json, mark: { ...mark, amount } };
   }
 
   private async settle(

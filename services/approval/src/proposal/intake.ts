@@ -1,8 +1,7 @@
 import { batchWhileBusy, type Body } from '@toolgate/bus';
 import {
   AGENTS,
-  FORMER_AGENTS,
-  FORMER_PEOPLE,
+  eitherRemovedAt,
   found,
   keyOf,
   PEOPLE,
@@ -165,12 +164,9 @@ export class Intake {
     };
     const json = await bus.bodies.readIfKept(body);
     if (json === undefined) return undefined;
-    const since = Math.max(
-      models.get(FORMER_AGENTS, call.workspace, call.agent)?.at ?? 0,
-      models.get(FORMER_PEOPLE, call.workspace, call.person ?? '')?.at ?? 0,
-    );
+    const since = eitherRemovedAt(models, call);
     const proposal = draftProposal({ call, decision, json, since }, names, Date.now());
-    proposal.proposed.amount = await amountOf(this.context, proposal, json);
+    proposal.proposed.amount = await amountOf(this.context, proposal, json, call.person);
     return { proposal, json };
   }
 

@@ -22,7 +22,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Pricer } from '../price/pricer';
 
 function isOpenTo(caller: Caller, run: Reservation): boolean {
-  return mayCollect(caller, run) && !predates(run.at, caller);
+  return mayCollect(caller, { ...run, received_at: run.at }) && !predates(run.at, caller);
 }
 
 /** Serves what agents ask of billing: prices ahead of a call, and their results after it. */

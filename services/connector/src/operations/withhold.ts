@@ -4,7 +4,6 @@ import { documentForm, isJsonObject, withheld, type JsonObject } from '@toolgate
 const PLAIN_URL =
   /^https?:\/\/[^/@?#\\]+(\/(mcp|sse|api|rest|v\d{1,2}|(openapi|swagger)\.\w{3,4}))*\/?$/;
 const VAULT_REFERENCE = /^(\w{1,10} )?\{\{secrets\.\w+\}\}$/;
-const SCHEME = /^(Bearer|Basic|Token) /i;
 
 const FLAG = /^(-[A-Za-z]|--[a-z-]{1,40})$/;
 const SECRET_FLAG = /^-.*(key|token|secret|pass|pwd|auth|credential)|^-p$/i;
@@ -28,10 +27,11 @@ function isPlainArgument(argument: string, before: string = ''): boolean {
 function textAt(text: string, place: Place): string {
   const field = String(place.at(-1));
   if (VAULT_REFERENCE.test(text)) return text;
-  if (place.includes('headers')) return (SCHEME.exec(text)?.[0] ?? '') + withheld(...place);
+  // As in an import, the variable holds the whole value and is named for the connection and the setting.
+  const [mark, id = '', section] = place;
+  if (section === 'headers' || section === 'env') return withheld(mark, id, field);
   const isSecret =
-    SECRET_FIELDS.includes(field) ||
-    (place.length > 3 && /^(env|server_variables)$/.test(String(place.at(-2))));
+    SECRET_FIELDS.includes(field) || (place.length > 3 && place.at(-2) === 'server_variables');
   const isOpen = OPEN_FIELDS.includes(field) || PLAIN_URL.test(text);
   return isOpen && !isSecret ? text : withheld(...place);
 }

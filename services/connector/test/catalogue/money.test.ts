@@ -7,6 +7,7 @@ import {
   listConnectionTools,
   listTools,
   restateAmount,
+  setPersonalMode,
   tickTools,
   updateConnectionPolicy,
   updateTool,
@@ -33,7 +34,7 @@ beforeAll(async () => {
     env: { TOOLGATE_META_GRAPH_URL: `${vendors.url}/v26.0` },
     config: {
       workspace: { id: 'acme' },
-      people: [{ id: 'owner', role: 'owner' }],
+      people: [{ id: 'owner', role: 'owner' }, { id: 'treasurer' }],
       agents: [{ id: 'buyer', level: 5, acts_for: ['owner'] }],
       connections: [
         connection('meta', 'meta_ads', '/meta'),
@@ -139,6 +140,20 @@ test('a new ad can only be paused, in what agents are shown, what is checked and
   await owner().run(approve, { id });
   await agent().run(getCall, { id: call_id, wait: 20 });
   expect(sent('create_campaign')).toEqual([{ name: 'create_campaign', arguments: args }]);
+});
+
+test('the reads for an edit are made for its approver, and not for the proposal’s person', async () => {
+  const treasurer = toolgate.as(secretOf('treasurer'));
+  const tool = { id: 'pipe', upstream_name: 'create_campaign' };
+  await owner().run(updateTool, { ...tool, approvers: ['owner', 'treasurer'] });
+  await treasurer.run(setPersonalMode, { tool: 'pipe__get_ad_accounts', mode: 'blocked' });
+  const { id } = await propose('pipe__create_campaign', { account_id: 'act_44', daily_budget: 70 });
+
+  const edit = { id, arguments: { account_id: 'act_44', daily_budget: 60 } };
+  const before = sent('get_ad_accounts').length;
+  expect((await treasurer.run(restateAmount, edit)).amount?.known).toBe(false);
+  expect(sent('get_ad_accounts')).toHaveLength(before);
+  expect((await owner().run(restateAmount, edit)).amount?.known).toBe(true);
 });
 
 test('Stripe’s 5000 is $50.00, and the same call to an unknown server has no known amount', async () => {

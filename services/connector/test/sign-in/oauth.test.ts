@@ -1,3 +1,4 @@
+import { createHmac, randomUUID } from 'node:crypto';
 import {
   approve,
   beginSignIn,
@@ -266,6 +267,57 @@ describe('where each member signs in', () => {
       expect(await runAs('owner', 'ada')).toBe('sign_in_needed');
       await as('ada').run('consents.give', { agent: 'assistant', key: 'runs:owner' });
       expect(await runAs('owner', 'owner')).toBe('succeeded');
+    });
+
+    const addDee = async () =>
+      toolgate.as(
+        (await as('owner').run('people.create', { id: 'dee', role: 'admin' })).token.secret,
+      );
+    const HOOK = { id: 'hook', agent: 'assistant', on_behalf_of: 'ada', workflow: 'by-ada' };
+    const SIGNING = secretOf('the sender');
+    let dee;
+
+    /** Switches the trigger on and sends it an event. Answers with the key that lacks consent, if any. */
+    async function fire() {
+      const { version } = await as('owner').run('triggers.review', { id: 'hook' });
+      await as('owner').run('triggers.enable', { id: 'hook', version });
+      const body = JSON.stringify({ id: randomUUID() });
+      const signature = createHmac('sha256', SIGNING).update(body).digest('hex');
+      const headers = { 'x-hub-signature-256': `sha256=${signature}` };
+      const event = (await toolgate.fetch('/v1/hooks/acme/hook', { body, headers })).body;
+      const { id } = await waitFor(async () => {
+        const { items } = await as('ada').run('workflows.runs.list', { trigger: 'hook' });
+        return items.find(({ started_by, ended_at }) => started_by.event === event.id && ended_at);
+      });
+      const { status, steps } = await as('ada').run('workflows.runs.get', { id });
+      return steps[0].details.error?.next_step.split(' ').at(-1) ?? status;
+    }
+
+    test('not a trigger whose secret somebody else chose, whoever edits it and switches it on', async () => {
+      dee = await addDee();
+      await dee.run('triggers.set', { ...HOOK, webhook: { scheme: 'github', secret: SIGNING } });
+      expect(await fire()).toBe('runs:dee,owner');
+      await as('owner').run('triggers.set', { ...HOOK, name: 'N', webhook: { scheme: 'github' } });
+      expect(await fire()).toBe('runs:dee,owner');
+      await as('ada').run('consents.give', { agent: 'assistant', key: 'runs:dee,owner' });
+      expect(await fire()).toBe('succeeded');
+    });
+
+    test('not a later person of an id, who has given no consent and been given none', async () => {
+      await dee.run('agents.update', { id: 'bobs', acts_for: ['bob', 'dee'] });
+      const ownConsents = async () => (await dee.run('consents.list', {})).items;
+      expect(await ownConsents()).toMatchObject([{ key: 'file', allowed: true }]);
+      await as('owner').run(removePerson, { id: 'dee' });
+      const consent = { agent: 'assistant', key: 'runs:dee,owner' };
+      await expect(as('ada').run('consents.give', consent)).rejects.toThrow('person "dee"');
+
+      dee = await addDee();
+      const { items } = await as('ada').run('consents.list', {});
+      expect(items.map(({ key }) => key)).not.toContain(consent.key);
+      await as('ada').run('consents.give', consent);
+      expect(await fire()).toBe('runs:dee:removed,owner');
+      expect(await ownConsents()).toMatchObject([{ key: 'file', allowed: false }]);
+      await as('owner').run('agents.update', { id: 'bobs', acts_for: ['bob'] });
     });
   });
 

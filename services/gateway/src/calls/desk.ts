@@ -121,7 +121,11 @@ export class Desk {
     };
     const holdMs = following?.holdMs ?? HOLD_MS;
     if (isTooLargeToInline(argumentsJson)) empty(request.arguments);
-    following?.placed(call.id);
+    try {
+      following?.placed(call.id);
+    } catch (error) {
+      return this.conclude(call, span, Promise.reject(error), release);
+    }
     const replying =
       key === undefined
         ? this.submit(caller, call, argumentsJson, holdMs)
@@ -232,15 +236,15 @@ export class Desk {
       'workspace',
     );
     for (let attempt = call; ; attempt = { ...call, received_at: Date.now() }) {
-      const use = useOf(key, attempt, argumentsJson, workspace);
+      const use = useOf({ key, since: caller.since }, attempt, argumentsJson, workspace);
       const first = await this.keys.take(use);
       if (first.call_id === call.id) {
         // It must be too old for policy by the time that its key may be taken over.
         const dated = { ...call, received_at: first.received_at };
         return this.submit(caller, dated, argumentsJson, holdMs, true);
       }
-      // A conflict would let a key that may not see the first call's arguments try guesses at them.
-      if (first.request_digest !== use.request_digest && mayCollect(caller, first))
+      // One answer for both, or a key that may not see the first call's arguments could guess at them.
+      if (first.request_digest !== use.request_digest || !mayCollect(caller, first))
         throw new ToolgateError('idempotency_conflict');
 
       const isAbandoned = Date.now() - first.received_at > TAKE_OVER_AFTER_MS;

@@ -14,8 +14,9 @@ export interface KeyUse extends Pick<CallHeader, 'person' | 'custody'> {
   expires_at: Date;
 }
 
+/** `since` sets an agent's keys apart from those of an earlier agent of its id. */
 export function useOf(
-  key: string,
+  { key, since = 0 }: { key: string; since?: number },
   call: CallHeader,
   argumentsJson: string,
   { approvals }: Workspace,
@@ -24,7 +25,7 @@ export function useOf(
   const lapseSeconds =
     person === undefined ? approvals.unattended_lapse_seconds : approvals.lapse_seconds;
   return {
-    _id: sha256(JSON.stringify([workspace, agent, key])),
+    _id: sha256(JSON.stringify([workspace, agent, since, key])),
     workspace,
     call_id: call.id,
     person,

@@ -73,7 +73,12 @@ export class Subscriber {
   }
 
   private async confirm(): Promise<void> {
-    if ((await this.identify()).role === this.caller.role) return;
+    const { role, custody } = await this.identify();
+    if (custody?.made_by !== this.caller.custody?.made_by) {
+      const why = 'The person who made this key was removed, which changes what it is sent.';
+      throw new ToolgateError('unavailable', { why, next_step: 'Subscribe again.' });
+    }
+    if (role === this.caller.role) return;
     throw new ToolgateError('unavailable', {
       why: 'Your role has changed, and with it what you may answer.',
       next_step: 'Subscribe again.',

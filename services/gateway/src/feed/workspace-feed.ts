@@ -1,8 +1,11 @@
 import type { Stop } from '@toolgate/bus';
 import {
+  consentId,
+  CONSENTS,
   getApproval,
   handEventTo,
   hasEnded,
+  isAllowed,
   isAmong,
   listApprovals,
   predates,
@@ -11,7 +14,7 @@ import {
   type Approval,
   type Caller,
   type FeedMessage,
-  type OutsideEvent,
+  type HandedEvent,
   type ProposalState,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
@@ -28,6 +31,13 @@ const encode = (message: FeedMessage): string => stringifyExact(message);
 function concerns(caller: Caller, state: ProposalState): boolean {
   if (caller.kind !== 'agent') return isAmong(state.answerers, caller, state.received_at);
   return state.has_ended && state.agent === caller.id && !predates(state.received_at, caller);
+}
+
+function noKeyAllowedBy(person: string | undefined): ToolgateError {
+  return new ToolgateError('forbidden', {
+    why: `The event is for ${person}, who has not allowed the key of the agent’s runtime.`,
+    next_step: `Ask ${person} to allow it: toolgate consents list`,
+  });
 }
 
 /** The subscribers that one workspace has at this gateway. */
@@ -119,23 +129,37 @@ export class WorkspaceFeed {
     const { id } = subscriber.caller;
     const line = this.runtimes.get(id)?.line ?? new Set<Subscriber>();
     if (line.add(subscriber).size > 1) return;
-    const stop = this.context.bus.requests.serve(handEventTo(this.workspace, id), (event) =>
-      handOver(event, line),
+    const stop = this.context.bus.requests.serve(
+      handEventTo(this.workspace, id),
+      (event, _, stamp) => this.handOver(event, line, stamp),
     );
     this.runtimes.set(id, { line, stop });
   }
-}
 
-/** An agent's runtimes take turns, so that each event starts work once. */
-async function handOver(
-  event: OutsideEvent,
-  line: Set<Subscriber>,
-): Promise<Record<string, never>> {
-  const json = encode({ type: 'event', event });
-  for (const subscriber of [...line]) {
-    if (line.delete(subscriber)) line.add(subscriber);
-    await subscriber.inTurn(() => subscriber.send(json));
-    if (subscriber.isOpen) return {};
+  /** An agent's runtimes take turns, so that each event starts work once. */
+  private async handOver(
+    { person, ...event }: HandedEvent,
+    line: Set<Subscriber>,
+    stamp: number,
+  ): Promise<Record<string, never>> {
+    const { models } = this.context;
+    if (!models.isCurrent(stamp)) await models.confirm();
+    const entitled = [...line].filter(({ caller }) => this.mayHaveEventsOf(person, caller));
+    if (entitled.length === 0 && line.size > 0) throw noKeyAllowedBy(person);
+
+    const json = encode({ type: 'event', event });
+    for (const subscriber of entitled) {
+      if (line.delete(subscriber)) line.add(subscriber);
+      await subscriber.inTurn(() => subscriber.send(json));
+      if (subscriber.isOpen) return {};
+    }
+    throw new ToolgateError('unavailable', { why: 'No runtime of this agent took the event.' });
   }
-  throw new ToolgateError('unavailable', { why: 'No runtime of this agent took the event.' });
+
+  /** Whoever can make a key must not come by a person's events that way. */
+  private mayHaveEventsOf(person: string | undefined, { id: agent, custody }: Caller): boolean {
+    if (person === undefined || custody === undefined) return true;
+    const consent = this.context.models.get(CONSENTS, this.workspace, consentId({ agent, person }));
+    return isAllowed(custody, person, consent);
+  }
 }

@@ -2,6 +2,7 @@ import { newId } from '@toolgate/bus';
 import {
   AGENTS,
   DAY_MS,
+  eitherRemovedAt,
   found,
   isAmong,
   PEOPLE,
@@ -31,8 +32,8 @@ const KEPT_MS = 90 * DAY_MS;
 
 const KIND_WORDS = { feature_request: 'Feature request', problem_report: 'Problem report' };
 
-const isFor = (caller: Caller, { person }: WriteUp): boolean =>
-  isAmong(viewersOf({ person }), caller);
+const isFor = (caller: Caller, { person, created_at }: WriteUp): boolean =>
+  isAmong(viewersOf({ person }), caller, Date.parse(created_at));
 
 /** To anybody else, a write-up does not exist. */
 async function findOwn(records: RecordReader, id: string, caller: Caller): Promise<WriteUp> {
@@ -60,9 +61,13 @@ export class WriteUps {
     const { kind, text } = input;
     const title = oneLine(input.title) || KIND_WORDS[kind];
     const person = this.personFor(caller, input.on_behalf_of);
+    const isOwnDraft = (each: WriteUp): boolean =>
+      each.agent === agent &&
+      each.status === 'draft' &&
+      Date.parse(each.created_at) > eitherRemovedAt(this.context.models, { ...each, workspace });
     return this.context.records.change(caller, async (change) => {
       const all = [...(await change.list(WRITE_UPS, workspace)).values()];
-      const drafts = all.filter((each) => each.agent === agent && each.status === 'draft');
+      const drafts = all.filter(isOwnDraft);
       const same = drafts.find(
         (each) => each.person === person && each.title === title && each.text === text,
       );

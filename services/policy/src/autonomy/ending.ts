@@ -6,6 +6,7 @@ import {
   FORMER_AGENTS,
   FORMER_CONNECTIONS,
   GRANT_END_WORDS,
+  removedAt,
   SECOND_MS,
   SYSTEM,
   TOOLS,
@@ -44,11 +45,11 @@ export function endOutdatedGrants(context: ServiceContext, rulebook: Rulebook): 
   ): GrantEnd['cause'] | undefined {
     const current = rulebook.of(workspace).toolNamed(tool);
     if (!current || !models.get(AGENTS, workspace, agent)) return 'removed';
-    const removals = [
-      models.get(FORMER_AGENTS, workspace, agent),
-      models.get(FORMER_CONNECTIONS, workspace, current.connection.id),
-    ];
-    if (removals.some((former) => former && former.at >= Date.parse(grant.at))) return 'removed';
+    const since = Math.max(
+      removedAt(models, FORMER_AGENTS, workspace, agent),
+      removedAt(models, FORMER_CONNECTIONS, workspace, current.connection.id),
+    );
+    if (Date.parse(grant.at) <= since) return 'removed';
     if (current.connection.revision !== grant.revision) return 'connection';
     return current.tool.fingerprint === grant.fingerprint ? undefined : 'definition';
   }

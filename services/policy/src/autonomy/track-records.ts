@@ -8,6 +8,7 @@ import {
   GRANT_END_WORDS,
   isOthers,
   readPastProposals,
+  removedAt,
   REPRESENT_LEVEL,
   type Autonomy,
   type Caller,
@@ -86,8 +87,8 @@ export class TrackRecords {
     const { id: connection, revision } = governed.connection;
     const from = Math.max(
       Date.now() - RECORD_DAYS * DAY_MS,
-      models.get(FORMER_AGENTS, workspace, pair.agent)?.at ?? 0,
-      models.get(FORMER_CONNECTIONS, workspace, connection)?.at ?? 0,
+      removedAt(models, FORMER_AGENTS, workspace, pair.agent),
+      removedAt(models, FORMER_CONNECTIONS, workspace, connection),
     );
     const asked = { ...pair, from, fingerprint, limit: RECORD_PROPOSALS };
     const { items: proposals } = await ask(readPastProposals, caller, asked);

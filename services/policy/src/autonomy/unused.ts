@@ -7,6 +7,7 @@ import {
   listUnusedTools,
   pageThrough,
   readToolsUsed,
+  removedAt,
   removeUnusedTools,
   ToolgateError,
   UNUSED_DAYS,
@@ -34,11 +35,11 @@ export function serveUnusedTools(context: ServiceContext, rulebook: Rulebook): v
       agent: id,
       from,
     });
-    const removedAt = models.get(FORMER_AGENTS, workspace, id)?.at ?? 0;
+    const since = removedAt(models, FORMER_AGENTS, workspace, id);
     const agent = found(models.get(AGENTS, workspace, id), `agent "${id}"`);
     const has = reachOf(rulebook.of(workspace), agent).map(({ tool }) => tool);
     // An agent that began work lately has not had the time to need all its tools.
-    if (Math.max(first_call_at, removedAt) > from) return { agent, has, unused: [] };
+    if (Math.max(first_call_at, since) > from) return { agent, has, unused: [] };
     const used = new Set(tools);
     const unused = has.filter(
       (tool) => !used.has(nameOf(tool)) && !isOthers(tool.connection, caller),

@@ -8,7 +8,7 @@ function missingConsent(
   { custody }: Attempt,
 ): Objection | undefined {
   if (!usesOwnAccount(tool.connection) || personId === undefined) return undefined;
-  if (custody === undefined || isAllowed(custody, personId, consent)) return undefined;
+  if (custody === 'no_key' || isAllowed(custody, personId, consent)) return undefined;
   return {
     code: 'sign_in_needed',
     setting: `people.${personId}.consents.${agent.id}`,

@@ -57,8 +57,16 @@ export interface Attempt {
     /** The call's agent or person was removed, and another has the id now. */
     isInherited?: boolean;
   };
-  /** Of the key that asks. Absent where only settings are tried, as in a replay. */
-  custody?: Custody;
+  /**
+   * Of the key that asks, with `FILE_CUSTODY` for the file's keys and for connected apps. With
+   * `no_key`, consent is not checked: for trying settings, and for Toolgate's own look-ups.
+   */
+  custody: Custody | 'no_key';
+}
+
+/** For trying settings alone. */
+export function emptyCall(now: number): Attempt {
+  return { args: {}, argumentsJson: '{}', now, custody: 'no_key' };
 }
 
 /** What a check has against a call, and the setting behind it. */

@@ -18,6 +18,7 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
+import type { Attempt } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
 
@@ -39,8 +40,8 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
     const argumentsJson = stringifyExact(request.arguments ?? {});
     const args = JSON.parse(argumentsJson) as JsonObject;
     const checks: CheckOutcome[] = [];
-    const custody = caller.kind === 'agent' ? (caller.custody ?? FILE_CUSTODY) : undefined;
-    const attempt = { args, argumentsJson, now, reachedLimit, custody };
+    const custody = caller.kind === 'agent' ? (caller.custody ?? FILE_CUSTODY) : 'no_key';
+    const attempt: Attempt = { args, argumentsJson, now, reachedLimit, custody };
     const verdict = decide(situation, attempt, (outcome) => checks.push(outcome));
     for (const check of CHECK_NAMES.slice(checks.length)) {
       checks.push({ check, outcome: 'not_reached' });

@@ -2,7 +2,7 @@ import { AGENTS, foreseeTools, found, isOthers, problem, type Prospect } from '@
 import type { ServiceContext } from '@toolgate/service';
 import { ACCESS_CHECKS } from '../decision/access';
 import { CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
-import type { KnownSituation, Situation } from '../decision/situation';
+import { emptyCall, type KnownSituation, type Situation } from '../decision/situation';
 import { WAIT_CHECKS } from '../decision/waits';
 import { reachOf } from '../rulebook/reach';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -10,7 +10,7 @@ import type { Rulebook } from '../rulebook/rulebook';
 function foresee(situation: Situation, now: number): Pick<Prospect, 'verdict' | 'why'> {
   // The first access checks refuse any situation that is not a known one.
   const known = situation as KnownSituation;
-  const attempt = { args: {}, argumentsJson: '{}', now };
+  const attempt = emptyCall(now);
   for (const check of [...ACCESS_CHECKS, ...CHECKS_OF_THE_MOMENT]) {
     const objection = check.objection(known, attempt, {});
     if (objection) return { verdict: 'refuse', why: problem(objection.code, objection).why };

@@ -8,7 +8,7 @@ import {
 import { perRecord } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
 import { decide } from '../decision/decide';
-import type { Attempt, Situation } from '../decision/situation';
+import { emptyCall, type Attempt, type Situation } from '../decision/situation';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
 
@@ -67,12 +67,17 @@ export class Comparison {
 
   of(argumentsJson: string): Shift {
     const args = JSON.parse(argumentsJson) as JsonObject;
-    return shiftBetween(this.before, this.after, { args, argumentsJson, now: this.now });
+    return shiftBetween(this.before, this.after, {
+      args,
+      argumentsJson,
+      now: this.now,
+      custody: 'no_key',
+    });
   }
 
   private sharedShift(refusal: string | undefined): Shift | undefined {
     const { before, after, now } = this;
-    const attempt = { args: {}, argumentsJson: '{}', now };
+    const attempt = emptyCall(now);
     const plain = shiftBetween(whateverTheArguments(before), whateverTheArguments(after), attempt);
     if (plain.from === 'refuse' && plain.to === 'refuse') return plain;
 

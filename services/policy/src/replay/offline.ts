@@ -78,6 +78,7 @@ export function judgeOffline(proposed: ProposedConfig, tools: Tool[]): OfflineJu
       args,
       argumentsJson,
       now: Date.now(),
+      custody: 'no_key',
     });
   };
 }

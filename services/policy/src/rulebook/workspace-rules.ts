@@ -18,6 +18,7 @@ import {
   paidEndpointOf,
   PEOPLE,
   PERSONAL_MODES,
+  removedAt,
   SIGN_INS,
   signInId,
   TEAMS,
@@ -60,8 +61,8 @@ export class WorkspaceRules {
     private readonly toolsByName: ReadonlyMap<string, Tool>,
   ) {
     for (const { agent, tool, grant } of records.list(AUTONOMY, workspaceId).values()) {
-      const removedAt = records.get(FORMER_AGENTS, workspaceId, agent)?.at ?? 0;
-      if (grant && Date.parse(grant.at) > removedAt) {
+      const since = removedAt(records, FORMER_AGENTS, workspaceId, agent);
+      if (grant && Date.parse(grant.at) > since) {
         this.grantsByTool.set(tool, (this.grantsByTool.get(tool) ?? new Map()).set(agent, grant));
       }
     }

@@ -40,7 +40,12 @@ interface Inquiry {
 }
 
 const PERSONAL = { to: 'someone@example.com' };
-const CALL_WITH_PERSONAL_DATA = { args: PERSONAL, argumentsJson: JSON.stringify(PERSONAL), now: 0 };
+const CALL_WITH_PERSONAL_DATA = {
+  args: PERSONAL,
+  argumentsJson: JSON.stringify(PERSONAL),
+  now: 0,
+  custody: 'no_key',
+} as const;
 
 function addTo<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
   const list = lists.get(key);

@@ -3,11 +3,9 @@ import { CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
 import { decide } from '../decision/decide';
 import { grantFor } from '../decision/earned';
 import { describeRule, type RuleOutcomes } from '../decision/rule-outcomes';
-import type { Attempt, KnownSituation, Situation } from '../decision/situation';
+import { emptyCall, type KnownSituation, type Situation } from '../decision/situation';
 import { WAIT_CHECKS } from '../decision/waits';
 import type { GovernedTool } from '../rulebook/governed-tool';
-
-const emptyCall = (now: number): Attempt => ({ args: {}, argumentsJson: '{}', now });
 
 function natureOf({ permission, risks, emailKind }: GovernedTool): Terms {
   return { permission, risks, email_kind: emailKind, waits: [], may_wait: [], may_be_refused: [] };

@@ -1,5 +1,6 @@
 import { HOUR_MS, SYSTEM } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
+import { custodyOfRun } from '../run/custody';
 import { newRun, runIdOf, type Run } from '../run/run';
 import type { RunStore } from '../run/store';
 import { personOf, TRIGGERS, WORKFLOWS, type StoredTrigger } from '../settings/records';
@@ -49,21 +50,20 @@ export class Dispatcher {
     const before = await events.count(workspace, periodOf(first), group.length);
     const room = Math.max(0, trigger.max_runs_per_hour - before);
     const [within, beyond] = [group.slice(0, room), group.slice(room)];
+    const person = personOf(context, workspace, trigger);
+    const custody = custodyOfRun(context.models, { workspace, person, workflow, trigger });
     const runOf = ({ id, type, received_at, queued }: StoredEvent): Run =>
-      newRun(
-        workflow,
-        {
-          _id: runIdOf(id),
-          workspace,
-          agent: trigger.agent,
-          person: personOf(context, workspace, trigger),
-          started_by: { trigger: trigger.id, event: id },
-          started_at: received_at,
-          event_type: type,
-          input_json: queued?.input_json ?? 'null',
-        },
-        trigger.changed_by,
-      );
+      newRun(workflow, {
+        _id: runIdOf(id),
+        workspace,
+        agent: trigger.agent,
+        person,
+        custody,
+        started_by: { trigger: trigger.id, event: id },
+        started_at: received_at,
+        event_type: type,
+        input_json: queued?.input_json ?? 'null',
+      });
     await Promise.all(within.map((event) => this.runs.add(runOf(event))));
     await events.settle(within, 'started');
     if (beyond.length > 0) await this.stop(workspace, trigger);

@@ -6,6 +6,7 @@ import {
   problem,
   SECOND_MS,
   SYSTEM,
+  ToolgateError,
   WORKSPACES,
   type OutsideEvent,
 } from '@toolgate/contracts';
@@ -33,12 +34,19 @@ function eventOf({ started_by, started_at, event_type, input_json }: Run): Outsi
   };
 }
 
-async function toFeed(context: ServiceContext, run: Run): Promise<Failure | undefined> {
-  const { workspace, agent } = run;
+type Setback = Failure & { next_step?: string };
+
+async function toFeed(context: ServiceContext, run: Run): Promise<Setback | undefined> {
+  const { workspace, agent, person } = run;
   try {
-    await context.ask(handEventTo(workspace, agent), { ...SYSTEM, workspace }, eventOf(run));
+    await context.ask(
+      handEventTo(workspace, agent),
+      { ...SYSTEM, workspace },
+      { ...eventOf(run), person },
+    );
     return undefined;
   } catch (error) {
+    if (error instanceof ToolgateError && error.problem.code === 'forbidden') return error.problem;
     const isAbsent = error instanceof NobodyListeningError;
     return {
       why: isAbsent ? 'No runtime of the agent is subscribed.' : 'The feed did not take it.',
@@ -79,15 +87,17 @@ export async function handOver(
   }
 
   const { deliver_to } = await settings.secretsOf(workspace, id);
-  const failure = await (deliver_to ? toWebhook(deliver_to, run) : toFeed(context, run));
+  const failure: Setback | undefined = await (deliver_to
+    ? toWebhook(deliver_to, run)
+    : toFeed(context, run));
   if (failure === undefined) return { status: 'succeeded' };
 
   const now = Date.now();
   const tried = { since: run.started_at, attempts: run.attempts };
   const retryAt = nextAttempt(failure, tried, now, Math.random());
   run.attempts += 1;
-  const next_step = 'Check the agent’s runtime.';
-  const error = problem('upstream_failed', { why: failure.why, next_step });
+  const { why, next_step = 'Check the agent’s runtime.' } = failure;
+  const error = problem('upstream_failed', { why, next_step });
   if (retryAt === undefined) return { status: 'failed', error };
   const until = deliver_to ? retryAt : Math.min(retryAt, now + LONGEST_FEED_PAUSE_MS);
   return { status: 'running', until, error };

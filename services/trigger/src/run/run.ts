@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import {
-  RUNS_PREFIX,
-  type Actor,
-  type Caller,
-  type Custody,
-  type Problem,
-  type RunStatus,
-  type RunStep,
-  type WorkflowRun,
+import type {
+  Caller,
+  Custody,
+  Problem,
+  RunStatus,
+  RunStep,
+  WorkflowRun,
 } from '@toolgate/contracts';
 import { stepsOf, type StoredWorkflow } from '../settings/records';
 
@@ -58,19 +56,9 @@ export function agentOf({ workspace, agent, custody }: Run): Caller {
   return { kind: 'agent', id: agent, workspace, custody };
 }
 
-/** Whoever wrote a run's steps or set it off steers the agent, as the maker of a key could. */
-function custodyOf(hands: (Actor | undefined)[], person: string | undefined): Custody | undefined {
-  const people = new Set(hands.flatMap((hand) => (hand && hand.kind !== 'file' ? hand.id : [])));
-  if (people.size === 0) return undefined;
-  const others = [...people].filter((id) => id !== person).sort();
-  const made_by = others.length > 0 ? others.join() : person;
-  return { key: `${RUNS_PREFIX}${made_by}`, made_by };
-}
-
 export function newRun(
   workflow: StoredWorkflow | undefined,
   start: Omit<Run, 'steps_json' | 'key' | 'status' | 'steps' | 'attempts'>,
-  starter: Actor,
 ): Run {
   const steps_json = workflow?.steps_json ?? '[]';
   return {
@@ -78,7 +66,6 @@ export function newRun(
     workflow: workflow?.id,
     steps_json,
     key: randomUUID(),
-    custody: custodyOf([workflow?.changed_by, starter], start.person),
     status: 'running',
     steps: stepsOf({ steps_json }).map(({ id, tool }) => ({ id, tool, status: 'not_reached' })),
     attempts: 0,

@@ -8,6 +8,7 @@ import {
   listWorkflowRuns,
   MAX_EVENT_BYTES,
   parseExact,
+  predates,
   startWorkflow,
   stringifyExact,
   ToolgateError,
@@ -20,6 +21,7 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import { personOf } from '../settings/records';
 import { findWorkflow } from '../settings/serve-workflows';
+import { custodyOfRun } from './custody';
 import { newRun, type Run } from './run';
 import type { RunStore } from './store';
 
@@ -42,7 +44,8 @@ function viewOf(run: Run): WorkflowRun {
 export function serveRuns(context: ServiceContext, store: RunStore, wake: () => void): void {
   async function findRun(caller: Caller, id: string): Promise<Run> {
     const run = await store.get(caller.workspace, id);
-    return found(caller.role !== 'member' || run?.person === caller.id ? run : null, `run "${id}"`);
+    const isOwn = run?.person === caller.id && !predates(run.started_at, caller);
+    return found(caller.role !== 'member' || isOwn ? run : null, `run "${id}"`);
   }
 
   /** The record decides who sees a call's arguments and result. */
@@ -60,27 +63,27 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
     if (Buffer.byteLength(input_json) > MAX_EVENT_BYTES) {
       throw new ToolgateError('too_large', { why: 'The input is larger than 1 MiB.' });
     }
-    const run = newRun(
-      workflow,
-      {
-        _id: newId('wfr'),
-        workspace: caller.workspace,
-        agent: workflow.agent,
-        person: personOf(context, caller.workspace, workflow),
-        started_by: { person: caller.id },
-        started_at: Date.now(),
-        input_json,
-      },
-      caller,
-    );
+    const { workspace, id: starter } = caller;
+    const person = personOf(context, workspace, workflow);
+    const run = newRun(workflow, {
+      _id: newId('wfr'),
+      workspace,
+      agent: workflow.agent,
+      person,
+      custody: custodyOfRun(context.models, { workspace, person, workflow, starter }),
+      started_by: { person: starter },
+      started_at: Date.now(),
+      input_json,
+    });
     await store.add(run);
     wake();
     return viewOf(run);
   });
 
   context.serve(listWorkflowRuns, async ({ limit, cursor, trigger, ...filter }, caller) => {
-    const person = caller.role === 'member' ? caller.id : undefined;
-    const which = { ...filter, workspace: caller.workspace, person, 'started_by.trigger': trigger };
+    const { workspace, role, id: person, since = 0 } = caller;
+    const own = role === 'member' ? { person, started_at: { $gt: since } } : {};
+    const which = { ...filter, ...own, workspace, 'started_by.trigger': trigger };
     return toPage((await store.list(which, limit + 1, cursor)).map(viewOf), limit, ({ id }) => id);
   });
 

@@ -1,5 +1,5 @@
 import { coalesce } from '@toolgate/bus';
-import { SECOND_MS } from '@toolgate/contracts';
+import { eitherRemovedAt, SECOND_MS } from '@toolgate/contracts';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Settings } from '../settings/settings';
 import { handOver } from './hand-over';
@@ -49,6 +49,7 @@ export class Worker {
   private async work(run: Run): Promise<void> {
     const { context, settings, store } = this;
     try {
+      if (await this.hasOutlivedAnId(run)) run.is_cancelled = true;
       const rest = await (run.workflow === undefined
         ? handOver(context, settings, run)
         : new Stepper(context, store, run).advance());
@@ -57,6 +58,13 @@ export class Worker {
       if (err instanceof RunTakenOver) return;
       context.log.warn({ err, run_id: run._id }, 'A run will be resumed');
     }
+  }
+
+  /** It must not go on as, or for, whoever has the id next. */
+  private async hasOutlivedAnId(run: Run): Promise<boolean> {
+    const { models } = this.context;
+    if (!models.isCurrent()) await models.confirm();
+    return run.started_at <= eitherRemovedAt(models, run);
   }
 
   private release(run: Run): void {

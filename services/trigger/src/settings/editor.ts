@@ -9,6 +9,7 @@ import {
 } from '@toolgate/contracts';
 import { sha256, type Change, type RecordReader, type Sealer } from '@toolgate/service';
 import {
+  handOf,
   switched,
   TRIGGER_SECRETS,
   TRIGGERS,
@@ -83,7 +84,11 @@ export class Editor {
     const version = this.sealer.digest(sortKeys([fields, secrets]));
     const before = await this.makeRoom(TRIGGERS, id);
     if (before?.version === version) return before;
-    const after = { ...fields, version, ...switched(false, this.caller) };
+    const off = switched(false, this.caller);
+    const saved = handOf(off);
+    const earlier = await openSecrets(this.change, this.sealer, this.where(id));
+    const chosen = earlier.webhook === secrets.webhook ? before?.secret_chosen : saved;
+    const after = { ...fields, version, ...off, saved, secret_chosen: webhook && chosen };
     const sealed = this.sealer.seal(secrets, placeOf(this.workspace, id));
     await this.change.set(TRIGGER_SECRETS, this.where(id), { sealed });
     await this.change.set(TRIGGERS, this.where(id), after);

@@ -1,15 +1,16 @@
 import {
+  Actor,
   AGENTS,
   parseExact,
   personOfCall,
   recordKind,
   Switch,
+  Time,
   Trigger,
   TriggerView,
-  WebhookScheme,
   webhookPath,
+  WebhookScheme,
   Workflow,
-  type Actor,
   type WorkflowStep,
   type WorkflowView,
 } from '@toolgate/contracts';
@@ -21,6 +22,10 @@ const owner = 'trigger';
 
 /** `version` is a digest of everything that a review shows, and of the secrets. */
 const Versioned = { ...Switch.shape, version: z.string() };
+
+/** Who did something, and when, since their id may pass to another. */
+const Hand = z.object({ by: Actor, at: Time });
+export type Hand = z.infer<typeof Hand>;
 
 const StoredWorkflow = Workflow.omit({ steps: true }).extend({
   ...Versioned,
@@ -34,6 +39,9 @@ const StoredTrigger = Trigger.extend({
   webhook: z.object({ scheme: WebhookScheme }).optional(),
   deliver_to: TriggerView.shape.deliver_to,
   off_because: z.string().optional(),
+  saved: Hand,
+  /** Whoever chose the signing secret can send events, also after somebody else's edit. */
+  secret_chosen: Hand.optional(),
 });
 export type StoredTrigger = z.infer<typeof StoredTrigger>;
 
@@ -56,6 +64,10 @@ export const TRIGGER_SECRETS = recordKind({
 
 export function switched(enabled: boolean, { kind, id }: Actor): Switch {
   return { enabled, changed_by: { kind, id }, changed_at: new Date().toISOString() };
+}
+
+export function handOf({ changed_by, changed_at }: Switch): Hand {
+  return { by: changed_by, at: changed_at };
 }
 
 export function stepsOf({ steps_json }: { steps_json: string }): WorkflowStep[] {

@@ -6,6 +6,7 @@ import {
   getWorkflow,
   listWorkflows,
   pageThrough,
+  predates,
   removeWorkflow,
   reviewWorkflow,
   setWorkflow,
@@ -51,8 +52,10 @@ function serveDrafts(context: ServiceContext, settings: Settings): void {
     const workflow = Workflow.parse({ ...draft, agent: caller.id });
     refuseFault(faultOfRunner(context, caller.workspace, workflow) ?? faultOfWorkflow(workflow));
     // Once a person has switched or edited it, it is theirs.
-    const isOwnDraft = ({ changed_by }: StoredWorkflow): boolean =>
-      changed_by.kind === 'agent' && changed_by.id === caller.id;
+    const isOwnDraft = ({ changed_by, changed_at }: StoredWorkflow): boolean =>
+      changed_by.kind === 'agent' &&
+      changed_by.id === caller.id &&
+      !predates(Date.parse(changed_at), caller);
 
     const stored = await settings.edit(caller, async (editor) => {
       const present = await editor.change.list(WORKFLOWS, caller.workspace);

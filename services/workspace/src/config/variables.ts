@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, toVariableName, type JsonObject } from '@toolgate/contracts';
 
 /** Gives each withheld secret a variable of its own, and escapes text that only looks like one. */
 export function nameVariables(
@@ -9,11 +9,7 @@ export function nameVariables(
   const withheld = new RegExp(`${mark}(.*?)${mark}`, 'gs');
 
   function variableFor(place: string): string {
-    const plain = place
-      .toUpperCase()
-      .replaceAll(/[^A-Z0-9]+/g, '_')
-      .replace(/^(?=\d)/, '_')
-      .slice(0, 150);
+    const plain = toVariableName(place);
     let name = plain;
     for (let count = 2; names.has(name); count += 1) name = `${plain}_${count}`;
     names.add(name);

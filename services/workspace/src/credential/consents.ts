@@ -1,10 +1,13 @@
 import {
+  AGENTS,
   consentId,
   CONSENTS,
   CREDENTIALS,
   FILE_CUSTODY,
   FORMER_AGENTS,
   FORMER_PEOPLE,
+  peopleInRunsKey,
+  REMOVED_SUFFIX,
   type Consent,
 } from '@toolgate/contracts';
 import type { Change } from '@toolgate/service';
@@ -66,12 +69,22 @@ export async function retireAgentId(change: Change, agent: Place): Promise<void>
   await change.set(FORMER_AGENTS, agent, { at: Date.now() }, false);
 }
 
-/** A later person of this id has consented to nothing, and has made none of the keys. */
+async function endConsentsAbout(change: Change, { workspace, id }: Place): Promise<void> {
+  for (const agent of (await change.list(AGENTS, workspace)).values()) {
+    if (agent.connected_app !== undefined || !agent.acts_for.includes(id)) continue;
+    await write(change, workspace, { agent: agent.id, person: id, keys: [] });
+  }
+  const isThem = (name: string): boolean => name === id || name === id + REMOVED_SUFFIX;
+  for (const consent of (await change.list(CONSENTS, workspace)).values()) {
+    const keys = consent.keys.filter((key) => !peopleInRunsKey(key).some(isThem));
+    if (keys.length < consent.keys.length) await write(change, workspace, { ...consent, keys });
+  }
+}
+
+/** A later person of this id has given no consent, has been given none, and has made no key. */
 export async function retirePersonId(change: Change, person: Place): Promise<void> {
   const { workspace } = person;
-  for (const consent of (await change.list(CONSENTS, workspace)).values()) {
-    if (consent.person === person.id) await write(change, workspace, { ...consent, keys: [] });
-  }
+  await endConsentsAbout(change, person);
   for (const [id, key] of await change.list(CREDENTIALS, workspace, 'agent/')) {
     if (key.made_by !== person.id) continue;
     const made_by = `${person.id} (removed)`;

@@ -10,7 +10,9 @@ import {
   keysAllowedBy,
   listConsents,
   pageThrough,
-  RUNS_PREFIX,
+  PEOPLE,
+  peopleInRunsKey,
+  REMOVED_SUFFIX,
   ToolgateError,
   withdrawConsent,
   type Agent,
@@ -24,7 +26,18 @@ import { hasExpired } from '../rules/expiry';
 
 type OneKey = Pick<KeyConsent, 'agent' | 'key'>;
 
-const isRuns = (key: string): boolean => key.startsWith(RUNS_PREFIX);
+const isRuns = (key: string): boolean => peopleInRunsKey(key).length > 0;
+
+/** Or the consent would be there for whoever is given that id next. */
+async function requirePeopleIn(
+  reader: RecordReader,
+  workspace: string,
+  key: string,
+): Promise<void> {
+  for (const id of peopleInRunsKey(key).filter((name) => !name.endsWith(REMOVED_SUFFIX))) {
+    found(await reader.get(PEOPLE, workspace, id), `person "${id}"`);
+  }
+}
 
 /** A connected app is its person's consent already, and they disconnect it to withdraw that. */
 function asksConsentOf({ acts_for, connected_app }: Agent, person: string): boolean {
@@ -62,6 +75,7 @@ export function serveConsents(context: ServiceContext): void {
       const exists = (id: string): boolean =>
         working.has(id) || isRuns(id) || id === FILE_CUSTODY.key;
       found(exists(key) ? key : undefined, `working key "${key}" of this agent`);
+      if (allowed) await requirePeopleIn(change, workspace, key);
       if (!allowed && working.get(key)?.made_by === caller.id) {
         const why = 'You made this key yourself, so it may always use your accounts.';
         throw new ToolgateError('conflict', { why, next_step: 'Revoke the key.' });

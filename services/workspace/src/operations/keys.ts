@@ -41,10 +41,11 @@ function findKey(keys: Keyring, keyId: string): Credential {
   return found(key, 'key of this agent with that id');
 }
 
-type KeyTerms = Omit<Terms, 'source'>;
-
-/** Whoever shows a working key has its results and consents already, so its successor may too. */
-function termsOfSuccessor(keys: Keyring, secret: string, nowMs: number): KeyTerms {
+/**
+ * Whoever shows a working key has its results and consents already, so its successor may too. It
+ * has the same source, so that the successor of the file's key ends when the file replaces that.
+ */
+function termsOfSuccessor(keys: Keyring, secret: string, nowMs: number): Terms {
   const hash = sha256(secret);
   const current = keys.credentials.find((key) => key.hash === hash && !hasExpired(key, nowMs));
   if (current === undefined) {
@@ -54,10 +55,10 @@ function termsOfSuccessor(keys: Keyring, secret: string, nowMs: number): KeyTerm
     });
   }
   const custody = custodyOf(current);
-  return { made_by: custody?.made_by, successor_of: custody?.key };
+  return { source: current.source, made_by: custody?.made_by, successor_of: custody?.key };
 }
 
-async function addKey(keys: Keyring, terms: KeyTerms, nowMs: number): Promise<Issued> {
+async function addKey(keys: Keyring, terms: Terms, nowMs: number): Promise<Issued> {
   refusePastExpiry(terms.expires_at, nowMs);
   await keys.revoke((key) => hasExpired(key, nowMs));
   if (keys.credentials.length >= MAX_KEYS_PER_AGENT) {
@@ -66,7 +67,7 @@ async function addKey(keys: Keyring, terms: KeyTerms, nowMs: number): Promise<Is
       next_step: 'Revoke one, or rotate them with no grace.',
     });
   }
-  return keys.issue({ source: 'api', ...terms });
+  return keys.issue(terms);
 }
 
 /** A key that ends sooner than the grace keeps its own expiry. */
@@ -100,18 +101,18 @@ export function serveKeys(context: ServiceContext): void {
 
   serve(createKey, ({ id, expires_at }, caller) =>
     changeKeys(caller, id, (keys, nowMs) =>
-      addKey(keys, { expires_at, made_by: caller.id }, nowMs),
+      addKey(keys, { source: 'api', expires_at, made_by: caller.id }, nowMs),
     ),
   );
 
   serve(rotateKey, ({ id, expires_at, grace_seconds, current_key }, caller) =>
     changeKeys(caller, id, async (keys, nowMs) => {
-      const custody =
+      const terms: Terms =
         current_key === undefined
-          ? { made_by: caller.id }
+          ? { source: 'api', made_by: caller.id }
           : termsOfSuccessor(keys, current_key, nowMs);
       await endKeys(keys, grace_seconds * SECOND_MS, nowMs);
-      return addKey(keys, { expires_at, ...custody }, nowMs);
+      return addKey(keys, { expires_at, ...terms }, nowMs);
     }),
   );
 
