@@ -9,6 +9,8 @@ export function tuneHeap(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Otherwise the young generation is collected when it is four fifths full.
   setFlagsFromString('--no-minor-gc-task');
+  // More threads would take every core of a small machine from the calls.
+  setFlagsFromString('--concurrent-marking-max-worker-num=1');
   // On a machine with much memory, the heap would grow fourfold between collections.
   setFlagsFromString('--heap-growing-percent=50');
 }

@@ -49,6 +49,8 @@ export const connectorService: Service = {
     const vault = new Vault(context, sealer);
     const keys = { sealer, vault, signIns: await startSignIns(context, sealer, vault) };
     const claims = await Claims.open(context.database);
+    context.onStop(() => claims.closeEnded());
+    context.every(SECOND_MS / 10, () => claims.closeEnded());
     context.every(SECOND_MS, () => sweepClaims(claims, context.bus, Date.now()));
 
     context.onStop(await serveLane(context, 'shared', { keys, claims }));

@@ -1,4 +1,3 @@
-import { batchWhileBusy } from '@toolgate/bus';
 import type { CallKey, Source } from '@toolgate/contracts';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
@@ -23,6 +22,7 @@ export interface Claim {
 
 export class Claims {
   private readonly insert: (claim: Claim) => Promise<Claim>;
+  private readonly ended: string[] = [];
 
   private constructor(private readonly claims: mongo.Collection<Claim>) {
     this.insert = firstCome(claims);
@@ -47,12 +47,19 @@ export class Claims {
     return (await this.insert(claim)).token === claim.token;
   }
 
-  readonly close = batchWhileBusy(async (ids: string[]): Promise<void> => {
+  /** Nobody waits for this. Left open, a claim only has an outcome published too late to count. */
+  closeSoon(id: string): void {
+    this.ended.push(id);
+  }
+
+  async closeEnded(): Promise<void> {
+    const ids = this.ended.splice(0);
+    if (ids.length === 0) return;
     await this.claims.updateMany(
       { _id: { $in: ids } },
       { $set: { closed_at: new Date() }, $unset: { due_at: '' } },
     );
-  });
+  }
 
   overdue(now: number): Promise<Claim[]> {
     return this.claims.find({ due_at: { $lt: new Date(now) } }, { limit: SWEEP_BATCH }).toArray();

@@ -159,8 +159,7 @@ export class Dispatcher {
       sent_at: sentAt,
     };
     await this.persist(() => this.context.bus.calls.publish({ event, body: resultJson }));
-    // Left open, the claim only makes the sweeper publish an outcome that comes too late to count.
-    if (needsClaim) this.claims.close(call.id).catch(() => undefined);
+    if (needsClaim) this.claims.closeSoon(call.id);
   }
 
   private claim(

@@ -11,7 +11,7 @@ export async function sweepClaims(claims: Claims, bus: Bus, now: number): Promis
       await bus.calls.publish({
         event: { type: 'finished', call, at: now, source, approval_id, ...ending },
       });
-      await claims.close(call.id);
+      claims.closeSoon(call.id);
     }),
   );
 }
