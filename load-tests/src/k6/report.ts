@@ -73,7 +73,7 @@ function vitalsPlots({ name, vitals }: Outcome): Plot[] {
   });
   return [
     plot('resident memory in MB', 'megabytes'),
-    plot('call stream in MB', 'streamMegabytes'),
+    plot('streams in MB', 'streamMegabytes'),
     plot('lag of the record in s', 'lagSeconds'),
   ];
 }
