@@ -20,6 +20,11 @@ const LOWER_SHARES = [0.25, 0.5];
 
 const holds = ({ faults, misses }: Run): boolean => faults.length + misses.length === 0;
 
+function showProgress({ stages, faults, misses }: Run): void {
+  const figures = stages.map(({ stage, p99Ms }) => `${stage.rate}/s: p99 ${p99Ms.toFixed(1)} ms`);
+  console.error(`  ${[...figures, ...faults, ...misses].join('; ')}`);
+}
+
 /** Plays one scenario at its target, and a steady one at other rates too. */
 export async function conduct(
   name: ScenarioName,
@@ -36,11 +41,7 @@ export async function conduct(
   async function playAt(rate: number): Promise<Run> {
     const run = await player.play([{ ...step, rate }]);
     curve.push(...run.stages);
-    console.error(
-      `  ${rate}/s: p99 ${run.stages[0]?.p99Ms.toFixed(1)} ms`,
-      ...run.faults,
-      ...run.misses,
-    );
+    showProgress(run);
     return run;
   }
 
@@ -49,6 +50,7 @@ export async function conduct(
     faults.push(...(await playAt(Math.ceil(step.rate * share))).faults);
   }
   const run = await player.play(stages);
+  showProgress(run);
   if (hasCurve) curve.push(...run.stages);
   if (scenario.needsLimit && run.stages.every(({ turnedAway }) => turnedAway === 0)) {
     faults.push('no call was turned away');

@@ -45,7 +45,7 @@ export class NatsSocket {
       this.socket.onmessage = (event) => {
         const lines = (this.unread + asText(event?.data as ArrayBuffer)).split(CRLF);
         this.unread = lines.pop() as string;
-        for (const line of lines) this.read(line, resolve);
+        for (const line of lines) this.read(line, resolve, reject);
       };
     });
   }
@@ -59,7 +59,7 @@ export class NatsSocket {
     this.socket.close();
   }
 
-  private read(line: string, onSignedIn: () => void): void {
+  private read(line: string, onSignedIn: () => void, onRefused: (error: Error) => void): void {
     if (this.repliedTurn !== undefined) {
       this.onReply(this.repliedTurn, line);
       this.repliedTurn = undefined;
@@ -67,6 +67,7 @@ export class NatsSocket {
     else if (line.startsWith('INFO ') && line.includes('"nonce"')) this.signIn(line);
     else if (line === 'PING') this.socket.send(`PONG${CRLF}`);
     else if (line === 'PONG') onSignedIn();
+    else if (line.includes('Authentication Timeout')) onRefused(new Error(line));
     else if (line.startsWith('-ERR')) throw new Error(`NATS answered ${line}`);
   }
 

@@ -5,9 +5,28 @@ import { NatsSocket } from './nats-socket';
 import { plan, type Tally } from './tally';
 
 const PATIENCE_MS = 40_000;
+const SIGN_IN_ATTEMPTS = 3;
 
 const now = (): number => execution.instance.currentTestRunDuration;
 const pause = (ms: number): Promise<void> => new Promise((resume) => setTimeout(resume, ms));
+
+/** NATS gives a connection two seconds to sign in, and its clients try again if they miss that. */
+async function signIn(
+  agent: number,
+  onReply: (turn: number, body: string) => void,
+  attempt: number = 1,
+): Promise<NatsSocket> {
+  const socket = new NatsSocket(agent, onReply);
+  try {
+    await socket.signedIn;
+    return socket;
+  } catch (error) {
+    socket.close();
+    if (attempt === SIGN_IN_ATTEMPTS) throw error;
+    console.warn(`Signing in to the bus again, after: ${String(error)}`);
+    return signIn(agent, onReply, attempt + 1);
+  }
+}
 
 /**
  * An iteration of k6 cannot outlast its sockets, so one iteration holds a socket for each agent and
@@ -27,11 +46,7 @@ export async function overBus(tally: Tally): Promise<void> {
 
   const sockets: NatsSocket[] = [];
   try {
-    while (sockets.length < plan.agents) {
-      const socket = new NatsSocket(sockets.length, onReply);
-      sockets.push(socket);
-      await socket.signedIn;
-    }
+    while (sockets.length < plan.agents) sockets.push(await signIn(sockets.length, onReply));
     const startedAt = now();
     for (let turn = 0; turn < rate * seconds; turn += 1) {
       const dueAt = startedAt + (turn * 1000) / rate;
