@@ -19,9 +19,9 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import { assertMayUse } from '../authenticator';
 import { toJson, type CallReply } from '../calls/call-reply';
+import { CompiledCallRequest } from '../calls/call-request';
 import type { Desk } from '../calls/desk';
 import { parseBody } from '../http/body';
-import { CompiledCallRequest } from '../rest/calls';
 import type { BusFeeds } from './bus-feeds';
 import type { Holders } from './holders';
 import type { Outlet } from './outlet';

@@ -2,7 +2,6 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { problemOf } from '@toolgate/bus';
 import {
   Call,
-  CallRequest,
   CORE_TOOLS,
   GuidePage,
   parseInput,
@@ -14,8 +13,8 @@ import {
   type Operation,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
-import { z } from 'zod';
 import type { CallReply } from '../calls/call-reply';
+import { CompiledCallRequest } from '../calls/call-request';
 import type { Desk, Following } from '../calls/desk';
 import { problemResult, toToolResult } from './tool-result';
 
@@ -24,8 +23,6 @@ export interface ToolCall {
   arguments?: JsonObject;
   _meta?: JsonObject;
 }
-
-const CompiledCallRequest = z.compile(CallRequest);
 
 const CORE_OPERATIONS = new Map(
   Object.entries<CoreTool>(CORE_TOOLS).map(([name, { operation }]) => [name, operation]),

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import {
-  CallRequest,
   checkCall,
   ERRORS,
   hasEnded,
@@ -9,13 +8,11 @@ import {
   type Caller,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
-import { z } from 'zod';
 import { toJson, type CallReply } from '../calls/call-reply';
+import { CompiledCallRequest } from '../calls/call-request';
 import type { Desk } from '../calls/desk';
 import { readJson } from '../http/body';
 import { sendJson } from '../http/reply';
-
-export const CompiledCallRequest = z.compile(CallRequest);
 
 function httpStatusOf({ call }: CallReply): number {
   if (!hasEnded(call.status)) return 202;

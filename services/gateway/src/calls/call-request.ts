@@ -1,0 +1,5 @@
+import { CallRequest } from '@toolgate/contracts';
+import { z } from 'zod';
+
+/** Every door reads a call with this. */
+export const CompiledCallRequest = z.compile(CallRequest);
