@@ -6,12 +6,10 @@ import { namesIn } from '../../vault/references';
 import type { Upstream, UpstreamEvents } from '../upstream';
 import { openMcp } from './open';
 import { openPerAccount } from './per-account';
+import { openCommand } from './stdio/open-command';
 
-/** A command may have to install itself first, as with `npx`. */
-const COMMAND_START_MS = 60 * SECOND_MS;
 const URL_CONNECT_MS = 15 * SECOND_MS;
 
-type Command = Extract<McpSetup, { command: string }>;
 type Remote = Extract<McpSetup, { url: string }>;
 
 function namedValues(mcp: McpSetup): NamedValue[] {
@@ -22,17 +20,6 @@ function namedValues(mcp: McpSetup): NamedValue[] {
     return flag && value ? [flag, value] : [before.startsWith('-') ? before : '', arg];
   });
   return [...Object.entries(mcp.env), ...flags];
-}
-
-async function openCommand(mcp: Command, context: AdapterContext): Promise<Upstream> {
-  const { credentials, directory: cwd = process.cwd(), events, log, signal } = context;
-  const env: Record<string, string> = {};
-  for (const [name, value] of Object.entries(mcp.env)) {
-    env[name] = await credentials.fill(value, basename(mcp.command));
-  }
-  const hide = credentials.removerFor(undefined).fromText;
-  const target = { ...mcp, env, cwd, connectTimeoutMs: COMMAND_START_MS };
-  return openMcp({ ...target, secrets: [], hide, signal }, events, log);
 }
 
 function openRemote({ url, headers, oauth }: Remote, context: AdapterContext): Promise<Upstream> {
@@ -65,5 +52,6 @@ export const mcpAdapter: Adapter<McpSetup> = {
   urls: (mcp) => ('url' in mcp ? [mcp.url] : []),
   secrets: (mcp) => secretsAmong(namedValues(mcp)),
   signIn: (mcp) => ('url' in mcp && mcp.oauth ? { ...mcp.oauth, server: mcp.url } : undefined),
-  open: (mcp, context) => ('url' in mcp ? openRemote(mcp, context) : openCommand(mcp, context)),
+  open: (mcp, context) =>
+    'url' in mcp ? openRemote(mcp, context) : openCommand(mcp, context, { events: context.events }),
 };
