@@ -20,6 +20,7 @@ import {
   searchDirectory,
   updateAgent,
   updateBillingSettings,
+  updateConnectionPolicy,
   updateTool,
   type Call,
   type JsonObject,
@@ -241,6 +242,15 @@ describe('an endpoint that may do more than read', () => {
         async () => (await shop.owner.run(getApproval, { id })).call_status === 'refused',
       );
     }));
+
+  test('cannot be edited to cost more while it would wait out a rate limit', async () => {
+    const id = (await propose()).approval?.id as string;
+    posts.price = perCall(0.002);
+    await shop.owner.run(updateConnectionPolicy, { id: 'monid', limits: { per_day: 1 } });
+    const approving = shop.owner.run(approve, { id, arguments: {} });
+    await expect(approving).rejects.toThrow('more than was quoted');
+    await shop.owner.run(updateConnectionPolicy, { id: 'monid', limits: { per_day: 10_000 } });
+  });
 
   test('spends nothing if its quote has lapsed', () =>
     expectNothingSpent(async () => {

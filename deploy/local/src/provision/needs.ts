@@ -53,7 +53,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
   },
   approval: {
     collections: ['arguments', 'deliveries', 'lines', 'proposals', 'receipts', 'turns'],
-    asks: [contracts.checkAgentCall, contracts.readCall, ...Object.values(contracts.stateAmountIn)],
+    asks: [contracts.checkApproval, contracts.readCall, ...Object.values(contracts.stateAmountIn)],
     feeds: ['policy', 'approval'],
     takes: ['approval'],
   },

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { CallHeader, Grant } from '../calls/events';
+import { Problem } from '../errors';
+import { Cost } from '../money';
 import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
 import { Team } from '../records/workspace';
 import {
@@ -169,6 +172,14 @@ export const clearLookUp = operation({
   service,
   input: z.strictObject({ tool: ToolName, arguments: AnyObject, person: Id.optional() }),
   output: z.object({ fingerprint: z.string().optional().describe('Absent unless it may run.') }),
+});
+
+export const checkApproval = operation({
+  name: 'policy.check-approval',
+  summary: 'Say what would refuse an approved call, beyond what it waits out, with no effect',
+  service,
+  input: z.strictObject({ call: CallHeader, grant: Grant, arguments: AnyObject }),
+  output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
 });
 
 export const pingPolicy = operation({

@@ -1,32 +1,22 @@
 import {
-  checkAgentCall,
-  formatMicros,
   mayCollect,
-  stringifyExact,
-  SYSTEM,
   ToolgateError,
   type Approval,
   type ApprovalStatus,
   type approve,
   type Caller,
   type decline,
-  type ErrorCode,
-  type JsonObject,
   type OutputOf,
   type ParsedInputOf,
   type restateAmount,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { neededAccountOf } from './account';
-import { markOf } from './admit';
-import { amountOf } from './amount';
-import { statusAt, type ArgumentsMark, type Proposal } from './proposal';
+import { checkEdit, type Edit } from './edit';
+import { statusAt, type Proposal } from './proposal';
 import { mayAnswer, type Queue } from './queue';
 import { afterRelays, type Relay } from './relay';
 import type { ProposalStore } from './store';
-
-/** An approved call waits these out, so they are no reason to turn an edit down. */
-const PASSING_REFUSALS: ErrorCode[] = ['rate_limited', 'connection_paused'];
 
 const ENDINGS: Partial<Record<ApprovalStatus, string>> = {
   approved: 'This proposal was already approved.',
@@ -34,11 +24,6 @@ const ENDINGS: Partial<Record<ApprovalStatus, string>> = {
   lapsed: 'This proposal has lapsed.',
   withdrawn: 'The agent withdrew this proposal.',
 };
-
-interface Edit {
-  json: string;
-  mark: ArgumentsMark;
-}
 
 function assertPending(proposal: Proposal, now: number): void {
   const why = ENDINGS[statusAt(proposal, now)];
@@ -57,7 +42,8 @@ export class Answers {
   async approve(input: ParsedInputOf<typeof approve>, caller: Caller): Promise<Approval> {
     const proposal = await this.findAnswerable(input.id, caller);
     const account = neededAccountOf(this.context.models, proposal, caller.id);
-    const edit = input.arguments && (await this.checkEdit(proposal, input.arguments, caller));
+    const edit =
+      input.arguments && (await checkEdit(this.context, proposal, input.arguments, caller));
     const at = Date.now();
     const answer = { by: caller.id, at, reason: input.reason };
     return this.settle(
@@ -73,7 +59,7 @@ export class Answers {
     caller: Caller,
   ): Promise<OutputOf<typeof restateAmount>> {
     const proposal = await this.findAnswerable(input.id, caller);
-    const edit = await this.checkEdit(proposal, input.arguments, caller);
+    const edit = await checkEdit(this.context, proposal, input.arguments, caller);
     return { amount: (edit?.mark ?? proposal.proposed).amount };
   }
 
@@ -105,34 +91,6 @@ export class Answers {
     }
     assertPending(proposal, Date.now());
     return proposal;
-  }
-
-  /** Checked ahead, so that a slip of the approver's does not use up the proposal. */
-  private async checkEdit(
-    proposal: Proposal,
-    edited: JsonObject,
-    approver: Caller,
-  ): Promise<Edit | undefined> {
-    const json = stringifyExact(edited);
-    const mark = markOf(json);
-    if (mark.digest === proposal.proposed.digest) return undefined;
-
-    const { workspace, agent, tool, person } = proposal.call;
-    const request = { id: agent, tool, arguments: edited, on_behalf_of: person };
-    const { error, cost } = await this.context.ask(
-      checkAgentCall,
-      { ...SYSTEM, workspace },
-      request,
-    );
-    if (error && !PASSING_REFUSALS.includes(error.code)) throw new ToolgateError(error.code, error);
-    if (cost && cost.quoted_micros > (proposal.cost?.quoted_micros ?? 0)) {
-      throw new ToolgateError('quote_expired', {
-        why: `The edited call could cost ${formatMicros(cost.quoted_micros)}, more than was quoted.`,
-        next_step: 'Ask for no more than was proposed, or decline it.',
-      });
-    }
-    const amount = await amountOf(this.context, proposal, json, approver.id);
-    return { json, mark: { ...mark, amount } };
   }
 
   private async settle(

@@ -9,6 +9,7 @@ import {
 } from '@toolgate/contracts';
 import { digestArguments, type ServiceContext } from '@toolgate/service';
 import { hintChange } from './changes';
+import { grantOf } from './grant';
 import { argumentsId, type Proposal } from './proposal';
 import { intoSlices } from './slices';
 import { ROUND_SIZE, type ProposalStore } from './store';
@@ -85,20 +86,13 @@ export class Relay {
   }
 
   private async request(proposal: Proposal): Promise<CallItem> {
-    const { _id, call, target, revision, edited, proposed } = proposal;
+    const { call, edited, proposed } = proposal;
     const id = argumentsId(proposal, edited ? 'edited' : 'proposed');
     const body = (await this.store.readArguments([id])).get(id);
     const { digest } = edited ?? proposed;
     if (body === undefined || digestArguments(body) !== digest) return finished(proposal, ALTERED);
 
-    const grant = {
-      ...(proposal.answer as Answer),
-      approval_id: _id,
-      fingerprint: target.fingerprint,
-      revision,
-      arguments_digest: digest,
-      edited: edited !== undefined,
-    };
+    const grant = grantOf(proposal, proposal.answer as Answer);
     const stamp = this.context.models.sequence;
     const { traceparent, tracestate, end } = startApprovedRun(call);
     end({ callId: call.id });

@@ -1,6 +1,7 @@
 import {
   AGENTS,
   checkAgentCall,
+  checkApproval,
   checkCall,
   FILE_CUSTODY,
   found,
@@ -14,44 +15,68 @@ import {
   type CheckOutcome,
   type Explanation,
   type JsonObject,
+  type OutputOf,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
+import { approvalOf } from '../approval-of';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
-import type { Attempt } from '../decision/situation';
+import type { Attempt, KnownSituation, Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
 
+type Quote = OutputOf<typeof quoteCall>;
+
+/** Read back from text, as a real call's arguments are. */
+function asReceived(given: JsonObject): Pick<Attempt, 'args' | 'argumentsJson'> {
+  const argumentsJson = stringifyExact(given);
+  return { args: JSON.parse(argumentsJson) as JsonObject, argumentsJson };
+}
+
+/** An approved call waits out a pause, which must not hide the checks that come after it. */
+function afterAnyPause(situation: Situation): Situation {
+  const { tool } = situation;
+  if (tool === undefined) return situation;
+  const connection = { ...tool.connection, paused_until: undefined };
+  return { ...situation, tool: { ...tool, connection } };
+}
+
+/** Serves the dry runs, which decide a call and have no effect. */
 export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter: Limiter): void {
+  /** Undefined for a tool that is free. */
+  async function quoteFor(
+    { workspace, agent, tool }: KnownSituation,
+    given: JsonObject,
+  ): Promise<Quote | undefined> {
+    if (!tool.paid) return undefined;
+    const asked = { agent: agent.id, endpoint_id: tool.paid.id, arguments: given };
+    return context.ask(quoteCall, { ...SYSTEM, workspace: workspace.id }, asked);
+  }
+
   async function explain(
     caller: Caller,
     agentId: string,
-    request: CallRequest,
+    { tool, on_behalf_of, arguments: given = {} }: CallRequest,
   ): Promise<Explanation> {
     const { workspace } = caller;
     const agent = found(context.models.get(AGENTS, workspace, agentId), `agent "${agentId}"`);
-    const person = personOfCall(agent, request.on_behalf_of);
-    const situation = rulebook.of(workspace).situationOf({ agent: agentId, person }, request.tool);
+    const person = personOfCall(agent, on_behalf_of);
+    const situation = rulebook.of(workspace).situationOf({ agent: agentId, person }, tool);
     if (situation.tool && isOthers(situation.tool.connection, caller)) situation.tool = undefined;
     const now = Date.now();
     const reachedLimit = hasAccess(situation) ? await limiter.peek(situation, now) : undefined;
 
-    // Read back from text, as a real call's arguments are.
-    const argumentsJson = stringifyExact(request.arguments ?? {});
-    const args = JSON.parse(argumentsJson) as JsonObject;
     const checks: CheckOutcome[] = [];
     const custody = caller.kind === 'agent' ? (caller.custody ?? FILE_CUSTODY) : 'no_key';
-    const attempt: Attempt = { args, argumentsJson, now, reachedLimit, custody };
+    const attempt: Attempt = { ...asReceived(given), now, reachedLimit, custody };
     const verdict = decide(situation, attempt, (outcome) => checks.push(outcome));
     for (const check of CHECK_NAMES.slice(checks.length)) {
       checks.push({ check, outcome: 'not_reached' });
     }
-    const error = verdict.verdict === 'refuse' ? verdict.error : undefined;
-    const paid = situation.tool?.paid;
-    if (error || !paid) return { verdict: verdict.verdict, checks, error };
+    if (verdict.verdict === 'refuse') return { verdict: 'refuse', checks, error: verdict.error };
 
-    const asked = { agent: agentId, endpoint_id: paid.id, arguments: request.arguments ?? {} };
-    const quote = await context.ask(quoteCall, { ...SYSTEM, workspace }, asked);
+    const quote = await quoteFor(verdict.situation, given);
+    if (quote === undefined) return { verdict: verdict.verdict, checks };
     const outcome = quote.error ? 'refuse' : 'pass';
     checks.push({ check: 'price', outcome, setting: 'monid', why: quote.error?.why });
     return { verdict: quote.error ? 'refuse' : verdict.verdict, checks, ...quote };
@@ -59,4 +84,17 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
 
   context.serve(checkCall, (request, caller) => explain(caller, caller.id, request));
   context.serve(checkAgentCall, (request, caller) => explain(caller, request.id, request));
+
+  // No limit is looked up, since an approved call waits those out too.
+  context.serve(checkApproval, async ({ call, grant, arguments: given }, { workspace }) => {
+    const situation = afterAnyPause(rulebook.of(workspace).situationOf(call, call.tool));
+    const verdict = decide(situation, {
+      ...asReceived(given),
+      now: Date.now(),
+      approval: approvalOf(context.models, call, grant),
+      custody: call.custody ?? FILE_CUSTODY,
+    });
+    if (verdict.verdict === 'refuse') return { error: verdict.error };
+    return (await quoteFor(verdict.situation, given)) ?? {};
+  });
 }

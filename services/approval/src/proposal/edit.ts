@@ -1,0 +1,48 @@
+import {
+  checkApproval,
+  formatMicros,
+  stringifyExact,
+  SYSTEM,
+  ToolgateError,
+  type Caller,
+  type JsonObject,
+} from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import { markOf } from './admit';
+import { amountOf } from './amount';
+import { grantOf } from './grant';
+import type { ArgumentsMark, Proposal } from './proposal';
+
+export interface Edit {
+  json: string;
+  mark: ArgumentsMark;
+}
+
+/**
+ * Checks an approver's arguments before anything is stored, so that a slip neither uses up the
+ * proposal nor puts forbidden data on record. Arguments that change nothing are no edit.
+ */
+export async function checkEdit(
+  context: ServiceContext,
+  proposal: Proposal,
+  edited: JsonObject,
+  approver: Caller,
+): Promise<Edit | undefined> {
+  const json = stringifyExact(edited);
+  const mark = markOf(json);
+  if (mark.digest === proposal.proposed.digest) return undefined;
+
+  const { call, workspace } = proposal;
+  const grant = grantOf({ ...proposal, edited: mark }, { by: approver.id, at: Date.now() });
+  const asked = { call, grant, arguments: edited };
+  const { error, cost } = await context.ask(checkApproval, { ...SYSTEM, workspace }, asked);
+  if (error) throw new ToolgateError(error.code, error);
+  if (cost && cost.quoted_micros > (proposal.cost?.quoted_micros ?? 0)) {
+    throw new ToolgateError('quote_expired', {
+      why: `The edited call could cost ${formatMicros(cost.quoted_micros)}, more than was quoted.`,
+      next_step: 'Ask for no more than was proposed, or decline it.',
+    });
+  }
+  const amount = await amountOf(context, proposal, json, approver.id);
+  return { json, mark: { ...mark, amount } };
+}

@@ -1,0 +1,15 @@
+import type { Answer, Grant } from '@toolgate/contracts';
+import type { Proposal } from './proposal';
+
+/** What this answer binds, if it approves the proposal. */
+export function grantOf(proposal: Proposal, answer: Answer): Grant {
+  const { _id, target, revision, edited, proposed } = proposal;
+  return {
+    ...answer,
+    approval_id: _id,
+    fingerprint: target.fingerprint,
+    revision,
+    arguments_digest: (edited ?? proposed).digest,
+    edited: edited !== undefined,
+  };
+}
