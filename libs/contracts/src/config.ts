@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FILE_SETUPS, hasOneKind, kindsIn, OAuthSetup, ONE_KIND, type Kind } from './kinds';
 import { Channel } from './records/channel';
-import { TimeoutSeconds } from './records/connector';
+import { SessionMode, TimeoutSeconds } from './records/connector';
 import { MonidConfig } from './records/paid';
 import { ConnectionPolicy, ToolSetting } from './records/policy';
 import { TriggerConfig, WorkflowConfig } from './records/trigger';
@@ -44,6 +44,7 @@ export const ConnectionSetup = z.strictObject({
   ...APP_CHOICE,
   ...FILE_SETUPS,
   timeout_seconds: TimeoutSeconds.default(60),
+  session: SessionMode.optional(),
 });
 
 export const ConnectionConfig = ConnectionSetup.extend(ConnectionPolicy.shape).extend({

@@ -57,7 +57,10 @@ export type Mode = z.infer<typeof Mode>;
 export const Badge = z.enum(['official', 'third_party', 'not_verified']);
 export type Badge = z.infer<typeof Badge>;
 
-/** Any connector replica serves the `shared` lane; one at a time runs the `stdio` servers. */
+/**
+ * Any connector replica serves the `shared` lane. One at a time serves `stdio`: the commands, and
+ * the HTTP servers that keep sessions, since a session lives in one replica.
+ */
 export const Lane = z.enum(['shared', 'stdio']);
 export type Lane = z.infer<typeof Lane>;
 

@@ -11,6 +11,7 @@ import {
   requireBusClientPair,
   type BusClientSettings,
 } from './bus-client-settings';
+import { SessionEnvironment, sessionSettings, type SessionSettings } from './session-settings';
 
 /** A start that cannot go on. Its message says why and what to do, and is shown without a stack. */
 export class StartError extends Error {}
@@ -95,6 +96,7 @@ export const Environment = z.object({
     .max(600)
     .default(60)
     .describe('How long a stopping connector waits for the calls that it has sent.'),
+  ...SessionEnvironment.shape,
   TOOLGATE_META_GRAPH_URL: z
     .url({ protocol: /^https?$/ })
     .default('https://graph.facebook.com/v26.0')
@@ -133,6 +135,7 @@ export interface Settings {
   streamReplicas?: number;
   recordPartitions: number;
   drainMs: number;
+  sessions: SessionSettings;
   metaGraphUrl: string;
   reportUrl?: string;
   logLevel: string;
@@ -198,6 +201,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     streamReplicas: env.TOOLGATE_STREAMS === 'make' ? env.TOOLGATE_STREAM_REPLICAS : undefined,
     recordPartitions: env.TOOLGATE_RECORD_PARTITIONS,
     drainMs: env.TOOLGATE_DRAIN_SECONDS * 1000,
+    sessions: sessionSettings(env),
     metaGraphUrl: env.TOOLGATE_META_GRAPH_URL.replace(/\/+$/, ''),
     reportUrl: env.TOOLGATE_REPORT_URL,
     logLevel: env.LOG_LEVEL,

@@ -1,7 +1,10 @@
 import {
   AGENTS,
   CONNECTIONS,
+  CONSENTS,
+  FORMER_AGENTS,
   FORMER_CONNECTIONS,
+  FORMER_PEOPLE,
   PAID_ENDPOINTS,
   PEOPLE,
   SECOND_MS,
@@ -21,6 +24,7 @@ import { serveConnections } from './operations/connections';
 import { servePersonalConnections } from './operations/personal';
 import { serveReviews } from './operations/reviews';
 import { serveLane } from './serve-lane';
+import { startSessions } from './session/start';
 import { SHELVES } from './upstream/knowledge-base/store';
 import { SIGN_IN_KINDS, startSignIns } from './sign-in/start';
 import { serveVault } from './vault/operations';
@@ -41,7 +45,20 @@ export const connectorService: Service = {
     SHELVES,
     lastApplied('connector'),
   ],
-  reads: [PAID_ENDPOINTS, AGENTS, TEAMS, SIGN_INS, PEOPLE, CONNECTIONS, TOOLS, SECRETS],
+  reads: [
+    PAID_ENDPOINTS,
+    AGENTS,
+    TEAMS,
+    SIGN_INS,
+    PEOPLE,
+    CONNECTIONS,
+    TOOLS,
+    SECRETS,
+    CONSENTS,
+    FORMER_AGENTS,
+    FORMER_CONNECTIONS,
+    FORMER_PEOPLE,
+  ],
   afterRestore,
 
   async start(context) {
@@ -53,9 +70,10 @@ export const connectorService: Service = {
     context.every(SECOND_MS / 10, () => claims.closeEnded());
     context.every(SECOND_MS, () => sweepClaims(claims, context.bus, Date.now()));
 
-    context.onStop(await serveLane(context, 'shared', { keys, claims }));
-    // A stdio server may keep state, so only one replica runs it.
-    await whileLeased(context, ['stdio'], () => serveLane(context, 'stdio', { keys, claims }));
+    const parts = { keys, claims, sessions: await startSessions(context) };
+    context.onStop(await serveLane(context, 'shared', parts));
+    // These servers keep state in their sessions, so only one replica talks to them.
+    await whileLeased(context, ['stdio'], () => serveLane(context, 'stdio', parts));
 
     watchConnections(context);
     serveConnections(context, sealer);

@@ -14,14 +14,16 @@ import { Cancellations } from './dispatch/cancellations';
 import type { Claims } from './dispatch/claims';
 import { Dispatcher } from './dispatch/dispatcher';
 import { startPaidCalls } from './monid/start';
+import { tryConnection } from './operations/store';
+import type { Sessions } from './session/start';
 
 /** Opens a lane's connections and sends its calls, until the clean-up is run. */
 export async function serveLane(
   context: ServiceContext,
   name: LaneName,
-  { keys, claims }: { keys: Keys; claims: Claims },
+  { keys, claims, sessions }: { keys: Keys; claims: Claims; sessions: Sessions },
 ): Promise<Cleanup> {
-  const lane = new Lane(context, keys, name);
+  const lane = new Lane(context, keys, sessions, name);
   if (name === 'shared') await startAdapters(context, lane);
   const paid = name === 'shared' ? await startPaidCalls(context, lane) : undefined;
   const cancellations = new Cancellations(context, lane);
@@ -31,8 +33,13 @@ export async function serveLane(
   );
 
   const stopSyncing = context.serve(syncConnection[name], async ({ id, again }, { workspace }) => {
-    const link = found(lane.linkTo({ workspace, id }), `connection "${id}"`);
-    await (again ? link.sync() : link.tried());
+    const place = { workspace, id };
+    if (!lane.movedTo(place)) {
+      const link = found(lane.linkTo(place), `connection "${id}"`);
+      await (again ? link.sync() : link.tried());
+    }
+    // The attempt itself may have moved it.
+    if (lane.movedTo(place)) await tryConnection(context, place, { again: false });
     return {};
   });
 

@@ -58,9 +58,14 @@ export const NEEDS: Record<ServiceName, Needs> = {
     takes: ['approval'],
   },
   connector: {
-    collections: ['claims', 'documents', 'paid_runs', 'sign_in_attempts'],
-    asks: [contracts.clearLookUp, contracts.findLock, contracts.forgetConnection],
-    feeds: ['approval', 'billing'],
+    collections: ['claims', 'documents', 'paid_runs', 'sessions', 'sign_in_attempts'],
+    asks: [
+      contracts.clearLookUp,
+      contracts.findLock,
+      contracts.forgetConnection,
+      contracts.listWaitingCallers,
+    ],
+    feeds: ['shared', 'stdio', 'approval', 'billing'],
     takes: ['shared', 'stdio'],
   },
   billing: {

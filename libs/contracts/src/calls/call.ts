@@ -36,6 +36,10 @@ export const CallApproval = z.object({
 });
 export type CallApproval = z.infer<typeof CallApproval>;
 
+export const SESSION_NOTICE =
+  'Your earlier session with this service ended, so this call ran in a new one. State that the ' +
+  'old one held, such as an open page, is lost. Set it up again before you rely on it.';
+
 /** A call as its agent sees it. Fields appear when they apply. */
 export const Call = z
   .object({
@@ -49,6 +53,10 @@ export const Call = z
       .literal(true)
       .optional()
       .describe('It was made for a person with another key, so only its state is shown.'),
+    session_notice: z
+      .string()
+      .optional()
+      .describe('Says that the state which the server kept for this caller was dropped.'),
     source: Source.optional(),
     cost: Cost.optional(),
     error: Problem.optional(),

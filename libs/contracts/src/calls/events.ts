@@ -156,6 +156,8 @@ export const Finished = z.object({
   error: Problem.optional(),
   source: Source.optional(),
   sent_at: Instant.optional(),
+  /** It is the first call in a session that replaces one which its caller had. */
+  session_restarted: z.literal(true).optional(),
   cost: Cost.optional(),
   /** Set when a person declined. */
   answer: Answer.optional(),

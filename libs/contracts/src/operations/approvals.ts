@@ -114,3 +114,13 @@ export const markCollected = operation({
   input: z.strictObject({ id: Id }),
   output: Nothing,
 });
+
+export const listWaitingCallers = operation({
+  name: 'approvals.list-waiting-callers',
+  summary: 'List the callers whose proposals for a connection have yet to run',
+  service: 'approval',
+  input: z.strictObject({ connection: z.string() }),
+  output: z.object({
+    items: z.array(z.object({ agent: z.string(), person: z.string().optional() })),
+  }),
+});

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../config';
 import { API_SETUPS, kindsIn, ONE_KIND } from '../kinds';
-import { Connection, TimeoutSeconds } from '../records/connector';
+import { Connection, SessionMode, TimeoutSeconds } from '../records/connector';
 import { AnyObject, Id, Name, UpstreamName, type Lane } from '../vocabulary';
 import {
   ADMINS,
@@ -70,7 +70,7 @@ export const createPersonalConnection = operation({
   summary: 'Connect an MCP server for the agents that act for you, and nobody else',
   service,
   route: { method: 'POST', path: '/v1/me/connections', access: ANY_PERSON },
-  input: ConnectionSetup.pick({ name: true, timeout_seconds: true })
+  input: ConnectionSetup.pick({ name: true, timeout_seconds: true, session: true })
     .extend({ ...APP_CHOICE, mcp: API_SETUPS.mcp, ...CONFIRM_BADGE })
     .refine(isSetUp, 'Give "app" or "mcp"'),
   output: ConnectionView,
@@ -85,6 +85,7 @@ export const updateConnection = operation({
   input: ById.extend({
     name: Name.optional(),
     timeout_seconds: TimeoutSeconds.optional(),
+    session: SessionMode.optional(),
     ...APP_CHOICE,
     ...API_SETUPS,
     ...CONFIRM_BADGE,

@@ -20,6 +20,13 @@ export const TimeoutSeconds = z
   .max(600)
   .describe('How long a call may queue, and how long the server then has to answer.');
 
+export const SessionMode = z
+  .enum(['per_caller', 'shared'])
+  .describe(
+    'By default each caller has its own MCP session or process. `shared` gives everybody one.',
+  );
+export type SessionMode = z.infer<typeof SessionMode>;
+
 /** What other services may know of a connection. Its address and credentials stay sealed. */
 export const Connection = z.strictObject({
   id: ConnectionId.or(z.literal('monid')),
@@ -32,7 +39,8 @@ export const Connection = z.strictObject({
   badge: Badge,
   sign_in: SignInMode.optional(),
   timeout_seconds: TimeoutSeconds,
-  revision: z.string().describe('Changes whenever the address or credentials do.'),
+  session: SessionMode.optional(),
+  revision: z.string().describe('Changes whenever the address, credentials or `session` do.'),
   status: z.enum(['connecting', 'awaiting_sign_in', 'ready', 'failed']),
   failure: z.string().optional(),
   paused_until: Time.optional(),
@@ -41,6 +49,10 @@ export const Connection = z.strictObject({
     .describe('Whether the first tool list was taken in. Later changes are held.'),
 });
 export type Connection = z.infer<typeof Connection>;
+
+export function sessionModeOf({ session }: Pick<Connection, 'session'>): SessionMode {
+  return session ?? 'per_caller';
+}
 
 type Viewer = Pick<Caller, 'id' | 'role'>;
 

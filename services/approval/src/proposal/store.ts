@@ -111,6 +111,17 @@ export class ProposalStore {
     return this.proposals.find(filter, null, { session }).sort({ created_at: -1 }).lean();
   }
 
+  findCallersWaitingOn(
+    workspace: string,
+    connection: string,
+  ): Promise<Pick<CallHeader, 'agent' | 'person'>[]> {
+    return this.proposals.aggregate([
+      { $match: { delete_at: null, ended_at: null, workspace, 'target.connection': connection } },
+      { $group: { _id: { agent: '$call.agent', person: '$call.person' } } },
+      { $replaceWith: '$_id' },
+    ]);
+  }
+
   countAllPending(now: number): Promise<number> {
     return this.proposals.countDocuments({ status: 'pending', expires_at: { $gt: now } });
   }

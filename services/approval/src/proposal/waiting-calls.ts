@@ -1,8 +1,8 @@
-import { approvalUrl, listWaitingCalls } from '@toolgate/contracts';
+import { approvalUrl, listWaitingCallers, listWaitingCalls } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from './store';
 
-/** For an agent's self-check, which may hold nothing of a call's data. */
+/** For an agent's self-check and the connector's sessions, which get nothing of a call's data. */
 export function serveWaitingCalls({ serve, settings }: ServiceContext, store: ProposalStore): void {
   serve(listWaitingCalls, async (query, { workspace }) => {
     const { count, first } = await store.findPendingOf({ workspace, ...query }, Date.now());
@@ -14,4 +14,7 @@ export function serveWaitingCalls({ serve, settings }: ServiceContext, store: Pr
     }));
     return { count, items };
   });
+  serve(listWaitingCallers, async ({ connection }, { workspace }) => ({
+    items: await store.findCallersWaitingOn(workspace, connection),
+  }));
 }

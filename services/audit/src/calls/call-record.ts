@@ -37,6 +37,7 @@ export interface CallRecord {
   answer?: { by: string; at: number; reason?: string };
   error?: Problem;
   cost?: Cost;
+  session_restarted?: true;
   /** For an identical retry: the id of the call whose outcome it shares. */
   joined?: string;
   retries?: number;

@@ -188,6 +188,7 @@ export class Batch {
     }
     record.badge = event.source?.badge;
     record.sent_at = event.sent_at;
+    record.session_restarted = event.session_restarted;
     const retention = record.permission === 'read' ? 'brief' : 'long';
     const result =
       body === undefined ? undefined : this.bodies.add(record.workspace, retention, body);

@@ -1,7 +1,8 @@
-import type { Badge, Kind, Lane, OAuthSetup } from '@toolgate/contracts';
+import type { Badge, Kind, Lane, OAuthSetup, SessionMode } from '@toolgate/contracts';
 import type { Database, RecordReader, ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
 import type { Place } from '../connection/address';
+import type { Sessions } from '../session/start';
 import type { Upstream, UpstreamEvents } from '../upstream/upstream';
 import type { Credentials } from './credentials';
 import type { HttpClient, HttpOptions } from './http-client';
@@ -36,6 +37,8 @@ export interface AdapterContext {
   records: RecordReader;
   models: ServiceContext['models'];
   credentials: Credentials;
+  sessionMode: SessionMode;
+  sessions: Sessions;
   /** A pool of connections to one origin. It is closed with the upstream. */
   http(options: HttpOptions): HttpClient;
 }

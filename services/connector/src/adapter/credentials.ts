@@ -8,6 +8,8 @@ const VALUES_KEPT = 2;
 
 /** The sign-ins of one connection. */
 export interface Tokens {
+  /** The account to name in a call that is approved by, or else made for, this person. */
+  of(person: string | undefined): string | undefined;
   /** The account that tools are listed with. */
   defaultAccount(): string | undefined;
   tokenOf(account: string | undefined): Promise<string>;

@@ -16,7 +16,6 @@ export class Accounts implements Tokens {
     readonly mode: SignInMode,
   ) {}
 
-  /** The account to name in a call that is approved by, or else made for, this person. */
   of(person: string | undefined): string | undefined {
     return this.mode === 'each_member' ? person : undefined;
   }

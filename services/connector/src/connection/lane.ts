@@ -6,6 +6,7 @@ import {
   type Lane as LaneName,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
+import type { Sessions } from '../session/start';
 import type { Place } from './address';
 import type { Keys } from './keys';
 import { Link } from './link';
@@ -22,6 +23,7 @@ export class Lane {
   constructor(
     private readonly context: ServiceContext,
     private readonly keys: Keys,
+    private readonly sessions: Sessions,
     readonly name: LaneName,
   ) {
     this.watches = [
@@ -47,6 +49,12 @@ export class Lane {
     return this.links.get(keyOf(place));
   }
 
+  /** The lane that a connection is in now, if that is another one. */
+  movedTo({ workspace, id }: Place): LaneName | undefined {
+    const lane = this.context.models.get(CONNECTIONS, workspace, id)?.lane;
+    return lane === this.name ? undefined : lane;
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     for (const stopWatching of this.watches) stopWatching();
@@ -58,7 +66,8 @@ export class Lane {
     const key = keyOf(place);
     if (this.links.get(key)?.revision === connection?.revision) return;
     this.retire(key);
-    if (connection) this.links.set(key, new Link(this.context, this.keys, place, connection));
+    if (connection)
+      this.links.set(key, new Link(this.context, this.keys, this.sessions, place, connection));
   }
 
   private retire(key: string): void {

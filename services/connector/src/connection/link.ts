@@ -2,12 +2,21 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coalesce } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
-import { CONNECTIONS, found, MINUTE_MS, SECOND_MS, type Connection } from '@toolgate/contracts';
+import {
+  CONNECTIONS,
+  found,
+  MINUTE_MS,
+  SECOND_MS,
+  sessionModeOf,
+  type Connection,
+  type SessionMode,
+} from '@toolgate/contracts';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
 import { Credentials } from '../adapter/credentials';
 import { adapterOf } from '../adapter/table';
 import { pauseBeforeRetry } from '../dispatch/retry';
+import type { Sessions } from '../session/start';
 import { refusalIn, type Failure } from '../upstream/mcp/failure';
 import type { ToolDefinition, Upstream, UpstreamAnswer, UpstreamCall } from '../upstream/upstream';
 import { Accounts } from './accounts';
@@ -49,6 +58,7 @@ export class Link {
   private readonly streak = new FailureStreak();
   private readonly health: HealthLog;
   private readonly log: Logger;
+  private readonly sessionMode: SessionMode;
   private opened?: Opened;
   private syncing?: Promise<void>;
   private timer?: NodeJS.Timeout;
@@ -58,10 +68,12 @@ export class Link {
   constructor(
     private readonly context: ServiceContext,
     private readonly keys: Keys,
+    private readonly sessions: Sessions,
     readonly place: Place,
-    { revision, sign_in }: Connection,
+    { revision, sign_in, session }: Connection,
   ) {
     this.revision = revision;
+    this.sessionMode = sessionModeOf({ session });
     this.accounts = sign_in && new Accounts(keys.signIns, place, sign_in);
     // Each call that waits out a Retry-After listens to it.
     setMaxListeners(0, this.closing.signal);
@@ -205,7 +217,7 @@ export class Link {
     }
     const { workspace, id } = this.place;
     const app = appNamed(this.context.models.get(CONNECTIONS, workspace, id)?.app);
-    await this.health.listed(toTools(id, definitions, this.opened, app));
+    await this.health.listed(toTools(id, definitions, this.opened, app), this.opened?.keepsState);
     this.upstream = this.opened;
     return this.upstream !== undefined;
   }
@@ -234,7 +246,7 @@ export class Link {
       this.accounts,
     );
     this.credentials = credentials;
-    const { place, log, closing, context } = this;
+    const { place, log, closing, context, sessionMode, sessions } = this;
     const { database, records, models } = context;
     opened = await openUpstream(address, {
       place,
@@ -245,6 +257,8 @@ export class Link {
       records,
       models,
       credentials,
+      sessionMode,
+      sessions,
     });
     return opened;
   }

@@ -22,6 +22,7 @@ function scrubbed(error: unknown, credentials: Credentials): Error {
 function withoutSecrets(bare: Upstream, credentials: Credentials): Omit<Opened, 'close'> {
   return {
     bare,
+    keepsState: bare.keepsState,
     classify: (definition) => bare.classify?.(definition),
     async listTools() {
       const tools = await bare.listTools().catch((error: unknown) => {
@@ -30,8 +31,9 @@ function withoutSecrets(bare: Upstream, credentials: Credentials): Omit<Opened, 
       const { fromJson, isEmpty } = credentials.removerFor(undefined);
       return isEmpty ? tools : (parseExact(fromJson(stringifyExact(tools))) as ToolDefinition[]);
     },
+    reserve: bare.reserve?.bind(bare),
     async call(call) {
-      const answer = await bare.call(call);
+      const answer = await (call.reservation ?? bare).call(call);
       const { fromJson, fromText, isEmpty } = credentials.removerFor(call.account);
       if (isEmpty) return answer;
       return answer.kind === 'result'

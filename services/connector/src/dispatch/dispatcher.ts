@@ -10,6 +10,7 @@ import {
   toolId,
   TOOLS,
   type CallHeader,
+  type Decided,
   type Finished,
   type Run,
   type Source,
@@ -18,7 +19,8 @@ import {
 import { perRecord, waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import type { Link } from '../connection/link';
-import type { ToolDefinition, UpstreamCall } from '../upstream/upstream';
+import { callerOf } from '../session/caller';
+import type { Reservation, ToolDefinition, UpstreamCall } from '../upstream/upstream';
 import type { PaidRuns } from '../monid/paid-runs';
 import type { Cancellations } from './cancellations';
 import type { Claim, Claims } from './claims';
@@ -36,6 +38,7 @@ interface Job extends Pick<Run, 'target' | 'deadline' | 'quoted_micros'> {
   call: CallHeader;
   body?: Body;
   isRedelivered: boolean;
+  reservation?: Reservation;
 }
 
 /** Any other call is a free read, which may be repeated. */
@@ -45,6 +48,18 @@ function isSentOnce({ call, target }: Job): boolean {
 
 function accountOf({ accounts }: Link, { call }: Job): string | undefined {
   return accounts?.of(call.grant?.by ?? call.person);
+}
+
+/** Waits for the call's session to open, or says why the call cannot leave. */
+async function awaitSession(
+  { opening }: Reservation,
+  { deadline }: Job,
+): Promise<Outcome | undefined> {
+  const outcome = await waitAtMost(deadline - Date.now(), opening);
+  if (outcome === undefined) return unsent('expired');
+  if (outcome === 'tried') return undefined;
+  const why = 'Toolgate has as many sessions open as it may, and each of them has a call running.';
+  return unsent('connection_busy', { why });
 }
 
 /** Leaves the call on the bus, for whichever replica serves the lane next. */
@@ -78,7 +93,7 @@ export class Dispatcher {
       quoted_micros: run.quoted_micros,
     };
     const link = this.lane.linkTo({ workspace: call.workspace, id: run.target.connection });
-    if (link === undefined) return this.settle(job, () => unsent('connection_down'));
+    if (link === undefined) return this.endWithoutLink(job, run);
 
     const slot = await link.slots.take(run.deadline);
     if (slot !== 'taken') {
@@ -86,12 +101,36 @@ export class Dispatcher {
     }
     try {
       if (link.upstream === undefined) await waitAtMost(run.deadline - Date.now(), link.tried());
+      if (link.upstream === undefined) return await this.endWithoutLink(job, run);
       const mustPrepare = link.accounts !== undefined || link.quiet.isAskedFor;
-      const obstacle = mustPrepare ? await this.prepare(link, job) : undefined;
+      let obstacle = mustPrepare ? await this.prepare(link, job) : undefined;
+      if (obstacle === undefined) job.reservation = this.reserve(link, job);
+      if (job.reservation?.opening) obstacle = await awaitSession(job.reservation, job);
       await this.settle(job, () => obstacle ?? this.send(link, job));
     } finally {
+      job.reservation?.release();
       link.slots.release();
     }
+  }
+
+  /** A call that was cleared just before its connection moved to the other lane follows it. */
+  private endWithoutLink(job: Job, run: Run): Promise<void> {
+    const { call, target, body } = job;
+    const lane = this.lane.movedTo({ workspace: call.workspace, id: target.connection });
+    const at = Date.now();
+    if (lane === undefined || at >= job.deadline) {
+      return this.settle(job, () => unsent('connection_down'));
+    }
+    const decision = { ...run, target: { ...target, lane } };
+    const event: Decided = { type: 'decided', call, at, decision };
+    return this.persist(() => this.context.bus.calls.publish({ event, body }));
+  }
+
+  private reserve(link: Link, job: Job): Reservation | undefined {
+    return link.upstream?.reserve?.({
+      account: accountOf(link, job),
+      caller: callerOf(this.context.models, job.call, job.target.connection),
+    });
   }
 
   /** Waits out a Retry-After and the renewal of a token, or says why the call cannot leave. */
@@ -145,7 +184,7 @@ export class Dispatcher {
     if (needsClaim && !(await this.claim(job, subject))) return;
 
     const outcome = await end();
-    const { status, error, resultJson, sentAt } =
+    const { status, error, resultJson, sentAt, isSessionRestarted } =
       job.isRedelivered && !needsClaim ? ofRepeatedRead(outcome) : outcome;
     const at = Date.now();
     const event: Finished = {
@@ -157,6 +196,7 @@ export class Dispatcher {
       status,
       error,
       sent_at: sentAt,
+      session_restarted: isSessionRestarted || undefined,
     };
     await this.persist(() => this.context.bus.calls.publish({ event, body: resultJson }));
     if (needsClaim) this.claims.closeSoon(call.id);
@@ -195,6 +235,7 @@ export class Dispatcher {
       id: call.id,
       workspace: call.workspace,
       account: accountOf(link, job),
+      reservation: job.reservation,
       definition: definitionOf(tool),
       argumentsJson,
       traceparent: span.traceparent,
@@ -211,7 +252,10 @@ export class Dispatcher {
       outcome.error = problem('sign_in_needed');
     }
     span.end({ status: outcome.status, code: outcome.error?.code });
-    if (answer.kind !== 'not_sent') outcome.sentAt = sentAt;
+    if (answer.kind !== 'not_sent') {
+      outcome.sentAt = sentAt;
+      outcome.isSessionRestarted = job.reservation?.takeRestart();
+    }
     if (answer.kind !== 'result') {
       this.context.log.warn(
         { call_id: call.id, connection: target.connection, code: outcome.error?.code },

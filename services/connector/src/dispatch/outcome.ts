@@ -15,6 +15,7 @@ export interface Outcome {
   error?: Problem;
   resultJson?: string;
   sentAt?: number;
+  isSessionRestarted?: boolean;
 }
 
 /** For a call that the connector did not send. */

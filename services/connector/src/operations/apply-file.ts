@@ -28,7 +28,8 @@ import { deleteConnection, saveConnection, tryConnection, type ConnectionSetting
 /** A server that takes longer goes on connecting while Toolgate serves the rest. */
 const FIRST_TRY_MS = 8 * SECOND_MS;
 
-type Entry = Pick<ConnectionConfig, 'name' | 'timeout_seconds'> & { address_digest: string };
+type FileSettings = Pick<ConnectionConfig, 'name' | 'timeout_seconds' | 'session'>;
+type Entry = FileSettings & { address_digest: string };
 
 function addressOf(connection: ConnectionConfig, directory: string | undefined): Address {
   const setup = setupOf(connection);
@@ -45,6 +46,7 @@ function changedSettings(was: Entry | undefined, now: Entry): ConnectionSettings
   return {
     ...(was?.name !== now.name && { name: now.name }),
     ...(was?.timeout_seconds !== now.timeout_seconds && { timeout_seconds: now.timeout_seconds }),
+    ...(was?.session !== now.session && { session: now.session }),
   };
 }
 
@@ -60,16 +62,16 @@ async function applyConnections(
 ): Promise<number> {
   const { workspace, connections, monid, directory } = file;
   const addresses = new Map(connections.map((each) => [each.id, addressOf(each, directory)]));
-  const wanted: Pick<ConnectionConfig, 'id' | 'name' | 'timeout_seconds'>[] = [...connections];
+  const wanted: (FileSettings & { id: string })[] = [...connections];
   if (monid) {
     const { api_key, base_url, timeout_seconds } = monid;
     addresses.set(MONID, { monid: { api_key, base_url }, isFromFile: true });
     wanted.push({ id: MONID, timeout_seconds });
   }
   const entries = new Map<string, Entry>(
-    wanted.map(({ id, name, timeout_seconds }) => [
+    wanted.map(({ id, name, timeout_seconds, session }) => [
       id,
-      { name, timeout_seconds, address_digest: sealer.digest(addresses.get(id)) },
+      { name, timeout_seconds, session, address_digest: sealer.digest(addresses.get(id)) },
     ]),
   );
   const section = { owner: 'connector', name: CONNECTIONS.name, workspace } as const;

@@ -48,6 +48,12 @@ async function assertMayMove(
   await assertMayConnect(context, caller, address, hasConfirmed);
 }
 
+/** In a shared session, an admin's agent would see what every person's agents have opened. */
+function assertMayShareSession(caller: Caller, { session, personal_to }: Connection): void {
+  if (session === 'shared' || caller.role === 'owner' || personal_to !== undefined) return;
+  throw new ToolgateError('forbidden', { why: 'Only an owner can let callers share one session.' });
+}
+
 function assertRoomFor(id: string, existing: Map<string, Connection>): void {
   if (existing.has(id)) {
     throw new ToolgateError('conflict', { why: `The connection "${id}" already exists.` });
@@ -72,12 +78,12 @@ export function serveConnections(context: ServiceContext, sealer: Sealer): void 
   serve(getConnection, ({ id }, caller) => freshView(context, caller, id));
 
   serve(createConnection, async (input, caller) => {
-    const { id, name, timeout_seconds } = input;
+    const { id, name, timeout_seconds, session } = input;
     const place = { workspace: caller.workspace, id };
     const address = addressIn(input) as Address;
     await assertMayConnect(context, caller, address, input.confirm_badge);
     // The first review is an owner's. With that spent, every tool of an admin's comes in held.
-    const settings = { name, timeout_seconds, reviewed: caller.role !== 'owner' };
+    const settings = { name, timeout_seconds, session, reviewed: caller.role !== 'owner' };
     await records.change(caller, async (change) => {
       assertRoomFor(id, await change.list(CONNECTIONS, place.workspace));
       await saveConnection(change, sealer, place, { settings, address });
@@ -90,6 +96,7 @@ export function serveConnections(context: ServiceContext, sealer: Sealer): void 
     const { id, app, key, oauth, confirm_badge: hasConfirmed, ...fields } = input;
     const place = { workspace: caller.workspace, id };
     const connection = connectionAt(models, place);
+    if (input.session === 'shared') assertMayShareSession(caller, connection);
     const { setup, rest: settings } = splitSetup(fields);
     const isNewSignIn = setup === undefined && app === undefined && (key ?? oauth) !== undefined;
     const typed = isNewSignIn

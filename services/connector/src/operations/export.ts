@@ -26,7 +26,7 @@ export function serveExport({ records, serve }: ServiceContext, sealer: Sealer):
     connection: Connection,
     mark: string,
   ): Promise<JsonObject> {
-    const { id, name, timeout_seconds } = connection;
+    const { id, name, timeout_seconds, session } = connection;
     const address = await readAddress(records, sealer, { workspace, id });
     if (address.monid) {
       const endpoints = [...(await records.list(PAID_ENDPOINTS, workspace)).values()];
@@ -46,6 +46,7 @@ export function serveExport({ records, serve }: ServiceContext, sealer: Sealer):
       app: address.app,
       [kind]: withholdSecrets(setup, [mark, id]),
       timeout_seconds,
+      session,
     };
   }
 

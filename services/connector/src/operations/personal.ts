@@ -81,8 +81,8 @@ export function servePersonalConnections(context: ServiceContext, sealer: Sealer
         throw new ToolgateError('conflict', { why, next_step: 'Remove one first.' });
       }
       const unused = { workspace, id: unusedId(identify(address).app, existing) };
-      const { name, timeout_seconds } = input;
-      const settings = { name, timeout_seconds, personal_to: caller.id };
+      const { name, timeout_seconds, session } = input;
+      const settings = { name, timeout_seconds, session, personal_to: caller.id };
       await saveConnection(change, sealer, unused, { settings, address });
       return unused;
     });

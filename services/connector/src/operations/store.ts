@@ -5,6 +5,7 @@ import {
   FORMER_CONNECTIONS,
   found,
   MONID,
+  sessionModeOf,
   syncConnection,
   SYSTEM,
   ToolgateError,
@@ -32,7 +33,7 @@ import { SHELVES } from '../upstream/knowledge-base/store';
 import { connectionAt } from './view';
 
 export type ConnectionSettings = Partial<
-  Pick<Connection, 'name' | 'timeout_seconds' | 'personal_to' | 'reviewed'>
+  Pick<Connection, 'name' | 'timeout_seconds' | 'session' | 'personal_to' | 'reviewed'>
 >;
 
 export async function readAddress(
@@ -68,6 +69,10 @@ export async function saveConnection(
   if (address) await retireOutdatedSignIns(change, sealer, place, address);
   if (address) await change.set(SEALED_ADDRESSES, place, sealAddress(sealer, place, address));
   const connection = { id: place.id, reviewed: false, ...stored, ...settings, ...moved };
+  // What was approved for a caller's own session must not run in everybody's.
+  if (stored && sessionModeOf(stored) !== sessionModeOf(connection)) {
+    connection.revision = randomHex(16);
+  }
   await change.set(CONNECTIONS, place, connection as Connection);
   // The API has asked for it by now, and the file is its operator's word.
   if (

@@ -6,6 +6,7 @@ import {
   isOthers,
   PEOPLE,
   personalName,
+  sessionModeOf,
   TOOLS,
   type Caller,
   type Connection,
@@ -26,6 +27,7 @@ export function viewsOf(
     connections.map((connection) => {
       const { lane, revision, reviewed, ...shown } = connection;
       const view: ConnectionView = { ...shown, tools: 0, held_tools: 0 };
+      if (connection.kind === 'mcp') view.session = sessionModeOf(connection);
       if (!isPaused(connection, now)) view.paused_until = undefined;
       else if (view.status !== 'failed') view.status = 'paused';
       if (isOthers(connection, caller)) {

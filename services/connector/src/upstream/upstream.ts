@@ -9,12 +9,38 @@ export interface ToolDefinition extends JsonObject {
   annotations?: JsonObject;
 }
 
+/** An agent, together with the person it acts for. */
+export interface SessionCaller {
+  agent: string;
+  person?: string;
+  /** Equal for the calls that may see one another's state. */
+  name: string;
+}
+
+export interface SessionUser {
+  /** The person whose sign-in to use, where each member has their own. */
+  account?: string;
+  caller?: SessionCaller;
+}
+
+/** One call's hold on its session, which is not ended until the hold is released. */
+export interface Reservation {
+  /** Set while the session is being opened. If the try fails, `call` answers with why. */
+  opening?: Promise<'tried' | 'no_room'>;
+  call: Upstream['call'];
+  /** True once, if the session replaces one that its caller had. */
+  takeRestart(): boolean;
+  release(): void;
+}
+
 export interface UpstreamCall {
   /** The call's id. */
   id: string;
   workspace: string;
   /** The person whose sign-in to use, where each member has their own. */
   account?: string;
+  /** Set if the call has a session of its own to run in. */
+  reservation?: Reservation;
   definition: ToolDefinition;
   /** The exact JSON text that was checked. It is sent as it is. */
   argumentsJson: string;
@@ -54,15 +80,21 @@ export type UpstreamAnswer =
 
 export interface UpstreamEvents {
   toolsChanged(): void;
+  /** The server had forgotten the session, and has been given a new one. */
+  sessionRenewed?(): void;
   /** The link is gone for good. Not raised by `close`. */
   broken(detail: string): void;
 }
 
 /** One open link to a tool server. It never reconnects, and never sends a call twice. */
 export interface Upstream {
+  /** Whether the server may remember one call in the next. */
+  readonly keepsState?: boolean;
   listTools(): Promise<ToolDefinition[]>;
   /** What the adapter knows of a tool for certain. The rest is read from its name and hints. */
   classify?(definition: ToolDefinition): Partial<Classification> | undefined;
+  /** Only where calls run in different sessions. It opens the user's session if need be. */
+  reserve?(user: SessionUser): Reservation;
   /** Never rejects, and settles within `timeoutMs`. */
   call(call: UpstreamCall): Promise<UpstreamAnswer>;
   /** Ends the call as `lost`, and tells the server, if it is in flight and `mayCancel`. */

@@ -1,6 +1,7 @@
 import type { CallItem } from '@toolgate/bus';
 import {
   approvalUrl,
+  SESSION_NOTICE,
   statusOfRefusal,
   stringifyExact,
   type Call,
@@ -23,7 +24,8 @@ export async function replyTo(
   const event = answer?.event;
   if (event?.type === 'finished') {
     const { status, source, cost, error } = event;
-    const call = { id, tool, status, source, cost, error };
+    const session_notice = event.session_restarted && SESSION_NOTICE;
+    const call = { id, tool, status, session_notice, source, cost, error };
     if (typeof answer?.body !== 'object') return { call, resultJson: answer?.body };
     // If a large result cannot be fetched, the caller can still get it from the record.
     const resultJson = await bus.bodies.read(answer.body).catch(() => undefined);

@@ -2,7 +2,6 @@ import {
   isJsonObject,
   parseExact,
   stringifyExact,
-  type CallApproval,
   type JsonObject,
   type Problem,
 } from '@toolgate/contracts';
@@ -15,10 +14,14 @@ const RESERVED_META_KEY = /^(toolgate|io\.modelcontextprotocol)\//i;
 
 const line = (text: string): JsonObject => ({ type: 'text', text });
 
-function editNotice(approval: CallApproval | undefined): JsonObject[] {
-  if (approval?.edited_arguments === undefined) return [];
+function noticesOf({ approval, session_notice }: CallReply['call']): JsonObject[] {
+  const notices = session_notice === undefined ? [] : [line(session_notice)];
+  if (approval?.edited_arguments === undefined) return notices;
   const edited = stringifyExact(approval.edited_arguments);
-  return [line(`${approval.answered_by} edited the arguments before approving, to: ${edited}`)];
+  return [
+    ...notices,
+    line(`${approval.answered_by} edited the arguments before approving, to: ${edited}`),
+  ];
 }
 
 function describeProblem({ why, next_step, retry_after_seconds: seconds }: Problem): string {
@@ -62,7 +65,7 @@ export function problemResult(error: Problem): JsonObject {
 /** Whatever is not the tool's own result is an error, since it would miss the tool's output schema. */
 export function toToolResult({ call, resultJson }: CallReply): JsonObject {
   if (resultJson === undefined) {
-    const content = [line(inPlainWords(call)), ...editNotice(call.approval)];
+    const content = [line(inPlainWords(call)), ...noticesOf(call)];
     return { content, isError: true, _meta: { [CALL_META_KEY]: call } };
   }
 
@@ -75,7 +78,7 @@ export function toToolResult({ call, resultJson }: CallReply): JsonObject {
       )
     : {};
   meta[CALL_META_KEY] = call;
-  result.content = [...own, line(label), ...editNotice(call.approval)];
+  result.content = [...own, line(label), ...noticesOf(call)];
   result._meta = meta;
   return result;
 }

@@ -2,11 +2,12 @@ import { basename } from 'node:path';
 import { SECOND_MS, type McpSetup } from '@toolgate/contracts';
 import type { Adapter, AdapterContext } from '../../adapter/adapter';
 import { secretsAmong, type NamedValue } from '../../connection/recognise-secrets';
+import { SessionPool, type PoolOptions, type SessionOpening } from '../../session/pool';
 import { namesIn } from '../../vault/references';
-import type { Upstream, UpstreamEvents } from '../upstream';
+import type { Upstream } from '../upstream';
+import { refusalIn } from './failure';
 import { openMcp } from './open';
-import { openPerAccount } from './per-account';
-import { openCommand } from './stdio/open-command';
+import { openCommand, type Command } from './stdio/open-command';
 
 const URL_CONNECT_MS = 15 * SECOND_MS;
 
@@ -22,11 +23,26 @@ function namedValues(mcp: McpSetup): NamedValue[] {
   return [...Object.entries(mcp.env), ...flags];
 }
 
+async function openPool(context: AdapterContext, options: PoolOptions): Promise<Upstream> {
+  const pool = new SessionPool(context, options);
+  await pool.connect();
+  return pool;
+}
+
+function openProcesses(mcp: Command, context: AdapterContext): Promise<Upstream> {
+  if (context.sessionMode === 'shared')
+    return openCommand(mcp, context, { events: context.events });
+  return openPool(context, {
+    room: context.sessions.rooms.process,
+    open: ({ id, events }) => openCommand(mcp, context, { events, profile: id }),
+  });
+}
+
 function openRemote({ url, headers, oauth }: Remote, context: AdapterContext): Promise<Upstream> {
   const { credentials, isFromFile, log, signal } = context;
   const mayChange = oauth !== undefined || Object.values(headers).flatMap(namesIn).length > 0;
 
-  function openAs(account: string | undefined, events: UpstreamEvents): Promise<Upstream> {
+  function connect({ account, events }: SessionOpening): Promise<Upstream> {
     const lateHeaders = (): Promise<Record<string, string>> =>
       credentials.headersFor({ url, headers, signIn: true }, account);
     const target = {
@@ -40,8 +56,15 @@ function openRemote({ url, headers, oauth }: Remote, context: AdapterContext): P
     return openMcp({ ...target, secrets: [], signal }, events, log);
   }
 
-  if (oauth?.sign_in !== 'each_member') return openAs(undefined, context.events);
-  return Promise.resolve(openPerAccount(openAs, context));
+  /** A token that the server refuses is replaced, and the new one gets a try. */
+  function open(opening: SessionOpening): Promise<Upstream> {
+    return connect(opening).catch((error: unknown) => {
+      if (oauth === undefined || refusalIn(error).httpStatus !== 401) throw error;
+      return connect(opening);
+    });
+  }
+
+  return openPool(context, { room: context.sessions.rooms.http, open });
 }
 
 export const mcpAdapter: Adapter<McpSetup> = {
@@ -52,6 +75,5 @@ export const mcpAdapter: Adapter<McpSetup> = {
   urls: (mcp) => ('url' in mcp ? [mcp.url] : []),
   secrets: (mcp) => secretsAmong(namedValues(mcp)),
   signIn: (mcp) => ('url' in mcp && mcp.oauth ? { ...mcp.oauth, server: mcp.url } : undefined),
-  open: (mcp, context) =>
-    'url' in mcp ? openRemote(mcp, context) : openCommand(mcp, context, { events: context.events }),
+  open: (mcp, context) => ('url' in mcp ? openRemote(mcp, context) : openProcesses(mcp, context)),
 };

@@ -62,6 +62,10 @@ export class McpLink implements Upstream {
     });
   }
 
+  get keepsState(): boolean {
+    return this.channel.wire.hasSession;
+  }
+
   async start(): Promise<void> {
     await this.channel.wire.start?.();
   }
@@ -172,6 +176,7 @@ export class McpLink implements Upstream {
   }
 
   private async renewSession(): Promise<void> {
+    this.settings.events.sessionRenewed?.();
     await this.greet('legacy');
     // A server that forgets has usually been restarted, perhaps as a new version.
     this.toolsChanged();

@@ -35,6 +35,8 @@ export interface Wire {
   readonly cancelsByHangingUp?: boolean;
   /** Whether it repeats the arguments that a schema marks in headers. */
   readonly mirrorsHeaders?: boolean;
+  /** Whether the server can tell this wire's calls from another's, and so keep state for them. */
+  readonly hasSession: boolean;
   start?(): Promise<void>;
   send(message: Outgoing): void;
   setProtocolVersion?(version: string): void;

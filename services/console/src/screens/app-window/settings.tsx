@@ -1,4 +1,4 @@
-import type { AppView, ConnectionPolicy } from '@toolgate/contracts';
+import type { AppView, ConnectionPolicy, SessionMode } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { change, useAction, useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
@@ -9,6 +9,7 @@ import {
   Form,
   Loaded,
   RemoveButton,
+  Select,
   TextArea,
   TextField,
   toast,
@@ -20,6 +21,11 @@ import { ReconnectDialog } from '../integrations/setup/connect-dialog';
 import { LimitFields, limitsIn } from '../limit-fields';
 import type { Opened } from './opened';
 import { ScopeField, scopeIn } from './scope-field';
+
+const SESSION_MODES = [
+  ['per_caller', 'A session for each caller'],
+  ['shared', 'One session for everybody'],
+] as const;
 
 function SetupCard({ card, connection }: Opened): ReactNode {
   const { id } = connection;
@@ -44,6 +50,7 @@ function SetupCard({ card, connection }: Opened): ReactNode {
       id,
       name: values.text('name'),
       timeout_seconds: values.number('timeout'),
+      session: values.optional('session') as SessionMode | undefined,
     });
   return (
     <Card
@@ -76,6 +83,15 @@ function SetupCard({ card, connection }: Opened): ReactNode {
             defaultValue={connection.timeout_seconds}
           />
         </div>
+        {connection.session && (
+          <Select
+            label="What the server remembers"
+            name="session"
+            options={SESSION_MODES}
+            defaultValue={connection.session}
+            hint="In a shared session, each agent sees what the others left open, such as a signed-in page."
+          />
+        )}
       </Form>
       {isOpen && (
         <ReconnectDialog connection={connection} app={card.app} onClose={() => setOpen(false)} />

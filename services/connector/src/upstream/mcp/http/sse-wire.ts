@@ -12,6 +12,7 @@ const STREAM_ENDED = 'The server closed its stream of answers.';
 
 /** The HTTP+SSE transport of 2024: one stream for all answers, which names a path to post to. */
 export class SseWire implements Wire {
+  readonly hasSession = true;
   private readonly endpoint: Endpoint;
   private readonly postHeaders: Record<string, string> = { 'content-type': 'application/json' };
   private postPath: string | undefined;

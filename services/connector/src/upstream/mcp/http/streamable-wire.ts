@@ -42,6 +42,10 @@ export class StreamableWire implements Wire {
     return this.isModern;
   }
 
+  get hasSession(): boolean {
+    return this.sessionId !== undefined;
+  }
+
   setProtocolVersion(version: string): void {
     this.version = version;
   }

@@ -15,6 +15,7 @@ const SAYS_NOTHING = /^\s+at |^Node\.js v\d|^\s*[}\]]\s*$|^\s+\w+: .*[,'\]]$/;
 
 /** A child process that takes one message a line on its standard input, and answers likewise. */
 export class StdioWire implements Wire {
+  readonly hasSession = true;
   private readonly server: ServerProcess;
   private unwritten = new Set<Outgoing>();
   private unwrittenCharacters = 0;

@@ -1,0 +1,34 @@
+import type { ReadModels } from '@toolgate/bus';
+import {
+  consentId,
+  CONSENTS,
+  eitherRemovedAt,
+  FILE_CUSTODY,
+  FORMER_CONNECTIONS,
+  isAllowed,
+  removedAt,
+  type CallHeader,
+} from '@toolgate/contracts';
+import type { SessionCaller } from '../upstream/upstream';
+
+/**
+ * A person's session may be signed in to their accounts, and admins can make keys. So a key that
+ * the person has not allowed gets a session of its own.
+ */
+function keyKeptApart(models: ReadModels, call: CallHeader): string | undefined {
+  const { workspace, agent, person, custody = FILE_CUSTODY } = call;
+  if (person === undefined) return undefined;
+  const consent = models.get(CONSENTS, workspace, consentId({ agent, person }));
+  return isAllowed(custody, person, consent) ? undefined : custody.key;
+}
+
+/** Whoever takes the id of a removed agent, person or connection is another caller. */
+export function callerOf(models: ReadModels, call: CallHeader, connection: string): SessionCaller {
+  const { workspace, agent, person } = call;
+  const since = Math.max(
+    eitherRemovedAt(models, call),
+    removedAt(models, FORMER_CONNECTIONS, workspace, connection),
+  );
+  const name = `${agent}/${person ?? ''}/${since}/${keyKeptApart(models, call) ?? ''}`;
+  return { agent, person, name };
+}

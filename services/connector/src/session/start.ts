@@ -1,0 +1,31 @@
+import { MINUTE_MS } from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import { SessionHistory } from './history';
+import { SessionRoom } from './room';
+
+const OPEN_SESSIONS = {
+  name: 'toolgate_sessions',
+  help: 'The sessions and processes that this connector keeps for callers.',
+  labels: ['sort'],
+};
+
+/** What all of one connector's session pools share. */
+export interface Sessions {
+  history: SessionHistory;
+  rooms: Record<'http' | 'process', SessionRoom>;
+}
+
+export async function startSessions(context: ServiceContext): Promise<Sessions> {
+  const { idleMs, maxHttp, maxProcesses } = context.settings.sessions;
+  const rooms = {
+    http: new SessionRoom(context, { max: maxHttp, idleMs }),
+    process: new SessionRoom(context, { max: maxProcesses, idleMs }),
+  };
+  for (const room of Object.values(rooms)) {
+    context.every(Math.min(idleMs / 2, MINUTE_MS), () => room.endIdle());
+  }
+  context.metrics.gauge(OPEN_SESSIONS, () =>
+    Object.entries(rooms).map(([sort, { size }]) => [size, sort]),
+  );
+  return { history: await SessionHistory.open(context.database), rooms };
+}
