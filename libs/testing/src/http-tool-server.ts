@@ -1,17 +1,17 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { NodeStreamableHTTPServerTransport, toNodeHandler } from '@modelcontextprotocol/node';
-import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
-import { createMcpHandler, type Server, type Transport } from '@modelcontextprotocol/server';
 import type { JsonObject } from '@toolgate/contracts';
+import { GENERATIONS } from './http-generations';
 import { createScriptedServer, type RecordedCall, type ScriptedHost } from './scripted-tools';
+import { createStatefulServer } from './stateful-tools';
 
 export interface HttpToolServerOptions {
   /** Streamable HTTP with sessions, that of 2026-07-28 alone, or the HTTP+SSE of 2024. */
   generation: 'legacy' | 'modern' | 'sse';
   port?: number;
+  /** Serves the stateful tools in place of the scripted ones. */
+  isStateful?: boolean;
   onCall?(call: RecordedCall): void;
   /** Added to each result. */
   resultFields?: JsonObject;
@@ -23,20 +23,14 @@ export interface HttpToolServer {
   url: string;
   port: number;
   calls: RecordedCall[];
+  /** How many sessions were begun and not ended. */
+  countSessions(): number;
   /** Serves these beside, or in place of, the scripted definitions, and tells the clients. */
   setTools(tools: JsonObject[]): void;
   /** Makes every session id unknown, as a restart would. */
   forgetSessions(): void;
   stop(): Promise<void>;
 }
-
-interface Generation {
-  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
-  toolsChanged(): void;
-  forgetSessions(): void;
-}
-
-type Sessions<T> = Map<unknown, { server: Server; transport: T }>;
 
 /** The scripted tools on a loopback port. A crash drops every connection and goes on listening. */
 export async function startHttpToolServer(options: HttpToolServerOptions): Promise<HttpToolServer> {
@@ -57,7 +51,9 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
     },
     printJunk: () => undefined,
   };
-  const generation = GENERATIONS[options.generation](host);
+  const generation = GENERATIONS[options.generation](() =>
+    options.isStateful ? createStatefulServer(host.crash).server : createScriptedServer(host),
+  );
   const http = createServer((request, response) => {
     const allowed =
       !requiredHeader ||
@@ -72,6 +68,7 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
     url: `http://127.0.0.1:${port}/mcp`,
     port,
     calls,
+    countSessions: () => generation.countSessions(),
     setTools(tools) {
       extraTools = tools;
       generation.toolsChanged();
@@ -85,60 +82,3 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
   };
 }
 
-function modern(host: ScriptedHost): Generation {
-  const handler = createMcpHandler(() => createScriptedServer(host), { legacy: 'reject' });
-  return {
-    handle: toNodeHandler(handler),
-    toolsChanged: () => handler.notify.toolsChanged(),
-    forgetSessions: () => undefined,
-  };
-}
-
-function legacy(host: ScriptedHost): Generation {
-  const sessions: Sessions<NodeStreamableHTTPServerTransport> = new Map();
-  return withSessions(sessions, async (request, response) => {
-    const sessionId = request.headers['mcp-session-id'];
-    if (sessionId !== undefined) {
-      const session = sessions.get(sessionId);
-      if (!session) return void response.writeHead(404).end();
-      return session.transport.handleRequest(request, response);
-    }
-    const server = createScriptedServer(host);
-    const transport: NodeStreamableHTTPServerTransport = new NodeStreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
-      onsessioninitialized: (id) => void sessions.set(id, { server, transport }),
-    });
-    await server.connect(transport);
-    await transport.handleRequest(request, response);
-  });
-}
-
-function sse(host: ScriptedHost): Generation {
-  const sessions: Sessions<SSEServerTransport> = new Map();
-  return withSessions(sessions, async (request, response) => {
-    if (request.method === 'GET') {
-      const server = createScriptedServer(host);
-      const transport = new SSEServerTransport('/messages', response);
-      sessions.set(transport.sessionId, { server, transport });
-      return server.connect(transport as Transport);
-    }
-    const { searchParams } = new URL(request.url ?? '', 'http://127.0.0.1');
-    const session = sessions.get(searchParams.get('sessionId'));
-    if (!session) return void response.writeHead(404).end();
-    await session.transport.handlePostMessage(request, response);
-  });
-}
-
-function withSessions<T>(sessions: Sessions<T>, handle: Generation['handle']): Generation {
-  return {
-    handle,
-    toolsChanged() {
-      for (const { server } of sessions.values()) {
-        server.sendToolListChanged().catch(() => undefined);
-      }
-    },
-    forgetSessions: () => sessions.clear(),
-  };
-}
-
-const GENERATIONS = { legacy, modern, sse };

@@ -4,6 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { default as Provider, ClientMetadata, Configuration } from 'oidc-provider';
+import { GENERATIONS } from './http-generations';
+import { createStatefulServer } from './stateful-tools';
 
 const SCOPE = 'notes';
 const METADATA_PATH = '/.well-known/oauth-protected-resource/mcp';
@@ -83,7 +85,7 @@ function toolsFor(account: string, token: string, calls: OAuthToolServer['calls'
 }
 
 /** An MCP server behind `oidc-provider`, which rotates refresh tokens and ends a grant if one is reused. */
-export async function startOAuthToolServer(): Promise<OAuthToolServer> {
+export async function startOAuthToolServer({ isStateful = false } = {}): Promise<OAuthToolServer> {
   const { default: OidcProvider } = await import('oidc-provider');
   const servers = [createServer(), createServer()] as const;
   await Promise.all(servers.map((server) => once(server.listen(0, '127.0.0.1'), 'listening')));
@@ -154,6 +156,7 @@ export async function startOAuthToolServer(): Promise<OAuthToolServer> {
     else consent(provider, request, response).catch(() => response.destroy());
   });
 
+  const stateful = GENERATIONS.legacy(() => createStatefulServer(() => undefined).server);
   async function serveTools(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     if (request.url === METADATA_PATH) {
       const metadata = {
@@ -171,6 +174,7 @@ export async function startOAuthToolServer(): Promise<OAuthToolServer> {
       const challenge = `Bearer resource_metadata="${origin}${METADATA_PATH}"`;
       return response.writeHead(401, { 'www-authenticate': challenge }).end();
     }
+    if (isStateful) return stateful.handle(request, response);
     return toNodeHandler(createMcpHandler(() => toolsFor(token.accountId, bearer, self.calls)))(
       request,
       response,

@@ -9,3 +9,8 @@ export const scriptedServerPath = fileURLToPath(
 export const rawServerPath = fileURLToPath(
   new URL('../../../dist/testing/raw-server.js', import.meta.url),
 );
+
+/** The built stdio server that remembers a text. */
+export const statefulServerPath = fileURLToPath(
+  new URL('../../../dist/testing/stateful-server.js', import.meta.url),
+);
