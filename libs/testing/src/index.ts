@@ -19,3 +19,4 @@ export * from './sign-in-browser';
 export * from './vendors';
 export * from './conformance';
 export * from './seed-calls';
+export * from './playwright-server';
