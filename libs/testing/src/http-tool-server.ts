@@ -52,7 +52,7 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
     printJunk: () => undefined,
   };
   const generation = GENERATIONS[options.generation](() =>
-    options.isStateful ? createStatefulServer(host.crash).server : createScriptedServer(host),
+    options.isStateful ? createStatefulServer(host).server : createScriptedServer(host),
   );
   const http = createServer((request, response) => {
     const allowed =
@@ -81,4 +81,3 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
     },
   };
 }
-

@@ -156,7 +156,7 @@ export async function startOAuthToolServer({ isStateful = false } = {}): Promise
     else consent(provider, request, response).catch(() => response.destroy());
   });
 
-  const stateful = GENERATIONS.legacy(() => createStatefulServer(() => undefined).server);
+  const stateful = GENERATIONS.legacy(() => createStatefulServer().server);
   async function serveTools(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     if (request.url === METADATA_PATH) {
       const metadata = {

@@ -6,6 +6,7 @@ import { freePort } from '@toolgate/testing';
 import { runAndCleanUp } from '../run-and-clean-up';
 import { built, startNode } from '../targets/node-process';
 import { measureImport } from './import-github';
+import { measureCallers } from './many-callers';
 import { measureSearch } from './search-documents';
 
 const secret = (): string => randomBytes(24).toString('hex');
@@ -32,5 +33,6 @@ await runAndCleanUp(async (folder) => {
     (token) => new ToolgateClient({ url, token }),
   ) as [ToolgateClient, ToolgateClient, ToolgateClient];
   if (process.argv[2] === 'search') await measureSearch(owner, agent);
+  else if (process.argv[2] === 'sessions') await measureCallers({ operator, agent, node }, config);
   else await measureImport({ operator, agent, node }, config, folder);
 });

@@ -1,5 +1,5 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { createStatefulServer } from '../stateful-tools';
 
-serveStdio(() => createStatefulServer(() => process.exit(1)));
+serveStdio(() => createStatefulServer({ crash: () => process.exit(1) }));
 process.stdin.on('end', () => process.exit(0));
