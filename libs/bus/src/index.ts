@@ -8,7 +8,7 @@ export { hedged } from './hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';
 export type { ReadModels } from './read-models';
 export { RecordTable, type Changed } from './record-table';
-export { isOutage, NobodyListeningError, problemOf } from './requests';
+export { isOutage, NobodyListeningError, patienceOf, problemOf, type Answer } from './requests';
 export { snapshotOf, type Commit, type RecordChange } from './state';
 export type { Stop, StreamHead } from './streams';
 export {

@@ -10,6 +10,7 @@ import {
   type Operation,
   type OutputOf,
   type ParsedInputOf,
+  type Preconditions,
   type Problem,
 } from '@toolgate/contracts';
 import { pack, unpack } from './parcels';
@@ -21,9 +22,21 @@ interface Envelope {
   caller: Caller;
   input: unknown;
   stamp: number;
+  /** Present, though it may be empty, when the asker wants the setting's version. */
+  preconditions?: Preconditions;
 }
 
-type Reply = { output: unknown } | { error: Problem };
+export interface Answer<Output> {
+  output: Output;
+  /** Of the setting that was read or written. */
+  version?: string;
+}
+
+type Reply = Answer<unknown> | { error: Problem };
+
+type Answerer<Of extends Operation> = (
+  request: Envelope & { input: ParsedInputOf<Of> },
+) => Promise<Answer<OutputOf<Of>>>;
 
 export type Handler<Of extends Operation> = (
   input: ParsedInputOf<Of>,
@@ -42,6 +55,8 @@ function isNobodyListening(error: unknown): boolean {
   return error instanceof RequestError && error.isNoResponders();
 }
 
+export const patienceOf = ({ timeoutMs }: Operation): number => timeoutMs ?? DEFAULT_TIMEOUT_MS;
+
 export const subjectOf = ({ service, name }: Pick<Operation, 'service' | 'name'>): string =>
   `toolgate.ask.${service}.${name}`;
 
@@ -55,19 +70,32 @@ export class Requests {
     input: InputOf<Of>,
     stamp: number = 0,
   ): Promise<OutputOf<Of>> {
-    const reply = await this.exchange(operation, { caller, input, stamp });
+    return (await this.askForAnswer(operation, { caller, input, stamp })).output;
+  }
+
+  async askForAnswer<Of extends Operation>(
+    operation: Of,
+    envelope: Envelope,
+  ): Promise<Answer<OutputOf<Of>>> {
+    const reply = await this.exchange(operation, envelope);
     if ('error' in reply) throw new ToolgateError(reply.error.code, reply.error);
-    return reply.output as OutputOf<Of>;
+    return reply as Answer<OutputOf<Of>>;
   }
 
   /** Each request goes to one of the replicas that serve it. */
   serve<Of extends Operation>(operation: Of, handle: Handler<Of>): Stop {
+    return this.serveAnswers(operation, async ({ input, caller, stamp }) => ({
+      output: await handle(input, caller, stamp),
+    }));
+  }
+
+  serveAnswers<Of extends Operation>(operation: Of, answer: Answerer<Of>): Stop {
     const { connection, log } = this.nats;
     const subscription = connection.subscribe(subjectOf(operation), {
       queue: operation.service,
       callback: (error, message) => {
         if (error) return log.error({ err: error, operation: operation.name }, 'Cannot serve');
-        this.respond(operation, handle, message).catch((err: unknown) => {
+        this.respond(operation, answer, message).catch((err: unknown) => {
           log.warn({ err, operation: operation.name }, 'A reply could not be sent');
         });
       },
@@ -80,7 +108,7 @@ export class Requests {
     const text = stringifyExact(envelope);
     try {
       const { data, headers } = pack(this.nats, text);
-      const timeout = operation.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+      const timeout = patienceOf(operation);
       const message = await connection.request(subjectOf(operation), data, { headers, timeout });
       return parseExact(await unpack(connection, message)) as Reply;
     } catch (error) {
@@ -94,15 +122,15 @@ export class Requests {
 
   private async respond<Of extends Operation>(
     operation: Of,
-    handle: Handler<Of>,
+    answer: Answerer<Of>,
     message: Msg,
   ): Promise<void> {
     const { connection, log } = this.nats;
     let reply: Reply;
     try {
-      const { caller, input, stamp } = parseExact(await unpack(connection, message)) as Envelope;
-      const parsed = parseInput(operation.input, input) as ParsedInputOf<Of>;
-      reply = { output: await handle(parsed, caller, stamp) };
+      const envelope = parseExact(await unpack(connection, message)) as Envelope;
+      const input = parseInput(operation.input, envelope.input) as ParsedInputOf<Of>;
+      reply = await answer({ ...envelope, input });
     } catch (err) {
       if (!(err instanceof ToolgateError)) log.error({ err, operation: operation.name }, 'Failed');
       reply = { error: problemOf(err) };

@@ -1,7 +1,10 @@
 import {
+  keepsFirstAnswer,
   MAX_WAIT_SECONDS,
   SECOND_MS,
+  toEntityTag,
   ToolgateError,
+  versionIn,
   type Approval,
   type Call,
   type Explanation,
@@ -33,13 +36,28 @@ export interface CallOptions extends RequestOptions {
   onBehalfOf?: string;
 }
 
+export interface RunOptions extends RequestOptions {
+  /** A version from `runVersioned`. If the setting has another, `changed_meanwhile` is thrown. */
+  ifMatch?: string;
+  /** With `*`, a `PUT` only creates, and throws `changed_meanwhile` if the setting exists. */
+  ifNoneMatch?: string;
+  /** A repeat with the same key and input gives the first answer, and does nothing. */
+  idempotencyKey?: string;
+}
+
+export interface Versioned<Value> {
+  value: Value;
+  /** Absent unless the operation reads or writes one setting. */
+  version?: string;
+}
+
 export type Answer = Omit<Input<'approvals.approve'>, 'id'>;
 
 const isOpen = ({ status }: Call): boolean =>
   status === 'running' || status === 'awaiting_approval';
 
 /** `crypto.randomUUID` is missing from pages that are served without TLS. */
-const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+export const newIdempotencyKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 function isFreeRead({ permission, connection }: OfferedTool): boolean {
   return permission === 'read' && connection !== 'monid';
@@ -67,15 +85,26 @@ export class ToolgateClient {
   async run<Of extends Runnable>(
     operation: Of,
     input: Input<Of>,
-    options: RequestOptions = {},
+    options?: RunOptions,
   ): Promise<Output<Of>> {
-    const { name, route } = endpointOf(operation);
-    const isRepeatable = route.method === 'GET' || name === 'checks.create';
-    const body = await this.#send(operation, input as JsonObject, options, {
-      isRepeatable,
+    return (await this.runVersioned(operation, input, options)).value;
+  }
+
+  /** The same, with the version of the setting that was read or written. */
+  async runVersioned<Of extends Runnable>(
+    operation: Of,
+    input: Input<Of>,
+    options: RunOptions = {},
+  ): Promise<Versioned<Output<Of>>> {
+    const endpoint = endpointOf(operation);
+    const key = options.idempotencyKey;
+    const isRead = endpoint.route.method === 'GET' || endpoint.name === 'checks.create';
+    const { body, version } = await this.#send(operation, input as JsonObject, options, {
+      key,
+      isRepeatable: isRead || (key !== undefined && keepsFirstAnswer(endpoint)),
       accepts: ({ status }) => status < 300,
     });
-    return body as Output<Of>;
+    return { value: body as Output<Of>, version };
   }
 
   /** An export of any size, as it arrives. It always comes over HTTP. */
@@ -116,9 +145,9 @@ export class ToolgateClient {
    */
   async call(tool: string, args: JsonObject = {}, options: CallOptions = {}): Promise<Call> {
     const needsKey = this.#retries > 0 && !this.#freeReads.has(tool);
-    const key = options.idempotencyKey ?? (needsKey ? newKey() : undefined);
+    const key = options.idempotencyKey ?? (needsKey ? newIdempotencyKey() : undefined);
     const input = { tool, arguments: args, on_behalf_of: options.onBehalfOf };
-    const body = await this.#send('calls.create', input, options, {
+    const { body } = await this.#send('calls.create', input, options, {
       key,
       // The list may be old, and the tool no longer a read, so only a key makes a repeat safe.
       isRepeatable: key !== undefined,
@@ -161,18 +190,20 @@ export class ToolgateClient {
   #send(
     operation: Runnable,
     input: JsonObject,
-    { signal, traceparent = this.#traceparent?.() }: RequestOptions,
+    { signal, traceparent = this.#traceparent?.(), ifMatch, ifNoneMatch }: RunOptions,
     rules: { key?: string; isRepeatable: boolean; accepts(reply: Reply): boolean },
-  ): Promise<JsonObject> {
+  ): Promise<Reply> {
     const { key, isRepeatable, accepts } = rules;
     const headers = {
       ...(key !== undefined && { 'idempotency-key': key }),
+      ...(ifMatch !== undefined && { 'if-match': toEntityTag(versionIn(ifMatch)) }),
+      ...(ifNoneMatch !== undefined && { 'if-none-match': toEntityTag(versionIn(ifNoneMatch)) }),
       ...(traceparent !== undefined && { traceparent }),
     };
     const request = { endpoint: endpointOf(operation), input, headers, signal };
-    const attempt = async (): Promise<JsonObject> => {
+    const attempt = async (): Promise<Reply> => {
       const reply = await this.#transport.send(request);
-      if (accepts(reply)) return reply.body;
+      if (accepts(reply)) return reply;
       const why = `${this.url} answered, and not as Toolgate does.`;
       throw errorIn(reply.body) ?? new ToolgateError('unavailable', { why });
     };

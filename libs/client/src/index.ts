@@ -8,11 +8,14 @@ export type {
   Problem,
 } from '@toolgate/contracts';
 export {
+  newIdempotencyKey,
   ToolgateClient,
   type Answer,
   type CallOptions,
   type ClientOptions,
   type RequestOptions,
+  type RunOptions,
+  type Versioned,
 } from './client';
 export { pathParameters } from './http/request';
 export { targetOf, type Input, type OperationName, type Output, type Runnable } from './operations';

@@ -19,6 +19,7 @@ export interface Operations {
   'agents.guide.get': typeof api.getAgentGuide;
   'agents.guide.page': typeof api.getAgentGuidePage;
   'agents.keys.create': typeof api.createKey;
+  'agents.keys.get': typeof api.getKey;
   'agents.keys.list': typeof api.listKeys;
   'agents.keys.revoke': typeof api.revokeKey;
   'agents.keys.rotate': typeof api.rotateKey;
@@ -84,6 +85,7 @@ export interface Operations {
   'connections.sign-out': typeof api.endSignIn;
   'connections.tick': typeof api.tickTools;
   'connections.tools.accept': typeof api.acceptTool;
+  'connections.tools.get': typeof api.getToolSetting;
   'connections.tools.list': typeof api.listConnectionTools;
   'connections.tools.review': typeof api.reviewTool;
   'connections.tools.update': typeof api.updateTool;
@@ -100,15 +102,18 @@ export interface Operations {
   'guide.page': typeof api.getGuidePage;
   'home': typeof api.getHome;
   'modes.clear': typeof api.clearPersonalMode;
+  'modes.get': typeof api.getPersonalMode;
   'modes.list': typeof api.listPersonalModes;
   'modes.set': typeof api.setPersonalMode;
   'monid.directory': typeof api.searchDirectory;
+  'monid.endpoints.get': typeof api.getEndpoint;
   'monid.endpoints.give': typeof api.giveEndpoint;
   'monid.endpoints.list': typeof api.listEndpoints;
   'monid.endpoints.pause': typeof api.pauseEndpoint;
   'monid.endpoints.remove': typeof api.removeEndpoint;
   'monid.endpoints.resume': typeof api.resumeEndpoint;
   'monid.set-key': typeof api.setMonidKey;
+  'notifications.get': typeof api.getChannel;
   'notifications.list': typeof api.listChannels;
   'notifications.remove': typeof api.removeChannel;
   'notifications.set': typeof api.setChannel;
@@ -121,6 +126,7 @@ export interface Operations {
   'password.set': typeof api.setPassword;
   'people.accounts': typeof api.listAccounts;
   'people.create': typeof api.createPerson;
+  'people.get': typeof api.getPerson;
   'people.invite': typeof api.invitePerson;
   'people.list': typeof api.listPeople;
   'people.me': typeof api.getMe;
@@ -133,6 +139,7 @@ export interface Operations {
   'retention.set': typeof api.setRetention;
   'runs.get': typeof api.getRun;
   'runs.list': typeof api.listRuns;
+  'secrets.get': typeof api.getSecret;
   'secrets.list': typeof api.listSecrets;
   'secrets.remove': typeof api.removeSecret;
   'secrets.set': typeof api.setSecret;
@@ -142,6 +149,7 @@ export interface Operations {
   'sso.get': typeof api.getSso;
   'sso.remove': typeof api.removeSso;
   'sso.set': typeof api.setSso;
+  'teams.get': typeof api.getTeam;
   'teams.install': typeof api.installTeam;
   'teams.list': typeof api.listTeams;
   'teams.remove': typeof api.removeTeam;
@@ -173,6 +181,7 @@ export interface Operations {
   'workspace.update': typeof api.updateWorkspace;
   'workspaces.create': typeof api.createWorkspace;
   'workspaces.delete': typeof api.deleteWorkspace;
+  'workspaces.get': typeof api.getAnyWorkspace;
   'workspaces.list': typeof api.listWorkspaces;
   'workspaces.reissue-token': typeof api.reissueOwnerToken;
   'workspaces.set-plan': typeof api.setWorkspacePlan;
@@ -203,6 +212,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'agents.guide.get': ['GET', '/v1/agents/{id}/guide'],
   'agents.guide.page': ['GET', '/v1/agents/{id}/guide/{page}'],
   'agents.keys.create': ['POST', '/v1/agents/{id}/keys'],
+  'agents.keys.get': ['GET', '/v1/agents/{id}/keys/{key_id}'],
   'agents.keys.list': ['GET', '/v1/agents/{id}/keys'],
   'agents.keys.revoke': ['DELETE', '/v1/agents/{id}/keys/{key_id}'],
   'agents.keys.rotate': ['POST', '/v1/agents/{id}/keys/rotate'],
@@ -268,6 +278,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'connections.sign-out': ['DELETE', '/v1/connections/{id}/sign-in', { timeoutMs: 90000 }],
   'connections.tick': ['POST', '/v1/connections/{id}/tick', { timeoutMs: 60000 }],
   'connections.tools.accept': ['POST', '/v1/connections/{id}/tools/{upstream_name}/accept'],
+  'connections.tools.get': ['GET', '/v1/connections/{id}/tools/{upstream_name}/settings'],
   'connections.tools.list': ['GET', '/v1/connections/{id}/tools'],
   'connections.tools.review': ['GET', '/v1/connections/{id}/tools/{upstream_name}'],
   'connections.tools.update': ['PATCH', '/v1/connections/{id}/tools/{upstream_name}'],
@@ -284,15 +295,18 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'guide.page': ['GET', '/v1/guide/{page}'],
   'home': ['GET', '/v1/home'],
   'modes.clear': ['DELETE', '/v1/me/modes/{tool}'],
+  'modes.get': ['GET', '/v1/me/modes/{tool}'],
   'modes.list': ['GET', '/v1/me/modes'],
   'modes.set': ['PUT', '/v1/me/modes/{tool}'],
   'monid.directory': ['GET', '/v1/monid/directory', { timeoutMs: 90000 }],
+  'monid.endpoints.get': ['GET', '/v1/monid/endpoints/{id}'],
   'monid.endpoints.give': ['PUT', '/v1/monid/endpoints/{id}', { timeoutMs: 90000 }],
   'monid.endpoints.list': ['GET', '/v1/monid/endpoints', { timeoutMs: 30000 }],
   'monid.endpoints.pause': ['POST', '/v1/monid/endpoints/{id}/pause'],
   'monid.endpoints.remove': ['DELETE', '/v1/monid/endpoints/{id}'],
   'monid.endpoints.resume': ['POST', '/v1/monid/endpoints/{id}/resume'],
   'monid.set-key': ['PUT', '/v1/monid/key', { timeoutMs: 90000 }],
+  'notifications.get': ['GET', '/v1/notifications/{id}'],
   'notifications.list': ['GET', '/v1/notifications'],
   'notifications.remove': ['DELETE', '/v1/notifications/{id}'],
   'notifications.set': ['PUT', '/v1/notifications/{id}'],
@@ -305,6 +319,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'password.set': ['POST', '/v1/password'],
   'people.accounts': ['GET', '/v1/accounts'],
   'people.create': ['POST', '/v1/people'],
+  'people.get': ['GET', '/v1/people/{id}'],
   'people.invite': ['POST', '/v1/people/{id}/invitation', { timeoutMs: 30000 }],
   'people.list': ['GET', '/v1/people'],
   'people.me': ['GET', '/v1/me'],
@@ -317,6 +332,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'retention.set': ['PUT', '/v1/retention'],
   'runs.get': ['GET', '/v1/runs/{call_id}'],
   'runs.list': ['GET', '/v1/runs'],
+  'secrets.get': ['GET', '/v1/secrets/{name}'],
   'secrets.list': ['GET', '/v1/secrets'],
   'secrets.remove': ['DELETE', '/v1/secrets/{name}'],
   'secrets.set': ['PUT', '/v1/secrets/{name}'],
@@ -326,6 +342,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'sso.get': ['GET', '/v1/sso'],
   'sso.remove': ['DELETE', '/v1/sso'],
   'sso.set': ['PUT', '/v1/sso'],
+  'teams.get': ['GET', '/v1/teams/{id}'],
   'teams.install': ['PUT', '/v1/teams/{id}'],
   'teams.list': ['GET', '/v1/teams'],
   'teams.remove': ['DELETE', '/v1/teams/{id}'],
@@ -357,6 +374,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'workspace.update': ['PATCH', '/v1/workspace'],
   'workspaces.create': ['POST', '/v1/workspaces'],
   'workspaces.delete': ['DELETE', '/v1/workspaces/{id}', { timeoutMs: 60000 }],
+  'workspaces.get': ['GET', '/v1/workspaces/{id}'],
   'workspaces.list': ['GET', '/v1/workspaces'],
   'workspaces.reissue-token': ['POST', '/v1/workspaces/{id}/owner-token'],
   'workspaces.set-plan': ['PATCH', '/v1/workspaces/{id}'],

@@ -28,6 +28,8 @@ export interface Request {
 export interface Reply {
   status: number;
   body: JsonObject;
+  /** Of the setting that was read or written. */
+  version?: string;
 }
 
 export interface Transport {

@@ -183,6 +183,11 @@ export const ERRORS = {
     'That clashes with the present state.',
     'Read the present state, then try again.',
   ),
+  changed_meanwhile: entry(
+    412,
+    'This setting has changed since you read it. Nothing was saved.',
+    'Read it again, and send your change with its new version.',
+  ),
   already_answered: entry(
     409,
     'This proposal was already answered, or has lapsed.',

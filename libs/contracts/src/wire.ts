@@ -24,3 +24,27 @@ export const PART_HEADER = 'Toolgate-Part';
 
 /** Of a message's greatest size, this much is left for headers. */
 export const HEADER_ROOM_BYTES = 1024;
+
+export const toEntityTag = (version: string): string => (version === '*' ? '*' : `"${version}"`);
+
+/** A proxy that compresses a reply marks its tag as weak, and the version is still the same. */
+export const versionIn = (entityTag: string): string =>
+  entityTag.trim().replace(/^(?:W\/)?"(.*)"$/, '$1');
+
+/**
+ * Signing in and checking create nothing, a proposal is answered once by itself, and no copy of a
+ * call's arguments may be kept where erasing the call would miss it.
+ */
+const NO_FIRST_ANSWER =
+  /^(session|password|bus|checks|calls|approvals|policy)\.|^(agents\.check|config\.apply)$/;
+
+/** Whether an `Idempotency-Key` makes a repeat of the operation give its first answer. */
+export function keepsFirstAnswer({
+  name,
+  route,
+}: {
+  name: string;
+  route: { method: string };
+}): boolean {
+  return route.method !== 'GET' && !NO_FIRST_ANSWER.test(name);
+}

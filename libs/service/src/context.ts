@@ -8,6 +8,7 @@ import { Database } from './database';
 import { openSealer } from './master-key';
 import { faultsOf, type ReadinessCheck } from './readiness';
 import { RecordStore } from './records/record-store';
+import { Versions } from './records/versions';
 import type { Cleanup, Service, ServiceContext } from './service';
 import type { Settings } from './settings';
 import type { Metrics } from './telemetry/metrics';
@@ -70,6 +71,10 @@ export async function openContext(service: Service, host: Host): Promise<Service
   await pendingRestore(database);
   await migrate(service, database);
   const records = await RecordStore.open(database, bus, service.name, service.owns);
+  const versions = new Versions(records, async () => {
+    await records.outbox.runOnce();
+    await models.confirm();
+  });
 
   function untilStop(cleanup: Cleanup): Cleanup {
     cleanups.push(cleanup);
@@ -93,14 +98,17 @@ export async function openContext(service: Service, host: Host): Promise<Service
     bus,
     database,
     records,
+    versions,
     models,
     metrics: host.metrics,
     serve: (operation, handle) =>
       untilStop(
-        bus.requests.serve(operation, async (input, caller, stamp) => {
+        bus.requests.serveAnswers(operation, async ({ input, caller, stamp, preconditions }) => {
           if (!models.isCurrent(stamp)) await models.confirm();
           guardConnection(models, operation, input, caller);
-          return handle(input, caller);
+          if (preconditions === undefined) return { output: await handle(input, caller) };
+          const request = { input, caller, preconditions };
+          return versions.answer(operation, request, (checked) => handle(input, checked));
         }),
       ),
     ask: (operation, caller, input) => bus.requests.ask(operation, caller, input, models.sequence),

@@ -15,6 +15,7 @@ export {
 export type { Change, Note, RecordReader } from './records/change';
 export type { RecordStore } from './records/record-store';
 export { rehearse } from './records/rehearse';
+export { recordOfId, type ReadSetting } from './records/versions';
 export { Sealer, serviceKeyOf } from './sealer';
 export type { Metrics } from './telemetry/metrics';
 export type { Cleanup, Service, ServiceContext } from './service';

@@ -12,6 +12,7 @@ import type { Logger } from 'pino';
 import type { Database } from './database';
 import type { ReadinessCheck } from './readiness';
 import type { RecordStore } from './records/record-store';
+import type { Versions } from './records/versions';
 import type { Sealer } from './sealer';
 import type { Settings } from './settings';
 import type { Metrics } from './telemetry/metrics';
@@ -41,6 +42,7 @@ export interface ServiceContext {
   bus: Bus;
   database: Database;
   records: RecordStore;
+  versions: Versions;
   models: ReadModels;
   metrics: Metrics;
 

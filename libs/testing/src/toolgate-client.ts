@@ -4,8 +4,8 @@ import {
   type CallOptions,
   type Input,
   type Output,
-  type RequestOptions,
   type Runnable,
+  type RunOptions,
 } from '@toolgate/client';
 import {
   Call,
@@ -43,7 +43,7 @@ export class CheckingClient extends ToolgateClient {
   override async run<Of extends Runnable>(
     of: Of,
     input: Input<Of>,
-    options?: RequestOptions,
+    options?: RunOptions,
   ): Promise<Output<Of>> {
     const reply = await super.run(of, input, options);
     const operation =

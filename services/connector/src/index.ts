@@ -23,6 +23,7 @@ import { serveFile } from './operations/apply-file';
 import { serveConnections } from './operations/connections';
 import { servePersonalConnections } from './operations/personal';
 import { serveReviews } from './operations/reviews';
+import { defineVersions } from './operations/versions';
 import { serveLane } from './serve-lane';
 import { startSessions } from './session/start';
 import { SHELVES } from './upstream/knowledge-base/store';
@@ -62,6 +63,7 @@ export const connectorService: Service = {
   afterRestore,
 
   async start(context) {
+    defineVersions(context);
     const sealer = await context.openSealer();
     const vault = new Vault(context, sealer);
     const keys = { sealer, vault, signIns: await startSignIns(context, sealer, vault) };

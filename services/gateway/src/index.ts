@@ -25,9 +25,11 @@ import { serveSteps } from './calls/steps';
 import { Feeds } from './feed/feeds';
 import { sendFailure } from './http/reply';
 import { McpDoor } from './mcp/door';
+import { MIGRATIONS } from './migrations';
 import { challengeOf } from './oauth/metadata';
 import { createApp } from './rest/app';
 import { postCall, postCheck } from './rest/calls';
+import { FirstAnswers } from './rest/first-answers';
 import { Sessions } from './sign-in/sessions';
 import { Throttle } from './sign-in/throttle';
 
@@ -51,7 +53,8 @@ async function createDoors(
   const { context, authenticator, desk, feeds } = parts;
   const sessions = new Sessions(context, authenticator, await Throttle.open(context.database));
   const challenge = challengeOf(context.settings.publicUrl);
-  const app = createApp(context, { authenticator, sessions }, desk, feeds, bus);
+  const firstAnswers = await FirstAnswers.open(context);
+  const app = createApp(context, { authenticator, sessions }, desk, feeds, bus, firstAnswers);
 
   const serveMcp: Serve = mcp.handle.bind(mcp);
   const posts = new Map<string, Serve>([
@@ -104,6 +107,7 @@ export const gatewayService: Service = {
   name: 'gateway',
   owns: [],
   reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, CONSENTS, FORMER_PEOPLE, FORMER_AGENTS],
+  migrations: MIGRATIONS,
 
   async start(context) {
     const admission = new Admission(context);

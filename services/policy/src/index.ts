@@ -28,6 +28,7 @@ import { Rulebook, RULEBOOK_KINDS } from './rulebook/rulebook';
 import { serveStanding } from './standing/serve';
 
 export { faultsOfConfiguredRules } from './operations/references';
+import { defineVersions } from './operations/versions';
 export { judgeOffline, type OfflineJudge } from './replay/offline';
 
 /** Decides every call, from memory. */
@@ -46,6 +47,7 @@ export const policyService: Service = {
     const judge = new Judge(context, rulebook, limiter, approved, await GrantWatch.open(context));
     context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
 
+    defineVersions(context);
     serveChecks(context, rulebook, limiter);
     serveLookUps(context, rulebook, limiter);
     serveAgentTools(context, rulebook);

@@ -23,6 +23,7 @@ import { serveWorkflows } from './settings/serve-workflows';
 import { Settings } from './settings/settings';
 
 export { faultsOfAutomation } from './settings/faults';
+import { defineVersions } from './settings/versions';
 
 function startWorker(context: ServiceContext, settings: Settings, runs: RunStore): Worker {
   const worker = new Worker(context, settings, runs);
@@ -85,6 +86,7 @@ export const triggerService: Service = {
     intake.serve();
     context.every(SECOND_MS, () => intake.fireSchedules(Date.now()));
 
+    defineVersions(context);
     serveWorkflows(context, settings);
     serveTriggers(context, settings);
     serveRuns(context, runs, worker.wake);

@@ -10,6 +10,7 @@ import { serveTeams } from './operations/teams';
 import { serveWorkspaces } from './operations/workspaces';
 import { WORKSPACE_KINDS } from './records';
 import { startSignIn } from './sign-in/start';
+import { defineVersions } from './versions';
 
 export const workspaceService: Service = {
   name: 'workspace',
@@ -17,6 +18,7 @@ export const workspaceService: Service = {
   reads: [PEOPLE, AGENTS],
 
   async start(context) {
+    defineVersions(context);
     serveWorkspaces(context);
     serveOffers(context);
     servePeople(context);

@@ -59,6 +59,14 @@ export const FITTING_INPUT: Record<string, Fit> = {
   'triggers.enable': reviewed('triggers.review'),
   'triggers.set': () => ({ id: 'hook', agent: 'scout', schedule: { cron: '0 0 1 1 *' } }),
 
+  async 'modes.get'({ company }) {
+    const { tool } = await company.owner.run('modes.set', {
+      tool: 'notes__get_motto',
+      mode: 'blocked',
+    });
+    return { tool };
+  },
+
   async 'workflows.runs.cancel'({ company, mark }) {
     return { id: (await company.owner.run('workflows.start', { id: `${mark}-waits` })).id };
   },

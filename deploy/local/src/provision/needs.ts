@@ -15,7 +15,7 @@ const everythingOf = (service: ServiceName): BusUse['asks'][number] => ({ servic
  */
 export const NEEDS: Record<ServiceName, Needs> = {
   gateway: {
-    collections: ['attempts', 'idempotency_keys', 'oauth'],
+    collections: ['attempts', 'first_answers', 'idempotency_keys', 'oauth'],
     asks: ServiceName.options.map(everythingOf),
     neverAsks: Object.values(applyPart),
     feeds: ['policy'],
@@ -63,6 +63,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
       contracts.clearLookUp,
       contracts.findLock,
       contracts.forgetConnection,
+      contracts.getToolSetting,
       contracts.listWaitingCallers,
     ],
     feeds: ['shared', 'stdio', 'approval', 'billing'],

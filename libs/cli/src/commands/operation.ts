@@ -8,6 +8,7 @@ import { UsageError } from '../usage-error';
 import { connect, type SharedFlags } from './connect';
 import { writeDownload } from './download';
 import { flagsFor, type Flag } from './flags';
+import { saveOptionsFor, toRunOptions, type SaveFlags } from './save-options';
 import { readValue } from './values';
 
 async function readFlags(command: Command, flags: Flag[]): Promise<JsonObject> {
@@ -51,14 +52,17 @@ export function defineOperation(command: Command, operation: PublicOperation): v
     command.argument(`<${name}>`, fieldsOf(shape).get(name)?.description);
   }
   for (const { option } of flags) command.addOption(option);
+  for (const option of saveOptionsFor(operation)) command.addOption(option);
 
   command.action(async () => {
     const named = parameters.map((name, index) => [name, command.args[index]]);
     const input = { ...(await readFlags(command, flags)), ...Object.fromEntries(named) };
     checkInput(operation, input, flags);
-    const shared = command.optsWithGlobals<SharedFlags>();
+    const shared = command.optsWithGlobals<SharedFlags & SaveFlags>();
     const client = await connect(route.access, shared);
     if (operation.download) return writeDownload(client, operation, input);
-    showReply(operation, (await client.run(operation, input)) as JsonObject, shared);
+    const { value, version } = await client.runVersioned(operation, input, toRunOptions(shared));
+    const reply = value as JsonObject;
+    showReply(operation, shared.etag ? { ...reply, etag: version } : reply, shared);
   });
 }

@@ -1,4 +1,10 @@
-import { FEED_PATH, parseExact, ToolgateError, type FeedMessage } from '@toolgate/contracts';
+import {
+  FEED_PATH,
+  parseExact,
+  ToolgateError,
+  versionIn,
+  type FeedMessage,
+} from '@toolgate/contracts';
 import { createParser } from 'eventsource-parser';
 import {
   errorIn,
@@ -98,7 +104,9 @@ export class HttpTransport implements Transport {
 
   private async read(response: Response): Promise<Reply> {
     const body = objectIn(await response.text().catch(this.fail));
-    if (body && (response.ok || errorIn(body))) return { status: response.status, body };
+    const entityTag = response.headers.get('etag');
+    const version = entityTag === null ? undefined : versionIn(entityTag);
+    if (body && (response.ok || errorIn(body))) return { status: response.status, body, version };
     throw this.stranger(response);
   }
 

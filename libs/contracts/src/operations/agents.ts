@@ -8,6 +8,7 @@ import { Issued } from './workspaces';
 const service = 'workspace';
 const path = '/v1/agents/{id}';
 const ById = z.strictObject({ id: Id });
+const KeyView = Credential.omit({ hash: true, holder: true });
 
 export const listAgents = operation({
   name: 'agents.list',
@@ -60,7 +61,16 @@ export const listKeys = operation({
   service,
   route: { method: 'GET', path: `${path}/keys`, access: ADMINS },
   input: ById.extend(Paging),
-  output: pageOf(Credential.omit({ hash: true, holder: true })),
+  output: pageOf(KeyView),
+});
+
+export const getKey = operation({
+  name: 'agents.keys.get',
+  summary: 'Get an agent’s key, without its value',
+  service,
+  route: { method: 'GET', path: `${path}/keys/{key_id}`, access: ADMINS },
+  input: ById.extend({ key_id: Id }),
+  output: KeyView,
 });
 
 export const createKey = operation({
@@ -95,7 +105,7 @@ export const expireKey = operation({
   service,
   route: { method: 'PATCH', path: `${path}/keys/{key_id}`, access: ADMINS },
   input: ById.extend({ key_id: Id, expires_at: Time.nullable() }),
-  output: Credential.omit({ hash: true, holder: true }),
+  output: KeyView,
 });
 
 export const revokeKey = operation({
@@ -105,6 +115,15 @@ export const revokeKey = operation({
   route: { method: 'DELETE', path: `${path}/keys/{key_id}`, access: ADMINS },
   input: ById.extend({ key_id: Id }),
   output: Nothing,
+});
+
+export const getTeam = operation({
+  name: 'teams.get',
+  summary: 'Get a team',
+  service,
+  route: { method: 'GET', path: '/v1/teams/{id}', access: ANY_PERSON },
+  input: ById,
+  output: Team,
 });
 
 export const installTeam = operation({

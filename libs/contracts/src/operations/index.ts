@@ -61,6 +61,7 @@ export * from './secrets';
 export * from './status';
 export * from './connection-sign-ins';
 export * from './triggers';
+export * from './versioned';
 export * from './workflows';
 export * from './workspaces';
 export * from './write-ups';

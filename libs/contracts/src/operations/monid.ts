@@ -75,6 +75,15 @@ export const listEndpoints = operation({
   timeoutMs: 30_000,
 });
 
+export const getEndpoint = operation({
+  name: 'monid.endpoints.get',
+  summary: 'Get a paid endpoint’s settings',
+  service: 'connector',
+  route: { method: 'GET', path, access: ANY_PERSON },
+  input: ById,
+  output: PaidEndpoint,
+});
+
 export const giveEndpoint = operation({
   name: 'monid.endpoints.give',
   summary: 'Make an endpoint a tool for the named agents, or replace its settings',

@@ -24,6 +24,15 @@ export const listChannels = operation({
   output: pageOf(ChannelView),
 });
 
+export const getChannel = operation({
+  name: 'notifications.get',
+  summary: 'Get a channel, without its address or secret',
+  service,
+  route: { method: 'GET', path, access: ADMINS },
+  input: z.strictObject({ id: Id }),
+  output: ChannelView,
+});
+
 export const setChannel = operation({
   name: 'notifications.set',
   summary: 'Add or replace a channel. Its address and secret are never shown again',

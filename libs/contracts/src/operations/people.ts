@@ -26,6 +26,15 @@ export const listPeople = operation({
   output: pageOf(Person),
 });
 
+export const getPerson = operation({
+  name: 'people.get',
+  summary: 'Get a person',
+  service,
+  route: { method: 'GET', path, access: ANY_PERSON },
+  input: z.strictObject({ id: Id }),
+  output: Person,
+});
+
 export const createPerson = operation({
   name: 'people.create',
   summary: 'Add a person, whose token is shown once. Only an owner adds owners and admins',

@@ -54,6 +54,22 @@ export const listConnectionTools = operation({
   output: pageOf(ToolView),
 });
 
+export const getToolSetting = operation({
+  name: 'connections.tools.get',
+  summary: 'Get a tool’s whitelist entry, or that of `*`',
+  service,
+  route: {
+    method: 'GET',
+    path: '/v1/connections/{id}/tools/{upstream_name}/settings',
+    access: ANY_PERSON,
+  },
+  input: z.strictObject({ id: Id, upstream_name: UpstreamName }),
+  output: z.object({
+    entry: ToolSetting,
+    in_force: ToolView.optional().describe('With what it takes from `*` and the catalogue.'),
+  }),
+});
+
 export const updateTool = operation({
   name: 'connections.tools.update',
   summary: 'Change a tool’s whitelist entry, or that of `*`. Some fields are an owner’s alone',
@@ -138,6 +154,15 @@ export const listPersonalModes = operation({
   route: { method: 'GET', path: '/v1/me/modes', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(PersonalMode),
+});
+
+export const getPersonalMode = operation({
+  name: 'modes.get',
+  summary: 'Get the mode that you have given a tool',
+  service,
+  route: { method: 'GET', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  input: z.strictObject({ tool: ToolName }),
+  output: PersonalMode,
 });
 
 export const setPersonalMode = operation({

@@ -28,6 +28,15 @@ export const listSecrets = operation({
   output: pageOf(SecretView),
 });
 
+export const getSecret = operation({
+  name: 'secrets.get',
+  summary: 'Get a field of the vault, never its value',
+  service,
+  route: { method: 'GET', path, access: ADMINS },
+  input: z.strictObject({ name: SecretName }),
+  output: SecretView,
+});
+
 export const setSecret = operation({
   name: 'secrets.set',
   summary: 'Set or replace a secret. Connections that refer to it use it at once',

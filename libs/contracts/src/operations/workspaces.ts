@@ -42,6 +42,15 @@ export const listWorkspaces = operation({
   output: pageOf(Workspace),
 });
 
+export const getAnyWorkspace = operation({
+  name: 'workspaces.get',
+  summary: 'Get one of the deployment’s workspaces',
+  service,
+  route: { method: 'GET', path: '/v1/workspaces/{id}', access: OPERATORS },
+  input: z.strictObject({ id: Id }),
+  output: Workspace,
+});
+
 export const createWorkspace = operation({
   name: 'workspaces.create',
   summary: 'Create a workspace with its first owner, whose token and link are shown once',

@@ -4,6 +4,7 @@ import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database';
 import { Change, type Placed, type StoredRecords, type Write } from './change';
 import { Outbox } from './outbox';
+import { pendingCheckOf } from './versions';
 
 /** The value is JSON text, since MongoDB does not take every key that users and tools write. */
 interface StoredRecord {
@@ -91,23 +92,27 @@ export class RecordStore implements StoredRecords {
 
   /**
    * Runs `work` in a transaction, and resolves once what it changed is on the bus. `work` may be
-   * run more than once, so it must have no effects outside `session`.
+   * run more than once, so it must have no effects outside `session`. The preconditions of
+   * the request that `actor` came with are checked in the same transaction.
    */
   async change<Result>(
     actor: Actor,
     work: (change: Change, session: mongo.ClientSession) => Promise<Result>,
   ): Promise<Result> {
+    const check = pendingCheckOf(actor);
     // One at a time in this process, since they would only make each other start over.
     const committed = this.changing.then(() =>
       this.database.transaction(async (session) => {
         const change = new Change(this.readerIn(session), actor);
-        const result = await work(change, session);
+        const run = (): Promise<Result> => work(change, session);
+        const result = await (check ? check.around(run, change, session) : run());
         await this.save(change, session);
         return result;
       }),
     );
     this.changing = committed.catch(() => undefined);
     const result = await committed;
+    if (check) check.isCommitted = true;
     await this.outbox.runOnce();
     return result;
   }

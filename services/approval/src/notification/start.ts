@@ -2,6 +2,7 @@ import { newId } from '@toolgate/bus';
 import {
   applyPart,
   found,
+  getChannel,
   listChannels,
   pageThrough,
   PEOPLE,
@@ -9,24 +10,36 @@ import {
   SECOND_MS,
   setChannel,
   testChannel,
+  VERSIONED,
+  type ChannelView,
 } from '@toolgate/contracts';
-import type { ServiceContext } from '@toolgate/service';
+import { recordOfId, type ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from '../proposal/store';
 import { Announcer } from './announcer';
-import { Channels, viewOf } from './channels';
+import { Channels, CHANNELS, viewOf } from './channels';
 import { Courier } from './courier';
 import { Deliveries } from './deliveries';
 import { testMessage } from './message';
 import { servePersonalEmail } from './personal-email';
 
 function serveSettings(context: ServiceContext, channels: Channels, deliveries: Deliveries): void {
-  context.serve(listChannels, async (paging, { workspace }) => {
+  async function viewsIn(workspace: string): Promise<ChannelView[]> {
     const failures = await deliveries.lastFailures(workspace);
-    const views = (await channels.list(workspace)).map((channel) => ({
+    return (await channels.list(workspace)).map((channel) => ({
       ...viewOf(channel),
       last_failure: failures.get(channel.id),
     }));
-    return pageThrough(views, paging, ({ id }) => id);
+  }
+
+  context.versions.define(VERSIONED.channel, recordOfId(CHANNELS));
+
+  context.serve(listChannels, async (paging, { workspace }) =>
+    pageThrough(await viewsIn(workspace), paging, ({ id }) => id),
+  );
+
+  context.serve(getChannel, async ({ id }, { workspace }) => {
+    const channel = (await viewsIn(workspace)).find((each) => each.id === id);
+    return found(channel, `channel "${id}"`);
   });
 
   context.serve(setChannel, async (channel, caller) => {

@@ -5,6 +5,7 @@ import {
   getRetention,
   RETENTIONS,
   setRetention,
+  VERSIONED,
   type Retention,
 } from '@toolgate/contracts';
 import type { Database, ServiceContext } from '@toolgate/service';
@@ -15,7 +16,10 @@ import type { Store } from '../store';
 
 const ROUND_SIZE = 1000;
 
-export function serveRetention({ serve, records }: ServiceContext): void {
+export function serveRetention({ serve, records, versions }: ServiceContext): void {
+  versions.define(VERSIONED.retention, (_, source) =>
+    source.records.get(RETENTIONS, source.caller.workspace, source.caller.workspace),
+  );
   serve(
     getRetention,
     async (_input, { workspace }) =>

@@ -12,6 +12,7 @@ import {
   toMicros,
   ToolgateError,
   updateBillingSettings,
+  VERSIONED,
   type Caller,
 } from '@toolgate/contracts';
 import { applyFileRecords, type ServiceContext } from '@toolgate/service';
@@ -54,6 +55,10 @@ export function serveCredits(context: ServiceContext, ledger: Ledger): void {
     await grant(caller, reference, toMicros(amount_usd));
     return spendOf(context, ledger, caller.workspace);
   });
+
+  context.versions.define(VERSIONED.billing, (_, source) =>
+    source.records.get(BILLING_SETTINGS, source.caller.workspace, MONID),
+  );
 
   serve(getBillingSettings, (_, { workspace }) => settingsOf(models, workspace));
 

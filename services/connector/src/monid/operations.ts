@@ -1,12 +1,14 @@
 import {
   AGENTS,
   found,
+  getEndpoint,
   giveEndpoint,
   inspectPrice,
   keepsShippedMeaning,
   MAX_PAID_ENDPOINTS,
   MONID,
   PAID_ENDPOINTS,
+  paidEndpointOf,
   readDirectoryPage,
   removeEndpoint,
   SHIPPED_ID_TAKEN,
@@ -59,6 +61,10 @@ export function serveMonid(context: ServiceContext, lane: Lane): void {
 
   serve(readDirectoryPage, async ({ cursor }, { workspace }) =>
     (await reachMonid(lane, workspace)).api.readDirectory(cursor),
+  );
+
+  serve(getEndpoint, ({ id }, { workspace }) =>
+    found(paidEndpointOf(models, workspace, id), `paid endpoint "${id}"`),
   );
 
   serve(giveEndpoint, async (endpoint, caller) => {

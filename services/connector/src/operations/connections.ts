@@ -113,6 +113,8 @@ export function serveConnections(context: ServiceContext, sealer: Sealer): void 
   });
 
   serve(removeConnection, async ({ id }, caller) => {
+    // An empty change checks the request's preconditions, before policy forgets anything.
+    await records.change(caller, async () => undefined);
     await removeWithSettings(context, caller, id);
     return {};
   });

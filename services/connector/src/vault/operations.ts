@@ -1,6 +1,7 @@
 import { randomHex } from '@toolgate/bus';
 import {
   found,
+  getSecret,
   listSecrets,
   pageThrough,
   removeSecret,
@@ -91,6 +92,12 @@ export function serveVault({ models, records, serve }: ServiceContext, sealer: S
       .map((name) => viewOf(name, stored.get(name)))
       .filter((view) => category === undefined || view.category === category);
     return pageThrough(views, paging, (view) => `${view.category} ${view.name}`);
+  });
+
+  serve(getSecret, ({ name }, { workspace }) => {
+    const stored = models.get(SECRETS, workspace, name);
+    found(stored ?? fieldNamed(name), `secret "${name}"`);
+    return viewOf(name, stored);
   });
 
   serve(setSecret, async (setting, caller) => {

@@ -31,12 +31,11 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import type { Admission } from './admission';
 import { replyTo, type CallReply } from './call-reply';
-import { useOf, type IdempotencyKeys, type KeyUse } from './idempotency';
+import { checkKey, useOf, type IdempotencyKeys, type KeyUse } from './idempotency';
 import { unstored } from './unstored';
 
 const HOLD_MS = MAX_WAIT_SECONDS * SECOND_MS;
 const KEY_RETRY_MS = 50;
-const IDEMPOTENCY_KEY = /^[\x20-\x7e]{1,255}$/;
 
 /** By then, policy would refuse the first call of a key even if it did turn up. */
 const TAKE_OVER_AFTER_MS = REQUEST_FRESH_MS + 2 * SECOND_MS;
@@ -57,12 +56,6 @@ export interface Placing {
   idempotencyKey?: unknown;
   traceparent?: unknown;
   tracestate?: unknown;
-}
-
-function checkKey(key: unknown): string {
-  if (typeof key === 'string' && IDEMPOTENCY_KEY.test(key)) return key;
-  const why = 'An idempotency key is a string of 1 to 255 ASCII characters.';
-  throw new ToolgateError('invalid_request', { why });
 }
 
 /** A door holds the parsed request until its call is answered, which large arguments need not wait for. */

@@ -1,9 +1,23 @@
-import { HOUR_MS, SECOND_MS, type CallHeader, type Workspace } from '@toolgate/contracts';
+import {
+  HOUR_MS,
+  SECOND_MS,
+  ToolgateError,
+  type CallHeader,
+  type Workspace,
+} from '@toolgate/contracts';
 import { digestArguments, firstCome, Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 
 /** A day past the end of a call that is approved at the last moment and then runs for long. */
 const KEPT_PAST_LAPSE_MS = 25 * HOUR_MS;
+
+const IDEMPOTENCY_KEY = /^[\x20-\x7e]{1,255}$/;
+
+export function checkKey(key: unknown): string {
+  if (typeof key === 'string' && IDEMPOTENCY_KEY.test(key)) return key;
+  const why = 'An idempotency key is a string of 1 to 255 ASCII characters.';
+  throw new ToolgateError('invalid_request', { why });
+}
 
 export interface KeyUse extends Pick<CallHeader, 'person' | 'custody'> {
   _id: string;

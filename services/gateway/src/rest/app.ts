@@ -23,6 +23,7 @@ import { sendFailure, sendJson } from '../http/reply';
 import { oauthRoutes } from '../oauth/routes';
 import type { Sessions } from '../sign-in/sessions';
 import { ssoRoutes } from '../sign-in/sso';
+import type { FirstAnswers } from './first-answers';
 import { openApiDocument } from './openapi';
 import { serveOperations } from './operations';
 import { signInPages } from './vendor-sign-in';
@@ -51,13 +52,14 @@ export function createApp(
   desk: Desk,
   feeds: Feeds,
   bus: BusDoor | undefined,
+  firstAnswers: FirstAnswers,
 ): Express {
   const { log, settings } = context;
   const app = express().disable('x-powered-by').set('trust proxy', settings.proxyHops);
 
   app.use(refuseBadPath);
   app.post(WEBHOOK_PATH, takeWebhook(context));
-  serveOperations(app, { context, authenticator, sessions, desk, bus });
+  serveOperations(app, { context, authenticator, sessions, desk, bus, firstAnswers });
   app.get(FEED_ROUTE.path, serveFeed(feeds, authenticator));
   app.use(SIGN_IN_PATH, signInPages(context));
   app.use(ssoRoutes(context, sessions), oauthRoutes(context, authenticator, sessions));

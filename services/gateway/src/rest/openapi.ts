@@ -4,9 +4,11 @@ import {
   FEED_PATH,
   FeedMessage,
   FeedRequest,
+  isVersioned,
   Problem,
   PUBLIC_OPERATIONS,
   receiveWebhook,
+  takesPreconditions,
   VERSION,
   webhookPath,
   type JsonObject,
@@ -14,6 +16,7 @@ import {
   type PublicOperation,
 } from '@toolgate/contracts';
 import { z } from 'zod';
+import { headersOf, VERSION_HEADERS } from './openapi-headers';
 
 interface ObjectSchema extends JsonObject {
   properties?: Record<string, JsonObject>;
@@ -22,13 +25,6 @@ interface ObjectSchema extends JsonObject {
 }
 
 const Failure = z.object({ error: Problem });
-
-const IDEMPOTENCY_KEY = {
-  name: 'Idempotency-Key',
-  in: 'header',
-  description: 'The same key gives the same call back. With other arguments it gives 409.',
-  schema: { type: 'string', maxLength: 255 },
-};
 
 const asJson = (schema: JsonObject): JsonObject => ({ 'application/json': { schema } });
 
@@ -62,7 +58,7 @@ class Describer {
         required: rest.required?.includes(field),
         schema,
       })),
-      ...(name === createCall.name ? [IDEMPOTENCY_KEY] : []),
+      ...headersOf(operation),
     ];
     return {
       operationId: name,
@@ -112,7 +108,8 @@ class Describer {
     };
   }
 
-  private responsesOf({ name, output, download }: Operation): JsonObject {
+  private responsesOf(operation: Operation): JsonObject {
+    const { name, output, download } = operation;
     const answer = (description: string, schema: z.ZodType): JsonObject => ({
       description,
       content: asJson(this.schemaOf(schema, 'output')),
@@ -125,7 +122,14 @@ class Describer {
       };
     }
     if (name !== createCall.name) {
-      return { 200: answer('Done.', output), default: answer('Refused or failed.', Failure) };
+      return {
+        200: {
+          ...answer('Done.', output),
+          ...(isVersioned(operation) && { headers: VERSION_HEADERS }),
+        },
+        ...(takesPreconditions(operation) && { 412: answer('It has changed meanwhile.', Failure) }),
+        default: answer('Refused or failed.', Failure),
+      };
     }
     return {
       200: answer('The tool answered.', Call),

@@ -1,13 +1,16 @@
+import type { Answer } from '@toolgate/bus';
 import {
   cancelCall,
   createBusCredentials,
   createCall,
   getCall,
   isJsonObject,
+  keepsFirstAnswer,
   listTools,
   parseInput,
   ROUTING_ORDER,
   stringifyExact,
+  toEntityTag,
   ToolgateError,
   type Caller,
   type JsonObject,
@@ -20,12 +23,15 @@ import { busIsOff, type BusDoor } from '../bus/door';
 import { toJson } from '../calls/call-reply';
 import { stopCall } from '../calls/cancel';
 import type { Desk } from '../calls/desk';
+import { checkKey } from '../calls/idempotency';
 import { readJson } from '../http/body';
 import { sendJson } from '../http/reply';
 import type { Sessions } from '../sign-in/sessions';
 import { ToolLists } from '../tool-lists';
 import { postCall } from './calls';
 import { sendDownload } from './download';
+import type { FirstAnswers } from './first-answers';
+import { preconditionsOf } from './preconditions';
 
 interface Parts {
   context: ServiceContext;
@@ -33,6 +39,7 @@ interface Parts {
   sessions: Sessions;
   desk: Desk;
   bus: BusDoor | undefined;
+  firstAnswers: FirstAnswers;
 }
 
 async function inputOf(request: Request): Promise<JsonObject> {
@@ -47,10 +54,28 @@ async function inputOf(request: Request): Promise<JsonObject> {
 /** Gives each public operation its route. Most are simply asked of the service that serves them. */
 export function serveOperations(
   app: Express,
-  { context, authenticator, sessions, desk, bus }: Parts,
+  { context, authenticator, sessions, desk, bus, firstAnswers }: Parts,
 ): void {
   const { ask, models } = context;
   const toolLists = new ToolLists(models);
+
+  /** Asks the service that serves it, under the request's preconditions and idempotency key. */
+  function forward(
+    operation: PublicOperation,
+    caller: Caller,
+    input: JsonObject,
+    { headers }: Request,
+  ): Promise<Answer<string>> {
+    const preconditions = preconditionsOf(operation, headers);
+    async function run(): Promise<Answer<string>> {
+      const envelope = { caller, input, stamp: models.sequence, preconditions };
+      const { output, version } = await context.bus.requests.askForAnswer(operation, envelope);
+      return { output: stringifyExact(output), version };
+    }
+    const key = headers['idempotency-key'];
+    if (key === undefined || !keepsFirstAnswer(operation)) return run();
+    return firstAnswers.once({ key: checkKey(key), caller, operation, input }, run);
+  }
 
   async function answer(
     operation: PublicOperation,
@@ -74,11 +99,13 @@ export function serveOperations(
       return JSON.stringify(await bus.issueCredentials(request, input));
     }
     const handle = sessions.handlers.get(operation.name);
-    const output = await (handle?.(input, { request, response }, caller) ??
-      ask(operation, caller, input));
+    const { output, version }: Answer<string> = handle
+      ? { output: stringifyExact(await handle(input, { request, response }, caller)) }
+      : await forward(operation, caller, input, request);
     // Later requests carry this gateway's place in the stream of changes, so they obey this one.
     if (operation.route.method !== 'GET' && caller.kind !== 'agent') await models.confirm();
-    return stringifyExact(output);
+    if (version !== undefined) response.setHeader('etag', toEntityTag(version));
+    return output;
   }
 
   for (const operation of ROUTING_ORDER) {

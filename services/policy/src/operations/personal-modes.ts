@@ -1,6 +1,7 @@
 import {
   clearPersonalMode,
   found,
+  getPersonalMode,
   isOthers,
   listPersonalModes,
   pageThrough,
@@ -17,6 +18,13 @@ export function servePersonalModes(context: ServiceContext, rulebook: Rulebook):
     const modes = await records.list(PERSONAL_MODES, workspace, `${id}/`);
     return pageThrough(modes.values(), paging, ({ tool }) => tool);
   });
+
+  context.serve(getPersonalMode, async ({ tool }, { workspace, id }) =>
+    found(
+      await records.get(PERSONAL_MODES, workspace, `${id}/${tool}`),
+      `mode of yours for "${tool}"`,
+    ),
+  );
 
   context.serve(setPersonalMode, async ({ tool, mode }, caller) => {
     const { workspace, id: person } = caller;

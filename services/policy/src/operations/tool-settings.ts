@@ -3,6 +3,7 @@ import {
   CONNECTIONS,
   EVERY_TOOL,
   found,
+  getToolSetting,
   listConnectionTools,
   MONID,
   pageThrough,
@@ -18,7 +19,7 @@ import {
   type Tool,
   type ToolView,
 } from '@toolgate/contracts';
-import { descriptionOf, type ServiceContext } from '@toolgate/service';
+import { descriptionOf, type RecordReader, type ServiceContext } from '@toolgate/service';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { Rulebook } from '../rulebook/rulebook';
 import { assertNamesExist, assertRulesCompile } from './references';
@@ -71,6 +72,14 @@ function assertMayChange(patch: Patch<ToolSetting>, tool: Tool | undefined, call
 /** A plain entry would put the tool on the whitelist, which a change of its mode must not do. */
 export const FIRST_ENTRY: ToolSetting = { settings_only: true };
 
+export async function entryOf(
+  records: RecordReader,
+  workspace: string,
+  { id, upstream_name }: { id: string; upstream_name: string },
+): Promise<ToolSetting> {
+  return (await records.get(TOOL_SETTINGS, workspace, toolId(id, upstream_name))) ?? FIRST_ENTRY;
+}
+
 export function serveToolSettings(context: ServiceContext, rulebook: Rulebook): void {
   const { models, records } = context;
 
@@ -83,6 +92,15 @@ export function serveToolSettings(context: ServiceContext, rulebook: Rulebook): 
       .filter((tool) => input.state === undefined || stateOf(tool) === input.state);
     const page = pageThrough(tools, input, ({ tool }) => tool.upstream_name);
     return { ...page, items: page.items.map(toView) };
+  });
+
+  context.serve(getToolSetting, async (input, { workspace }) => {
+    const entry = await entryOf(records, workspace, input);
+    if (input.upstream_name === EVERY_TOOL) return { entry };
+    const id = toolId(input.id, input.upstream_name);
+    const { name } = found(models.get(TOOLS, workspace, id), `tool "${id}"`);
+    const governed = rulebook.of(workspace).toolNamed(name);
+    return { entry, in_force: governed && toView(governed) };
   });
 
   context.serve(tickTools, ({ id: connection, on, off }, caller) => {

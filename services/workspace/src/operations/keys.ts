@@ -4,6 +4,7 @@ import {
   custodyOf,
   expireKey,
   found,
+  getKey,
   listKeys,
   pageThrough,
   revokeKey,
@@ -36,7 +37,7 @@ function refuseKeysOfApp({ connected_app }: Agent): void {
   });
 }
 
-function findKey(keys: Keyring, keyId: string): Credential {
+function findKey(keys: Pick<Keyring, 'credentials'>, keyId: string): Credential {
   const key = keys.credentials.find(({ id }) => id === keyId);
   return found(key, 'key of this agent with that id');
 }
@@ -97,6 +98,11 @@ export function serveKeys(context: ServiceContext): void {
     await mustGet(records, AGENTS, { workspace, id });
     const keys = await credentialsOf(records, workspace, { kind: 'agent', id });
     return pageThrough(keys.map(viewOf), paging, (key) => key.id);
+  });
+
+  serve(getKey, async ({ id, key_id }, { workspace }) => {
+    const credentials = await credentialsOf(records, workspace, { kind: 'agent', id });
+    return viewOf(findKey({ credentials }, key_id));
   });
 
   serve(createKey, ({ id, expires_at }, caller) =>

@@ -3,6 +3,7 @@ import {
   createPerson,
   FORMER_PEOPLE,
   getMe,
+  getPerson,
   listPeople,
   pageThrough,
   PEOPLE,
@@ -34,6 +35,8 @@ export function servePeople(context: ServiceContext): void {
   const { serve, records, models } = context;
 
   serve(getMe, (_, caller) => mustGet(records, PEOPLE, caller));
+
+  serve(getPerson, ({ id }, { workspace }) => mustGet(records, PEOPLE, { workspace, id }));
 
   serve(listPeople, (paging, { workspace }) =>
     pageThrough(models.list(PEOPLE, workspace).values(), paging, ({ id }) => id),

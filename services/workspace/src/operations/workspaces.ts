@@ -5,6 +5,7 @@ import {
   DEPLOYMENT,
   ERASURES,
   found,
+  getAnyWorkspace,
   getWorkspace,
   listWorkspaces,
   pageThrough,
@@ -85,6 +86,8 @@ function serveOperator(context: ServiceContext): void {
     const workspaces = (await records.listEverywhere(WORKSPACES)).map(({ value }) => value);
     return pageThrough(workspaces, paging, ({ id }) => id);
   });
+
+  serve(getAnyWorkspace, ({ id }) => mustGet(records, WORKSPACES, placeOf(id)));
 
   serve(createWorkspace, ({ owner: named, ...workspace }, caller) =>
     records.change(caller, async (change) => {

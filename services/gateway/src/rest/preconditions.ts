@@ -1,0 +1,28 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import {
+  isVersioned,
+  ToolgateError,
+  versionIn,
+  type Preconditions,
+  type PublicOperation,
+} from '@toolgate/contracts';
+
+function versionsIn(header: string | undefined): string[] | undefined {
+  return header?.split(',').map(versionIn);
+}
+
+/** What a request asks of its setting's version. Nothing, if its operation has no version. */
+export function preconditionsOf(
+  operation: PublicOperation,
+  headers: IncomingHttpHeaders,
+): Preconditions | undefined {
+  const ifMatch = versionsIn(headers['if-match']);
+  const ifNoneMatch = versionsIn(headers['if-none-match']);
+  if (isVersioned(operation)) return { ifMatch, ifNoneMatch };
+  if (ifMatch === undefined || operation.route.method === 'GET') return undefined;
+  // To go ahead would make the caller believe in a check that was never made.
+  throw new ToolgateError('invalid_request', {
+    why: 'This route does not write one setting, so it has no version for If-Match. Nothing was changed.',
+    next_step: 'Leave the header out.',
+  });
+}
