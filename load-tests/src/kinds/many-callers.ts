@@ -16,6 +16,14 @@ const ROUNDS = [
 const peopleUpTo = (count: number): string[] =>
   Array.from({ length: count }, (_, index) => `person-${index}`);
 
+function withPeople(base: ConfigInput, ids: string[]): ConfigInput {
+  return {
+    ...base,
+    people: [...(base.people ?? []), ...ids.map((id) => ({ id }))],
+    agents: base.agents?.map((agent) => ({ ...agent, level: 4, acts_for: ids })),
+  };
+}
+
 /** The resident memory of each process that runs the stateful server, sandboxes included. */
 function commandMegabytes(): number {
   const rows = execFileSync('ps', ['-A', '-ww', '-o', 'rss=,args='], { encoding: 'utf8' }).split(
@@ -55,22 +63,20 @@ export async function measureCallers(
 ): Promise<void> {
   const server = await startHttpToolServer({ generation: 'legacy', isStateful: true });
   onCleanUp(server.stop);
-  const everybody = peopleUpTo(Math.max(...ROUNDS.map(({ callers }) => callers)));
   const command = { command: process.execPath, args: [built('testing/stateful-server.js')] };
-  const config = {
-    ...base,
-    people: [...(base.people ?? []), ...everybody.map((id) => ({ id }))],
-    agents: base.agents?.map((each) => ({ ...each, level: 4, acts_for: everybody })),
-    connections: [
-      roomyConnection('http', { url: server.url }),
-      roomyConnection('command', command),
-    ],
-  };
-  await operator.run(applyConfig, { config });
-  console.log(`Toolgate takes ${Math.round(node.residentMegabytes())} MB before the first call`);
+  const connections = [
+    roomyConnection('http', { url: server.url }),
+    roomyConnection('command', command),
+  ];
+  let named = 0;
 
   for (const { connection, callers } of ROUNDS) {
-    const people = everybody.slice(0, callers);
+    named = Math.max(named, callers);
+    await operator.run(applyConfig, {
+      config: { ...withPeople(base, peopleUpTo(named)), connections },
+    });
+    const megabytesBefore = node.residentMegabytes();
+    const people = peopleUpTo(callers);
     async function callAs(person: string, tool: string, args = {}): Promise<void> {
       const call = await agent.call(`${connection}__${tool}`, args, { onBehalfOf: person });
       expectText(call.status === 'running' ? await agent.wait(call) : call, person);
@@ -84,7 +90,8 @@ export async function measureCallers(
         : `processes ${Math.round(commandMegabytes())} MB`;
     console.log(
       `${people.length} callers of ${connection}: first call ${Math.round(firstMs)} ms, later ` +
-        `${Math.round(laterMs)} ms; Toolgate ${Math.round(node.residentMegabytes())} MB; ${held}`,
+        `${Math.round(laterMs)} ms; Toolgate from ${Math.round(megabytesBefore)} to ` +
+        `${Math.round(node.residentMegabytes())} MB; ${held}`,
     );
   }
 }
