@@ -18,5 +18,12 @@ export {
   type Versioned,
 } from './client';
 export { pathParameters } from './http/request';
-export { targetOf, type Input, type OperationName, type Output, type Runnable } from './operations';
+export {
+  methodOf,
+  targetOf,
+  type Input,
+  type OperationName,
+  type Output,
+  type Runnable,
+} from './operations';
 export type { Listener, Subscription } from './subscription';

@@ -26,6 +26,10 @@ export function endpointOf(operation: Runnable): Endpoint {
   return { name: operation, route: { method, path }, ...more };
 }
 
+export function methodOf(operation: Runnable): Endpoint['route']['method'] {
+  return endpointOf(operation).route.method;
+}
+
 /** An operation's path and query, such as for a link to a download. */
 export function targetOf<Of extends Runnable>(operation: Of, input: Input<Of>): string {
   return toRequest(endpointOf(operation).route, input as JsonObject).target;

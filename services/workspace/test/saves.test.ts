@@ -163,6 +163,46 @@ describe('versions', () => {
   });
 });
 
+describe('a new set-up', () => {
+  const url = 'https://mcp.example.com/mcp';
+  const app = { client_id: 'ours', client_secret: 'the secret of ours' };
+  const update = (id: string, change: JsonObject) =>
+    owner.run('connections.update', { id, ...change });
+
+  test('keeps each member signing in, unless it says otherwise', async () => {
+    const mcp = { url, oauth: { sign_in: 'each_member', ...app, scopes: ['mail'] } };
+    await owner.run('connections.create', { id: 'inbox', mcp, confirm_badge: true });
+    expect((await update('inbox', { mcp: { url, oauth: {} } })).sign_in).toBe('each_member');
+    const { config } = await owner.run('config.export', {});
+    expect(config.connections.find(({ id }) => id === 'inbox').mcp.oauth).toMatchObject({
+      client_id: 'ours',
+      scopes: ['mail'],
+    });
+
+    const withKey = { mcp: { url, headers: { Authorization: 'Bearer one-key' } } };
+    await expectRefusal(update('inbox', withKey), 'conflict', /one account/);
+    const shared = await update('inbox', { mcp: { url, oauth: { sign_in: 'shared' } } });
+    expect(shared.sign_in).toBe('shared');
+  });
+
+  test('never takes the secret of the OAuth app to another address', async () => {
+    const mcp = { url, oauth: { sign_in: 'each_member', ...app } };
+    await owner.run('connections.create', { id: 'moved', mcp, confirm_badge: true });
+    await update('moved', { mcp: { url: `${url}/other`, oauth: {} } });
+    const { config } = await owner.run('config.export', {});
+    const { oauth } = config.connections.find(({ id }) => id === 'moved').mcp;
+    expect(oauth).toEqual({ sign_in: 'each_member' });
+  });
+
+  test('keeps the repositories that were picked', async () => {
+    const reach = { organisations: ['acme', 'labs'], repositories: ['acme/web', 'labs/toy'] };
+    await owner.run('connections.github.set', { id: 'hub', ...reach });
+    await update('hub', { github: { organisations: ['acme'], oauth: app } });
+    const { repositories } = await owner.run('connections.github.get', { id: 'hub' });
+    expect(repositories).toEqual(['acme/web']);
+  });
+});
+
 describe('idempotency keys', () => {
   const count = async (list: string, input = {}) =>
     (await owner.run(list, { ...input, limit: 1000 })).items.length;

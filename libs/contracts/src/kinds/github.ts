@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HttpUrl, OAuthSetup } from './parts';
+import { HttpUrl, KEPT_SIGN_IN, OAuthSetup } from './parts';
 
 export const GitHubOrganisation = z
   .string()
@@ -34,7 +34,7 @@ export function picksAreApproved({ organisations, repositories = [] }: GitHubRea
 
 export const PICKS_ARE_APPROVED = 'Pick only repositories of the approved organisations';
 
-export const GitHubSetup = GitHubReach.extend({
+const GitHubFields = GitHubReach.extend({
   oauth: OAuthSetup.required({ client_id: true, client_secret: true })
     .optional()
     .describe('Your OAuth app. Calls then act as whoever signed in.'),
@@ -49,9 +49,21 @@ export const GitHubSetup = GitHubReach.extend({
     })
     .optional()
     .describe('Your GitHub App. Without `oauth`, calls act as its installation.'),
-})
-  .refine(({ oauth, app }) => oauth ?? app, 'Give "oauth", "app" or both')
-  .refine(picksAreApproved, PICKS_ARE_APPROVED);
+});
+
+function checked<Schema extends z.ZodType<GitHubReach & { oauth?: object; app?: object }>>(
+  schema: Schema,
+): Schema {
+  return schema
+    .refine(({ oauth, app }) => oauth ?? app, 'Give "oauth", "app" or both')
+    .refine(picksAreApproved, PICKS_ARE_APPROVED);
+}
+
+export const GitHubSetup = checked(GitHubFields);
+
+export const GitHubReplacement = checked(
+  GitHubFields.extend({ oauth: GitHubFields.shape.oauth.unwrap().extend(KEPT_SIGN_IN).optional() }),
+);
 
 export const GitHubFileSetup = GitHubSetup.safeExtend({
   server: z

@@ -34,3 +34,8 @@ export const OAuthSetup = z.strictObject({
     .describe('By default, those that the server asks for.'),
 });
 export type OAuthSetup = z.infer<typeof OAuthSetup>;
+
+/** In a new set-up for a connection that exists, this stands in for the default of `sign_in`. */
+export const KEPT_SIGN_IN = {
+  sign_in: SignInMode.optional().describe('As it was, if left out.'),
+};

@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../config';
-import { API_SETUPS, kindsIn, ONE_KIND } from '../kinds';
+import {
+  API_SETUPS,
+  GitHubReplacement,
+  JiraSetup,
+  KEPT_SIGN_IN,
+  kindsIn,
+  McpUrl,
+  OAuthSetup,
+  ONE_KIND,
+} from '../kinds';
 import { Connection, SessionMode, TimeoutSeconds } from '../records/connector';
 import { AnyObject, Id, Name, UpstreamName, type Lane } from '../vocabulary';
 import {
@@ -77,9 +86,20 @@ export const createPersonalConnection = operation({
   timeoutMs: CONNECTING_MS,
 });
 
+const KeptOAuth = OAuthSetup.extend(KEPT_SIGN_IN).optional();
+
+/** The set-ups that people sign in to. A default must not decide who does. */
+const REPLACEMENTS = {
+  oauth: KeptOAuth.describe('With `app`: how people sign in.'),
+  mcp: McpUrl.extend({ oauth: KeptOAuth }).optional(),
+  github: GitHubReplacement.optional(),
+  jira: JiraSetup.extend({ oauth: JiraSetup.shape.oauth.extend(KEPT_SIGN_IN) }).optional(),
+};
+
 export const updateConnection = operation({
   name: 'connections.update',
-  summary: 'Change a connection. A new set-up, such as `mcp`, replaces the whole of the old one',
+  summary:
+    'Change a connection. A new set-up, such as `mcp`, replaces the old one, except for who signs in',
   service,
   route: { method: 'PATCH', path, access: ADMINS, personal: 'its_person' },
   input: ById.extend({
@@ -88,7 +108,12 @@ export const updateConnection = operation({
     session: SessionMode.optional(),
     ...APP_CHOICE,
     ...API_SETUPS,
+    ...REPLACEMENTS,
     ...CONFIRM_BADGE,
+    confirm_sign_out: z
+      .boolean()
+      .optional()
+      .describe('Where each member signs in: confirms a set-up that ends their sign-ins.'),
   }).refine((change) => kindsIn(change).length <= 1, ONE_KIND),
   output: ConnectionView,
   timeoutMs: CONNECTING_MS,

@@ -55,7 +55,12 @@ export const setTrigger = operation({
   summary: 'Add or replace a trigger. Any change switches it off. Secrets are never shown again',
   service,
   route: { method: 'PUT', path, access: ADMINS },
-  input: Trigger,
+  input: Trigger.safeExtend({
+    keep_deliver_to: z
+      .boolean()
+      .optional()
+      .describe('Without `deliver_to`, keeps the present one, which cannot be read back.'),
+  }),
   output: TriggerView,
 });
 

@@ -7,9 +7,15 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { Input, OperationName, Output } from '@toolgate/client';
+import {
+  newIdempotencyKey,
+  type Input,
+  type OperationName,
+  type Output,
+  type RunOptions,
+} from '@toolgate/client';
 import type { Page } from '@toolgate/contracts';
-import { useMemo } from 'react';
+import { useMemo, useRef } from 'react';
 import { toast, toastProblem } from '../ui/toast';
 import { client, mistake, queries } from './client';
 import { changeToReplay } from './widening';
@@ -116,16 +122,20 @@ export function usePaged<Name extends OperationName>(
   return { data: items, error, refetch, more };
 }
 
+/** For a PUT that adds: it is refused if the id is taken. */
+export const CREATE_ONLY: RunOptions = { ifNoneMatch: '*' };
+
 /** Runs an operation that changes something, and then reads again whatever is on screen. */
 export async function change<Name extends OperationName>(
   name: Name,
   input: Input<Name>,
+  options?: RunOptions,
 ): Promise<Output<Name>> {
   const proposed = changeToReplay(name, input);
   if (proposed && !(await (await import('../replay/preview')).confirmByReplay(proposed))) {
     throw mistake('Nothing was saved.', 'You cancelled the change.');
   }
-  const output = await client.run(name, input);
+  const output = await client.run(name, input, { idempotencyKey: newIdempotencyKey(), ...options });
   await queries.invalidateQueries();
   return output;
 }
@@ -135,8 +145,19 @@ export function useAction<Name extends OperationName>(
   name: Name,
   done?: string,
 ): UseMutationResult<Output<Name>, unknown, Input<Name>> {
+  const underWay = useRef<{ json: string; output: Promise<Output<Name>> }>(undefined);
+  /** A second click, before the first has shown any effect, joins it. */
+  function run(input: Input<Name>): Promise<Output<Name>> {
+    const json = JSON.stringify(input);
+    if (underWay.current?.json === json) return underWay.current.output;
+    const output = change(name, input).finally(() => {
+      if (underWay.current?.output === output) underWay.current = undefined;
+    });
+    underWay.current = { json, output };
+    return output;
+  }
   return useMutation({
-    mutationFn: (input: Input<Name>) => change(name, input),
+    mutationFn: run,
     onSuccess: () => done && toast(done),
     onError: toastProblem,
   });

@@ -11,7 +11,10 @@ interface Look {
 const classOf = (variant = 'plain', small = false): string =>
   `button ${variant}${small ? ' small' : ''}`;
 
-/** While `busy` it ignores clicks and keeps the focus, which `disabled` would drop. */
+/**
+ * While `busy` it ignores clicks and keeps the focus, which `disabled` would drop. One that can be
+ * busy also ignores the second half of a double click, which may come after the first is done.
+ */
 export function Button({
   variant,
   small,
@@ -26,7 +29,11 @@ export function Button({
       type="button"
       className={classOf(variant, small)}
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => {
+        const isIgnored = busy || (busy !== undefined && event.detail > 1);
+        if (isIgnored) event.preventDefault();
+        else onClick?.(event);
+      }}
       {...rest}
     >
       {busy ? <LoaderCircle className="spin" /> : Icon && <Icon />}

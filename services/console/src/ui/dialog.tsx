@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Button } from './button';
 import { Form, type FormProps } from './form';
 
-interface Heading {
+export interface Heading {
   title: ReactNode;
   description?: ReactNode;
   wide?: boolean;
@@ -61,12 +61,34 @@ export function FormDialog({
       <Form
         {...form}
         onCancel={onClose}
-        onSubmit={async (values) => {
-          await onSubmit(values);
+        onSubmit={async (values, send) => {
+          await onSubmit(values, send);
           onClose();
         }}
       />
     </Dialog>
+  );
+}
+
+export interface Opener {
+  label: ReactNode;
+  button?: Parameters<typeof Button>[0];
+}
+
+/** A button, and the dialog that it opens. */
+export function OpenButton({
+  label,
+  button,
+  children,
+}: Opener & { children(close: () => void): ReactNode }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)}>
+        {label}
+      </Button>
+      {isOpen && children(() => setOpen(false))}
+    </>
   );
 }
 
@@ -75,18 +97,10 @@ export function DialogButton({
   label,
   button,
   ...dialog
-}: Heading &
-  Omit<FormProps, 'onCancel'> & {
-    label: ReactNode;
-    button?: Parameters<typeof Button>[0];
-  }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+}: Opener & Heading & Omit<FormProps, 'onCancel'>): ReactNode {
   return (
-    <>
-      <Button {...button} onClick={() => setOpen(true)}>
-        {label}
-      </Button>
-      {isOpen && <FormDialog {...dialog} onClose={() => setOpen(false)} />}
-    </>
+    <OpenButton label={label} button={button}>
+      {(close) => <FormDialog {...dialog} onClose={close} />}
+    </OpenButton>
   );
 }

@@ -60,6 +60,13 @@ export function TextArea({
 
 export type Option = readonly [value: string, words: string];
 
+/** A value that is no longer on offer stays one, or saving the form would silently drop it. */
+function including(options: readonly Option[], present: readonly string[]): Option[] {
+  const offered = new Set(options.map(([value]) => value));
+  const missing = present.filter((value) => value !== '' && !offered.has(value));
+  return [...options, ...missing.map((value): Option => [value, value])];
+}
+
 export function Select({
   label,
   hint,
@@ -67,10 +74,11 @@ export function Select({
   options,
   ...select
 }: Labelled & { options: readonly Option[] } & ComponentProps<'select'>): ReactNode {
+  const present = String(select.value ?? select.defaultValue ?? '');
   const control = (ids: object): ReactNode => (
     <span className="select">
       <select {...ids} {...select}>
-        {options.map(([value, words]) => (
+        {including(options, [present]).map(([value, words]) => (
           <option key={value} value={value}>
             {words}
           </option>
@@ -107,7 +115,7 @@ export function CheckboxGroup(props: {
     <fieldset className="field">
       <legend>{label}</legend>
       <div className="choices">
-        {options.map(([value, words]) => (
+        {including(options, defaultValue).map(([value, words]) => (
           <Checkbox
             key={value}
             label={words}

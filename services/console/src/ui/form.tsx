@@ -1,68 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
-import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts';
-import type { ReactNode } from 'react';
-import { mistake } from '../api/client';
+import { newIdempotencyKey } from '@toolgate/client';
+import { useRef, type ReactNode } from 'react';
+import { mistake, problemOf } from '../api/client';
+import { change } from '../api/hooks';
 import { Button } from './button';
+import { Conflict, ConflictNotice } from './conflict';
 import { ProblemNotice } from './states';
 import { toast } from './toast';
+import { Values } from './values';
 
-/** What a form's fields hold, by their names. */
-export class Values {
-  constructor(readonly data: FormData) {}
-
-  /** Exactly as typed, for passwords. */
-  raw(name: string): string {
-    return String(this.data.get(name) ?? '');
-  }
-
-  text(name: string): string {
-    return this.raw(name).trim();
-  }
-
-  optional(name: string): string | undefined {
-    return this.text(name) || undefined;
-  }
-
-  number(name: string): number | undefined {
-    return this.text(name) === '' ? undefined : Number(this.text(name));
-  }
-
-  checked(name: string): boolean {
-    return this.data.has(name);
-  }
-
-  all(name: string): string[] {
-    return this.data.getAll(name).map(String);
-  }
-
-  /** The words of a field, parted by commas or spaces. */
-  list(name: string): string[] {
-    return this.text(name).match(/[^\s,]+/g) ?? [];
-  }
-
-  lines(name: string): string[] {
-    return this.text(name)
-      .split('\n')
-      .filter((line) => line.trim() !== '');
-  }
-
-  file(name: string): File | undefined {
-    const file = this.data.get(name);
-    return file instanceof File && file.name !== '' ? file : undefined;
-  }
-
-  /** Numbers keep all their digits. */
-  json(name: string): JsonObject {
-    let value: unknown;
-    try {
-      value = parseExact(this.text(name) || '{}');
-    } catch (error) {
-      throw mistake(`This is not valid JSON: ${(error as Error).message}`);
-    }
-    if (!isJsonObject(value)) throw mistake('This must be a JSON object, in braces.');
-    return value;
-  }
-}
+/** `change`, under the form's idempotency key: sent again after a lost answer, it is done once. */
+export type Send = typeof change;
 
 export interface FormProps {
   /** The words on its button. */
@@ -70,8 +18,10 @@ export interface FormProps {
   danger?: boolean;
   /** A toast for when it succeeds. */
   done?: string;
-  onSubmit(values: Values): Promise<unknown>;
+  onSubmit(values: Values, send: Send): Promise<unknown>;
   onCancel?(): void;
+  /** For whatever may change a field. */
+  onTouch?(): void;
   children?: ReactNode;
 }
 
@@ -79,32 +29,70 @@ export interface FormProps {
 const bringIntoView = (element: HTMLElement | null): void =>
   void element?.scrollIntoView({ block: 'nearest' });
 
+/** The key lasts until the form has succeeded, or the person has been told that it may have. */
+function useSubmit(onSubmit: FormProps['onSubmit']): (values: Values) => Promise<void> {
+  const key = useRef<string>(undefined);
+  return async (values) => {
+    const prefix = (key.current ??= newIdempotencyKey());
+    const send: Send = (name, input, options) =>
+      change(name, input, { ...options, idempotencyKey: `${prefix}.${name}` }).catch(
+        (error: unknown) => {
+          const { code } = problemOf(error);
+          if (code !== 'idempotency_conflict' && code !== 'outcome_unknown') throw error;
+          key.current = undefined;
+          throw mistake(
+            'This form was sent before, and that may have taken effect.',
+            'Check whether it did before you send it again.',
+          );
+        },
+      );
+    await onSubmit(values, send);
+    key.current = undefined;
+  };
+}
+
 /** If `onSubmit` fails, it says why and what to do, and keeps what was typed. */
-export function Form({ submit, danger, done, onSubmit, onCancel, children }: FormProps): ReactNode {
-  const sending = useMutation({
-    mutationFn: onSubmit,
+export function Form(props: FormProps): ReactNode {
+  const { submit, danger, done, onSubmit, onCancel, onTouch, children } = props;
+  // `isPending` is true only from the next drawing on, and a second click can come before that.
+  const isSending = useRef(false);
+  const { error, isPending, mutate, reset } = useMutation({
+    mutationFn: useSubmit(onSubmit),
     onSuccess: () => done && toast(done),
+    onSettled: () => void (isSending.current = false),
     // The values may hold a secret.
     gcTime: 0,
   });
+  function discard(conflict: Conflict): void {
+    reset();
+    conflict.discardDraft();
+  }
   return (
     <form
       className="form"
+      onChange={onTouch}
+      onClick={onTouch}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        if (!sending.isPending) sending.mutate(new Values(new FormData(event.currentTarget)));
+        if (isSending.current) return;
+        isSending.current = true;
+        mutate(new Values(new FormData(event.currentTarget)));
       }}
     >
       {children}
-      {sending.error && (
+      {error && (
         <div ref={bringIntoView}>
-          <ProblemNotice error={sending.error} />
+          {error instanceof Conflict ? (
+            <ConflictNotice conflict={error} onDiscard={() => discard(error)} />
+          ) : (
+            <ProblemNotice error={error} />
+          )}
         </div>
       )}
       <div className="form-actions">
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
-        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={sending.isPending}>
+        <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={isPending}>
           {submit}
         </Button>
       </div>

@@ -69,13 +69,15 @@ export class Editor {
     return this.turn(WORKFLOWS, workflow, enabled);
   }
 
-  async saveTrigger(trigger: Trigger): Promise<StoredTrigger> {
-    const { id, webhook, deliver_to } = trigger;
+  /** `keptDelivery` stands in for a `deliver_to` that the trigger lacks. */
+  async saveTrigger(
+    trigger: Trigger,
+    keptDelivery?: TriggerSecrets['deliver_to'],
+  ): Promise<StoredTrigger> {
+    const { id, webhook } = trigger;
     const isGuarded = this.caller.kind !== 'file';
-    const secrets: TriggerSecrets = {
-      webhook: webhook?.secret,
-      deliver_to: deliver_to && { ...deliver_to, isGuarded },
-    };
+    const deliver_to = trigger.deliver_to ? { ...trigger.deliver_to, isGuarded } : keptDelivery;
+    const secrets: TriggerSecrets = { webhook: webhook?.secret, deliver_to };
     const fields = {
       ...trigger,
       webhook: webhook && { scheme: webhook.scheme },

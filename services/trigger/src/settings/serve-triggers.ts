@@ -10,6 +10,7 @@ import {
   setTrigger,
   ToolgateError,
   type Caller,
+  type ParsedInputOf,
   type Trigger,
   type TriggerView,
 } from '@toolgate/contracts';
@@ -61,7 +62,11 @@ export function serveTriggers(context: ServiceContext, settings: Settings): void
   const viewOf = (trigger: StoredTrigger, { workspace }: Caller): TriggerView =>
     triggerView(trigger, workspace, context.settings.publicUrl);
 
-  async function save(editor: Editor, given: Trigger, caller: Caller): Promise<StoredTrigger> {
+  async function save(
+    editor: Editor,
+    { keep_deliver_to, ...given }: ParsedInputOf<typeof setTrigger>,
+    caller: Caller,
+  ): Promise<StoredTrigger> {
     const where = { workspace: caller.workspace, id: given.id };
     const kept = await openSecrets(editor.change, settings.sealer, where);
     const trigger = {
@@ -71,7 +76,8 @@ export function serveTriggers(context: ServiceContext, settings: Settings): void
     refuseFault(faultOfRunner(context, caller.workspace, trigger) ?? faultOfTrigger(trigger));
     if (trigger.deliver_to) assertPublicUrl(trigger.deliver_to.url);
     await workflowOf(editor.change, caller, trigger);
-    return editor.saveTrigger(trigger);
+    const isKept = keep_deliver_to && trigger.workflow === undefined;
+    return editor.saveTrigger(trigger, isKept ? kept.deliver_to : undefined);
   }
 
   context.serve(listTriggers, (paging, caller) => {

@@ -1,6 +1,5 @@
 import type { Activity } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { change } from '../../api/hooks';
 import { Chip, DialogButton } from '../../ui';
 
 export function FlagCall({ call }: { call: Activity }): ReactNode {
@@ -14,7 +13,7 @@ export function FlagCall({ call }: { call: Activity }): ReactNode {
       submit="Flag call"
       danger
       done="Call flagged"
-      onSubmit={() => change('activity.flag', { id: call.id })}
+      onSubmit={(_, send) => send('activity.flag', { id: call.id })}
     />
   );
 }

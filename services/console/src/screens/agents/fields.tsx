@@ -20,8 +20,12 @@ export function AgentChip({ agent }: { agent: Agent }): ReactNode {
 
 export function AgentFields({ agent }: { agent?: Agent }): ReactNode {
   const people = useAll('people.list', {}).data;
-  // Until the names are there, its present people stand in, so that saving cannot drop them.
-  const options = people?.map(optionOf) ?? agent?.acts_for.map((id): Option => [id, id]) ?? [];
+  const known = new Set(people?.map(({ id }) => id));
+  const removed = people ? (agent?.acts_for ?? []).filter((id) => !known.has(id)) : [];
+  const options = [
+    ...(people ?? []).map(optionOf),
+    ...removed.map((id): Option => [id, `${id} (removed)`]),
+  ];
   return (
     <>
       <TextField label="Name" name="name" defaultValue={agent?.name} />

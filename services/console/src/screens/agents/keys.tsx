@@ -15,6 +15,7 @@ import {
   ShownOnce,
   type Column,
   type Option,
+  type Send,
   type Values,
 } from '../../ui';
 
@@ -55,15 +56,15 @@ export function NewKeyDialog({ secret, onClose }: { secret: string; onClose(): v
 export function Keys({ id }: { id: string }): ReactNode {
   const [secret, setSecret] = useState<string>();
 
-  async function issue(values: Values): Promise<void> {
+  async function issue(values: Values, send: Send): Promise<void> {
     const days = values.number('days');
     const grace_seconds = values.number('grace');
     const expires_at = days
       ? new Date(Date.now() + days * DAY_SECONDS * 1000).toISOString()
       : undefined;
     const key = await (grace_seconds === undefined
-      ? change('agents.keys.create', { id, expires_at })
-      : change('agents.keys.rotate', { id, expires_at, grace_seconds }));
+      ? send('agents.keys.create', { id, expires_at })
+      : send('agents.keys.rotate', { id, expires_at, grace_seconds }));
     setSecret(key.secret);
   }
 

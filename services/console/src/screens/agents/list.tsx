@@ -2,7 +2,7 @@ import type { Agent } from '@toolgate/contracts';
 import { Bot, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { change, useAll } from '../../api/hooks';
+import { useAll } from '../../api/hooks';
 import { nameOf, useMe, useNames } from '../../api/session';
 import {
   Card,
@@ -13,6 +13,7 @@ import {
   TextField,
   Untrusted,
   type Column,
+  type Send,
   type Values,
 } from '../../ui';
 import { Suggestions } from './autonomy';
@@ -24,8 +25,8 @@ export default function Agents(): ReactNode {
   const personName = useNames('people.list');
   const [key, setKey] = useState<string>();
 
-  async function add(values: Values): Promise<void> {
-    const created = await change('agents.create', {
+  async function add(values: Values, send: Send): Promise<void> {
+    const created = await send('agents.create', {
       id: values.text('id'),
       name: values.optional('name'),
       level: values.number('level'),

@@ -1,11 +1,12 @@
+import type { Input } from '@toolgate/client';
 import type { Agent } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { change, useAction, useAll, useApi } from '../../api/hooks';
+import { useAction, useAll, useApi } from '../../api/hooks';
 import { nameOf, optionOf, useMe } from '../../api/session';
 import {
   Card,
-  Form,
+  EditForm,
   LinkButton,
   Loaded,
   Page,
@@ -23,21 +24,19 @@ import { Keys } from './keys';
 import { Tester } from './tester';
 import { SentTools } from './tools';
 
+const settingsIn = (values: Values): Partial<Input<'agents.update'>> => ({
+  name: values.optional('name') ?? null,
+  level: values.number('level'),
+  acts_for: values.all('acts_for'),
+  team: values.optional('team') ?? null,
+  limits: limitsIn(values),
+});
+
 function AgentSettings({ agent }: { agent: Agent }): ReactNode {
   const { id } = agent;
 
   const update = useAction('agents.update');
-  const teams = useAll('teams.list', {});
-
-  const save = (values: Values): Promise<Agent> =>
-    change('agents.update', {
-      id,
-      name: values.optional('name') ?? null,
-      level: values.number('level'),
-      acts_for: values.all('acts_for'),
-      team: values.optional('team') ?? null,
-      limits: limitsIn(values),
-    });
+  const teams = useAll('teams.list', {}).data ?? [];
 
   return (
     <>
@@ -50,22 +49,29 @@ function AgentSettings({ agent }: { agent: Agent }): ReactNode {
         />
       </Card>
       <Card>
-        <Loaded query={teams}>
-          {(all) => (
-            <Form submit="Save" done="Saved" onSubmit={save}>
-              <AgentFields agent={agent} />
+        <EditForm
+          read="agents.get"
+          write="agents.update"
+          target={{ id }}
+          fieldsIn={settingsIn}
+          submit="Save"
+          done="Saved"
+        >
+          {(saved) => (
+            <>
+              <AgentFields agent={saved} />
               <div className="columns">
                 <Select
                   label="Team"
                   name="team"
-                  defaultValue={agent.team}
-                  options={[['', 'None'], ...all.map(optionOf)]}
+                  defaultValue={saved.team}
+                  options={[['', 'None'], ...teams.map(optionOf)]}
                 />
-                <LimitFields limits={agent.limits} whenEmpty="No limit" />
+                <LimitFields limits={saved.limits} whenEmpty="No limit" />
               </div>
-            </Form>
+            </>
           )}
-        </Loaded>
+        </EditForm>
       </Card>
       <Card
         title="Remove this agent"

@@ -2,7 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { Agent } from '@toolgate/contracts';
 import { Wrench } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
-import { readAll, useAction, useAll, type ItemOf, type Reading } from '../../api/hooks';
+import { change, readAll, useAction, useAll, type ItemOf, type Reading } from '../../api/hooks';
+import { onLatest, useTicks, withTick } from '../../api/latest';
 import { useMe } from '../../api/session';
 import {
   Badge,
@@ -65,13 +66,12 @@ export function SentTools({ agent }: { agent: Agent }): ReactNode {
   const update = useAction('agents.update');
   const isChoosing = isAdmin && agent.scoped;
   const rows = useRows(id, isChoosing, useDeferredValue(search));
-  // Ticks that follow one another quickly build on the one that is still being saved.
-  const ticked = new Set((update.isPending && update.variables.tools) || agent.tools);
-
-  function toggle(name: string): void {
-    if (!ticked.delete(name)) ticked.add(name);
-    update.mutate({ id, tools: [...ticked] });
-  }
+  const ticks = useTicks<string>((tick) =>
+    onLatest('agents.get', { id }, ({ value, version }) =>
+      change('agents.update', { id, tools: withTick(value.tools, tick) }, { ifMatch: version }),
+    ),
+  );
+  const ticked = new Set(ticks.shown(agent.tools));
 
   const tick: Column<Row> = {
     header: 'Ticked',
@@ -79,7 +79,12 @@ export function SentTools({ agent }: { agent: Agent }): ReactNode {
     width: '3rem',
     cell: ({ name, via }) =>
       via !== 'core' && (
-        <Checkbox label={name} hideLabel checked={ticked.has(name)} onChange={() => toggle(name)} />
+        <Checkbox
+          label={name}
+          hideLabel
+          checked={ticked.has(name)}
+          onChange={({ target }) => ticks.tick(name, target.checked)}
+        />
       ),
   };
   const columns: Column<Row>[] = [

@@ -1,3 +1,4 @@
+import type { Input } from '@toolgate/client';
 import type { DocumentView } from '@toolgate/contracts';
 import { FileText, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -9,8 +10,8 @@ import {
   Card,
   Dialog,
   DialogButton,
+  EditDialog,
   Empty,
-  Form,
   Loaded,
   QueryTable,
   TextArea,
@@ -45,6 +46,14 @@ async function contentIn(values: Values): Promise<{ title: string; text: string 
   return { title: values.text('title'), text };
 }
 
+function DocumentText({ place }: { place: Input<'documents.get'> }): ReactNode {
+  return (
+    <Loaded query={useApi('documents.get', place)}>
+      {({ text }) => <UntrustedBlock label="Text" text={text} />}
+    </Loaded>
+  );
+}
+
 function OpenDocument({
   id,
   document,
@@ -57,30 +66,23 @@ function OpenDocument({
   onClose(): void;
 }): ReactNode {
   const place = { id, document_id: document.document_id };
-  const reading = useApi('documents.get', place);
-  async function replace(values: Values): Promise<void> {
-    await change('documents.replace', { ...place, ...(await contentIn(values)) });
-    onClose();
-  }
-  return (
-    <Dialog wide title={<Untrusted text={document.title} />} onClose={onClose}>
-      <Loaded query={reading}>
-        {({ title, text, updated_at }) =>
-          mayEdit ? (
-            <Form
-              key={updated_at}
-              submit="Save"
-              done="Document saved"
-              onSubmit={replace}
-              onCancel={onClose}
-            >
-              <DocumentFields title={title} text={text} />
-            </Form>
-          ) : (
-            <UntrustedBlock label="Text" text={text} />
-          )
-        }
-      </Loaded>
+  const dialog = { wide: true, title: <Untrusted text={document.title} />, onClose };
+  return mayEdit ? (
+    <EditDialog
+      {...dialog}
+      read="documents.get"
+      write="documents.replace"
+      target={place}
+      fieldsIn={contentIn}
+      fieldsOf={({ title, text }) => ({ title, text })}
+      submit="Save"
+      done="Document saved"
+    >
+      {({ title, text }) => <DocumentFields title={title} text={text} />}
+    </EditDialog>
+  ) : (
+    <Dialog {...dialog}>
+      <DocumentText place={place} />
     </Dialog>
   );
 }
@@ -134,7 +136,7 @@ export function Documents({ id }: { id: string }): ReactNode {
       title="Add a document"
       submit="Add"
       done="Document added"
-      onSubmit={async (values) => change('documents.add', { id, ...(await contentIn(values)) })}
+      onSubmit={async (values, send) => send('documents.add', { id, ...(await contentIn(values)) })}
     >
       <DocumentFields />
     </DialogButton>

@@ -1,24 +1,21 @@
-import type { GitHubView } from '@toolgate/contracts';
+import type { GitHubReach, GitHubView } from '@toolgate/contracts';
 import { ExternalLink } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { change, useApi, usePaged } from '../../api/hooks';
+import { useApi, usePaged } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
   Badge,
-  Button,
   Card,
   Checkbox,
   Chip,
-  DialogButton,
+  EditButton,
   Facts,
-  FormDialog,
   LinkButton,
   Loaded,
   SearchField,
   ShowMore,
   TextField,
   Untrusted,
-  type Values,
 } from '../../ui';
 
 type Organisation = GitHubView['organisations'][number];
@@ -32,41 +29,22 @@ function Installation({ installation, requested }: Organisation): ReactNode {
 }
 
 /** Picks are kept apart from the list, of which only some pages may have been read. */
-function RepositoryPicker({
-  id,
-  view,
-  onClose,
-}: {
-  id: string;
-  view: GitHubView;
-  onClose(): void;
-}): ReactNode {
+function RepositoryPicker({ id, view }: { id: string; view: GitHubView }): ReactNode {
   const listed = usePaged('connections.github.repositories', { id });
   const [isAll, setAll] = useState(view.repositories === undefined);
   const [picked, setPicked] = useState(view.repositories ?? []);
   const [words, setWords] = useState('');
   const without = (name: string): string[] =>
     picked.filter((each) => each.toLowerCase() !== name.toLowerCase());
-  const organisations = view.organisations.map(({ login }) => login);
-  const save = (): Promise<unknown> =>
-    change('connections.github.set', {
-      id,
-      organisations,
-      repositories: isAll ? undefined : picked,
-    });
   return (
-    <FormDialog
-      title="Pick repositories"
-      submit="Save"
-      done="Repositories saved"
-      onSubmit={save}
-      onClose={onClose}
-    >
+    <>
       <Checkbox
         label="Every repository of the approved organisations"
+        name="all"
         checked={isAll}
         onChange={() => setAll(!isAll)}
       />
+      <input type="hidden" name="picked" value={picked.join(' ')} />
       {!isAll && (
         <Loaded query={listed}>
           {(repositories) => (
@@ -94,44 +72,61 @@ function RepositoryPicker({
           )}
         </Loaded>
       )}
-    </FormDialog>
+    </>
   );
 }
 
-function GitHubActions({ id, view }: { id: string; view: GitHubView }): ReactNode {
-  const [isPicking, setPicking] = useState(false);
-  function approve(values: Values): Promise<unknown> {
-    const organisations = values.list('organisations');
-    const isApproved = (name: string): boolean =>
-      organisations.some((login) => name.toLowerCase().startsWith(`${login.toLowerCase()}/`));
-    return change('connections.github.set', {
-      id,
-      organisations,
-      repositories: view.repositories?.filter(isApproved),
-    });
-  }
+function reachOf({ organisations, repositories }: GitHubView): GitHubReach {
+  return { organisations: organisations.map(({ login }) => login), repositories };
+}
+
+/** An organisation that is no longer approved takes its picks with it. */
+function withApprovedPicks<Reach extends GitHubReach>(reach: Reach): Reach {
+  const isApproved = (name: string): boolean =>
+    reach.organisations.some((login) => name.toLowerCase().startsWith(`${login.toLowerCase()}/`));
+  return { ...reach, repositories: reach.repositories?.filter(isApproved) };
+}
+
+function GitHubActions({ id }: { id: string }): ReactNode {
+  const form = {
+    read: 'connections.github.get',
+    write: 'connections.github.set',
+    target: { id },
+    fieldsOf: reachOf,
+    button: { small: true },
+    submit: 'Save',
+  } as const;
   return (
     <>
-      <DialogButton
+      <EditButton
+        {...form}
         label="Edit organisations"
-        button={{ small: true }}
         title="Approved organisations"
-        submit="Save"
         done="Organisations saved"
-        onSubmit={approve}
+        fieldsIn={(values) => ({ organisations: values.list('organisations') })}
+        adjust={withApprovedPicks}
       >
-        <TextField
-          label="Organisations"
-          name="organisations"
-          required
-          defaultValue={view.organisations.map(({ login }) => login).join(', ')}
-          hint="Their logins, parted by commas."
-        />
-      </DialogButton>
-      <Button small onClick={() => setPicking(true)}>
-        Pick repositories
-      </Button>
-      {isPicking && <RepositoryPicker id={id} view={view} onClose={() => setPicking(false)} />}
+        {(view) => (
+          <TextField
+            label="Organisations"
+            name="organisations"
+            required
+            defaultValue={reachOf(view).organisations.join(', ')}
+            hint="Their logins, parted by commas."
+          />
+        )}
+      </EditButton>
+      <EditButton
+        {...form}
+        label="Pick repositories"
+        title="Pick repositories"
+        done="Repositories saved"
+        fieldsIn={(values) => ({
+          repositories: values.checked('all') ? undefined : values.list('picked'),
+        })}
+      >
+        {(view) => <RepositoryPicker id={id} view={view} />}
+      </EditButton>
     </>
   );
 }
@@ -143,7 +138,7 @@ export function GitHubPanel({ id }: { id: string }): ReactNode {
     <Card
       title="GitHub"
       description="Nothing outside these is listed, read or changed."
-      actions={isOwner && github.data && <GitHubActions id={id} view={github.data} />}
+      actions={isOwner && github.data && <GitHubActions id={id} />}
     >
       <Loaded query={github}>
         {({ organisations, repositories, linked_members, install_url }) => (
@@ -184,24 +179,28 @@ export function JiraPanel({ id }: { id: string }): ReactNode {
   const { isOwner } = useMe();
   const jira = useApi('connections.jira.get', { id });
   const edit = isOwner && jira.data && (
-    <DialogButton
+    <EditButton
       label="Edit projects"
       button={{ small: true }}
       title="Approved projects"
       submit="Save"
       done="Projects saved"
-      onSubmit={(values) =>
-        change('connections.jira.set', { id, projects: values.list('projects') })
-      }
+      read="connections.jira.get"
+      write="connections.jira.set"
+      target={{ id }}
+      fieldsIn={(values) => ({ projects: values.list('projects') })}
+      fieldsOf={({ projects }) => ({ projects })}
     >
-      <TextField
-        label="Project keys"
-        name="projects"
-        required
-        defaultValue={jira.data.projects.join(', ')}
-        hint="Such as the OPS of OPS-12, parted by commas."
-      />
-    </DialogButton>
+      {({ projects }) => (
+        <TextField
+          label="Project keys"
+          name="projects"
+          required
+          defaultValue={projects.join(', ')}
+          hint="Such as the OPS of OPS-12, parted by commas."
+        />
+      )}
+    </EditButton>
   );
   return (
     <Card title="Jira" description="Calls keep to this site and these projects." actions={edit}>

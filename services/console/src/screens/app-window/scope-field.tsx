@@ -30,12 +30,7 @@ export function ScopeField({
   const { label, open, list } = WORDS[name];
   const [isLimited, setLimited] = useState(value !== undefined);
   const known = useAll(list, {}).data ?? [];
-  // Whoever is on the list stays an option, even before the names have been read.
-  const options = new Map<string, string>([
-    ...(list === 'people.list' ? ROLES : []),
-    ...known.map(optionOf),
-  ]);
-  for (const id of value ?? []) if (!options.has(id)) options.set(id, id);
+  const options = [...(list === 'people.list' ? ROLES : []), ...known.map(optionOf)];
   return (
     <div className="stack tight">
       <Select
@@ -49,7 +44,12 @@ export function ScopeField({
         onChange={({ target }) => setLimited(target.value !== '')}
       />
       {isLimited && (
-        <CheckboxGroup label="Only these" name={name} options={[...options]} defaultValue={value} />
+        <CheckboxGroup
+          label="Only these"
+          name={name}
+          options={[...new Map(options)]}
+          defaultValue={value}
+        />
       )}
     </div>
   );

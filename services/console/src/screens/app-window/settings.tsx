@@ -1,13 +1,13 @@
+import type { Input } from '@toolgate/client';
 import type { AppView, ConnectionPolicy, SessionMode } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
-import { change, useAction, useApi } from '../../api/hooks';
+import { useAction, useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
   ActionButton,
   Button,
   Card,
-  Form,
-  Loaded,
+  EditForm,
   RemoveButton,
   Select,
   TextArea,
@@ -27,6 +27,12 @@ const SESSION_MODES = [
   ['shared', 'One session for everybody'],
 ] as const;
 
+const connectionIn = (values: Values): Partial<Input<'connections.update'>> => ({
+  name: values.text('name'),
+  timeout_seconds: values.number('timeout'),
+  session: values.optional('session') as SessionMode | undefined,
+});
+
 function SetupCard({ card, connection }: Opened): ReactNode {
   const { id } = connection;
   const { isOwner } = useMe();
@@ -45,13 +51,6 @@ function SetupCard({ card, connection }: Opened): ReactNode {
             : toast(`It has ${tools} tools`),
       },
     );
-  const save = (values: Values): Promise<unknown> =>
-    change('connections.update', {
-      id,
-      name: values.text('name'),
-      timeout_seconds: values.number('timeout'),
-      session: values.optional('session') as SessionMode | undefined,
-    });
   return (
     <Card
       title="Connection"
@@ -69,30 +68,42 @@ function SetupCard({ card, connection }: Opened): ReactNode {
         </>
       }
     >
-      <Form submit="Save" done="Connection saved" onSubmit={save}>
-        <div className="columns">
-          <TextField label="Name" name="name" required defaultValue={card.name} />
-          <TextField
-            label="Timeout, in seconds"
-            name="timeout"
-            type="number"
-            min={0.1}
-            max={600}
-            step="any"
-            required
-            defaultValue={connection.timeout_seconds}
-          />
-        </div>
-        {connection.session && (
-          <Select
-            label="What the server remembers"
-            name="session"
-            options={SESSION_MODES}
-            defaultValue={connection.session}
-            hint="In a shared session, each agent sees what the others left open, such as a signed-in page."
-          />
+      <EditForm
+        read="connections.get"
+        write="connections.update"
+        target={{ id }}
+        fieldsIn={connectionIn}
+        fieldsOf={(saved) => ({ ...saved, name: saved.name ?? card.name })}
+        submit="Save"
+        done="Connection saved"
+      >
+        {({ name = card.name, timeout_seconds, session }) => (
+          <>
+            <div className="columns">
+              <TextField label="Name" name="name" required defaultValue={name} />
+              <TextField
+                label="Timeout, in seconds"
+                name="timeout"
+                type="number"
+                min={0.1}
+                max={600}
+                step="any"
+                required
+                defaultValue={timeout_seconds}
+              />
+            </div>
+            {session && (
+              <Select
+                label="What the server remembers"
+                name="session"
+                options={SESSION_MODES}
+                defaultValue={session}
+                hint="In a shared session, each agent sees what the others left open, such as a signed-in page."
+              />
+            )}
+          </>
         )}
-      </Form>
+      </EditForm>
       {isOpen && (
         <ReconnectDialog connection={connection} app={card.app} onClose={() => setOpen(false)} />
       )}
@@ -100,45 +111,48 @@ function SetupCard({ card, connection }: Opened): ReactNode {
   );
 }
 
-interface PolicyProps {
-  id: string;
-  policy: ConnectionPolicy;
-}
-
-function AccessCard({ id, policy, isPersonal }: PolicyProps & { isPersonal: boolean }): ReactNode {
-  function save(values: Values): Promise<unknown> {
-    return change('connections.policy.update', {
-      id,
-      agents: scopeIn(values, 'agents'),
-      instructions: values.optional('instructions') ?? null,
-      ...(!isPersonal && { people: scopeIn(values, 'people'), limits: limitsIn(values) }),
-    });
-  }
+function AccessCard({ id, isPersonal }: { id: string; isPersonal: boolean }): ReactNode {
+  const accessIn = (values: Values): Partial<Input<'connections.policy.update'>> => ({
+    agents: scopeIn(values, 'agents'),
+    instructions: values.optional('instructions') ?? null,
+    ...(!isPersonal && { people: scopeIn(values, 'people'), limits: limitsIn(values) }),
+  });
   return (
     <Card title="Access" description="Who may use it, and how. Each tool can narrow this further.">
-      <Form submit="Save access" done="Access saved" onSubmit={save}>
-        <div className="columns">
-          <ScopeField name="agents" value={policy.agents} />
-          {!isPersonal && <ScopeField name="people" value={policy.people} />}
-        </div>
-        {!isPersonal && (
-          <div className="columns">
-            <LimitFields limits={policy.limits} whenEmpty="Default" />
-          </div>
+      <EditForm
+        read="connections.policy.get"
+        write="connections.policy.update"
+        target={{ id }}
+        fieldsIn={accessIn}
+        submit="Save access"
+        done="Access saved"
+      >
+        {(policy) => (
+          <>
+            <div className="columns">
+              <ScopeField name="agents" value={policy.agents} />
+              {!isPersonal && <ScopeField name="people" value={policy.people} />}
+            </div>
+            {!isPersonal && (
+              <div className="columns">
+                <LimitFields limits={policy.limits} whenEmpty="Default" />
+              </div>
+            )}
+            <TextArea
+              label="Instructions for agents"
+              name="instructions"
+              maxLength={2000}
+              defaultValue={policy.instructions}
+              hint="They go in each agent’s guide, and never to the server."
+            />
+          </>
         )}
-        <TextArea
-          label="Instructions for agents"
-          name="instructions"
-          maxLength={2000}
-          defaultValue={policy.instructions}
-          hint="They go in each agent’s guide, and never to the server."
-        />
-      </Form>
+      </EditForm>
     </Card>
   );
 }
 
-function PersonalDataCard({ id, policy }: PolicyProps): ReactNode {
+function PersonalDataCard({ id, policy }: { id: string; policy: ConnectionPolicy }): ReactNode {
   const { isOwner } = useMe();
 
   if (!policy.allow_personal_data) {
@@ -194,19 +208,14 @@ export function RemoveCard({ card }: { card: AppView }): ReactNode {
 export function SettingsTab(opened: Opened): ReactNode {
   const { id, personal_to, kind } = opened.connection;
   const isPersonal = personal_to !== undefined;
+  const policy = useApi('connections.policy.get', { id }).data;
   return (
     <>
       <SetupCard {...opened} />
-      <Loaded query={useApi('connections.policy.get', { id })}>
-        {(policy) => (
-          <>
-            <AccessCard id={id} policy={policy} isPersonal={isPersonal} />
-            {!isPersonal && kind !== 'knowledge_base' && (
-              <PersonalDataCard id={id} policy={policy} />
-            )}
-          </>
-        )}
-      </Loaded>
+      <AccessCard id={id} isPersonal={isPersonal} />
+      {policy && !isPersonal && kind !== 'knowledge_base' && (
+        <PersonalDataCard id={id} policy={policy} />
+      )}
       <RemoveCard card={opened.card} />
     </>
   );

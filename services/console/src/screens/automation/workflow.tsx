@@ -2,7 +2,7 @@ import type { WorkflowView } from '@toolgate/contracts';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { change, useApi } from '../../api/hooks';
+import { useApi } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';
 import {
   Button,
@@ -83,7 +83,7 @@ export default function Workflow(): ReactNode {
           description="Its calls are real, and go on record as started by you."
           submit="Start the run"
           done="Run started"
-          onSubmit={(values) => change('workflows.start', { id, input: values.json('input') })}
+          onSubmit={(values, send) => send('workflows.start', { id, input: values.json('input') })}
         >
           <TextArea
             label="Input"

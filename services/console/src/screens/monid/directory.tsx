@@ -104,10 +104,12 @@ export function Directory(): ReactNode {
       {chosen && (
         <GiveDialog
           address={chosen}
-          given={inUse?.find(
-            ({ provider, endpoint }) =>
-              provider === chosen.provider && endpoint === chosen.endpoint,
-          )}
+          id={
+            inUse?.find(
+              ({ provider, endpoint }) =>
+                provider === chosen.provider && endpoint === chosen.endpoint,
+            )?.id
+          }
           onClose={() => choose(undefined)}
         />
       )}

@@ -77,7 +77,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
           Edit
         </Button>
       )}
-      {dialog === 'edit' && <GiveDialog address={endpoint} given={endpoint} onClose={close} />}
+      {dialog === 'edit' && <GiveDialog address={endpoint} id={id} onClose={close} />}
       {dialog === 'review' && (
         <ReviewDialog id="monid" upstream_name={id} mayAccept={isOwner} onClose={close} />
       )}

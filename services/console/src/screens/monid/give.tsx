@@ -1,16 +1,17 @@
+import type { Input } from '@toolgate/client';
 import type { Bound, EndpointAddress, PaidEndpoint } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
-import { mistake } from '../../api/client';
-import { change, useAll } from '../../api/hooks';
+import { CREATE_ONLY, useAll } from '../../api/hooks';
 import { optionOf } from '../../api/session';
 import {
   Checkbox,
   CheckboxGroup,
+  EditDialog,
   FormDialog,
-  Loaded,
   Select,
   TextField,
   Untrusted,
+  type Send,
   type Values,
 } from '../../ui';
 
@@ -25,6 +26,8 @@ const MAX_ID_LENGTH = 41;
 
 function BoundFields({ bound }: { bound?: Bound }): ReactNode {
   const [count, setCount] = useState(COUNTS.find(([way]) => way && bound?.[way])?.[0] ?? '');
+  // It has no field, and stays as it is.
+  const slack = JSON.stringify({ slack: bound?.slack, slack_per: bound?.slack_per });
   return (
     <>
       <Select
@@ -37,6 +40,7 @@ function BoundFields({ bound }: { bound?: Bound }): ReactNode {
       />
       {count && (
         <>
+          <input type="hidden" name="slack" value={slack} />
           <div className="columns">
             <TextField
               key={count}
@@ -63,7 +67,7 @@ function BoundFields({ bound }: { bound?: Bound }): ReactNode {
   );
 }
 
-function boundIn(values: Values, before?: Bound): Partial<Bound> | undefined {
+function boundIn(values: Values): Partial<Bound> | undefined {
   const count = values.optional('count');
   if (count === undefined) return undefined;
   const given = count === 'at_most' ? values.number('bound') : values.text('bound');
@@ -71,64 +75,37 @@ function boundIn(values: Values, before?: Bound): Partial<Bound> | undefined {
     [count]: given,
     unit: values.text('unit'),
     times: values.list('times'),
-    slack: before?.slack,
-    slack_per: before?.slack_per,
+    ...values.json('slack'),
   };
 }
 
-/** For an endpoint that is already given, it edits that one. */
-export function GiveDialog({
-  address: { provider, endpoint },
-  given,
-  onClose,
-}: {
-  address: EndpointAddress;
-  given?: PaidEndpoint;
-  onClose(): void;
-}): ReactNode {
-  const inUse = useAll('monid.endpoints.list', {}).data;
-  const suggested = endpoint
-    .replace(/[^a-z0-9]+/gi, '_')
-    .slice(-MAX_ID_LENGTH)
-    .replace(/^_|_$/g, '');
-  async function give(values: Values): Promise<void> {
-    const id = values.text('id');
-    if (!given && inUse?.some((each) => each.id === id))
-      throw mistake(`Another endpoint is called ${id}.`, 'Choose another name.');
-    const settings = {
-      agents: values.all('agents'),
-      read_only: values.checked('read_only'),
-      bound: boundIn(values, given?.bound),
-    };
-    await change('monid.endpoints.give', { id, provider, endpoint, ...settings });
-  }
+const settingsIn = (
+  values: Values,
+): Omit<Input<'monid.endpoints.give'>, keyof EndpointAddress> => ({
+  id: values.text('id'),
+  agents: values.all('agents'),
+  read_only: values.checked('read_only'),
+  bound: boundIn(values),
+});
+
+function EndpointFields({ id, given }: { id: string; given?: PaidEndpoint }): ReactNode {
+  const agents = useAll('agents.list', {}).data ?? [];
   return (
-    <FormDialog
-      title="Give to an agent"
-      description={<Untrusted text={`${provider} ${endpoint}`} />}
-      submit="Save"
-      done="Endpoint saved"
-      onSubmit={give}
-      onClose={onClose}
-    >
+    <>
       <TextField
         label="Tool’s name"
         name="id"
         required
         readOnly={given !== undefined}
-        defaultValue={given?.id ?? suggested}
+        defaultValue={id}
         hint="Agents see it with monid__ in front."
       />
-      <Loaded query={useAll('agents.list', {})}>
-        {(agents) => (
-          <CheckboxGroup
-            label="Agents"
-            name="agents"
-            options={agents.map(optionOf)}
-            defaultValue={given?.agents}
-          />
-        )}
-      </Loaded>
+      <CheckboxGroup
+        label="Agents"
+        name="agents"
+        options={agents.map(optionOf)}
+        defaultValue={given?.agents}
+      />
       <div>
         <Checkbox name="read_only" label="It only reads" defaultChecked={given?.read_only} />
         <p className="hint">
@@ -136,6 +113,51 @@ export function GiveDialog({
         </p>
       </div>
       <BoundFields bound={given?.bound} />
+    </>
+  );
+}
+
+/** With the `id` of an endpoint that is in use, it edits that one. */
+export function GiveDialog({
+  address: { provider, endpoint },
+  id: idInUse,
+  onClose,
+}: {
+  address: EndpointAddress;
+  id?: string;
+  onClose(): void;
+}): ReactNode {
+  // The list may be read again, which must not swap the form under its draft.
+  const [id] = useState(idInUse);
+  const dialog = {
+    title: 'Give to an agent',
+    description: <Untrusted text={`${provider} ${endpoint}`} />,
+    submit: 'Save',
+    done: 'Endpoint saved',
+    onClose,
+  };
+  if (id !== undefined) {
+    return (
+      <EditDialog
+        {...dialog}
+        read="monid.endpoints.get"
+        write="monid.endpoints.give"
+        target={{ id }}
+        fieldsIn={settingsIn}
+      >
+        {(given) => <EndpointFields id={id} given={given} />}
+      </EditDialog>
+    );
+  }
+  const suggested = endpoint
+    .replace(/[^a-z0-9]+/gi, '_')
+    .slice(-MAX_ID_LENGTH)
+    .replace(/^_|_$/g, '');
+  const give = (values: Values, send: Send): Promise<unknown> =>
+    send('monid.endpoints.give', { provider, endpoint, ...settingsIn(values) }, CREATE_ONLY);
+  return (
+    <FormDialog {...dialog} onSubmit={give}>
+      <EndpointFields id={suggested} />
     </FormDialog>
   );
 }

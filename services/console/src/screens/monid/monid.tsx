@@ -15,8 +15,7 @@ import {
   type Values,
 } from '../../ui';
 import { AppBadge } from '../integrations/labels';
-import { BadgeConfirmation } from '../integrations/setup/connect-dialog';
-import {} from '../integrations/setup/fields';
+import { BadgeConfirmation } from '../integrations/setup/setup-fields';
 import { Directory } from './directory';
 import { EndpointsInUse } from './endpoints';
 import { Spending } from './spend';

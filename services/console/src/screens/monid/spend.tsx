@@ -1,13 +1,15 @@
+import type { Input } from '@toolgate/client';
 import { formatMicros, type BillingSettings, type Spend } from '@toolgate/contracts';
 import { ChartBar, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BASE_URL } from '../../api/client';
-import { change, useAll, useApi } from '../../api/hooks';
+import { useAll, useApi } from '../../api/hooks';
 import { nameOf, useMe } from '../../api/session';
 import {
   Card,
   DialogButton,
   Disclosure,
+  EditButton,
   Empty,
   LinkButton,
   Loaded,
@@ -20,15 +22,15 @@ import { SpendChart } from './chart';
 const DOLLARS = { type: 'number', min: 0, step: 'any' } as const;
 const OF_AGENT = 'agent.';
 
-function saveLimits(values: Values): Promise<unknown> {
+function limitsIn(values: Values): Input<'billing.settings.update'> {
   const budgets = [...values.data.keys()]
     .filter((field) => field.startsWith(OF_AGENT))
     .map((field) => [field.slice(OF_AGENT.length), values.number(field) ?? null] as const);
-  return change('billing.settings.update', {
+  return {
     max_call_usd: values.number('cap'),
     monthly_budget_usd: values.number('budget') ?? null,
     agent_budgets_usd: Object.fromEntries(budgets),
-  });
+  };
 }
 
 function LimitFields({
@@ -72,19 +74,21 @@ function LimitFields({
 }
 
 function OwnersActions(): ReactNode {
-  const settings = useApi('billing.settings.get', {});
   return (
     <>
-      <DialogButton
+      <EditButton
         label="Cap and budgets"
         button={{ small: true }}
         title="Cap and budgets"
         submit="Save"
         done="Cap and budgets saved"
-        onSubmit={saveLimits}
+        read="billing.settings.get"
+        write="billing.settings.update"
+        target={{}}
+        fieldsIn={limitsIn}
       >
-        <Loaded query={settings}>{(present) => <LimitFields {...present} />}</Loaded>
-      </DialogButton>
+        {(settings) => <LimitFields {...settings} />}
+      </EditButton>
       <DialogButton
         label="Add credits"
         button={{ small: true }}
@@ -92,7 +96,9 @@ function OwnersActions(): ReactNode {
         description="Credits are what Toolgate lets agents spend. They put no money in your Monid account."
         submit="Add"
         done="Credits added"
-        onSubmit={(values) => change('billing.grant', { amount_usd: values.number('amount') ?? 0 })}
+        onSubmit={(values, send) =>
+          send('billing.grant', { amount_usd: values.number('amount') ?? 0 })
+        }
       >
         <TextField label="Amount, in dollars" name="amount" {...DOLLARS} required />
       </DialogButton>

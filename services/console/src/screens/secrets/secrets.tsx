@@ -1,13 +1,14 @@
 import type { SecretCategory, SecretView } from '@toolgate/contracts';
 import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { change, useAll } from '../../api/hooks';
+import { change, CREATE_ONLY, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
   actionsColumn,
   Card,
   Chip,
   DialogButton,
+  EditButton,
   Empty,
   Loaded,
   Page,
@@ -20,7 +21,6 @@ import {
   type Column,
   type Values,
 } from '../../ui';
-import {} from '../integrations/setup/fields';
 
 const CATEGORIES: Record<SecretCategory, string> = {
   ai_models: 'AI models',
@@ -33,8 +33,10 @@ const CATEGORIES: Record<SecretCategory, string> = {
 const titleOf = ({ name, provider, label }: SecretView): string =>
   provider ? `${provider}: ${label}` : name;
 
-const save = (name: string, values: Values): Promise<unknown> =>
-  change('secrets.set', { name, value: values.raw('value'), hosts: values.list('hosts') });
+const valueIn = (values: Values): { value: string; hosts: string[] } => ({
+  value: values.raw('value'),
+  hosts: values.list('hosts'),
+});
 
 /** A secret of one's own may be a private key, whose line breaks a password field would drop. */
 function ValueFields({ secret }: { secret?: SecretView }): ReactNode {
@@ -74,17 +76,22 @@ function Actions({ secret }: { secret: SecretView }): ReactNode {
           onSubmit={() => change('secrets.remove', { name })}
         />
       )}
-      <DialogButton
+      <EditButton
         label={verb}
         button={{ small: true, 'aria-label': `${verb} ${title}` }}
         title={title}
         description="Nobody can read it back."
         submit="Save"
         done="Secret saved"
-        onSubmit={(values) => save(name, values)}
+        read="secrets.get"
+        write="secrets.set"
+        target={{ name }}
+        fieldsIn={valueIn}
+        fieldsOf={({ hosts, set_at }) => ({ hosts, set_at })}
+        sealed
       >
-        <ValueFields secret={secret} />
-      </DialogButton>
+        {(saved) => <ValueFields secret={saved} />}
+      </EditButton>
     </div>
   );
 }
@@ -135,14 +142,16 @@ export default function Secrets(): ReactNode {
       description="Nobody can read it back."
       submit="Save"
       done="Secret saved under Your own"
-      onSubmit={(values) => save(values.text('name'), values)}
+      onSubmit={(values, send) =>
+        send('secrets.set', { name: values.text('name'), ...valueIn(values) }, CREATE_ONLY)
+      }
     >
       <TextField
         label="Name"
         name="name"
         required
         placeholder="crm_key"
-        hint="Small letters, digits and _. A secret of the same name is replaced."
+        hint="Small letters, digits and _."
       />
       <ValueFields />
     </DialogButton>

@@ -1,7 +1,7 @@
 import type { Channel, ChannelView } from '@toolgate/contracts';
 import { Bell, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { change, useAction, useAll } from '../../api/hooks';
+import { change, CREATE_ONLY, useAction, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
   actionsColumn,
@@ -9,6 +9,7 @@ import {
   Card,
   Chip,
   DialogButton,
+  EditButton,
   Empty,
   QueryTable,
   SecretField,
@@ -30,8 +31,8 @@ const KINDS = {
   webhook: { words: 'Webhook', hint: 'It is sent a signed POST for each message.' },
 };
 
-function ChannelFields(): ReactNode {
-  const [kind, setKind] = useState<Channel['kind']>('email');
+function ChannelFields({ channel }: { channel?: ChannelView }): ReactNode {
+  const [kind, setKind] = useState(channel?.kind ?? 'email');
   const options = Object.entries(KINDS).map(([value, { words }]): Option => [value, words]);
   return (
     <>
@@ -39,11 +40,20 @@ function ChannelFields(): ReactNode {
         label="Kind"
         name="kind"
         options={options}
+        value={kind}
         onChange={({ target }) => setKind(target.value as Channel['kind'])}
       />
-      <TextField label="Id" hint="A channel that has this id is replaced." name="id" required />
+      <TextField
+        label="Id"
+        name="id"
+        required
+        readOnly={Boolean(channel)}
+        defaultValue={channel?.id}
+      />
       <TextField label="Address" hint={KINDS[kind].hint} name="url" required />
-      {kind === 'email' && <TextField label="From" name="from" type="email" required />}
+      {kind === 'email' && (
+        <TextField label="From" name="from" type="email" required defaultValue={channel?.from} />
+      )}
       {kind === 'webhook' && (
         <SecretField
           label="Signing secret"
@@ -57,9 +67,9 @@ function ChannelFields(): ReactNode {
   );
 }
 
-function add(values: Values): Promise<ChannelView> {
+function channelIn(values: Values): Channel {
   const fields = [...values.data.keys()].map((name) => [name, values.text(name)]);
-  return change('notifications.set', Object.fromEntries(fields) as Channel);
+  return Object.fromEntries(fields) as Channel;
 }
 
 function ChannelActions({ id }: { id: string }): ReactNode {
@@ -78,6 +88,22 @@ function ChannelActions({ id }: { id: string }): ReactNode {
       >
         Test
       </Button>
+      <EditButton
+        label="Replace"
+        button={{ small: true }}
+        title="Replace the channel"
+        description="Its address and secret are sealed, so give them again."
+        read="notifications.get"
+        write="notifications.set"
+        target={{ id }}
+        fieldsIn={channelIn}
+        fieldsOf={({ kind, host, from }) => ({ kind, host, from })}
+        sealed
+        submit="Save channel"
+        done="Saved"
+      >
+        {(channel) => <ChannelFields channel={channel} />}
+      </EditButton>
       <DialogButton
         label="Remove"
         button={{ small: true }}
@@ -110,7 +136,7 @@ export function Notifications(): ReactNode {
         </>
       ),
     },
-    actionsColumn('11.5rem', ({ id }) => isOwner && <ChannelActions id={id} />),
+    actionsColumn('16rem', ({ id }) => isOwner && <ChannelActions id={id} />),
   ];
   const addButton = (
     <DialogButton
@@ -120,7 +146,7 @@ export function Notifications(): ReactNode {
       description="Its address and secret are never shown again."
       submit="Save channel"
       done="Saved"
-      onSubmit={add}
+      onSubmit={(values, send) => send('notifications.set', channelIn(values), CREATE_ONLY)}
     >
       <ChannelFields />
     </DialogButton>

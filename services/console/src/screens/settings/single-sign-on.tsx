@@ -1,3 +1,4 @@
+import type { Input } from '@toolgate/client';
 import type { ReactNode } from 'react';
 import { change, useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
@@ -6,21 +7,20 @@ import {
   Chip,
   CopyField,
   DialogButton,
+  EditForm,
   Facts,
-  Form,
   Loaded,
   SecretField,
   TextField,
   type Values,
 } from '../../ui';
 
-const save = (values: Values): Promise<unknown> =>
-  change('sso.set', {
-    name: values.optional('name'),
-    issuer: values.text('issuer'),
-    client_id: values.text('client_id'),
-    client_secret: values.text('client_secret'),
-  });
+const providerIn = (values: Values): Input<'sso.set'> => ({
+  name: values.optional('name'),
+  issuer: values.text('issuer'),
+  client_id: values.text('client_id'),
+  client_secret: values.text('client_secret'),
+});
 
 export function SingleSignOn(): ReactNode {
   const { isOwner } = useMe();
@@ -57,35 +57,48 @@ export function SingleSignOn(): ReactNode {
             <CopyField label="Redirect address" value={redirect_uri} />
           </div>
           {isOwner ? (
-            <Form key={provider?.issuer} submit="Save" done="Saved" onSubmit={save}>
-              <TextField
-                label="Provider’s name"
-                hint="Completes “Continue with …”."
-                name="name"
-                defaultValue={provider?.name}
-              />
-              <TextField
-                label="Issuer"
-                name="issuer"
-                type="url"
-                placeholder="https://accounts.google.com"
-                required
-                defaultValue={provider?.issuer}
-              />
-              <TextField
-                label="Client id"
-                name="client_id"
-                required
-                defaultValue={provider?.client_id}
-              />
-              <SecretField
-                label="Client secret"
-                hint="Never shown again, so give it each time that you save."
-                name="client_secret"
+            <EditForm
+              read="sso.get"
+              write="sso.set"
+              target={{}}
+              fieldsIn={providerIn}
+              fieldsOf={(saved) => saved.provider ?? {}}
+              sealed
+              submit="Save"
+              done="Saved"
+            >
+              {({ provider: saved }) => (
+                <>
+                  <TextField
+                    label="Provider’s name"
+                    hint="Completes “Continue with …”."
+                    name="name"
+                    defaultValue={saved?.name}
+                  />
+                  <TextField
+                    label="Issuer"
+                    name="issuer"
+                    type="url"
+                    placeholder="https://accounts.google.com"
+                    required
+                    defaultValue={saved?.issuer}
+                  />
+                  <TextField
+                    label="Client id"
+                    name="client_id"
+                    required
+                    defaultValue={saved?.client_id}
+                  />
+                  <SecretField
+                    label="Client secret"
+                    hint="Never shown again, so give it each time that you save."
+                    name="client_secret"
 
-                required
-              />
-            </Form>
+                    required
+                  />
+                </>
+              )}
+            </EditForm>
           ) : (
             <Facts facts={{ Provider: provider?.name, Issuer: provider?.issuer }} />
           )}

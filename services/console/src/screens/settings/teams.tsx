@@ -2,13 +2,14 @@ import type { Team } from '@toolgate/contracts';
 import { Plus, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { mistake } from '../../api/client';
-import { change, useAll, type ItemOf } from '../../api/hooks';
+import { change, CREATE_ONLY, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf } from '../../api/session';
 import {
   actionsColumn,
   Card,
   Chip,
   DialogButton,
+  EditButton,
   Empty,
   QueryTable,
   TextArea,
@@ -27,26 +28,18 @@ function readNeeds(lines: string[]): Team['needs'] {
   });
 }
 
-function TeamButton({ team }: { team?: Team }): ReactNode {
-  const save = (values: Values): Promise<Team> =>
-    change('teams.install', {
-      id: values.text('id'),
-      name: values.optional('name'),
-      needs: readNeeds(values.lines('needs')),
-      paid_tools: team?.paid_tools,
-    });
+const teamIn = (values: Values): Team => ({
+  id: values.text('id'),
+  name: values.optional('name'),
+  needs: readNeeds(values.lines('needs')),
+});
+
+function TeamFields({ team }: { team?: Team }): ReactNode {
   const needs = team?.needs
     .map(({ connection, tools }) => `${connection}: ${tools.join(', ')}`)
     .join('\n');
   return (
-    <DialogButton
-      label={team ? 'Edit' : 'Add team'}
-      button={team ? { small: true } : { variant: 'primary', icon: Plus }}
-      title={team ? 'Edit the team' : 'Add a team'}
-      submit="Save team"
-      done="Saved"
-      onSubmit={save}
-    >
+    <>
       <TextField label="Id" name="id" required readOnly={Boolean(team)} defaultValue={team?.id} />
       <TextField label="Name" name="name" defaultValue={team?.name} />
       <TextArea
@@ -56,6 +49,21 @@ function TeamButton({ team }: { team?: Team }): ReactNode {
         code
         defaultValue={needs}
       />
+    </>
+  );
+}
+
+function AddTeam(): ReactNode {
+  return (
+    <DialogButton
+      label="Add team"
+      button={{ variant: 'primary', icon: Plus }}
+      title="Add a team"
+      submit="Save team"
+      done="Saved"
+      onSubmit={(values, send) => send('teams.install', teamIn(values), CREATE_ONLY)}
+    >
+      <TeamFields />
     </DialogButton>
   );
 }
@@ -84,7 +92,19 @@ const COLUMNS: Column<ItemOf<'teams.list'>>[] = [
   },
   actionsColumn('10rem', (team) => (
     <div className="row">
-      <TeamButton team={team} />
+      <EditButton
+        label="Edit"
+        button={{ small: true }}
+        title="Edit the team"
+        read="teams.get"
+        write="teams.install"
+        target={{ id: team.id }}
+        fieldsIn={teamIn}
+        submit="Save team"
+        done="Saved"
+      >
+        {(saved) => <TeamFields team={saved} />}
+      </EditButton>
       <DialogButton
         label="Remove"
         button={{ small: true }}
@@ -104,7 +124,7 @@ export function Teams(): ReactNode {
     <Card
       title="Teams"
       description="A team’s agents stay off until every tool that it needs is connected."
-      actions={<TeamButton />}
+      actions={<AddTeam />}
       flush
     >
       <QueryTable

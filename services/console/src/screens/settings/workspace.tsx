@@ -1,12 +1,14 @@
-import type { EmailKind, Workspace } from '@toolgate/contracts';
+import type { Input } from '@toolgate/client';
+import type { EmailKind } from '@toolgate/contracts';
 import { OctagonPause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { change, useAction, useApi } from '../../api/hooks';
+import { onLatest, useTicks, withTick, type Tick } from '../../api/latest';
 import {
   ActionButton,
   Card,
   DialogButton,
-  Form,
+  EditForm,
   Loaded,
   Switch,
   TextField,
@@ -52,41 +54,57 @@ function StopAll({ isStopped }: { isStopped: boolean }): ReactNode {
   );
 }
 
-function saveGeneral(values: Values): Promise<Workspace> {
+function generalIn(values: Values): Input<'workspace.update'> {
   const seconds = (name: string): number => Math.round(Number(values.text(name)) * 60);
-  return change('workspace.update', {
+  return {
     name: values.optional('name') ?? null,
     approvals: { lapse_seconds: seconds('lapse'), unattended_lapse_seconds: seconds('unattended') },
-  });
+  };
 }
 
 export function General(): ReactNode {
   const minutes = { type: 'number', step: 'any', min: 0, required: true };
   return (
     <Loaded query={useApi('workspace.get', {})}>
-      {({ id, name, approvals, agents_stopped }) => (
+      {({ agents_stopped }) => (
         <>
           <StopAll isStopped={agents_stopped} />
           <Card title="Workspace">
-            <Form submit="Save" done="Saved" onSubmit={saveGeneral}>
-              <TextField label="Name" hint={`Its id is ${id}.`} name="name" defaultValue={name} />
-              <div className="columns">
-                <TextField
-                  label="Minutes that a request waits"
-                  hint="When it was made for a person."
-                  name="lapse"
-                  {...minutes}
-                  defaultValue={approvals.lapse_seconds / 60}
-                />
-                <TextField
-                  label="Minutes for unattended work"
-                  hint="After that it lapses, and nothing runs."
-                  name="unattended"
-                  {...minutes}
-                  defaultValue={approvals.unattended_lapse_seconds / 60}
-                />
-              </div>
-            </Form>
+            <EditForm
+              read="workspace.get"
+              write="workspace.update"
+              target={{}}
+              fieldsIn={generalIn}
+              submit="Save"
+              done="Saved"
+            >
+              {({ id, name, approvals }) => (
+                <>
+                  <TextField
+                    label="Name"
+                    hint={`Its id is ${id}.`}
+                    name="name"
+                    defaultValue={name}
+                  />
+                  <div className="columns">
+                    <TextField
+                      label="Minutes that a request waits"
+                      hint="When it was made for a person."
+                      name="lapse"
+                      {...minutes}
+                      defaultValue={approvals.lapse_seconds / 60}
+                    />
+                    <TextField
+                      label="Minutes for unattended work"
+                      hint="After that it lapses, and nothing runs."
+                      name="unattended"
+                      {...minutes}
+                      defaultValue={approvals.unattended_lapse_seconds / 60}
+                    />
+                  </div>
+                </>
+              )}
+            </EditForm>
           </Card>
         </>
       )}
@@ -94,12 +112,16 @@ export function General(): ReactNode {
   );
 }
 
+function savePause(tick: Tick<EmailKind>): Promise<unknown> {
+  return onLatest('workspace.get', {}, ({ value, version }) => {
+    const email = { paused_kinds: withTick(value.email.paused_kinds, tick) };
+    return change('workspace.update', { email }, { ifMatch: version });
+  });
+}
+
 export function Email(): ReactNode {
   const update = useAction('workspace.update', 'Saved');
-  function setPaused(paused: EmailKind[], kind: EmailKind, isPaused: boolean): void {
-    const others = paused.filter((each) => each !== kind);
-    update.mutate({ email: { paused_kinds: isPaused ? [...others, kind] : others } });
-  }
+  const pauses = useTicks(savePause, 'Saved');
   return (
     <Loaded query={useApi('workspace.get', {})}>
       {({ email: { hold, paused_kinds } }) => (
@@ -120,10 +142,8 @@ export function Email(): ReactNode {
               <Switch
                 key={kind}
                 label={words}
-                checked={paused_kinds.includes(kind)}
-                onChange={(isPaused) =>
-                  !update.isPending && setPaused(paused_kinds, kind, isPaused)
-                }
+                checked={pauses.shown(paused_kinds).includes(kind)}
+                onChange={(isPaused) => pauses.tick(kind, isPaused)}
               />
             ))}
           </Card>

@@ -1,13 +1,13 @@
+import type { Output } from '@toolgate/client';
 import type { EmailKind, ToolView } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
-import { change } from '../../../api/hooks';
 import { useMe } from '../../../api/session';
 import {
   CheckboxGroup,
   Dialog,
   Disclosure,
+  EditForm,
   Facts,
-  Form,
   Notice,
   Select,
   Untrusted,
@@ -29,16 +29,12 @@ const EMAIL_KINDS: Record<EmailKind | 'none', string> = {
   invitation: 'Invitation',
 };
 
-function comparable(value: unknown): string {
-  return JSON.stringify(Array.isArray(value) ? [...(value as string[])].sort() : (value ?? null));
-}
-
-/** Only what was changed, so that the rest goes on following the catalogue and the entry for `*`. */
-function patchOf(values: Values, tool: ToolView, isOwner: boolean): object {
-  const typed = {
+/** What is left alone is not sent, so it goes on following the catalogue and the entry for `*`. */
+function settingsIn(values: Values, isOwner: boolean): object {
+  return {
     mode: values.text('mode'),
     agents: scopeIn(values, 'agents'),
-    people: scopeIn(values, 'people'),
+    ...(values.data.has('people.limited') && { people: scopeIn(values, 'people') }),
     rules: rulesIn(values),
     ...(isOwner && {
       approvers: scopeIn(values, 'approvers'),
@@ -47,16 +43,10 @@ function patchOf(values: Values, tool: ToolView, isOwner: boolean): object {
       email_kind: values.text('email_kind'),
     }),
   };
-  const present: Record<string, unknown> = {
-    ...tool,
-    rules: tool.own_rules,
-    email_kind: tool.email_kind ?? 'none',
-  };
-  return Object.fromEntries(
-    Object.entries(typed).filter(
-      ([field, value]) => comparable(value) !== comparable(present[field]),
-    ),
-  );
+}
+
+function settingsOf({ in_force: tool }: Output<'connections.tools.get'>): object {
+  return { ...tool, rules: tool?.own_rules, email_kind: tool?.email_kind ?? 'none' };
 }
 
 function OwnersFields({ tool }: { tool: ToolView }): ReactNode {
@@ -102,12 +92,6 @@ export function ToolDialog({
   const { id, personal_to } = opened.connection;
   const isPersonal = personal_to !== undefined;
   const isOwner = useMe().isOwner && !isPersonal;
-  async function save(values: Values): Promise<void> {
-    const patch = patchOf(values, tool, isOwner);
-    if (Object.keys(patch).length > 0)
-      await change('connections.tools.update', { id, upstream_name: tool.upstream_name, ...patch });
-    onClose();
-  }
   // Those of the entry for `*` come first, and are not this tool's to edit.
   const shownRules = tool.rules.length - (opened.mayManage ? tool.own_rules.length : 0);
   const rules = tool.rules.slice(0, shownRules).map(({ when, mode }, index) => (
@@ -139,21 +123,37 @@ export function ToolDialog({
         }}
       />
       {opened.mayManage && (
-        <Form submit="Save" done="Tool saved" onSubmit={save} onCancel={onClose}>
-          <Select
-            label="Mode"
-            name="mode"
-            options={Object.entries(MODES)}
-            defaultValue={tool.mode}
-            hint="With Always allow, a risky tool or a new agent’s change still waits."
-          />
-          <div className="columns">
-            <ScopeField name="agents" value={tool.agents} />
-            {!isPersonal && <ScopeField name="people" value={tool.people} />}
-          </div>
-          <RuleFields rules={tool.own_rules} />
-          {isOwner && <OwnersFields tool={tool} />}
-        </Form>
+        <EditForm
+          read="connections.tools.get"
+          write="connections.tools.update"
+          target={{ id, upstream_name: tool.upstream_name }}
+          fieldsIn={(values) => settingsIn(values, isOwner)}
+          fieldsOf={settingsOf}
+          submit="Save"
+          done="Tool saved"
+          onSaved={onClose}
+          onCancel={onClose}
+        >
+          {({ in_force: saved }) =>
+            saved && (
+              <>
+                <Select
+                  label="Mode"
+                  name="mode"
+                  options={Object.entries(MODES)}
+                  defaultValue={saved.mode}
+                  hint="With Always allow, a risky tool or a new agent’s change still waits."
+                />
+                <div className="columns">
+                  <ScopeField name="agents" value={saved.agents} />
+                  {!isPersonal && <ScopeField name="people" value={saved.people} />}
+                </div>
+                <RuleFields rules={saved.own_rules} />
+                {isOwner && <OwnersFields tool={saved} />}
+              </>
+            )
+          }
+        </EditForm>
       )}
     </Dialog>
   );

@@ -1,107 +1,41 @@
-import type { AppView, Badge, ConnectionView } from '@toolgate/contracts';
+import type { Input } from '@toolgate/client';
+import type { AppView, ConnectionView } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { client, queries } from '../../../api/client';
-import { change, useAll } from '../../../api/hooks';
+import { useAll } from '../../../api/hooks';
 import {
   Checkbox,
   Dialog,
+  EditDialog,
   Form,
-  Notice,
   Select,
   TextField,
   Untrusted,
+  type Send,
   type Values,
 } from '../../../ui';
 import { windowOf } from '../labels';
-import { KINDS } from './kinds';
-import { BY_ADDRESS, HOSTED } from './mcp';
-import type { Entry, Method, Setup } from './method';
-
-function methodsOf(app: Entry | undefined, isPersonal: boolean): Method[] {
-  const own = isPersonal ? undefined : KINDS[app?.kind ?? ''];
-  if (!app?.addresses.length) return [own ?? BY_ADDRESS];
-  return [own, ...app.sign_in.map((way) => HOSTED[way]), BY_ADDRESS].filter(
-    (method) => method !== undefined,
-  );
-}
-
-export function BadgeConfirmation({ badge }: { badge: Badge }): ReactNode {
-  if (badge === 'official') return null;
-  const isThirdParty = badge === 'third_party';
-  return (
-    <Notice tone="amber" title={isThirdParty ? 'Third party' : 'Not verified'}>
-      <p>
-        {isThirdParty
-          ? 'Your data will pass through the company that runs it.'
-          : 'Toolgate knows nothing of who runs an address outside its catalogue.'}
-      </p>
-      <Checkbox required name="confirm_badge" label="I trust it with what agents will send" />
-    </Notice>
-  );
-}
-
-interface FormProps {
-  app?: Entry;
-  isPersonal: boolean;
-  submit: string;
-  startWith?: Method;
-  onSetup(setup: Setup, values: Values): Promise<void>;
-  onCancel(): void;
-  children?: ReactNode;
-}
-
-function SetupForm({
-  app,
-  isPersonal,
-  startWith,
-  onSetup,
-  children,
-  ...form
-}: FormProps): ReactNode {
-  const methods = methodsOf(app, isPersonal);
-  const [label, choose] = useState(startWith?.label);
-  const method = methods.find((each) => each.label === label) ?? (methods[0] as Method);
-  const send = async (values: Values): Promise<void> =>
-    onSetup(
-      { ...(await method.read(values, app)), confirm_badge: values.checked('confirm_badge') },
-      values,
-    );
-  return (
-    <Form {...form} onSubmit={send}>
-      {children}
-      {methods.length > 1 && (
-        <Select
-          label="How to connect"
-          options={methods.map((each) => [each.label, each.label])}
-          value={method.label}
-          onChange={({ target }) => choose(target.value)}
-        />
-      )}
-      <method.Fields key={method.label} app={app} isPersonal={isPersonal} />
-      <BadgeConfirmation badge={method.badge ?? app?.badge ?? 'not_verified'} />
-    </Form>
-  );
-}
+import type { Entry, FieldsProps } from './method';
+import { SetupFields, setupIn } from './setup-fields';
 
 function NewConnection({
   id,
+  onCancel,
   ...form
-}: Pick<FormProps, 'app' | 'isPersonal' | 'onCancel'> & { id?: string }): ReactNode {
+}: FieldsProps & { id?: string; onCancel(): void }): ReactNode {
   const [, go] = useLocation();
   // A recipe for any service has no name worth giving to this one.
   const isAnyService = form.app?.category === 'custom';
-  async function create(setup: Setup, values: Values): Promise<void> {
-    const named = { ...setup, name: values.optional('name') };
+  async function create(values: Values, send: Send): Promise<void> {
+    const named = { ...(await setupIn(values, form)), name: values.optional('name') };
     const made = form.isPersonal
-      ? await client.run('connections.create-personal', named)
-      : await client.run('connections.create', { ...named, id: values.text('id') });
-    await queries.invalidateQueries();
-    form.onCancel();
+      ? await send('connections.create-personal', named)
+      : await send('connections.create', { ...named, id: values.text('id') });
+    onCancel();
     go(windowOf(made.id));
   }
   return (
-    <SetupForm {...form} submit="Connect" onSetup={create}>
+    <Form submit="Connect" onSubmit={create} onCancel={onCancel}>
       <div className="columns">
         <TextField
           label="Name"
@@ -119,7 +53,8 @@ function NewConnection({
           />
         )}
       </div>
-    </SetupForm>
+      <SetupFields {...form} />
+    </Form>
   );
 }
 
@@ -173,14 +108,8 @@ export function AddDialog({
   );
 }
 
-function methodInUse({ kind, badge, sign_in }: ConnectionView): Method | undefined {
-  if (kind !== 'mcp') return KINDS[kind];
-  if (badge === 'not_verified') return BY_ADDRESS;
-  return sign_in ? HOSTED.oauth : HOSTED.key;
-}
-
 export function ReconnectDialog({
-  connection,
+  connection: { id, kind, personal_to },
   app,
   onClose,
 }: {
@@ -188,30 +117,35 @@ export function ReconnectDialog({
   app?: Entry;
   onClose(): void;
 }): ReactNode {
-  async function update(setup: Setup): Promise<void> {
+  const isPersonal = personal_to !== undefined;
+  async function replacementIn(values: Values): Promise<Partial<Input<'connections.update'>>> {
+    const setup = await setupIn(values, { app, isPersonal });
     // Without `app`, a new key or sign-in keeps the connection's present address.
-    const keepsAddress = connection.kind === 'mcp' && (setup.key ?? setup.oauth) !== undefined;
-    await change('connections.update', {
-      ...setup,
-      id: connection.id,
-      ...(keepsAddress && { app: undefined }),
-    });
-    onClose();
+    const keepsAddress = kind === 'mcp' && (setup.key ?? setup.oauth) !== undefined;
+    const confirm_sign_out = values.checked('confirm_sign_out');
+    return { ...setup, confirm_sign_out, ...(keepsAddress && { app: undefined }) };
   }
   return (
-    <Dialog
+    <EditDialog
       title="Replace the set-up"
       description="The present one is sealed, so give the whole of it again. Tools and their settings stay."
+      read="connections.get"
+      write="connections.update"
+      target={{ id }}
+      fieldsIn={replacementIn}
+      fieldsOf={({ name, host, sign_in }) => ({ name, host, sign_in })}
+      sealed
+      submit="Save and connect"
       onClose={onClose}
     >
-      <SetupForm
-        app={app}
-        isPersonal={connection.personal_to !== undefined}
-        startWith={methodInUse(connection)}
-        submit="Save and connect"
-        onSetup={update}
-        onCancel={onClose}
-      />
-    </Dialog>
+      {(present) => (
+        <>
+          <SetupFields app={app} isPersonal={isPersonal} present={present} />
+          {present.sign_in === 'each_member' && !isPersonal && (
+            <Checkbox name="confirm_sign_out" label="Members’ sign-ins may end" />
+          )}
+        </>
+      )}
+    </EditDialog>
   );
 }

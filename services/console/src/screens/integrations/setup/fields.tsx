@@ -2,6 +2,7 @@ import { signInCallbackUrl, type OAuthSetup } from '@toolgate/contracts';
 import type { ReactNode } from 'react';
 import { BASE_URL, mistake } from '../../../api/client';
 import { CopyField, SecretField, Select, TextArea, TextField, type Values } from '../../../ui';
+import type { FieldsProps } from './method';
 
 export const PUBLIC_ONLY =
   'A public HTTPS address. A local or private one goes in the configuration file.';
@@ -11,13 +12,14 @@ export const SIGN_IN_MODES = {
   each_member: 'Each member links their own',
 };
 
-export function WhoSignsIn({ isPersonal }: { isPersonal: boolean }): ReactNode {
+export function WhoSignsIn({ isPersonal, present }: FieldsProps): ReactNode {
   if (isPersonal) return null;
   return (
     <Select
       label="Who signs in"
       name="sign_in"
       options={Object.entries(SIGN_IN_MODES)}
+      defaultValue={present?.sign_in}
       hint="Agents that run unattended can use only a shared account."
     />
   );

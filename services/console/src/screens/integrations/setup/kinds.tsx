@@ -122,7 +122,7 @@ const ownAppIn = (values: Values): NonNullable<Setup['jira']>['oauth'] => ({
 
 const GITHUB: Method = {
   label: 'Kept to approved organisations',
-  Fields: () => (
+  Fields: (props) => (
     <>
       <TextField
         label="Approved organisations"
@@ -132,7 +132,7 @@ const GITHUB: Method = {
         hint="Nothing outside them is listed, read or changed."
       />
       <OwnAppFields required={false} />
-      <WhoSignsIn isPersonal={false} />
+      <WhoSignsIn {...props} />
       <Disclosure summary="A GitHub App, beside or in place of the OAuth app">
         <TextField label="App’s client id" name="app_id" />
         <TextArea
@@ -156,7 +156,7 @@ const GITHUB: Method = {
 
 const JIRA: Method = {
   label: 'Kept to one site and its approved projects',
-  Fields: () => (
+  Fields: (props) => (
     <>
       <div className="columns">
         <TextField label="Site" name="site" required placeholder="acme.atlassian.net" />
@@ -164,7 +164,7 @@ const JIRA: Method = {
       </div>
       <OwnAppFields />
       <p className="hint">The app needs the scopes read:jira-work, write:jira-work and read:me.</p>
-      <WhoSignsIn isPersonal={false} />
+      <WhoSignsIn {...props} />
     </>
   ),
   read: (values) => ({

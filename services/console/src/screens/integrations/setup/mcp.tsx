@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { Disclosure, SecretField, Select, TextField } from '../../../ui';
 import { HeadersField, headersIn, oauthIn, OwnAppFields, PUBLIC_ONLY, WhoSignsIn } from './fields';
-import { type Entry, type Method } from './method';
+import { type Entry, type FieldsProps, type Method } from './method';
 
 const AUTHENTICATION = [
   ['oauth', 'Sign in with OAuth'],
@@ -9,8 +9,10 @@ const AUTHENTICATION = [
   ['none', 'None'],
 ] as const;
 
-function AddressFields({ app, isPersonal }: { app?: Entry; isPersonal: boolean }): ReactNode {
+function AddressFields(props: FieldsProps): ReactNode {
+  const { app, isPersonal, present } = props;
   const [way, setWay] = useState('oauth');
+  const keepsScopes = present?.sign_in === 'each_member' && !isPersonal;
   const known = app?.addresses.length
     ? `Known addresses: ${app.addresses.join(', ')}`
     : PUBLIC_ONLY;
@@ -34,14 +36,18 @@ function AddressFields({ app, isPersonal }: { app?: Entry; isPersonal: boolean }
       {way === 'headers' && <HeadersField isPersonal={isPersonal} required />}
       {way === 'oauth' && (
         <>
-          <WhoSignsIn isPersonal={isPersonal} />
+          <WhoSignsIn {...props} />
           <Disclosure summary="Your own OAuth app, and scopes">
             <OwnAppFields required={false} />
             <TextField
               label="Scopes"
               name="scopes"
-              defaultValue={app?.scopes.join(' ')}
-              hint="By default, those that the server asks for."
+              defaultValue={keepsScopes ? '' : app?.scopes.join(' ')}
+              hint={
+                keepsScopes
+                  ? 'Left empty, these and your app stay as they are.'
+                  : 'By default, those that the server asks for.'
+              }
             />
           </Disclosure>
         </>
@@ -68,10 +74,10 @@ export const HOSTED: Partial<Record<Entry['sign_in'][number], Method>> = {
   oauth: { label: 'Its MCP server, by signing in', Fields: WhoSignsIn, read: withOAuth },
   own_app: {
     label: 'Its MCP server, with your own OAuth app',
-    Fields: ({ isPersonal }) => (
+    Fields: (props) => (
       <>
         <OwnAppFields />
-        <WhoSignsIn isPersonal={isPersonal} />
+        <WhoSignsIn {...props} />
       </>
     ),
     read: withOAuth,
