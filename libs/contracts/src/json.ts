@@ -1,13 +1,10 @@
-import { isSafeNumber } from 'lossless-json';
+import { mayHaveMisreadKey, mayLoseDigits, newMark, parseWithStandIns } from './json-stand-ins';
 
 export * from './unseen';
 
 export type JsonObject = Record<string, unknown>;
 
-/** A number in value position with more digits, or a larger exponent, than a double may hold. */
-const MAY_LOSE_DIGITS = /[:,[]\s*-?(?:[\d.]{16}|[\d.]{1,15}[eE][+-]?\d{3})/;
-
-/** Exact numbers pass through the built-in JSON functions as strings that start with this. */
+/** Exact numbers pass through `JSON.stringify` as strings that start with this. */
 let writingMark: string | undefined;
 
 /** A number kept as it was written, such as a 64-bit id. */
@@ -24,43 +21,16 @@ class NeedsExactWriter extends Error {
   override message = 'Write values from parseExact with stringifyExact.';
 }
 
-/** Like `JSON.parse`, but numbers that a double would alter survive `stringifyExact`. */
+/** Like `JSON.parse`, but every key is right, and numbers keep their digits for `stringifyExact`. */
 export function parseExact(text: string): unknown {
-  if (!MAY_LOSE_DIGITS.test(text)) return JSON.parse(text);
-  const mark = crypto.randomUUID();
-  const marked = quoteUnsafeNumbers(text, mark);
-  if (marked.length === text.length) return JSON.parse(text);
-  return JSON.parse(marked, (_, value: unknown) =>
-    typeof value === 'string' && value.startsWith(mark)
-      ? new ExactNumber(value.slice(mark.length))
-      : value,
-  );
+  if (!mayLoseDigits(text)) return parseRounded(text);
+  return parseWithStandIns(text, (digits) => new ExactNumber(digits));
 }
 
-function quoteUnsafeNumbers(text: string, mark: string): string {
-  const quoteOrNumber = /"|[:,[]\s*(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?=\s*[,\]}])/g;
-  let marked = '';
-  let copiedTo = 0;
-  for (let match; (match = quoteOrNumber.exec(text));) {
-    const digits = match[1];
-    const end = quoteOrNumber.lastIndex;
-    if (digits === undefined) {
-      quoteOrNumber.lastIndex = endOfString(text, end);
-    } else if (!isSafeNumber(digits)) {
-      marked += `${text.slice(copiedTo, end - digits.length)}"${mark}${digits}"`;
-      copiedTo = end;
-    }
-  }
-  return marked + text.slice(copiedTo);
-}
-
-function endOfString(text: string, start: number): number {
-  for (let quote = start - 1; (quote = text.indexOf('"', quote + 1)) !== -1;) {
-    let backslashes = 0;
-    while (text[quote - 1 - backslashes] === '\\') backslashes += 1;
-    if (backslashes % 2 === 0) return quote + 1;
-  }
-  return text.length;
+/** For what cannot take an `ExactNumber`: every key is right, and long numbers are rounded. */
+export function parseRounded(text: string): unknown {
+  const parsed: unknown = JSON.parse(text);
+  return mayHaveMisreadKey(text, parsed) ? parseWithStandIns(text, Number) : parsed;
 }
 
 /** JSON on one line unless indented, with each `ExactNumber` as it was read. */
@@ -70,7 +40,7 @@ export function stringifyExact(value: unknown, indent?: number): string {
   } catch (error) {
     if (!(error instanceof NeedsExactWriter)) throw error;
   }
-  writingMark = crypto.randomUUID();
+  writingMark = newMark();
   try {
     return JSON.stringify(value, null, indent).replace(
       new RegExp(`"${writingMark}([^"]*)"`, 'g'),
@@ -108,4 +78,22 @@ export function sortKeys(value: unknown): unknown {
   if (!isJsonObject(value)) return value;
   const keys = Object.keys(value).sort();
   return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+}
+
+export function holdsExactNumber(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (value instanceof ExactNumber) return true;
+  if (Array.isArray(value)) return value.some(holdsExactNumber);
+  for (const key in value) if (holdsExactNumber(value[key as keyof object])) return true;
+  return false;
+}
+
+/** A copy of parsed JSON, with something else in place of each `ExactNumber`. */
+export function mapExactNumbers(value: unknown, map: (number: ExactNumber) => unknown): unknown {
+  if (value instanceof ExactNumber) return map(value);
+  if (Array.isArray(value)) return value.map((item) => mapExactNumbers(item, map));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, mapExactNumbers(member, map)]),
+  );
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { parseExact, sortKeys, stringifyExact } from '../src';
+import { parseExact, parseRounded, sortKeys, stringifyExact } from '../src';
 
 const SEEDED = { seed: 1, numRuns: 400 };
 
@@ -78,4 +78,39 @@ test('sorted keys make equal values read alike, and lose nothing', () => {
     expect(sorted).toHaveLength(text.length);
   });
   fc.assert(property, SEEDED);
+});
+
+test('a long number keeps its digits when it is the whole text', () => {
+  expect(stringifyExact(parseExact(' 9007199254740993\n'))).toBe('9007199254740993');
+  expect(stringifyExact(parseExact('-1e400'))).toBe('-1e400');
+});
+
+describe.each([parseExact, parseRounded])('escaped keys in %p', (parse) => {
+  const spelling = fc
+    .array(fc.constantFrom('a', 'é', '中', '\\\\', '\\n', '\\"', '\\/', '\\u0041', '\\u4e2d'), {
+      minLength: 1,
+      maxLength: 4,
+    })
+    .map((pieces) => pieces.join(''));
+
+  test('a key is not taken for a known one that starts like its spelling', () => {
+    const property = fc.property(spelling, fc.constantFrom('', ' ', '\n'), (written, space) => {
+      const key = JSON.parse(`"${written}"`);
+      const lookalike = written.slice(0, key.length);
+      const known = JSON.parse(`{"a0":0,${JSON.stringify(lookalike)}:1}`);
+      expect(Object.keys(parse(`{"a0":0,"${written}"${space}:1}`))).toEqual(['a0', key]);
+      expect(Object.keys(known)).toHaveLength(2);
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('the last of a key’s spellings wins, in the place of the first', () => {
+    const text = String.raw`{"a":1,"\n":2,"\u0061":3,"\u000a":4,"a":5,"\n":6,"\u005f_proto__":7}`;
+    expect(stringifyExact(parse(text))).toBe(String.raw`{"a":5,"\n":6,"__proto__":7}`);
+  });
+
+  test('JSON inside a string stays text', () => {
+    const value = { 'a\n': JSON.stringify({ 'b\n': JSON.stringify({ c: '\\' }) }) };
+    expect(parse(JSON.stringify(value))).toEqual(value);
+  });
 });
