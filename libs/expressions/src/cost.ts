@@ -13,7 +13,7 @@ const SEARCHES = new Set(['join', 'split', 'contains', 'indexOf', 'lastIndexOf']
  * Once an expression is checked, cel-js applies each operator and function through its node's `handle`.
  * It offers no other way to replace or watch a built-in.
  */
-type CheckedNode = ASTNode & { handle?: (...operands: never[]) => unknown };
+export type CheckedNode = ASTNode & { handle?: (...operands: never[]) => unknown };
 
 export interface Cost {
   /** The worst case for arguments of this size. */

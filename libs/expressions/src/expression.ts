@@ -6,6 +6,10 @@ import {
   type ParseResult,
 } from '@marcbachmann/cel-js';
 import { boundCost, nodesOf, type Cost } from './cost';
+import { TextForNumber } from './equality';
+import { useExactNumbers } from './exact-operators';
+import { TooManyDigits } from './fraction';
+import { parseForLongNumbers } from './long-doubles';
 import { OutOfTime, TIME_LIMIT_MS, withTimeLimit } from './time-limit';
 
 export interface ExpressionKind {
@@ -27,18 +31,20 @@ const ARITHMETIC = ['+', '-', '*', '/', '%', '-_'];
 
 function compile(source: string, kind: ExpressionKind): { evaluate: ParseResult; cost: Cost } {
   if (source.length > MAX_LENGTH) throw new Error(`it is longer than ${MAX_LENGTH} characters`);
-  const evaluate = kind.language.parse(source);
-  const { error, type } = evaluate.check();
+  const { ast, check } = kind.language.parse(source);
+  const { error, type } = check();
   if (error?.code === 'unknown_variable') throw new Error(`${error.summary}. ${kind.variables}`);
   if (error) throw error;
   if (kind.isCondition) {
     if (type !== 'bool' && type !== 'dyn') {
       throw new Error(`it must give true or false, not ${type}`);
     }
-    if (ARITHMETIC.includes(evaluate.ast.op)) throw new Error('it must give true or false');
+    if (ARITHMETIC.includes(ast.op)) throw new Error('it must give true or false');
   }
+  const evaluate = parseForLongNumbers(kind.language, source);
   const nodes = nodesOf(evaluate.ast);
   kind.inspect?.(nodes);
+  useExactNumbers(nodes, source);
   return { evaluate, cost: boundCost(nodes, source.length) };
 }
 
@@ -55,6 +61,7 @@ function compileOrExplain(source: string, kind: ExpressionKind): ReturnType<type
 /** The library's messages quote values, so only the expression's own text is passed on. */
 function whyNotEvaluated(error: unknown, source: string): string {
   if (error instanceof OutOfTime) return `it took longer than ${TIME_LIMIT_MS} ms`;
+  if (error instanceof TooManyDigits || error instanceof TextForNumber) return error.message;
   if (error instanceof RangeError) return 'it builds too much text or too long a list';
   if (!(error instanceof EvaluationError && error.node)) return 'a value does not suit it';
   const part = source.slice(error.node.start, error.node.end);

@@ -1,4 +1,5 @@
 import { Environment } from '@marcbachmann/cel-js';
+import { countLongNumbersAsDoubles } from './long-doubles';
 
 type Numeric = number | bigint;
 
@@ -10,7 +11,10 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   '%': (left, right) => left % right,
 };
 
-/** Every JSON number is a double and `2` is an int, which plain CEL refuses to combine. */
+/**
+ * Every JSON number is a double and `2` is an int, which plain CEL refuses to combine. These handlers
+ * get only what has no exact result, such as a division by zero.
+ */
 function allowMixedNumbers(environment: Environment): void {
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {
     const handler = (left: Numeric, right: Numeric): number => apply(Number(left), Number(right));
@@ -32,5 +36,6 @@ export function newLanguage(): Environment {
     limits: { maxAstNodes: 500, maxDepth: 32 },
   });
   allowMixedNumbers(language);
+  countLongNumbersAsDoubles(language);
   return language;
 }

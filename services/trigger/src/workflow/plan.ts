@@ -1,18 +1,17 @@
-import { ExactNumber, isJsonObject, type JsonObject, type WorkflowStep } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject, type WorkflowStep } from '@toolgate/contracts';
 import {
   compileExpression,
   newLanguage,
   sizeOf,
+  toCel,
   type ASTNode,
   type Expression,
 } from '@toolgate/expressions';
-import { fromCel, toCel } from './values';
+import { asLargeInt, fromCel } from './values';
 
 const MARK = '$cel';
 
-const BASE = newLanguage()
-  .registerType('ExactNumber', { ctor: ExactNumber, fields: { digits: 'string' } })
-  .registerVariable('input', 'dyn');
+const BASE = newLanguage().registerVariable('input', 'dyn');
 const STEP_LANGUAGE = BASE.clone().registerVariable('steps', 'map<string, dyn>');
 const FILTER_LANGUAGE = BASE.clone().registerVariable('event', 'map<string, dyn>');
 
@@ -26,7 +25,9 @@ export interface PlannedStep {
 }
 
 function variablesOf(scope: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(scope).map(([name, value]) => [name, toCel(value)]));
+  return Object.fromEntries(
+    Object.entries(scope).map(([name, value]) => [name, toCel(value, asLargeInt)]),
+  );
 }
 
 function stepsNamedIn(nodes: ASTNode[]): string[] {

@@ -1,23 +1,18 @@
 import { ExactNumber, isJsonObject, MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts';
+import { LongNumber } from '@toolgate/expressions';
 
 const WHOLE_NUMBER = /^-?\d{1,20}$/;
 
-/**
- * JSON as CEL takes it. A whole number that a double cannot hold becomes an int, and each object a
- * map, since cel-js would be misled by a key such as `constructor`.
- */
-export function toCel(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(toCel);
-  if (isJsonObject(value)) {
-    return new Map(Object.entries(value).map(([key, member]) => [key, toCel(member)]));
-  }
+/** A whole number that a double cannot hold is an int. */
+export function asLargeInt(value: unknown): bigint | undefined {
   const isLarge = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  if (!isLarge && !(value instanceof ExactNumber)) return value;
+  if (!isLarge && !(value instanceof ExactNumber)) return undefined;
   const digits = value instanceof ExactNumber ? value.digits : String(value);
-  return WHOLE_NUMBER.test(digits) ? BigInt(digits) : value;
+  return WHOLE_NUMBER.test(digits) ? BigInt(digits) : undefined;
 }
 
 function scalarOf(value: unknown): unknown {
+  if (value instanceof LongNumber) return scalarOf(value.toJsonValue());
   if (value instanceof Date) return value.toISOString();
   if (value === null || value instanceof ExactNumber || Number.isFinite(value)) return value;
   if (typeof value === 'string' || typeof value === 'boolean') return value;

@@ -1,0 +1,14 @@
+import { ExactNumber, isJsonObject } from '@toolgate/contracts';
+import { LongNumber } from './numbers';
+
+/**
+ * JSON as CEL takes it. Each object becomes a map, since cel-js would be misled by a key such as
+ * `constructor`. `asInt` may make an int of a number, which is otherwise a double.
+ */
+export function toCel(value: unknown, asInt?: (value: unknown) => bigint | undefined): unknown {
+  if (Array.isArray(value)) return value.map((item) => toCel(item, asInt));
+  if (isJsonObject(value)) {
+    return new Map(Object.entries(value).map(([key, member]) => [key, toCel(member, asInt)]));
+  }
+  return asInt?.(value) ?? (value instanceof ExactNumber ? new LongNumber(value.digits) : value);
+}
