@@ -15,7 +15,8 @@ import {
 import type { Change } from '@toolgate/service';
 import { narrow } from '../catalogue/narrow';
 import { classifyTool } from '../tool/classify';
-import { fingerprintOf } from '../tool/fingerprint';
+import { fingerprintOf, isRoundingOf } from '../tool/fingerprint';
+import { withEmailKinds } from '../tool/mail-server';
 import { toolName } from '../tool/name';
 import type { ToolDefinition, Upstream } from '../upstream/upstream';
 
@@ -65,6 +66,11 @@ function afterListing(stored: Tool | undefined, listed: Tool | undefined): Tool 
     const { definition_json, accepted_fingerprint, accepted_definition_json } = stored;
     return { ...listed, definition_json, accepted_fingerprint, accepted_definition_json };
   }
+  if (isRoundingOf(stored.definition_json, listed.definition_json)) {
+    // The fingerprint stays too, since approvals and earned autonomy are bound to it.
+    const { fingerprint, accepted_fingerprint, accepted_definition_json } = stored;
+    return { ...listed, fingerprint, accepted_fingerprint, accepted_definition_json };
+  }
   if (stored.accepted_fingerprint === listed.fingerprint) return accepted(listed);
   return {
     ...listed,
@@ -97,7 +103,12 @@ export async function storeTools(
   tools: Tool[],
 ): Promise<void> {
   const stored = await change.list(TOOLS, workspace, toolId(connection.id, ''));
-  const listed = new Map(tools.map((tool) => [toolId(connection.id, tool.upstream_name), tool]));
+  const listed = new Map(
+    withEmailKinds(connection, tools).map((tool) => [
+      toolId(connection.id, tool.upstream_name),
+      tool,
+    ]),
+  );
   const newlyHeld: Tool[] = [];
 
   for (const id of new Set([...stored.keys(), ...listed.keys()])) {

@@ -1,16 +1,13 @@
 import { Risk, type EmailKind, type Permission } from '@toolgate/contracts';
 import type { ToolDefinition } from '../upstream/upstream';
-import { readName, type NameReading } from './reading';
+import { emailKindOf } from './email';
+import { anyOf, readName, sends, type NameReading } from './reading';
 import * as vocabulary from './words';
 
 export interface Classification {
   permission: Permission;
   risks: Risk[];
   email_kind?: EmailKind;
-}
-
-function anyOf(words: string[], list: ReadonlySet<string>): boolean {
-  return words.some((word) => list.has(word));
 }
 
 function isRead(name: NameReading, { annotations }: ToolDefinition): boolean {
@@ -29,24 +26,6 @@ function isSocialPost({ verbs, words }: NameReading): boolean {
   if (!anyOf(verbs, vocabulary.ISSUING_VERBS)) return anyOf(verbs, vocabulary.POSTING_VERBS);
   if (words.at(-1) === 'post') return !words.includes('blog');
   return anyOf(words, vocabulary.SOCIAL_NOUNS) || anyOf(words, vocabulary.SOCIAL_NETWORKS);
-}
-
-function sends({ verbs, words }: NameReading): boolean {
-  if (anyOf(verbs, vocabulary.SENDING_VERBS)) return true;
-  const onlyVerbLeads = verbs.length === 1 && verbs[0] === words[0];
-  if (onlyVerbLeads && anyOf(verbs, vocabulary.LEADING_SENDING_VERBS)) return true;
-  if (verbs.includes('schedule') && anyOf(words, vocabulary.EMAIL_NOUNS)) return true;
-  return anyOf(verbs, vocabulary.ISSUING_VERBS) && anyOf(words, vocabulary.MESSAGE_NOUNS);
-}
-
-function emailKindOf(name: NameReading): EmailKind | undefined {
-  const { words } = name;
-  if (!sends(name)) return undefined;
-  if (anyOf(words, vocabulary.INVITATION_NOUNS)) return 'invitation';
-  if (anyOf(words, vocabulary.BILLING_NOUNS)) return 'billing';
-  if (anyOf(words, vocabulary.MARKETING_NOUNS)) return 'marketing';
-  if (!anyOf(words, vocabulary.EMAIL_NOUNS)) return undefined;
-  return words.includes('reply') ? 'reply' : 'general';
 }
 
 function risksOfChange(name: NameReading, tool: ToolDefinition, permission: Permission): Risk[] {
@@ -69,6 +48,10 @@ function risksOfChange(name: NameReading, tool: ToolDefinition, permission: Perm
   return Risk.options.filter((risk) => holds[risk]);
 }
 
+export function withSending(risks: Risk[]): Risk[] {
+  return Risk.options.filter((risk) => risk === 'sends' || risks.includes(risk));
+}
+
 /**
  * Proposes a tool's permission and risks. What the catalogue knows stands as it is; the rest comes
  * from the name, which the server's hints can raise and never lower.
@@ -84,6 +67,7 @@ export function classifyTool(
     (!knownToChange && isRead(name, definition) ? 'read' : permissionOfChange(name));
   const changes = permission !== 'read';
   const risks = known.risks ?? (changes ? risksOfChange(name, definition, permission) : []);
-  const emailKind = known.email_kind ?? (changes ? emailKindOf(name) : undefined);
-  return { permission, risks: [...risks], ...(emailKind && { email_kind: emailKind }) };
+  const emailKind = known.email_kind ?? (changes ? emailKindOf(definition, false) : undefined);
+  if (emailKind === undefined) return { permission, risks: [...risks] };
+  return { permission, risks: [...(known.risks ?? withSending(risks))], email_kind: emailKind };
 }

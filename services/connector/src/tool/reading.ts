@@ -3,13 +3,18 @@ import {
   CHANGE_VERBS_OR_NOUNS,
   COMPOUND_NOUNS,
   CONJUNCTIONS,
+  EMAIL_NOUNS,
+  ISSUING_VERBS,
   LEADING_CHANGE_VERBS,
   LEADING_READ_VERBS,
+  LEADING_SENDING_VERBS,
+  MESSAGE_NOUNS,
   PREPOSITIONS,
   READ_COMMANDS,
   READ_VERBS,
   READ_VERBS_OR_NOUNS,
   RESOURCE_NOUNS,
+  SENDING_VERBS,
 } from './words';
 
 /** What a tool's name says by itself. */
@@ -24,7 +29,11 @@ export interface NameReading {
 /** Far above MCP's 128. A longer name shows nothing. */
 const MAX_NAME_LENGTH = 1000;
 
-function wordsOf(name: string): string[] {
+export function anyOf(words: string[], list: ReadonlySet<string>): boolean {
+  return words.some((word) => list.has(word));
+}
+
+export function wordsOf(name: string): string[] {
   return name
     .slice(0, MAX_NAME_LENGTH)
     .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, '$1$2 ')
@@ -98,4 +107,12 @@ export function readName(name: string): NameReading {
     name.length <= MAX_NAME_LENGTH &&
     clauses.every((clause, index) => showsRead(clause) || isFurtherObject(clause, index));
   return { shows: onlyReads ? 'read' : 'nothing', verbs, words };
+}
+
+export function sends({ verbs, words }: NameReading): boolean {
+  if (anyOf(verbs, SENDING_VERBS)) return true;
+  const onlyVerbLeads = verbs.length === 1 && verbs[0] === words[0];
+  if (onlyVerbLeads && anyOf(verbs, LEADING_SENDING_VERBS)) return true;
+  if (verbs.includes('schedule') && anyOf(words, EMAIL_NOUNS)) return true;
+  return anyOf(verbs, ISSUING_VERBS) && anyOf(words, MESSAGE_NOUNS);
 }

@@ -94,3 +94,17 @@ export const EMAIL_NOUNS = words('email mail gmail outlook smtp newsletter draft
 export const MARKETING_NOUNS = words('campaign newsletter marketing broadcast bulk');
 export const BILLING_NOUNS = words('invoice receipt billing dunning');
 export const INVITATION_NOUNS = words('invite invitation');
+
+/** Send e-mail when they are a mail server's. */
+export const MAILING_VERBS = words('send resend reply forward respond deliver');
+export const DELIVERING_VERBS = words('post submit schedule message notify');
+export const REPLYING_VERBS = words('reply respond');
+export const MAIL_WORDS = words(`
+  email mail mailbox gmail outlook smtp imap jmap fastmail protonmail agentmail mailgun sendgrid
+  postmark`);
+export const CHAT_WORDS = words(`
+  chat channel room dm sms mms phone slack discord telegram whatsapp imessage webhook queue`);
+/** What a mail server's tools are named for, and a chat server's too. */
+export const MAIL_OBJECTS = words('message thread draft email mail inbox mailbox');
+export const MAIL_ARGUMENTS = words('cc bcc mailbox');
+export const RECIPIENT_ARGUMENTS = words('to recipient recipients');

@@ -38,10 +38,8 @@ export async function readToolList(
         skipped.push(fault);
         continue;
       }
-      const json = stringifyExact(entry);
-      characters += json.length;
-      // Validators need plain numbers, also where a schema gives a 64-bit bound.
-      const definition = JSON.parse(json) as ToolDefinition;
+      characters += stringifyExact(entry).length;
+      const definition = { ...entry } as ToolDefinition;
       // Some SDKs write null for a member that is absent.
       if (definition.description === null) delete definition.description;
       if (definition.annotations === null) delete definition.annotations;
