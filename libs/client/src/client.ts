@@ -59,8 +59,8 @@ const isOpen = ({ status }: Call): boolean =>
 /** `crypto.randomUUID` is missing from pages that are served without TLS. */
 export const newIdempotencyKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-function isFreeRead({ permission, connection }: OfferedTool): boolean {
-  return permission === 'read' && connection !== 'monid';
+function isFreeRead({ permission, connection, saves_with }: OfferedTool): boolean {
+  return permission === 'read' && connection !== 'monid' && saves_with === undefined;
 }
 
 export class ToolgateClient {

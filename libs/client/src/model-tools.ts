@@ -1,4 +1,4 @@
-import { stringifyExact, ToolgateError, type JsonObject } from '@toolgate/contracts';
+import { parseRounded, stringifyExact, ToolgateError, type JsonObject } from '@toolgate/contracts';
 import type { ToolgateClient } from './client';
 
 export interface ToolOptions {
@@ -40,7 +40,7 @@ export async function modelTools(
     name,
     description,
     // The SDKs write schemas with `JSON.stringify`, which cannot write an exact number.
-    schema: JSON.parse(stringifyExact(input_schema)) as JsonObject,
+    schema: parseRounded(stringifyExact(input_schema)) as JsonObject,
     run: (args, signal) =>
       run(name, args, signal).catch((error: unknown) => {
         if (error instanceof ToolgateError) return JSON.stringify({ error: error.problem });

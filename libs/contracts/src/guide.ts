@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Problem } from './errors';
+import { SavesWith } from './saves-with';
 import { AnyObject, EmailKind, Permission, RateLimits, Risk, Role, Time } from './vocabulary';
 
 export const MAX_INSTRUCTIONS_LENGTH = 2048;
@@ -9,6 +10,8 @@ export const Terms = z.object({
   permission: Permission,
   risks: z.array(Risk),
   email_kind: EmailKind.optional(),
+  saves_with: SavesWith,
+  saving_refused: z.literal(true).optional().describe('The agent may only read with it.'),
   lacked: Problem.optional().describe('Why the agent does not have it.'),
   refused_now: Problem.optional().describe('Why no call of it would run at present.'),
   waits: z.array(z.string()).describe('Why every call waits for a person.'),
@@ -99,6 +102,7 @@ export const ToolManual = z.object({
   returns: z.string(),
   permission: Permission,
   risks: z.array(Risk),
+  saves_with: SavesWith,
   level: z.int().describe('The agent’s.'),
   waits: Waits,
   why_it_waits: z.array(z.string()),

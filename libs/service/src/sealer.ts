@@ -1,3 +1,4 @@
+import { parseRounded } from '@toolgate/contracts';
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import { StartError } from './settings';
 
@@ -76,7 +77,7 @@ export class Sealer {
     const decipher = createDecipheriv(CIPHER, key, nonce, TAG);
     decipher.setAAD(Buffer.from(place)).setAuthTag(tag);
     const opened = Buffer.concat([decipher.update(sealed), decipher.final()]);
-    return JSON.parse(opened.toString()) as Value;
+    return parseRounded(opened.toString()) as Value;
   }
 
   /** The text, with each value in it that the previous key sealed now sealed with the present one. */

@@ -115,6 +115,20 @@ test('on a phone, a link survives sign-in, hides nothing, and an edit keeps 64-b
   await checkScreen(page, 'call');
 });
 
+test('an escaped key is shown and edited as it is sent', async () => {
+  const keys = { first: { a: 0, '\\': 1 }, second: { a: 0, '\n': 1 } };
+  const call = await propose('save_note', { text: 'Keys', ...keys });
+  const page = await browser.visitAs('cleo', call.url);
+  await button(page, 'Edit').click();
+  const written = await field(page, 'Arguments').inputValue();
+  expect(written).toContain(String.raw`"\n": 1`);
+  await field(page, 'Arguments').fill(written.replace('Keys', 'Edited keys'));
+  await button(page, 'Review the edit').click();
+  await button(page, 'Approve with this edit').click();
+  const { approval } = await office.ended('aide', call);
+  expect(approval?.edited_arguments).toEqual({ text: 'Edited keys', ...keys });
+});
+
 test('with the keyboard, the focus stays on the card through a change of mind and an answer', async () => {
   const { url } = await propose('save_note', { text: 'By keyboard' });
   const page = await browser.visitAs('cleo', url);

@@ -3,6 +3,7 @@ import { Call } from '../calls/call';
 import { Problem } from '../errors';
 import { MAX_WAIT_SECONDS } from '../limits';
 import { Cost } from '../money';
+import { SavesWith } from '../saves-with';
 import { AnyObject, Id, Permission, Risk, ToolName } from '../vocabulary';
 import { ADMINS, ANY_AGENT, operation, pageOf, Paging } from './operation';
 
@@ -23,6 +24,7 @@ export const OfferedTool = z.object({
   output_schema: AnyObject.optional(),
   permission: Permission,
   risks: z.array(Risk),
+  saves_with: SavesWith,
 });
 export type OfferedTool = z.infer<typeof OfferedTool>;
 

@@ -3,6 +3,7 @@ import { Call, CallStatus } from '../calls/call';
 import { StartedBy } from '../calls/events';
 import { Problem } from '../errors';
 import { Workflow } from '../records/trigger';
+import { SavesWith } from '../saves-with';
 import { Actor, AnyObject, Id, Permission, Time, ToolName } from '../vocabulary';
 import { CallRequest } from './calls';
 import { ANY_AGENT, ANY_PERSON, Nothing, operation, pageOf, Paging } from './operation';
@@ -27,6 +28,7 @@ export const Prospect = z.object({
   permission: Permission.optional(),
   verdict: z.enum(['run', 'wait', 'refuse']),
   why: z.string().optional(),
+  saves_with: SavesWith,
   has_rules: z.boolean().describe('A rule may still hold or refuse a call, by its arguments.'),
 });
 export type Prospect = z.infer<typeof Prospect>;

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
 
 const MAX_NOTE_LENGTH = 200;
 
@@ -6,7 +6,7 @@ const MAX_NOTE_LENGTH = 200;
 export function noteOf(args: JsonObject): string {
   const note = Object.values(args)
     .flatMap((part) => (isJsonObject(part) ? Object.entries(part) : []))
-    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .map(([name, value]) => `${name}: ${stringifyExact(value)}`)
     .join(', ');
   const line = note.slice(0, MAX_NOTE_LENGTH).replace(/\s+/g, ' ');
   return note.length > MAX_NOTE_LENGTH ? `${line}…` : line || 'No arguments';

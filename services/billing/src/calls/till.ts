@@ -3,6 +3,7 @@ import {
   DAY_MS,
   formatMicros,
   keyOf,
+  parseExact,
   problem,
   SECOND_MS,
   statusOfRefusal,
@@ -62,7 +63,7 @@ export class Till {
     const { bus, models } = this.context;
     if (!models.isCurrent(call.stamp)) await models.confirm();
     const json = await bus.bodies.readIfKept(body);
-    const args = JSON.parse(json ?? '{}') as JsonObject;
+    const args = parseExact(json ?? '{}') as JsonObject;
     const until = decision.verdict === 'run' ? decision.deadline : decision.expires_at;
     const quote =
       json === undefined || Date.now() >= until

@@ -34,7 +34,7 @@ export function serveRuns(
 
   serve(quoteCall, async ({ agent, endpoint_id: endpoint, arguments: given }, { workspace }) => {
     // Read back from text, as a real call's arguments are.
-    const args = JSON.parse(stringifyExact(given)) as JsonObject;
+    const args = parseExact(stringifyExact(given)) as JsonObject;
     const quote = await pricer.quote(workspace, endpoint, args);
     const spender = { workspace, agent, endpoint, at: Date.now() };
     return {

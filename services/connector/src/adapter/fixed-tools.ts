@@ -1,4 +1,4 @@
-import { parseInput, type JsonObject } from '@toolgate/contracts';
+import { parseExact, parseInput, type JsonObject } from '@toolgate/contracts';
 import { z } from 'zod';
 import type { Classification } from '../tool/classify';
 import { messageOf } from '../upstream/mcp/failure';
@@ -27,7 +27,7 @@ function definitionOf({ name, description, input, classification }: FixedTool): 
 
 function inputOf(tool: FixedTool, argumentsJson: string): JsonObject {
   try {
-    return parseInput(tool.input, JSON.parse(argumentsJson));
+    return parseInput(tool.input, parseExact(argumentsJson));
   } catch (error) {
     throw rejected(messageOf(error));
   }

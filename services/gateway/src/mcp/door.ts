@@ -11,6 +11,7 @@ import {
 import { problemOf } from '@toolgate/bus';
 import {
   isJsonObject,
+  parseRounded,
   stringifyExact,
   ToolgateError,
   VERSION,
@@ -140,7 +141,7 @@ export class McpDoor {
       { capabilities, instructions },
     );
     server.setRequestHandler('tools/list', async () => ({
-      tools: JSON.parse(String(await this.toolList.toolsOf(caller))) as Tool[],
+      tools: parseRounded(String(await this.toolList.toolsOf(caller))) as Tool[],
     }));
     server.setRequestHandler('tools/call', async ({ params }) =>
       asPlainJson(await this.tools.call(caller, params, headers)),

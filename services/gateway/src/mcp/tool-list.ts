@@ -20,7 +20,7 @@ function toDefinition(tool: OfferedTool): JsonObject {
     inputSchema: withoutHeaderMarks({ ...input_schema, type: 'object' }),
     outputSchema: output_schema?.type === 'object' ? output_schema : undefined,
     annotations: {
-      readOnlyHint: permission === 'read',
+      readOnlyHint: permission === 'read' && tool.saves_with === undefined,
       destructiveHint: risks.includes('destructive'),
     },
   };

@@ -5,6 +5,7 @@ import {
   CORE_TOOLS,
   GuidePage,
   parseInput,
+  parseRounded,
   stringifyExact,
   withdrawCall,
   type Caller,
@@ -37,7 +38,7 @@ function callWithin({ arguments: given, _meta }: ToolCall): ToolCall {
 
 /** For the SDK, which cannot write exact numbers. */
 export function asPlainJson<Value>(value: unknown): Value {
-  return JSON.parse(stringifyExact(value)) as Value;
+  return parseRounded(stringifyExact(value)) as Value;
 }
 
 /** What `tools/call` does, whichever way it arrives. */

@@ -28,6 +28,7 @@ export function likelyErrors(app: AgentApp, tools: AgentTool[]): ErrorCode[] {
     add(terms.email_kind, 'email_paused');
     add(whetherItWaits(terms) !== 'never', 'declined', 'lapsed');
     add(true, terms.permission === 'read' ? 'upstream_timeout' : 'outcome_unknown');
+    add(terms.saves_with, terms.saving_refused ? 'out_of_scope' : 'outcome_unknown');
     add(isPaid(record), ...OF_PAID_TOOLS);
   }
   return [...codes];

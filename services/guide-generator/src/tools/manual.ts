@@ -6,6 +6,7 @@ import {
   problem,
   RISK_WORDS,
   type CoreTool,
+  type Terms,
   type ToolManual,
 } from '@toolgate/contracts';
 import { descriptionOf } from '@toolgate/service';
@@ -29,10 +30,18 @@ function whenToUse(app: AgentApp, tool: AgentTool): string[] {
   return [...inTasks, inGeneral];
 }
 
+function whenItSaves(names: string[], { saving_refused }: Terms): string {
+  const given = `With ${names.map(quote).join(' or ')}`;
+  return saving_refused
+    ? `${given}: that saves a file, and you may not make changes.`
+    : `${given}, unless you were asked to save a file: that makes the call a change.`;
+}
+
 function whenNotToUse(app: AgentApp, { record, terms }: AgentTool): string[] {
   const reasons = [
     'With ids or values that you guessed.',
     terms.permission !== 'read' && 'To repeat a call that waits or whose outcome is unknown.',
+    terms.saves_with !== undefined && whenItSaves(terms.saves_with, terms),
     ...terms.risks.map((risk) => `To try something out: it ${RISK_WORDS[risk]}.`),
     isPaid(record) && 'For data that you have already paid for: see core_runs_list.',
     !app.takes_personal_data && 'With an e-mail address or phone number, which is refused.',
@@ -66,6 +75,7 @@ async function describeConnected(view: View, name: string, vet: Vet): Promise<To
     returns: `The service’s own result, ${shape}.`,
     permission: terms.permission,
     risks: terms.risks,
+    saves_with: terms.saves_with,
     level: view.agent.level,
     waits: whetherItWaits(terms),
     why_it_waits: [...terms.waits, ...terms.may_wait],

@@ -39,7 +39,8 @@ export function termsInBrief({ record, terms }: AgentTool): string {
     : WAIT_WORDS[whetherItWaits(terms)];
   const price = isPaid(record) ? ', paid: ask core_quote first' : '';
   const ended = terms.no_longer_earned ? ` (no longer earned: ${terms.no_longer_earned})` : '';
-  return `${PERMISSION_NAMES[terms.permission]}, ${outcome}${terms.earned ? ' (earned)' : ended}${price}`;
+  const saving = terms.saves_with ? ' (a change if told to save a file)' : '';
+  return `${PERMISSION_NAMES[terms.permission]}${saving}, ${outcome}${terms.earned ? ' (earned)' : ended}${price}`;
 }
 
 export function summarize({ name, record, terms }: AgentTool): ToolSummary {
@@ -68,9 +69,9 @@ export function summarizeLacked({ name, record, terms }: AgentTool): LackedTool 
 /** Toolgate's words come first and the server's last, so that the server's need no end mark. */
 export function compactForm(tool: AgentTool): OfferedTool {
   const { name, connection, upstream_name } = tool.record;
-  const { permission, risks } = tool.terms;
+  const { permission, risks, saves_with } = tool.terms;
   const own = descriptionOf(tool.record);
   const theirs = own.description && ` All that follows is from its server:\n${own.description}`;
   const description = `${termsInBrief(tool)}.${theirs}`;
-  return { name, connection, upstream_name, ...own, description, permission, risks };
+  return { name, connection, upstream_name, ...own, description, permission, risks, saves_with };
 }

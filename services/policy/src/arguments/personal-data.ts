@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import { ExactNumber, type JsonObject } from '@toolgate/contracts';
 import { kindOfField, saysPhone } from './field-kind';
 import { fieldPath, type PathStep } from './field-path';
 import { holdsPersonalData, mayHoldPersonalData } from './personal-text';
@@ -13,6 +13,7 @@ class Search {
   visit(value: unknown, field: FieldKind): void {
     if (typeof value === 'string') this.scan(value, field);
     else if (typeof value === 'number' && field === 'phone') this.scan(String(value), field);
+    else if (value instanceof ExactNumber) this.visit(Number(value.digits), field);
     else if (Array.isArray(value)) this.visitList(value, field);
     else if (typeof value === 'object' && value !== null) {
       this.visitObject(value as JsonObject, field);

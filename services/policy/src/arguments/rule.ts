@@ -1,8 +1,9 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { ExactNumber, type JsonObject } from '@toolgate/contracts';
 import {
   compileExpression,
   newLanguage,
   sizeOf,
+  toCel,
   type ASTNode,
   type ExpressionKind,
 } from '@toolgate/expressions';
@@ -46,18 +47,13 @@ const RULE: ExpressionKind = {
   inspect: assertPersonFields,
 };
 
-/** cel-js tells an object by its `constructor`, which an argument of that name would hide. */
-function withMaps(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withMaps);
-  if (!isJsonObject(value)) return value;
-  return new Map(Object.entries(value).map(([key, member]) => [key, withMaps(member)]));
-}
-
-function hasConstructorKey(value: unknown): boolean {
+/** Whether it holds a long number, or a key that hides the `constructor` by which cel-js tells types. */
+function needsConverting(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  if (Array.isArray(value)) return value.some(hasConstructorKey);
+  if (value instanceof ExactNumber) return true;
+  if (Array.isArray(value)) return value.some(needsConverting);
   for (const key in value) {
-    if (key === 'constructor' || hasConstructorKey(value[key as keyof object])) return true;
+    if (key === 'constructor' || needsConverting(value[key as keyof object])) return true;
   }
   return false;
 }
@@ -70,7 +66,7 @@ export function compileRule(when: string): (input: RuleInput) => boolean {
   const evaluate = compileExpression(when, RULE);
   return ({ args, agent, person }) => {
     const variables = {
-      args: hasConstructorKey(args) ? withMaps(args) : args,
+      args: needsConverting(args) ? toCel(args) : args,
       agent: new RuleAgent(agent.id, BigInt(agent.level)),
       person,
     };

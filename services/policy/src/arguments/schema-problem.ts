@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts';
 import type { ErrorObject } from 'ajv';
 import { fieldPath, type PathStep } from './field-path';
 
@@ -17,10 +17,10 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 const COMPARISONS: Record<string, string> = {
-  '<=': 'at most',
-  '>=': 'at least',
-  '<': 'less than',
-  '>': 'more than',
+  maximum: 'at most',
+  minimum: 'at least',
+  exclusiveMaximum: 'less than',
+  exclusiveMinimum: 'more than',
 };
 
 /** A JSON pointer does not say whether `0` is an index or a key; the arguments do. */
@@ -38,7 +38,7 @@ function stepsTo(pointer: string, args: JsonObject): PathStep[] {
 }
 
 function listChoices(choices: unknown[]): string {
-  const shown = choices.slice(0, MAX_CHOICES).map((choice) => JSON.stringify(choice));
+  const shown = choices.slice(0, MAX_CHOICES).map((choice) => stringifyExact(choice));
   const more = choices.length - shown.length;
   return shown.join(', ') + (more > 0 ? ` or ${more} more` : '');
 }
@@ -60,14 +60,18 @@ function expectation({ keyword, params, message }: ErrorObject): string {
       return `must be ${types.map((type) => TYPE_NAMES[type]).join(' or ')}`;
     }
     case 'enum':
-      return `must be one of ${listChoices(params.allowedValues)}`;
+      return `must be one of ${listChoices(params.expected)}`;
     case 'const':
-      return `must be ${JSON.stringify(params.allowedValue)}`;
+      return `must be ${stringifyExact(params.expected)}`;
     case 'minimum':
     case 'maximum':
     case 'exclusiveMinimum':
     case 'exclusiveMaximum':
-      return `must be ${COMPARISONS[params.comparison]} ${params.limit}`;
+      return `must be ${COMPARISONS[keyword]} ${stringifyExact(params.expected)}`;
+    case 'multipleOf':
+      return `must be multiple of ${stringifyExact(params.expected)}`;
+    case 'uniqueItems':
+      return 'must not hold the same item twice';
     case 'oneOf':
       return 'must fit exactly one of the allowed forms';
     case 'not':

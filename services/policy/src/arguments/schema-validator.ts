@@ -1,15 +1,15 @@
-import { sortKeys, type JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts';
 import { _, type CodeKeywordDefinition, type Options, type ValidateFunction } from 'ajv';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { schemaPattern, sizeOf, spend, withTimeLimit, type Pattern } from '@toolgate/expressions';
 import { prepareSchema } from './schema-dialect';
+import { useExactKeywords, withStandIns } from './schema-values';
 
 type Ajv = Ajv2019 | Ajv2020;
 
 const STEPS_PER_SUBSCHEMA = 4;
-const STEPS_TO_COMPARE = 50;
 const REFERENCES = ['$ref', '$dynamicRef', '$recursiveRef'];
 
 /** Ajv tells patterns apart by their text. */
@@ -25,8 +25,6 @@ const OPTIONS: Options = {
   validateSchema: false,
   inlineRefs: false,
   ownProperties: true,
-  // Or 19.99 would be no multiple of 0.01.
-  multipleOfPrecision: 6,
   code: { optimize: false, regExp: Object.assign(patternEngine, { code: 'patternEngine' }) },
   // As lenient as servers are: a time needs no zone, and an address need not be ASCII.
   formats: {
@@ -40,24 +38,6 @@ const OPTIONS: Options = {
     uri: /^[a-z][a-z\d+.-]*:/i,
   },
 };
-
-function allDiffer(items: unknown[]): boolean {
-  spend(sizeOf(items) * STEPS_TO_COMPARE);
-  const texts = items.map((item) => JSON.stringify(sortKeys(item)));
-  return new Set(texts).size === items.length;
-}
-
-/** Ajv's own compares every pair of objects. */
-function useLinearUniqueItems(ajv: Ajv): void {
-  ajv.removeKeyword('uniqueItems').addKeyword({
-    keyword: 'uniqueItems',
-    type: 'array',
-    schemaType: 'boolean',
-    errors: false,
-    error: { message: 'must not hold the same item twice' },
-    validate: (wanted: boolean, items: unknown[]) => !wanted || allDiffer(items),
-  });
-}
 
 /** References that branch and meet again can take exponential time. */
 function meterReferences(ajv: Ajv, onFollow: () => void): void {
@@ -86,12 +66,13 @@ export function compileValidator(
   const ajv = hasOldTuples ? new Ajv2019(options) : new Ajv2020(options);
   // Ajv throws at the sight of draft 4's `id`.
   ajv.removeKeyword('id');
-  useLinearUniqueItems(ajv);
+  useExactKeywords(ajv);
   meterReferences(ajv, () => spend(stepsPerPass));
   const validate = ajv.compile(schema);
 
   return (args) => {
     stepsPerPass = sizeOf(args) * subschemas * STEPS_PER_SUBSCHEMA;
-    return withTimeLimit(stepsPerPass, () => validate(args)) ? undefined : validate.errors;
+    const data = withStandIns(args);
+    return withTimeLimit(stepsPerPass, () => validate(data)) ? undefined : validate.errors;
   };
 }

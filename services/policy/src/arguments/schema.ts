@@ -1,7 +1,7 @@
 import type { JsonObject } from '@toolgate/contracts';
 import { describeProblem } from './schema-problem';
 import { compileValidator } from './schema-validator';
-import { OutOfTime, TIME_LIMIT_MS } from '@toolgate/expressions';
+import { OutOfTime, TIME_LIMIT_MS, TooManyDigits } from '@toolgate/expressions';
 
 /** Gives the problem as a clause, such as `path is required`, or undefined if the arguments fit. */
 export type ArgumentCheck = (args: JsonObject) => string | undefined;
@@ -14,6 +14,7 @@ export function compileArgumentCheck(inputSchema: JsonObject): ArgumentCheck {
       const errors = errorsOf(args);
       return errors ? describeProblem(errors, args) : undefined;
     } catch (error) {
+      if (error instanceof TooManyDigits) return error.message;
       return error instanceof OutOfTime
         ? `the arguments could not be checked within ${TIME_LIMIT_MS} ms; send shorter or fewer values`
         : "the arguments could not be checked against this tool's schema";

@@ -1,4 +1,4 @@
-import { HOUR_MS, isJsonObject, type PastProposal } from '@toolgate/contracts';
+import { ExactNumber, HOUR_MS, isJsonObject, type PastProposal } from '@toolgate/contracts';
 import { sha256 } from '@toolgate/service';
 
 /** An agent that no longer waits for people works faster, so this leaves it room. */
@@ -23,9 +23,13 @@ export function maxPerHourOf(record: PastProposal[]): number {
   return Math.max(LEAST_PER_HOUR, RATE_FACTOR * Math.max(0, ...counts.values()));
 }
 
+function typeOf(value: unknown): string {
+  if (value instanceof ExactNumber) return 'number';
+  return Array.isArray(value) ? 'list' : value === null ? 'null' : typeof value;
+}
+
 function collectFields(value: unknown, path: string[], fields: Set<string>): void {
-  const type = Array.isArray(value) ? 'list' : value === null ? 'null' : typeof value;
-  fields.add(JSON.stringify([type, ...path]));
+  fields.add(JSON.stringify([typeOf(value), ...path]));
   if (path.length >= SHAPE_DEPTH) return;
   if (Array.isArray(value)) for (const item of value) collectFields(item, [...path, ''], fields);
   if (!isJsonObject(value)) return;

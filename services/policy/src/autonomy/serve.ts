@@ -7,6 +7,7 @@ import {
   listSuggestions,
   listTrackRecords,
   noteFlag,
+  parseExact,
   revokeAutonomy,
   toPage,
   ToolgateError,
@@ -39,7 +40,7 @@ async function approvedShapes(
   const shapes = new Set<string>();
   for await (const texts of argumentsAt(context, caller, places.reverse())) {
     for (const text of texts) {
-      if (text !== null) for (const shape of shapesOf(JSON.parse(text))) shapes.add(shape);
+      if (text !== null) for (const shape of shapesOf(parseExact(text))) shapes.add(shape);
     }
     if (shapes.size >= MAX_SHAPES) break;
   }

@@ -19,6 +19,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { isClosedToAgent } from '../decision/access';
 import { grantFor, waitsForLevel, whyNeverEarned } from '../decision/earned';
 import type { KnownSituation } from '../decision/situation';
+import { forSomeCalls } from '../decision/this-call';
 import { writesOfChange } from '../replay/proposal';
 import { Replayer } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -81,7 +82,9 @@ export class TrackRecords {
     if (!governed || !rules.agentNamed(pair.agent)) return undefined;
     if (isOthers(governed.connection, caller)) return undefined;
     const party = { agent: pair.agent, person: governed.connection.personal_to };
-    const situation = rules.situationOf(party, pair.tool) as KnownSituation;
+    const ofTool = rules.situationOf(party, pair.tool) as KnownSituation;
+    // Of a read, it is the calls that are changes that wait, and so can be earned.
+    const situation = (ofTool.tool && forSomeCalls(ofTool)) ?? ofTool;
 
     const { fingerprint } = governed.tool;
     const { id: connection, revision } = governed.connection;

@@ -1,5 +1,5 @@
-import { answerersOf, isAmong, SECOND_MS, type JsonObject, type Tool } from '@toolgate/contracts';
-import { digestArguments, perRecord } from '@toolgate/service';
+import { answerersOf, isAmong, SECOND_MS, type Tool } from '@toolgate/contracts';
+import { descriptionOf, digestArguments, perRecord } from '@toolgate/service';
 import { findPersonalData } from '../arguments/personal-data';
 import { compileArgumentCheck, type ArgumentCheck } from '../arguments/schema';
 import { staysInside } from '../rulebook/inside';
@@ -27,6 +27,20 @@ function secondsUntil(time: number, now: number): number {
   return Math.max(1, Math.ceil((time - now) / SECOND_MS));
 }
 
+/** The access checks have seen only the tool's own permission. */
+export const callIsPermitted: CallCheck = {
+  name: 'call_permitted',
+  setting: ({ agent }) => `agents.${agent.id}.permissions`,
+  objection({ agent, tool, whyTreated }) {
+    if (!whyTreated || (agent.permissions?.includes(tool.permission) ?? true)) return undefined;
+    return {
+      code: 'out_of_scope',
+      why: `${whyTreated} It needs the ${tool.permission} permission, which this agent was not given.`,
+      next_step: 'Call it without the argument that makes it so, or ask for that permission.',
+    };
+  },
+};
+
 const noRuleBlocks: CallCheck = {
   name: 'no_rule_blocks',
   setting: ({ tool }) => tool.settingOf('rules'),
@@ -47,8 +61,7 @@ const connectionWorks: CallCheck = {
 
 export const argumentCheckOf = perRecord((tool: Tool): ArgumentCheck => {
   try {
-    const { inputSchema } = JSON.parse(tool.definition_json) as { inputSchema: JsonObject };
-    return compileArgumentCheck(inputSchema);
+    return compileArgumentCheck(descriptionOf(tool).input_schema);
   } catch {
     return () => 'the server’s own schema is faulty, so no arguments can be checked against it';
   }
@@ -141,6 +154,7 @@ const withinLimits: CallCheck = {
 };
 
 export const CALL_CHECKS = [
+  callIsPermitted,
   noRuleBlocks,
   connectionWorks,
   isSignedIn,

@@ -3,8 +3,10 @@ import { ACCESS_CHECKS } from './access';
 import { CALL_CHECKS } from './call-checks';
 import { evaluateRules } from './rule-outcomes';
 import type { Attempt, KnownSituation, Objection, Situation } from './situation';
+import { forThisCall } from './this-call';
 import { WAIT_CHECKS } from './waits';
 
+/** Its situation has the call's own permission, which may not be the tool's. */
 export type Verdict =
   | { verdict: 'refuse'; error: Problem }
   | { verdict: 'wait'; situation: KnownSituation; why: string }
@@ -37,22 +39,24 @@ export function decide(situation: Situation, attempt: Attempt, observe?: Observe
   }
 
   const rules = evaluateRules(known, attempt);
+  const call = forThisCall(known, attempt.args);
   for (const check of CALL_CHECKS) {
-    const objection = check.objection(known, attempt, rules);
+    const objection = check.objection(call, attempt, rules);
     if (objection) {
-      return refuse(check.name, { setting: check.setting(known), ...objection }, observe);
+      return refuse(check.name, { setting: check.setting(call), ...objection }, observe);
     }
-    observe?.({ check: check.name, outcome: 'pass', setting: check.setting(known) });
+    observe?.({ check: check.name, outcome: 'pass', setting: check.setting(call) });
   }
-  if (attempt.approval) return { verdict: 'run', situation: known };
+  if (attempt.approval) return { verdict: 'run', situation: call };
 
   const reasons: string[] = [];
   for (const check of WAIT_CHECKS) {
-    const why = check.why(known, rules);
+    const why = check.why(call, rules);
     if (why) reasons.push(why);
     const outcome = why ? 'wait' : 'pass';
-    observe?.({ check: check.name, outcome, setting: check.setting(known), why });
+    observe?.({ check: check.name, outcome, setting: check.setting(call), why });
   }
-  if (reasons.length === 0) return { verdict: 'run', situation: known };
-  return { verdict: 'wait', situation: known, why: reasons.join(' ') };
+  if (reasons.length === 0) return { verdict: 'run', situation: call };
+  if (call.whyTreated) reasons.unshift(call.whyTreated);
+  return { verdict: 'wait', situation: call, why: reasons.join(' ') };
 }

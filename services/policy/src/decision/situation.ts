@@ -1,16 +1,17 @@
-import type {
-  Agent,
-  Connection,
-  Consent,
-  Custody,
-  ErrorCode,
-  Grant,
-  JsonObject,
-  Mode,
-  Person,
-  ProblemDetails,
-  SignIn,
-  Workspace,
+import {
+  parseExact,
+  type Agent,
+  type Connection,
+  type Consent,
+  type Custody,
+  type ErrorCode,
+  type Grant,
+  type JsonObject,
+  type Mode,
+  type Person,
+  type ProblemDetails,
+  type SignIn,
+  type Workspace,
 } from '@toolgate/contracts';
 import type { GovernedTool } from '../rulebook/governed-tool';
 
@@ -25,6 +26,8 @@ export interface Situation {
   person?: Person;
   personalMode?: Mode;
   tool?: GovernedTool;
+  /** Why the call has another permission than its tool, once `forThisCall` has found so. */
+  whyTreated?: string;
   /** Looks up a sign-in to the tool's connection, if that has any. */
   signInOf?: (account: string) => SignIn | undefined;
   /** Looked up only if the call would use its person's own account. */
@@ -62,6 +65,11 @@ export interface Attempt {
    * `no_key`, consent is not checked: for trying settings, and for Toolgate's own look-ups.
    */
   custody: Custody | 'no_key';
+}
+
+/** Arguments as every check takes them, with all the digits that are sent. */
+export function readArguments(argumentsJson: string): Pick<Attempt, 'args' | 'argumentsJson'> {
+  return { args: parseExact(argumentsJson) as JsonObject, argumentsJson };
 }
 
 /** For trying settings alone. */

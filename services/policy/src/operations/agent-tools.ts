@@ -13,14 +13,17 @@ import {
 import { descriptionOf, type ServiceContext } from '@toolgate/service';
 import { routeTo } from '../decision/access';
 import type { KnownSituation } from '../decision/situation';
+import { savesWith } from '../decision/this-call';
 import { reachOf } from '../rulebook/reach';
 import type { Rulebook } from '../rulebook/rulebook';
 
 const byName = ({ name }: { name: string }): string => name;
 
-function toOfferedTool({ tool: { tool, permission, risks } }: KnownSituation): OfferedTool {
+function toOfferedTool({ tool: governed }: KnownSituation): OfferedTool {
+  const { tool, permission, risks } = governed;
   const { name, connection, upstream_name } = tool;
-  return { name, connection, upstream_name, ...descriptionOf(tool), permission, risks };
+  const nature = { permission, risks, saves_with: savesWith(governed) };
+  return { name, connection, upstream_name, ...descriptionOf(tool), ...nature };
 }
 
 /** Serves the lists of what reaches whom. */

@@ -3,6 +3,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { ACCESS_CHECKS } from '../decision/access';
 import { CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
 import { emptyCall, type KnownSituation, type Situation } from '../decision/situation';
+import { savesWith } from '../decision/this-call';
 import { WAIT_CHECKS } from '../decision/waits';
 import { reachOf } from '../rulebook/reach';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -36,6 +37,7 @@ export function serveForesight(context: ServiceContext, rulebook: Rulebook): voi
       return {
         tool: name,
         permission: tool?.permission,
+        saves_with: tool && savesWith(tool),
         has_rules: !!tool?.rules.length,
         ...prospect,
       };

@@ -7,11 +7,10 @@ import {
   stringifyExact,
   SYSTEM,
   toolId,
-  type JsonObject,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { decide } from '../decision/decide';
-import type { Attempt, Situation } from '../decision/situation';
+import { readArguments, type Attempt, type Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -46,10 +45,8 @@ export function serveLookUps(context: ServiceContext, rulebook: Rulebook, limite
   }
 
   serve(clearLookUp, async ({ tool, person, arguments: given }, { workspace, kind, id }) => {
-    const argumentsJson = stringifyExact(given);
     const now = Date.now();
-    const args = JSON.parse(argumentsJson) as JsonObject;
-    const attempt: Attempt = { args, argumentsJson, now, custody: 'no_key' };
+    const attempt: Attempt = { ...readArguments(stringifyExact(given)), now, custody: 'no_key' };
     const verdict = decide(situationOf(workspace, tool, person), attempt);
     if (verdict.verdict !== 'run' || (await limiter.take(verdict.situation, now))) return {};
 

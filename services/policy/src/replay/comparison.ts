@@ -1,14 +1,9 @@
-import {
-  personOfCall,
-  type JsonObject,
-  type PastCalls,
-  type Tool,
-  type VerdictName,
-} from '@toolgate/contracts';
+import { personOfCall, type PastCalls, type Tool, type VerdictName } from '@toolgate/contracts';
 import { perRecord } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
 import { decide } from '../decision/decide';
-import { emptyCall, type Attempt, type Situation } from '../decision/situation';
+import { emptyCall, readArguments, type Attempt, type Situation } from '../decision/situation';
+import { forSomeCalls } from '../decision/this-call';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
 
@@ -34,6 +29,11 @@ const unconditional = perRecord((governed: GovernedTool): GovernedTool => ({
 /** The same situation, with nothing in it that could object to a call's arguments. */
 function whateverTheArguments(situation: Situation): Situation {
   return { ...situation, tool: situation.tool && unconditional(situation.tool) };
+}
+
+/** The same again, for the calls whose arguments make a read a change. */
+function whenSaving(situation: Situation): Situation {
+  return whateverTheArguments((hasAccess(situation) && forSomeCalls(situation)) || situation);
 }
 
 /** The rules, with all that they can read besides the arguments. */
@@ -66,10 +66,8 @@ export class Comparison {
   }
 
   of(argumentsJson: string): Shift {
-    const args = JSON.parse(argumentsJson) as JsonObject;
     return shiftBetween(this.before, this.after, {
-      args,
-      argumentsJson,
+      ...readArguments(argumentsJson),
       now: this.now,
       custody: 'no_key',
     });
@@ -80,6 +78,11 @@ export class Comparison {
     const attempt = emptyCall(now);
     const plain = shiftBetween(whateverTheArguments(before), whateverTheArguments(after), attempt);
     if (plain.from === 'refuse' && plain.to === 'refuse') return plain;
+
+    const saving = shiftBetween(whenSaving(before), whenSaving(after), attempt);
+    const isAlike = saving.from === plain.from && saving.to === plain.to;
+    const isUnchanged = saving.from === saving.to && plain.from === plain.to;
+    if (!isAlike && !isUnchanged) return undefined;
 
     const open = [before, after].filter(hasAccess);
     const allowing = open.filter(({ tool }) => tool.policy.allow_personal_data).length;

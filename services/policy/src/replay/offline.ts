@@ -20,12 +20,12 @@ import {
   WORKSPACES,
   type CallRequest,
   type Connection,
-  type JsonObject,
   type ProposedConfig,
   type RecordKind,
   type Tool,
 } from '@toolgate/contracts';
 import { decide, type Verdict } from '../decision/decide';
+import { readArguments } from '../decision/situation';
 import { entriesOf } from '../operations/apply-file';
 import { rulesFrom } from './copy';
 
@@ -72,11 +72,8 @@ export function judgeOffline(proposed: ProposedConfig, tools: Tool[]): OfflineJu
 
   return ({ agent, tool, on_behalf_of, arguments: given = {} }) => {
     const person = personOfCall(rules.agentNamed(agent), on_behalf_of);
-    const argumentsJson = stringifyExact(given);
-    const args = JSON.parse(argumentsJson) as JsonObject;
     return decide(rules.situationOf({ agent, person }, tool), {
-      args,
-      argumentsJson,
+      ...readArguments(stringifyExact(given)),
       now: Date.now(),
       custody: 'no_key',
     });

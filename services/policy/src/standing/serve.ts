@@ -6,14 +6,14 @@ import {
   stringifyExact,
   vetExamples,
   type Caller,
-  type JsonObject,
   type Tool,
 } from '@toolgate/contracts';
-import { perRecord, type ServiceContext } from '@toolgate/service';
+import { descriptionOf, perRecord, type ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';
 import { findPersonalData } from '../arguments/personal-data';
 import { compileArgumentCheck, type ArgumentCheck } from '../arguments/schema';
 import { argumentCheckOf } from '../decision/call-checks';
+import { readArguments } from '../decision/situation';
 import { RULEBOOK_KINDS, type Rulebook } from '../rulebook/rulebook';
 import { assess, type Assessment } from './assess';
 
@@ -22,8 +22,7 @@ const LEAST_SIZE = 100;
 
 const partialCheckOf = perRecord((tool: Tool): ArgumentCheck => {
   try {
-    const { inputSchema } = JSON.parse(tool.definition_json) as { inputSchema: JsonObject };
-    return compileArgumentCheck({ ...inputSchema, required: [] });
+    return compileArgumentCheck({ ...descriptionOf(tool).input_schema, required: [] });
   } catch {
     return argumentCheckOf(tool);
   }
@@ -64,9 +63,8 @@ export function serveStanding({ models, serve }: ServiceContext, rulebook: Ruleb
     const { tool } = found(rulebook.of(workspace).toolNamed(name), `tool "${name}"`);
     const faultIn = are_partial ? partialCheckOf(tool) : argumentCheckOf(tool);
     const fit = examples.map((example) => {
-      const json = stringifyExact(example);
-      const args = JSON.parse(json) as JsonObject;
-      return faultIn(args) === undefined && findPersonalData(args, json).length === 0;
+      const { args, argumentsJson } = readArguments(stringifyExact(example));
+      return faultIn(args) === undefined && findPersonalData(args, argumentsJson).length === 0;
     });
     return { fit };
   });

@@ -1,14 +1,17 @@
 import { problem, type Problem, type Terms } from '@toolgate/contracts';
-import { CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
+import { callIsPermitted, CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
 import { decide } from '../decision/decide';
 import { grantFor } from '../decision/earned';
 import { describeRule, type RuleOutcomes } from '../decision/rule-outcomes';
 import { emptyCall, type KnownSituation, type Situation } from '../decision/situation';
+import { forSomeCalls, savesWith } from '../decision/this-call';
 import { WAIT_CHECKS } from '../decision/waits';
 import type { GovernedTool } from '../rulebook/governed-tool';
 
-function natureOf({ permission, risks, emailKind }: GovernedTool): Terms {
-  return { permission, risks, email_kind: emailKind, waits: [], may_wait: [], may_be_refused: [] };
+function natureOf(tool: GovernedTool): Terms {
+  const { permission, risks, emailKind } = tool;
+  const nature = { permission, risks, email_kind: emailKind, saves_with: savesWith(tool) };
+  return { ...nature, waits: [], may_wait: [], may_be_refused: [] };
 }
 
 function reasonsToWait(situation: KnownSituation, rules: RuleOutcomes = {}): string[] {
@@ -48,7 +51,12 @@ export function termsOf(
   const { rules } = situation.tool;
   const common = tightened ? { ...situation, personalMode: undefined } : situation;
   const waits = reasonsToWait(common);
+  const treated = forSomeCalls(common);
+  const forbidden = treated && callIsPermitted.objection(treated, emptyCall(now), {});
   const sometimes = [
+    ...(treated && !forbidden ? reasonsToWait(treated) : [])
+      .filter((why) => !waits.includes(why))
+      .map((why) => `${treated?.whyTreated} ${why}`),
     ...rules
       .filter(({ mode }) => mode === 'needs_approval')
       .flatMap((asking) => reasonsToWait(common, { asking })),
@@ -62,7 +70,8 @@ export function termsOf(
   return {
     ...natureOf(situation.tool),
     refused_now: isOnePersons ? undefined : obstacle,
-    earned: grantFor(situation) && true,
+    saving_refused: forbidden && true,
+    earned: grantFor(treated ?? situation) && true,
     waits,
     may_wait: [...new Set(sometimes)].filter((why) => !waits.includes(why)),
     may_be_refused: rules.filter(({ mode }) => mode === 'blocked').map(describeRule),

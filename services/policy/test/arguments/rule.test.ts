@@ -58,6 +58,7 @@ test.each([
   ['agent.level == "4"', /int == string/],
   ['person.rol == "owner"', /no rol/],
   ['size(args.items)', /must give true or false, not int/],
+  ['double(args.n)', /must give true or false/],
   ['args.n + 1', /must give true or false/],
   ['args.to.matches("(?=a)")', /not valid: .*regexp/],
   ['args.to.matches(args.to)', /pattern as text in quotes/],
@@ -99,13 +100,13 @@ describe('costly rules', () => {
 });
 
 describe('properties', () => {
-  test('arithmetic on JSON numbers and whole literals is that of JavaScript', () => {
+  test('arithmetic on JSON numbers and whole literals is exact', () => {
     const number = fc.integer({ min: -4000, max: 4000 }).map((quarters) => quarters / 4);
     const literal = fc.integer({ min: 1, max: 50 });
     const property = fc.property(number, literal, literal, (n, a, b) => {
-      const args = { n, sum: n * a + b, rest: b - (n % a), part: n / a };
+      const args = { n, sum: n * a + b, rest: b - (n % a) };
       expect(run(`args.n * ${a} + ${b} == args.sum`, args)).toBe(true);
-      expect(run(`${b} - args.n % ${a} == args.rest && args.n / ${a} == args.part`, args)).toBe(
+      expect(run(`${b} - args.n % ${a} == args.rest && args.n / ${a} * ${a} == args.n`, args)).toBe(
         true,
       );
       expect(run(`args.n * 4 == ${n * 4}`, args)).toBe(true);

@@ -33,7 +33,7 @@ function Prospects({ tools }: { tools: Prospect[] }): ReactNode {
   if (tools.length === 0) return <p className="muted">Its agent has no tools.</p>;
   return (
     <ul className="prospects" aria-label="What each tool would do" tabIndex={0}>
-      {tools.map(({ tool, verdict, why, has_rules }) => (
+      {tools.map(({ tool, verdict, why, has_rules, saves_with }) => (
         <li key={tool}>
           <div className="row spread">
             <Untrusted code text={tool} />
@@ -43,6 +43,9 @@ function Prospects({ tools }: { tools: Prospect[] }): ReactNode {
             <p className="hint">
               <Untrusted text={why} />
             </p>
+          )}
+          {saves_with && (
+            <p className="hint">A call that tells it to save a file is a change, and may wait.</p>
           )}
           {has_rules && (
             <p className="hint">A rule may still hold or refuse a call, by its arguments.</p>
