@@ -125,6 +125,7 @@ export interface Operations {
   'password.reset': typeof api.requestPasswordReset;
   'password.set': typeof api.setPassword;
   'people.accounts': typeof api.listAccounts;
+  'people.claim-token': typeof api.claimToken;
   'people.create': typeof api.createPerson;
   'people.get': typeof api.getPerson;
   'people.invite': typeof api.invitePerson;
@@ -316,16 +317,17 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'password.change': ['POST', '/v1/me/password'],
   'password.read-link': ['POST', '/v1/password/link'],
   'password.reset': ['POST', '/v1/password/reset'],
-  'password.set': ['POST', '/v1/password'],
+  'password.set': ['POST', '/v1/password', { timeoutMs: 30000 }],
   'people.accounts': ['GET', '/v1/accounts'],
-  'people.create': ['POST', '/v1/people'],
+  'people.claim-token': ['POST', '/v1/token', { timeoutMs: 30000 }],
+  'people.create': ['POST', '/v1/people', { timeoutMs: 30000 }],
   'people.get': ['GET', '/v1/people/{id}'],
   'people.invite': ['POST', '/v1/people/{id}/invitation', { timeoutMs: 30000 }],
   'people.list': ['GET', '/v1/people'],
   'people.me': ['GET', '/v1/me'],
-  'people.reissue-token': ['POST', '/v1/people/{id}/token'],
+  'people.reissue-token': ['POST', '/v1/people/{id}/token', { timeoutMs: 30000 }],
   'people.remove': ['DELETE', '/v1/people/{id}'],
-  'people.update': ['PATCH', '/v1/people/{id}'],
+  'people.update': ['PATCH', '/v1/people/{id}', { timeoutMs: 30000 }],
   'policy.progress': ['GET', '/v1/policy/replay'],
   'policy.replay': ['POST', '/v1/policy/replay', { timeoutMs: 600000 }],
   'retention.get': ['GET', '/v1/retention'],
@@ -376,7 +378,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'workspaces.delete': ['DELETE', '/v1/workspaces/{id}', { timeoutMs: 60000 }],
   'workspaces.get': ['GET', '/v1/workspaces/{id}'],
   'workspaces.list': ['GET', '/v1/workspaces'],
-  'workspaces.reissue-token': ['POST', '/v1/workspaces/{id}/owner-token'],
+  'workspaces.reissue-token': ['POST', '/v1/workspaces/{id}/owner-token', { timeoutMs: 30000 }],
   'workspaces.set-plan': ['PATCH', '/v1/workspaces/{id}'],
   'write-ups.discard': ['DELETE', '/v1/write-ups/{id}'],
   'write-ups.draft': ['POST', '/v1/write-ups'],

@@ -121,6 +121,7 @@ function runnerFaults(config: ConfigInput, section: 'workflows' | 'triggers'): C
     const at = (field: string, message: string): ConfigFault[] => [
       { path: [section, index, field], message },
     ];
+    if (id === undefined) return [];
     const agent = config.agents?.find((each) => each.id === id);
     if (agent === undefined) return at('agent', 'No agent in this configuration has this id');
     const { acts_for = [] } = agent;

@@ -24,6 +24,7 @@ export * from './records/channel';
 export * from './records/connection-sign-in';
 export * from './records/connector';
 export * from './records/consent';
+export * from './records/reset';
 export * from './records/former';
 export * from './records/kind';
 export * from './records/paid';

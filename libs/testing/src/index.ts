@@ -14,6 +14,7 @@ export * from './backstage';
 export * from './call-events';
 export * from './scripted-toolgate';
 export * from './oauth-tool-server';
+export * from './people';
 export * from './plain-server';
 export * from './sign-in-browser';
 export * from './vendors';

@@ -16,7 +16,7 @@ import {
   updateConnectionPolicy,
   updateTool,
 } from '@toolgate/contracts';
-import { waitFor, withSecrets } from '@toolgate/testing';
+import { addPerson, waitFor, withSecrets } from '@toolgate/testing';
 import { openOffice, type Office } from './office';
 
 let office: Office;
@@ -171,8 +171,7 @@ describe('an approved call does not run if, while it waited,', () => {
   });
 
   test('its person was removed, and the next of that id neither sees nor answers it', async () => {
-    const hire = async () =>
-      office.toolgate.as((await boss().run('people.create', { id: 'sam' })).token.secret);
+    const hire = async () => office.toolgate.as(await addPerson(boss(), { id: 'sam' }));
     await hire();
     const { key } = await boss().run('agents.create', { id: 'sams', acts_for: ['sam'] });
     const propose = (tool: string) =>

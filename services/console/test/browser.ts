@@ -25,10 +25,10 @@ export interface ConsoleBrowser {
   stop(): Promise<void>;
 }
 
-/** `owner` invites the others. `origins` are what a test serves itself, such as a vendor's sign-in. */
+/** `origins` are what a test serves itself, such as a vendor's sign-in. */
 export async function startBrowser(
   toolgate: TestToolgate,
-  { owner = 'ada', origins = [] as string[] } = {},
+  { origins = [] as string[] } = {},
 ): Promise<ConsoleBrowser> {
   const browser = await chromium.launch({
     executablePath: await findProgram('chromium', console.error),
@@ -61,10 +61,11 @@ export async function startBrowser(
   }
 
   async function givePassword(id: string) {
-    const link = await toolgate.as(secretOf(owner)).run('people.invite', { id });
-    const link_token = new URL(link.url).hash.slice(1);
-    const reply = await toolgate.fetch('/v1/password', {
-      body: { link_token, password: PASSWORD, email: `${id}@example.com` },
+    const own = toolgate.as(secretOf(id));
+    const { email = `${id}@example.com` } = await own.run('people.me', {});
+    await own.run('password.change', { current_password: PASSWORD, password: PASSWORD, email });
+    const reply = await toolgate.fetch('/v1/session', {
+      body: { email, password: PASSWORD },
       headers: { origin: toolgate.url },
     });
     const [, name, value] = /^(.+?)=(.+?);/.exec(reply.headers.get('set-cookie') ?? '') ?? [];

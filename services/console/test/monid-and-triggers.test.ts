@@ -1,4 +1,5 @@
 import {
+  addPerson,
   MONID_KEY,
   roomyConnection,
   secretOf,
@@ -41,7 +42,7 @@ beforeAll(async () => {
     config: {
       workspace: { id: 'acme' },
       people: [{ id: 'ada', role: 'owner' }],
-      agents: [{ id: 'scout' }],
+      agents: [{ id: 'bold', level: 4 }, { id: 'scout' }],
       connections: [roomyConnection('notes', { url: server.url })],
       monid: { api_key: 'withdrawn-key', base_url: monid.url },
     },
@@ -93,6 +94,8 @@ test('a workflow and its trigger are reviewed before they are on, and a run show
   const page = await browser.visitAs('ada', '/automation');
   await button(page, 'New workflow').click();
   await field(page, 'Id').fill('digest');
+  expect(await field(page, 'Agent').inputValue()).toBe('');
+  await field(page, 'Agent').selectOption('scout');
   await field(page, 'Tool').fill('notes__get_echo');
   await button(page, 'Add a step').click();
   await field(field(page, 'Step 2'), 'Tool').fill('notes__save_note');
@@ -119,6 +122,7 @@ test('a workflow and its trigger are reviewed before they are on, and a run show
   await field(page, 'Id').fill('issues');
   await field(page, 'Starts on').selectOption('github');
   await field(page, 'Signing secret').fill(secretOf('the hook'));
+  expect(await field(page, 'Agent').inputValue()).toBe('');
   await field(page, 'Then').selectOption('digest');
   await checkScreen(page, 'trigger-form');
   await submit(page, 'Save');
@@ -129,6 +133,16 @@ test('a workflow and its trigger are reviewed before they are on, and a run show
   await submit(page, 'Switch on');
   expect(await toolgate.as(secretOf('ada')).run('triggers.get', { id: 'issues' })).toMatchObject({
     enabled: true,
+    agent: 'scout',
   });
   await checkScreen(page, 'automation');
+});
+
+test('the consent for a key says that it can change the person’s accounts too', async () => {
+  const ada = toolgate.as(secretOf('ada'));
+  const admin = toolgate.as(await addPerson(ada, { id: 'ben', role: 'admin' }));
+  await admin.run('agents.create', { id: 'aide', acts_for: ['ada'] });
+  const page = await browser.visitAs('ada', '/my-apps');
+  await button(page, 'Allow').click();
+  await sees(page, 'make changes in them as you');
 });

@@ -140,6 +140,18 @@ test('settings stop every agent, invite a person, and keep secrets off the page'
   await button(page, 'Close').click();
   await checkScreen(page, 'settings-people');
 
+  await owner.run('people.remove', { id: 'finance' });
+  await page.reload();
+  await button(page, 'Invite a person').click();
+  await field(page.getByRole('dialog'), 'E-mail').fill('ADA@example.com');
+  await button(page.getByRole('dialog'), 'Invite').click();
+  await sees(page, 'The person "ada" has the address');
+  await field(page.getByRole('dialog'), 'E-mail').fill('finance@example.org');
+  await button(page.getByRole('dialog'), 'Invite').click();
+  const next = await owner.run('password.read-link', { link_token: await shownOnce(page, 'Link') });
+  expect(next.person.id).toBe('finance-2');
+  await button(page, 'Close').click();
+
   await openTab(page, 'Teams');
   await button(page, 'Add team').click();
   await field(page, 'Id').fill('sales');

@@ -34,7 +34,7 @@ afterAll(async () => {
 });
 
 test('an invited person sets a password once, signs out, and is brought back to their page', async () => {
-  const { url } = await office.as('ada').run('people.invite', { id: 'cleo' });
+  const { url = '' } = await office.as('ada').run('people.invite', { id: 'cleo' });
   const page = await browser.visit(url);
   await field(page, 'E-mail').fill('cleo@example.com');
   await field(page, 'New password').fill('short');
@@ -45,6 +45,9 @@ test('an invited person sets a password once, signs out, and is brought back to 
 
   await field(page, 'New password').fill(PASSWORD);
   await button(page, 'Set password and sign in').click();
+  await sees(page, 'ada made a new sign-in link for you');
+  await checkScreen(page, 'reset-notice');
+  await button(page, 'Got it').click();
   await button(page, 'Sign out').click();
   await link(page, 'Forgot your password, or never set one?').click();
   await sees(page, 'Reset your password');

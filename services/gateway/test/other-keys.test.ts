@@ -1,6 +1,12 @@
 import { ToolgateClient } from '@toolgate/client';
 import { getCall, hasEnded, problem, type Call } from '@toolgate/contracts';
-import { secretOf, startScriptedToolgate, waitFor, type ScriptedToolgate } from '@toolgate/testing';
+import {
+  addPerson,
+  secretOf,
+  startScriptedToolgate,
+  waitFor,
+  type ScriptedToolgate,
+} from '@toolgate/testing';
 import { joinBus, leaveBus } from './bus-client';
 
 const PRIVATE = 'cleo-alone';
@@ -125,8 +131,8 @@ test('a later agent of an id has idempotency keys of its own', async () => {
 test('a key that a later person of an id makes gets nothing of the earlier one’s calls', async () => {
   const ada = world.as('ada');
   async function keyOfNewEve() {
-    const { token } = await ada.run('people.create', { id: 'eve', role: 'admin' });
-    return (await using(token.secret).run('agents.keys.create', { id: 'novice' })).secret;
+    const token = await addPerson(ada, { id: 'eve', role: 'admin' });
+    return (await using(token).run('agents.keys.create', { id: 'novice' })).secret;
   }
   const earlierKey = await keyOfNewEve();
   await ada.run('agents.update', { id: 'novice', acts_for: ['eve'] });

@@ -7,6 +7,7 @@ import {
   sendWriteUp,
 } from '@toolgate/contracts';
 import {
+  addPerson,
   secretOf,
   startPlainServer,
   startToolgate,
@@ -127,7 +128,7 @@ test('an agent names one of its own people, and drafts are bounded in size and n
 test('a newcomer with a removed person’s id gets none of their drafts, which leave room', async () => {
   const [earlier] = (await as('dan').run(listWriteUps, {})).items;
   await as('ada').run('people.remove', { id: 'dan' });
-  const dan = toolgate.as((await as('ada').run('people.create', { id: 'dan' })).token.secret);
+  const dan = toolgate.as(await addPerson(as('ada'), { id: 'dan' }));
   await expect(dan.run(getWriteUp, { id: earlier.id })).rejects.toMatchObject(refusal('not_found'));
   expect((await dan.run(listWriteUps, {})).items).toEqual([]);
 

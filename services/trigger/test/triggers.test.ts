@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import * as api from '@toolgate/contracts';
 import {
+  addPerson,
   secretOf,
   startScriptedToolgate,
   waitFor,
@@ -285,8 +286,7 @@ test('a person’s event goes to a key that an admin made only once she allows i
 });
 
 test('a newcomer with a removed person’s id has none of her runs, and they do not go on', async () => {
-  const addEve = async () =>
-    world.toolgate.as((await ada().run(api.createPerson, { id: 'eve' })).token.secret);
+  const addEve = async () => world.toolgate.as(await addPerson(ada(), { id: 'eve' }));
   const earlier = await addEve();
   await ada().run(api.createAgent, { id: 'eves', acts_for: ['eve'] });
   await triggerOn('eves', { agent: 'eves' });

@@ -1,6 +1,7 @@
 import { AGENTS, ERASURES, OFFERS, PEOPLE } from '@toolgate/contracts';
 import type { Service } from '@toolgate/service';
 import { serveConfig } from './config/apply';
+import { MIGRATIONS } from './migrations';
 import { serveAgents } from './operations/agents';
 import { serveConsents } from './operations/consents';
 import { serveKeys } from './operations/keys';
@@ -16,6 +17,7 @@ export const workspaceService: Service = {
   name: 'workspace',
   owns: [...WORKSPACE_KINDS, OFFERS, ERASURES],
   reads: [PEOPLE, AGENTS],
+  migrations: MIGRATIONS,
 
   async start(context) {
     defineVersions(context);

@@ -199,3 +199,22 @@ test('1,000 agents each get a key of their own, once', async () => {
   expect(await works(toolgate(), issued[999]?.secret as string)).toBe(true);
   expect(await company.apply({ agents })).toEqual(NOTHING_DONE);
 });
+
+test('a trigger that names no agent takes its workflow’s, in the file and through the API', async () => {
+  const runner = { agent: 'scout', on_behalf_of: 'clerk' };
+  const yearly = { schedule: { cron: '0 0 1 1 *' } };
+  const company = await Company.found(toolgate(), {
+    agents: [
+      { id: 'bold', level: 4 },
+      { id: 'scout', acts_for: ['chief', 'clerk'] },
+    ],
+    workflows: [{ id: 'flow', ...runner, steps: [{ id: 'only', tool: 'notes__save_note' }] }],
+    triggers: [{ id: 'filed', workflow: 'flow', ...yearly }],
+  });
+  await company.admin.run('triggers.set', { id: 'typed', workflow: 'flow', ...yearly });
+  expect((await company.admin.run('triggers.list', {})).items).toMatchObject([runner, runner]);
+
+  const lost = { id: 'lost', ...yearly };
+  await expectRefusal(company.admin.run('triggers.set', lost), 'invalid_request', /"agent"/);
+  await expectRefusal(company.apply({ triggers: [lost] }), 'invalid_request', /"agent"/);
+});

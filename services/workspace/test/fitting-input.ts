@@ -72,8 +72,7 @@ export const FITTING_INPUT: Record<string, Fit> = {
   },
 
   async 'password.change'({ company: { id, owner } }) {
-    const { url } = await owner.run('people.invite', { id: 'chief' });
-    const link_token = new URL(url).hash.slice(1);
+    const { url: link_token = '' } = await owner.run('people.invite', { id: 'chief' });
     await owner.run('password.set', { link_token, password: PASSWORD, email: `${id}@example.com` });
     return { current_password: PASSWORD, password: `${PASSWORD} lights` };
   },

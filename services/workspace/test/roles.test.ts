@@ -9,27 +9,30 @@ import {
   updateAgent,
   updatePerson,
   updateWorkspace,
+  type Invitation,
+  type Issued,
 } from '@toolgate/contracts';
+import { addPerson, claimTokenBy } from '@toolgate/testing';
 import { Company, expectRefusal, useToolgate, works } from './company';
 
 const toolgate = useToolgate();
 
 test('an admin adds, changes and removes a member, and each step is audited', async () => {
   const company = await Company.found(toolgate());
-  const { token } = await company.admin.run(createPerson, { id: 'temp' });
+  const token = await addPerson(company.admin, { id: 'temp' });
   await company.admin.run(updatePerson, { id: 'temp', name: 'Temp' });
   const temp = { id: 'temp', name: 'Temp', role: 'member' };
-  expect(await toolgate().as(token.secret).run(getMe, {})).toEqual(temp);
+  expect(await toolgate().as(token).run(getMe, {})).toEqual(temp);
 
   await company.admin.run(removePerson, { id: 'temp' });
-  expect(await works(toolgate(), token.secret)).toBe(false);
+  expect(await works(toolgate(), token)).toBe(false);
   const entries = (await company.audit()).filter(({ actor }) => actor.id === 'deputy');
   expect(entries).toMatchObject([
     { action: 'person.created', target: 'temp', after: { role: 'member' } },
-    { action: 'token.issued', target: `temp/${token.id}` },
+    { action: 'password.link_issued', target: 'temp' },
     { action: 'person.changed', before: { role: 'member' }, after: temp },
     { action: 'person.removed', before: temp },
-    { action: 'token.revoked', target: `temp/${token.id}` },
+    { action: 'token.revoked', target: expect.stringMatching(/^temp\/token_/) },
   ]);
 });
 
@@ -109,8 +112,8 @@ test.each(['the API', 'the file'])(
   'a token that an admin has seen ends when %s makes its person an owner',
   async (route) => {
     const company = await Company.found(toolgate());
-    const { token } = await company.admin.run(createPerson, { id: 'heir' });
-    const renewed = await toolgate().as(token.secret).run(reissueToken, { id: 'heir' });
+    const token = await addPerson(company.admin, { id: 'heir' });
+    const renewed = (await toolgate().as(token).run(reissueToken, { id: 'heir' })) as Issued;
     expect(await works(toolgate(), renewed.secret)).toBe(true);
 
     const heir = { id: 'heir', role: 'owner' as const };
@@ -120,13 +123,15 @@ test.each(['the API', 'the file'])(
   },
 );
 
-test('a person replaces their own token, and an owner anybody’s', async () => {
+test('a person replaces their own token, and an owner ends anybody’s without seeing the next', async () => {
   const company = await Company.found(toolgate());
-  const own = await company.member.run(reissueToken, { id: 'clerk' });
+  const own = (await company.member.run(reissueToken, { id: 'clerk' })) as Issued;
   expect(await works(toolgate(), company.secret('clerk'))).toBe(false);
   const given = await company.owner.run(reissueToken, { id: 'clerk' });
+  expect(JSON.stringify(given)).not.toContain('tg_token');
   expect(await works(toolgate(), own.secret)).toBe(false);
-  expect(await works(toolgate(), given.secret)).toBe(true);
+  const { link } = given as { link: Invitation };
+  expect(await works(toolgate(), await claimTokenBy(company.owner, link))).toBe(true);
 });
 
 test('an agent whose person is removed does not become unattended', async () => {

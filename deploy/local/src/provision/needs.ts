@@ -26,6 +26,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
     asks: [
       contracts.checkAutomation,
       contracts.emailPerson,
+      contracts.endOwnAccounts,
       contracts.getBillingSettings,
       contracts.listChannels,
       ...Object.values(contracts.exportPart),
@@ -60,6 +61,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
   connector: {
     collections: ['claims', 'documents', 'paid_runs', 'sessions', 'sign_in_attempts'],
     asks: [
+      contracts.checkDocumentAccess,
       contracts.clearLookUp,
       contracts.findLock,
       contracts.forgetConnection,

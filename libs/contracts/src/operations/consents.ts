@@ -24,7 +24,8 @@ export type KeyConsent = z.infer<typeof KeyConsent>;
 
 export const listConsents = operation({
   name: 'consents.list',
-  summary: 'List the keys of the agents that act for you, and which may use your own accounts',
+  summary:
+    'List the keys of the agents that act for you, and which may read and change your own accounts',
   service,
   route: { method: 'GET', path, access: ANY_PERSON },
   input: z.strictObject(Paging),
@@ -33,7 +34,7 @@ export const listConsents = operation({
 
 export const giveConsent = operation({
   name: 'consents.give',
-  summary: 'Let one key of an agent use your sign-ins and personal connections',
+  summary: 'Let one key of an agent read and change your accounts as you, personal connections too',
   service,
   route: { method: 'PUT', path: `${path}/{agent}/{key}`, access: ANY_PERSON },
   input: OneKey,

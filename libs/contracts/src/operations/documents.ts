@@ -31,6 +31,14 @@ export const DocumentView = z.object({
 });
 export type DocumentView = z.infer<typeof DocumentView>;
 
+export const checkDocumentAccess = operation({
+  name: 'policy.check-document-access',
+  summary: 'Refuse a member whom a Knowledge Base’s access lists leave out',
+  service: 'policy',
+  input: InBase,
+  output: Nothing,
+});
+
 export const addDocument = operation({
   name: 'documents.add',
   summary: 'Add a document to a Knowledge Base',

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Reset } from '../records/reset';
+import { Invitation } from '../records/sign-in';
 import { Person } from '../records/workspace';
 import { Id } from '../vocabulary';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from './operation';
@@ -14,7 +16,12 @@ export const getMe = operation({
   service,
   route: { method: 'GET', path: '/v1/me', access: ANY_PERSON },
   input: Nothing,
-  output: Person,
+  output: Person.extend({
+    last_reset: Reset.omit({ id: true })
+      .extend({ notice: z.string() })
+      .optional()
+      .describe('When somebody else last reset your access, and what that ended.'),
+  }),
 });
 
 export const listPeople = operation({
@@ -37,29 +44,34 @@ export const getPerson = operation({
 
 export const createPerson = operation({
   name: 'people.create',
-  summary: 'Add a person, whose token is shown once. Only an owner adds owners and admins',
+  summary: 'Add a person, and invite them. Only an owner adds owners and admins',
   service,
   route: { method: 'POST', path: '/v1/people', access: ADMINS },
-  input: Person,
-  output: z.object({ person: Person, token: Issued }),
+  input: Person.extend({
+    id: Id.optional().describe('If absent, one that nobody ever had is made from the address.'),
+  }),
+  output: z.object({ person: Person, link: Invitation }),
+  timeoutMs: 30_000,
 });
 
 export const updatePerson = operation({
   name: 'people.update',
-  summary: 'Change a person. Only an owner changes roles',
+  summary: 'Change a person. A new address resets them. Only an owner changes roles',
   service,
   route: { method: 'PATCH', path, access: ADMINS },
   input: patchOf(Person).extend({ id: Id }),
   output: Person,
+  timeoutMs: 30_000,
 });
 
 export const reissueToken = operation({
   name: 'people.reissue-token',
-  summary: 'Replace your own token or, as an owner, someone else’s',
+  summary: 'Replace your own token. For someone else, an owner ends theirs and resets them',
   service,
   route: { method: 'POST', path: `${path}/token`, access: ANY_PERSON },
   input: z.strictObject({ id: Id }),
-  output: Issued,
+  output: z.union([Issued, z.object({ link: Invitation })]),
+  timeoutMs: 30_000,
 });
 
 export const removePerson = operation({

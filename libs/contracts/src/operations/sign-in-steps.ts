@@ -27,6 +27,7 @@ export const redeemPasswordLink = operation({
   service,
   input: setPassword.input,
   output: OpenedSession,
+  timeoutMs: 30_000,
 });
 
 export const replacePassword = operation({
@@ -87,6 +88,14 @@ export const disconnectApp = operation({
   summary: 'Remove the calling agent, whose grant has ended',
   service,
   input: Nothing,
+  output: Nothing,
+});
+
+export const endOwnAccounts = operation({
+  name: 'sign-in.end-own-accounts',
+  summary: 'Answer once a reset person’s vendor sign-ins and personal connections have ended',
+  service: 'connector',
+  input: z.strictObject({ person: Id }),
   output: Nothing,
 });
 

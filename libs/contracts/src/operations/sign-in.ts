@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppOrigin, PasswordLink, SsoProvider } from '../records/sign-in';
+import { AppOrigin, Invitation, SsoProvider } from '../records/sign-in';
 import { Person } from '../records/workspace';
 import { Id, Permission, Time } from '../vocabulary';
 import {
@@ -12,11 +12,15 @@ import {
   pageOf,
   Paging,
 } from './operation';
+import { Issued } from './workspaces';
 
 const Email = z.string().trim().toLowerCase().max(254).pipe(z.email());
 const Password = z.string().min(1).max(1024);
 const NewPassword = Password.describe('12 characters or more, and not easy to guess.');
-const LinkToken = z.string().max(400).describe('What follows "#" in the link.');
+const LinkToken = z.string().max(2400).describe('The link, or what follows "#" in it.');
+const FirstEmail = Email.optional().describe(
+  'To sign in with. Needed, and used, only if they have none.',
+);
 const NamedWorkspace = z.object({ id: z.string(), name: z.string().optional() });
 
 export const Session = z.object({ workspace: NamedWorkspace, person: Person, expires_at: Time });
@@ -60,9 +64,20 @@ export const setPassword = operation({
   input: z.strictObject({
     link_token: LinkToken,
     password: NewPassword,
-    email: Email.optional().describe('To sign in with. Needed, and used, only if they have none.'),
+    email: FirstEmail,
   }),
   output: Session,
+  timeoutMs: 30_000,
+});
+
+export const claimToken = operation({
+  name: 'people.claim-token',
+  summary: 'Use your link to get a token for the command line and the API, shown once',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/token', access: ANYONE },
+  input: z.strictObject({ link_token: LinkToken }),
+  output: Issued,
+  timeoutMs: 30_000,
 });
 
 export const requestPasswordReset = operation({
@@ -76,20 +91,25 @@ export const requestPasswordReset = operation({
 
 export const changePassword = operation({
   name: 'password.change',
-  summary: 'Change your password, and end your other sessions',
+  summary: 'Change your password or set your first, and end your other sessions',
   service: 'gateway',
   route: { method: 'POST', path: '/v1/me/password', access: ANY_PERSON },
-  input: z.strictObject({ current_password: Password, password: NewPassword }),
+  input: z.strictObject({
+    current_password: Password.optional().describe('Needed if you have one.'),
+    password: NewPassword,
+    email: FirstEmail,
+  }),
   output: Nothing,
 });
 
 export const invitePerson = operation({
   name: 'people.invite',
-  summary: 'Make a link that sets a person’s password. Admins: only for members yet to sign in',
+  summary:
+    'Invite a person again, which resets one who has access. Admins: only members yet to sign in',
   service: 'workspace',
   route: { method: 'POST', path: '/v1/people/{id}/invitation', access: ADMINS },
   input: z.strictObject({ id: Id }),
-  output: PasswordLink.extend({ emailed: z.boolean() }),
+  output: Invitation,
   timeoutMs: 30_000,
 });
 
@@ -104,6 +124,8 @@ export const listAccounts = operation({
       id: z.string(),
       has_password: z.boolean(),
       has_used_sso: z.boolean(),
+      has_signed_in: z.boolean().describe('In any way, at any time. Only an owner can reset them.'),
+      has_token: z.boolean(),
       invited_until: Time.optional(),
     }),
   ),

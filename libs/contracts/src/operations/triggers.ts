@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Trigger, WebhookScheme } from '../records/trigger';
+import { Trigger, TriggerSettings, WebhookScheme } from '../records/trigger';
 import { Id, Time } from '../vocabulary';
 import { ADMINS, Nothing, operation, pageOf, Paging } from './operation';
 import { Review, Reviewed, Switch } from './workflows';
@@ -55,7 +55,7 @@ export const setTrigger = operation({
   summary: 'Add or replace a trigger. Any change switches it off. Secrets are never shown again',
   service,
   route: { method: 'PUT', path, access: ADMINS },
-  input: Trigger.safeExtend({
+  input: TriggerSettings.safeExtend({
     keep_deliver_to: z
       .boolean()
       .optional()

@@ -71,7 +71,8 @@ export const setWorkspacePlan = operation({
 
 export const reissueOwnerToken = operation({
   name: 'workspaces.reissue-token',
-  summary: 'Give an owner a new token and password link, and end their other tokens and sessions',
+  summary:
+    'Reset an owner: end their tokens, sessions and vendor sign-ins, for a new token and link',
   service,
   route: { method: 'POST', path: '/v1/workspaces/{id}/owner-token', access: OPERATORS },
   input: z.strictObject({
@@ -79,6 +80,7 @@ export const reissueOwnerToken = operation({
     person: Id.optional().describe('Needed when the workspace has several owners.'),
   }),
   output: Issued.extend({ link: PasswordLink }),
+  timeoutMs: 30_000,
 });
 
 export const deleteWorkspace = operation({

@@ -24,10 +24,17 @@ export type AppOrigin = z.infer<typeof AppOrigin>;
 /** The only time that the link is shown. */
 export const PasswordLink = z.object({
   person: z.string(),
-  url: z.string().describe('Sets the person’s password, once.'),
+  url: z.string().describe('Works once: it sets the person’s password, or gives them a token.'),
   expires_at: Time,
 });
 export type PasswordLink = z.infer<typeof PasswordLink>;
+
+/** How a person gets in, as whoever added or invited them may know it. */
+export const Invitation = PasswordLink.partial({ url: true, expires_at: true }).extend({
+  emailed: z.boolean(),
+  next_step: z.string(),
+});
+export type Invitation = z.infer<typeof Invitation>;
 
 /** A connected app that has not renewed its token for this long has to sign in again. */
 export const APP_IDLE_DAYS = 30;

@@ -30,7 +30,7 @@ export const Workflow = z.strictObject({
   name: Name.optional(),
   description: z.string().max(2000).optional(),
   ...Runner,
-  agent: Id.describe('Makes the calls when a person starts it. A trigger names its own.'),
+  agent: Id.describe('Makes the calls when a person starts it. A trigger may name another.'),
   steps: z.array(WorkflowStep).min(1).max(50),
 });
 export type Workflow = z.infer<typeof Workflow>;
@@ -76,10 +76,16 @@ export const Trigger = z.strictObject({
 });
 export type Trigger = z.infer<typeof Trigger>;
 
+/** What the API and the file may say of a trigger. */
+export const TriggerSettings = Trigger.extend({
+  agent: Id.optional().describe('Its workflow’s, for that workflow’s person, if absent.'),
+});
+export type TriggerSettings = z.infer<typeof TriggerSettings>;
+
 const InFile = { enabled: z.boolean().default(true).describe('The file counts as the review.') };
 
 export const WorkflowConfig = Workflow.extend(InFile);
-export const TriggerConfig = Trigger.extend(InFile);
+export const TriggerConfig = TriggerSettings.extend(InFile);
 
 export function webhookPath(workspace: string, trigger: string): string {
   return `/v1/hooks/${workspace}/${trigger}`;

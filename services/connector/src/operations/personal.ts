@@ -2,12 +2,12 @@ import { coalesce, randomHex } from '@toolgate/bus';
 import {
   CONNECTIONS,
   createPersonalConnection,
+  FORMER_CONNECTIONS,
   MAX_PERSONAL_CONNECTIONS,
   MINUTE_MS,
   PEOPLE,
   SYSTEM,
   ToolgateError,
-  type Connection,
 } from '@toolgate/contracts';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
@@ -37,10 +37,10 @@ export function asPersonal(address: Address): Address {
 }
 
 /** Nobody chooses it, so that a refusal never tells of another person's connection. */
-function unusedId(app: string | undefined, existing: ReadonlyMap<string, Connection>): string {
+function unusedId(app: string | undefined, used: ReadonlySet<string>): string {
   for (;;) {
     const id = `my-${app ?? 'app'}-${randomHex(6)}`;
-    if (!existing.has(id)) return id;
+    if (!used.has(id)) return id;
   }
 }
 
@@ -80,7 +80,9 @@ export function servePersonalConnections(context: ServiceContext, sealer: Sealer
         const why = `A person has at most ${MAX_PERSONAL_CONNECTIONS} personal connections.`;
         throw new ToolgateError('conflict', { why, next_step: 'Remove one first.' });
       }
-      const unused = { workspace, id: unusedId(identify(address).app, existing) };
+      const former = await change.list(FORMER_CONNECTIONS, workspace);
+      const used = new Set([...existing.keys(), ...former.keys()]);
+      const unused = { workspace, id: unusedId(identify(address).app, used) };
       const { name, timeout_seconds, session } = input;
       const settings = { name, timeout_seconds, session, personal_to: caller.id };
       await saveConnection(change, sealer, unused, { settings, address });

@@ -7,6 +7,7 @@ import {
   FORMER_CONNECTIONS,
   isAllowed,
   removedAt,
+  RESETS,
   type CallHeader,
 } from '@toolgate/contracts';
 import type { SessionCaller } from '../upstream/upstream';
@@ -22,10 +23,12 @@ function keyKeptApart(models: ReadModels, call: CallHeader): string | undefined 
   return isAllowed(custody, person, consent) ? undefined : custody.key;
 }
 
-/** Whoever takes the id of a removed agent, person or connection is another caller. */
+/** Whoever takes the id of a removed agent, person or connection is another caller, as is a person after a reset. */
 export function callerOf(models: ReadModels, call: CallHeader, connection: string): SessionCaller {
   const { workspace, agent, person } = call;
+  const reset = person === undefined ? undefined : models.get(RESETS, workspace, person);
   const since = Math.max(
+    reset ? Date.parse(reset.at) : 0,
     eitherRemovedAt(models, call),
     removedAt(models, FORMER_CONNECTIONS, workspace, connection),
   );

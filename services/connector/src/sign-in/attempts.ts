@@ -9,6 +9,8 @@ export interface Attempt extends Pick<Grant, 'server' | 'registered'> {
   connection: string;
   person: string;
   account: string;
+  /** The person's last reset when it began. A later one voids it. */
+  reset?: string;
   /** Told to whoever opens the link. */
   purpose: string;
   terms: string;

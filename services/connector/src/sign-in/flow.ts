@@ -1,5 +1,6 @@
 import {
   PEOPLE,
+  RESETS,
   SHARED_ACCOUNT,
   SIGN_IN_PATH,
   signInCallbackUrl,
@@ -57,7 +58,8 @@ export class Flow {
     const purpose =
       `${person}, of the workspace ${workspace}, asks to sign in to the connection ${connection} ` +
       `at ${new URL(url).host}. The account that you choose there will be used by ${users}.`;
-    const who = { workspace, connection, person, account, purpose };
+    const reset = this.context.models.get(RESETS, workspace, person)?.id;
+    const who = { workspace, connection, person, account, reset, purpose };
     const attempt = { ...who, terms: termsOf(address), server, registered, verifier, url };
     const expiry = await this.attempts.begin(attempt, keys);
     return {
@@ -157,7 +159,9 @@ export class Flow {
     const { workspace, connection: id, person } = attempt;
     const sealed = await reader.get(SEALED_ADDRESSES, workspace, id);
     const terms = sealed && termsOf(openAddress(this.parties.sealer, { workspace, id }, sealed));
-    if (terms === attempt.terms && this.context.models.get(PEOPLE, workspace, person)) return;
+    const { models } = this.context;
+    const isReset = models.get(RESETS, workspace, person)?.id !== attempt.reset;
+    if (terms === attempt.terms && models.get(PEOPLE, workspace, person) && !isReset) return;
     const why = 'The connection or the person was changed or removed during the sign-in.';
     throw new ToolgateError('conflict', { why, next_step: 'Begin again.' });
   }

@@ -26,12 +26,13 @@ import { tryConnection } from '../operations/store';
 import type { Vault } from '../vault/vault';
 import { Attempts } from './attempts';
 import { Flow } from './flow';
+import { FOLLOWED_RESETS, followResets } from './follow-resets';
 import { ISSUERS, retireSignIn, REVOCATIONS, SEALED_GRANTS } from './grants';
 import { Parties } from './parties';
 import { Revoker } from './revoker';
 import { SignIns } from './sign-ins';
 
-export const SIGN_IN_KINDS = [SIGN_INS, SEALED_GRANTS, REVOCATIONS, ISSUERS];
+export const SIGN_IN_KINDS = [SIGN_INS, SEALED_GRANTS, REVOCATIONS, ISSUERS, FOLLOWED_RESETS];
 
 const FIRST_LISTING_MS = 20 * SECOND_MS;
 
@@ -129,5 +130,6 @@ export async function startSignIns(
 
   serveFlow(context, new Flow(context, parties, attempts), attempts);
   serveLinks(context, revoker);
+  followResets(context);
   return signIns;
 }

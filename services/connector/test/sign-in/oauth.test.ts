@@ -12,6 +12,7 @@ import {
   applyConfig,
 } from '@toolgate/contracts';
 import {
+  addPerson,
   secretOf,
   SignInBrowser,
   startOAuthToolServer,
@@ -270,9 +271,7 @@ describe('where each member signs in', () => {
     });
 
     const addDee = async () =>
-      toolgate.as(
-        (await as('owner').run('people.create', { id: 'dee', role: 'admin' })).token.secret,
-      );
+      toolgate.as(await addPerson(as('owner'), { id: 'dee', role: 'admin' }));
     const HOOK = { id: 'hook', agent: 'assistant', on_behalf_of: 'ada', workflow: 'by-ada' };
     const SIGNING = secretOf('the sender');
     let dee;

@@ -8,6 +8,7 @@ import { Button, LinkButton } from '../ui/button';
 import { Page } from '../ui/layout';
 import { Empty, Loading, Notice } from '../ui/states';
 import { CrashGuard } from './crash-guard';
+import { ResetNotice } from './reset-notice';
 import { SCREENS } from './routes';
 import { Sidebar } from './sidebar';
 
@@ -73,6 +74,7 @@ export function Frame(): ReactNode {
             Every call is refused until an owner or admin lets them run again in Settings.
           </Notice>
         )}
+        <ResetNotice />
         <CrashGuard key={path}>
           <Suspense
             fallback={

@@ -21,10 +21,15 @@ export default function Account(): ReactNode {
 
   async function changePassword(values: Values): Promise<void> {
     await change('password.change', {
-      current_password: values.raw('current'),
+      current_password: values.raw('current') || undefined,
       password: values.raw('password'),
     });
     setChanges(changes + 1);
+  }
+
+  async function replaceToken(): Promise<void> {
+    const reply = await change('people.reissue-token', { id: me.id });
+    if ('secret' in reply) setToken(reply.secret);
   }
 
   return (
@@ -46,7 +51,7 @@ export default function Account(): ReactNode {
             name="current"
             type="password"
             autoComplete="current-password"
-            required
+            hint="Leave it empty if you have none yet."
           />
           <NewPasswordField />
         </Form>
@@ -61,9 +66,7 @@ export default function Account(): ReactNode {
             description="The one that you have now stops working at once."
             submit="Replace token"
             danger
-            onSubmit={async () =>
-              setToken((await change('people.reissue-token', { id: me.id })).secret)
-            }
+            onSubmit={replaceToken}
           />
         }
       />

@@ -1,6 +1,7 @@
 import {
   changePassword,
   checkPassword,
+  claimToken,
   closeSession,
   findSso,
   parseInput,
@@ -56,6 +57,7 @@ export class Sessions {
       return this.context.ask(requestPasswordReset, VISITOR, input);
     }),
     this.counted(readPasswordLink),
+    this.counted(claimToken),
     this.counted(findSso),
   ]);
 

@@ -8,7 +8,7 @@ export const FOUNDING: ConfigInput = {
   people: [{ id: 'founder', role: 'owner' }],
 };
 
-export const tokenIn = ({ url }: { url: string }) => new URL(url).hash.slice(1);
+export const tokenIn = ({ url = '' }: { url?: string }) => new URL(url).hash.slice(1);
 
 let firms = 0;
 

@@ -201,6 +201,14 @@ test('an app ends when it revokes its token, or its person is removed', async ()
   expect(await app.refresh()).toMatchObject({ error: 'invalid_grant' });
 });
 
+test('an app ends when somebody else resets its person', async () => {
+  const app = await connect(await firm.enrol('clerk', { browser: new Browser(REDIRECT) }));
+  expect(await works(app.access_token)).toBe(true);
+  await firm.as('chief').run('people.invite', { id: 'clerk' });
+  await waitFor(async () => !(await works(app.access_token)));
+  expect(await app.refresh()).toMatchObject({ error: 'invalid_grant' });
+});
+
 test('no token, code or client secret is stored', async () => {
   const { client_id, client_secret = '' } = await register({
     token_endpoint_auth_method: 'client_secret_post',

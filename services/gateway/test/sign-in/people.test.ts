@@ -46,7 +46,7 @@ const at = (path: string, replica = 0) => toolgate.urls[replica] + path;
 const me = async (browser: Browser) => (await browser.open(at('/v1/me', 1))).status;
 const signIn = (email: string, password = PASSWORD, browser = new Browser(), workspace?: string) =>
   browser.send('POST', at('/v1/session'), { email, password, workspace });
-const redeem = (link: { url: string }, fields = {}) =>
+const redeem = (link: { url?: string }, fields = {}) =>
   toolgate.fetch('/v1/password', {
     body: { link_token: tokenIn(link), password: NEW_PASSWORD, ...fields },
   });
@@ -142,16 +142,21 @@ test('an admin can take over nobody, by a link, an address or a promotion', asyn
   expect((await signIn(firm.emailOf('clerk'))).status).toBe(401);
 });
 
-test('invitations and resets are e-mailed, and a reset ends sessions', async () => {
+test('invitations and resets are e-mailed, and a reset ends sessions and tokens', async () => {
   const url = `smtp://127.0.0.1:${(smtp.server.address() as AddressInfo).port}`;
   const notifications = [{ id: 'mail', kind: 'email' as const, url, from: 'gate@example.com' }];
   const firm = await foundFirm(toolgate, { notifications });
   const invited = await firm.as('chief').run(invitePerson, { id: 'deputy' });
   expect(invited.emailed).toBe(true);
-  expect(mails).toEqual([{ to: firm.emailOf('deputy'), url: invited.url }]);
+  expect(invited.url).toBeUndefined();
+  expect(mails).toEqual([{ to: firm.emailOf('deputy'), url: expect.stringContaining('#') }]);
+  const invitation = tokenIn(mails.pop() as { url: string });
 
-  const browser = await firm.enrol('clerk');
-  mails.length = 0;
+  await firm.as('clerk').run('password.change', { password: PASSWORD });
+  const browser = new Browser();
+  await signIn(firm.emailOf('clerk'), PASSWORD, browser);
+  const made = await browser.send('POST', at('/v1/people/clerk/token'), {});
+  const { secret: token } = made.json as { secret: string };
   const reset = (email: string) => toolgate.fetch('/v1/password/reset', { body: { email } });
   const unknown = await reset('nobody@example.com');
   expect(await reset(firm.emailOf('clerk'))).toMatchObject({ status: 200, text: unknown.text });
@@ -160,11 +165,12 @@ test('invitations and resets are e-mailed, and a reset ends sessions', async () 
   expect((await redeem(mails[0] as { url: string })).status).toBe(200);
   expect(await me(browser)).toBe(401);
   expect((await signIn(firm.emailOf('clerk'))).status).toBe(401);
+  expect((await toolgate.fetch('/v1/me', { token })).status).toBe(401);
 
   const { documents, messages } = await everythingStored(toolgate);
   expect(documents).toContain('scrypt-');
   expect(messages + toolgate.logs() + JSON.stringify(await firm.audit())).not.toContain('scrypt-');
-  for (const secret of [PASSWORD, NEW_PASSWORD, tokenIn(invited), 'tg_session_']) {
+  for (const secret of [PASSWORD, NEW_PASSWORD, invitation, 'tg_session_']) {
     expect((documents + messages + toolgate.logs()).includes(secret)).toBe(false);
   }
 });

@@ -50,6 +50,29 @@ test('a verified address signs its person in, and returns them to their page', a
   await expect(invited).rejects.toMatchObject({ problem: { code: 'forbidden' } });
 });
 
+test('whoever adds a person sees no link, and the person signs in by the provider', async () => {
+  const email = firm.emailOf('newcomer');
+  const added = await firm.as('deputy').run('people.create', { email });
+  expect(added.link).toEqual({
+    person: 'newcomer',
+    emailed: false,
+    next_step: expect.stringContaining('single sign-on'),
+  });
+  expect((await signInAs(email)).json).toEqual({ id: 'newcomer', email, role: 'member' });
+});
+
+test('signing in at an address that somebody else set ends the person’s own ways in', async () => {
+  await firm.as('chief').run('people.create', { id: 'moved', email: firm.emailOf('moved') });
+  const own = new Browser();
+  await signInAs(firm.emailOf('moved'), own);
+  await firm.as('chief').run('people.update', { id: 'moved', email: firm.emailOf('alias') });
+  const told = { id: 'moved', last_reset: { by: 'chief', cause: 'email' } };
+  expect((await own.open(`${toolgate.url}/v1/me`)).json).toMatchObject(told);
+
+  expect((await signInAs(firm.emailOf('alias'))).json).toMatchObject(told);
+  expect((await own.open(`${toolgate.url}/v1/me`)).status).toBe(401);
+});
+
 test('an unverified or unknown address signs nobody in', async () => {
   const browser = new Browser();
   expect((await signInAs(`${firm.emailOf('chief')} unverified`, browser)).text).toMatch(/verified/);

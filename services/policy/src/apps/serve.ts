@@ -12,6 +12,7 @@ import {
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
+import { serveDocumentAccess } from './document-access';
 import { AppCards, type Card } from './views';
 
 /** First what teams need, then what is connected, and each of those by id. */
@@ -21,6 +22,8 @@ function placeOf({ teams, connected, id }: Card): string {
 
 export function serveApps(context: ServiceContext, rulebook: Rulebook): void {
   const { ask, models, records, serve } = context;
+
+  serveDocumentAccess(context, rulebook);
 
   serve(listApps, async (paging, caller) => {
     const counts = (await ask(countCalls, caller, {})).items;

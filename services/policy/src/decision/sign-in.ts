@@ -12,7 +12,7 @@ function missingConsent(
   return {
     code: 'sign_in_needed',
     setting: `people.${personId}.consents.${agent.id}`,
-    why: `This call would use ${personId}’s own account, and they have not allowed this key to.`,
+    why: `This call would use ${personId}’s own account, and they have not allowed this key to read and change it.`,
     next_step: `Ask ${personId} to allow it, then call again: toolgate consents give ${agent.id} ${custody.key}`,
   };
 }

@@ -4,6 +4,7 @@ import { versionOf, type Editor } from './editor';
 import { serveExport } from './export';
 import { faultsOfAutomation } from './faults';
 import { TRIGGERS, WORKFLOWS } from './records';
+import { withRunner } from './runner';
 import type { Settings } from './settings';
 
 type Section = 'workflows' | 'triggers';
@@ -41,7 +42,9 @@ export function serveFile(context: ServiceContext, settings: Settings): void {
       const { workflow: id } = trigger;
       const live = id && (await editor.change.get(WORKFLOWS, workspace, id));
       const isReviewed = id === undefined || (!!live && live.version === inFile.get(id));
-      await editor.switchTrigger(await editor.saveTrigger(trigger), enabled && isReviewed);
+      const declared = config.workflows.find((workflow) => workflow.id === id);
+      const saved = await editor.saveTrigger(withRunner(trigger, declared));
+      await editor.switchTrigger(saved, enabled && isReviewed);
     }
     for (const id of triggers) await editor.removeTrigger(id);
   }

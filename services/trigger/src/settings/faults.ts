@@ -6,7 +6,7 @@ import {
   TriggerConfig,
   WorkflowConfig,
   type ConfigFault,
-  type Trigger,
+  type TriggerSettings,
   type Workflow,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
@@ -31,9 +31,10 @@ export function faultOfWorkflow({ steps }: Workflow): string | undefined {
   return faultOf(() => planSteps(steps));
 }
 
-export function faultOfTrigger(trigger: Trigger): string | undefined {
+export function faultOfTrigger(trigger: TriggerSettings): string | undefined {
   const { webhook, schedule, filter, workflow, deliver_to } = trigger;
   if (!webhook === !schedule) return 'Give either "webhook" or "schedule".';
+  if (!workflow && !trigger.agent) return 'Give "agent", or a "workflow" whose agent it takes.';
   if (workflow && deliver_to) return 'Give "workflow" or "deliver_to", and not both.';
   if (webhook && webhook.secret === undefined) return 'The webhook needs its "secret".';
   if (webhook?.scheme === 'standard' && !SigningSecret.safeParse(webhook.secret).success) {

@@ -11,7 +11,7 @@ import {
   ToolgateError,
   type Caller,
   type ParsedInputOf,
-  type Trigger,
+  type TriggerSettings,
   type TriggerView,
 } from '@toolgate/contracts';
 import { assertPublicUrl } from '@toolgate/egress';
@@ -25,6 +25,7 @@ import {
   type StoredTrigger,
   type StoredWorkflow,
 } from './records';
+import { withRunner } from './runner';
 import { assertReviewed, type Settings } from './settings';
 
 interface Reviewable {
@@ -45,7 +46,7 @@ async function findTrigger(
 async function workflowOf(
   reader: RecordReader,
   { workspace }: Caller,
-  { workflow: id }: Trigger | StoredTrigger,
+  { workflow: id }: TriggerSettings | StoredTrigger,
 ): Promise<StoredWorkflow | undefined> {
   if (id === undefined) return undefined;
   return found(await reader.get(WORKFLOWS, workspace, id), `workflow "${id}"`);
@@ -69,13 +70,12 @@ export function serveTriggers(context: ServiceContext, settings: Settings): void
   ): Promise<StoredTrigger> {
     const where = { workspace: caller.workspace, id: given.id };
     const kept = await openSecrets(editor.change, settings.sealer, where);
-    const trigger = {
-      ...given,
-      webhook: given.webhook && { secret: kept.webhook, ...given.webhook },
-    };
-    refuseFault(faultOfRunner(context, caller.workspace, trigger) ?? faultOfTrigger(trigger));
+    const webhook = given.webhook && { secret: kept.webhook, ...given.webhook };
+    refuseFault(faultOfTrigger({ ...given, webhook }));
+    const workflow = await workflowOf(editor.change, caller, given);
+    const trigger = withRunner({ ...given, webhook }, workflow);
+    refuseFault(faultOfRunner(context, caller.workspace, trigger));
     if (trigger.deliver_to) assertPublicUrl(trigger.deliver_to.url);
-    await workflowOf(editor.change, caller, trigger);
     const isKept = keep_deliver_to && trigger.workflow === undefined;
     return editor.saveTrigger(trigger, isKept ? kept.deliver_to : undefined);
   }

@@ -17,6 +17,7 @@ import { Keyring, type Keyrings } from '../credential/keyring';
 import { revokeOnPromotion } from '../credential/tokens';
 import { readOffers, writeOffers } from '../operations/offers';
 import { mustGet, refuseDeletedWorkspace } from '../records';
+import { refuseTakenEmail } from '../rules/emails';
 import { requireKnownReferences, requireNoAgentsIn, requireOffered } from '../rules/references';
 import { requireOwnerLeft } from '../rules/roles';
 import { followPerson } from '../sign-in/upkeep';
@@ -60,6 +61,7 @@ async function applyPeople(change: Change, config: Config, ringOf: Keyrings): Pr
     const person = after.get(id);
     await followPerson(change, { workspace, id }, { before: before.get(id), after: person });
     if (person) {
+      refuseTakenEmail(after, { before: before.get(id), after: person });
       await revokeOnPromotion(tokens, person);
     } else {
       await tokens.revoke();

@@ -6,11 +6,13 @@ import {
   FILE_CUSTODY,
   FORMER_AGENTS,
   FORMER_PEOPLE,
+  keysAllowedBy,
   peopleInRunsKey,
   REMOVED_SUFFIX,
+  type Agent,
   type Consent,
 } from '@toolgate/contracts';
-import type { Change } from '@toolgate/service';
+import { lastApplied, type Change } from '@toolgate/service';
 import type { Place } from '../records';
 
 interface ActsFor {
@@ -69,11 +71,8 @@ export async function retireAgentId(change: Change, agent: Place): Promise<void>
   await change.set(FORMER_AGENTS, agent, { at: Date.now() }, false);
 }
 
-async function endConsentsAbout(change: Change, { workspace, id }: Place): Promise<void> {
-  for (const agent of (await change.list(AGENTS, workspace)).values()) {
-    if (agent.connected_app !== undefined || !agent.acts_for.includes(id)) continue;
-    await write(change, workspace, { agent: agent.id, person: id, keys: [] });
-  }
+/** The consents of others to runs that this person had a hand in. */
+async function endConsentsToRunsOf(change: Change, { workspace, id }: Place): Promise<void> {
   const isThem = (name: string): boolean => name === id || name === id + REMOVED_SUFFIX;
   for (const consent of (await change.list(CONSENTS, workspace)).values()) {
     const keys = consent.keys.filter((key) => !peopleInRunsKey(key).some(isThem));
@@ -81,14 +80,42 @@ async function endConsentsAbout(change: Change, { workspace, id }: Place): Promi
   }
 }
 
+/** A key that a person made needs no consent of theirs. These go on working, but need it now. */
+async function disownKeys(change: Change, { workspace, id }: Place, why: string): Promise<void> {
+  for (const [recordId, key] of await change.list(CREDENTIALS, workspace, 'agent/')) {
+    if (key.made_by !== id) continue;
+    const made_by = `${id} (${why})`;
+    await change.set(CREDENTIALS, { workspace, id: recordId }, { ...key, made_by }, false);
+  }
+}
+
+async function agentsAsking(change: Change, { workspace, id }: Place): Promise<string[]> {
+  return [...(await change.list(AGENTS, workspace)).values()]
+    .filter(({ connected_app, acts_for }) => connected_app === undefined && acts_for.includes(id))
+    .map((agent) => agent.id);
+}
+
+/** What stays is the file's word for its own keys, which the person never gave. */
+export async function endConsentsOf(change: Change, person: Place): Promise<void> {
+  const { workspace, id } = person;
+  const lastFile = await change.list(lastApplied('workspace'), workspace, `${AGENTS.name}/`);
+  for (const agent of await agentsAsking(change, person)) {
+    const pair = { agent, person: id };
+    const inFile = lastFile.get(`${AGENTS.name}/${agent}`) as Agent | undefined;
+    const allowed = keysAllowedBy(await change.get(CONSENTS, workspace, consentId(pair)));
+    const keys = allowed.filter((key) => key === FILE_CUSTODY.key && inFile?.acts_for.includes(id));
+    await write(change, workspace, { ...pair, keys });
+  }
+  await endConsentsToRunsOf(change, person);
+  await disownKeys(change, person, 'before a reset');
+}
+
 /** A later person of this id has given no consent, has been given none, and has made no key. */
 export async function retirePersonId(change: Change, person: Place): Promise<void> {
-  const { workspace } = person;
-  await endConsentsAbout(change, person);
-  for (const [id, key] of await change.list(CREDENTIALS, workspace, 'agent/')) {
-    if (key.made_by !== person.id) continue;
-    const made_by = `${person.id} (removed)`;
-    await change.set(CREDENTIALS, { workspace, id }, { ...key, made_by }, false);
+  for (const agent of await agentsAsking(change, person)) {
+    await write(change, person.workspace, { agent, person: person.id, keys: [] });
   }
+  await endConsentsToRunsOf(change, person);
+  await disownKeys(change, person, 'removed');
   await change.set(FORMER_PEOPLE, person, { at: Date.now() }, false);
 }

@@ -1,21 +1,28 @@
 import type { Caller, Issued, Person } from '@toolgate/contracts';
 import type { Change } from '@toolgate/service';
+import type { Place } from '../records';
 import { Keyring } from './keyring';
 
 export function tokensOf(change: Change, workspace: string, id: string): Promise<Keyring> {
   return Keyring.open(change, workspace, { kind: 'person', id });
 }
 
-/** Replaces a person's tokens, and their sessions too if somebody else does it. `caller` sees it. */
-export async function replaceToken(change: Change, caller: Caller, id: string): Promise<Issued> {
-  const tokens = await tokensOf(change, caller.workspace, id);
-  const isOwn = caller.kind === 'person' && caller.id === id;
-  // Whoever replaces their own token may be the admin who was shown the old one.
-  const mayBeAnotherAdmin = isOwn
-    ? tokens.credentials.some(({ source }) => source === 'admin')
-    : caller.role === 'admin';
-  await tokens.revoke(({ only_for }) => !isOwn || only_for === undefined);
-  return tokens.issue({ source: mayBeAnotherAdmin ? 'admin' : 'api' });
+/** Whatever a person makes with a credential that an admin has seen, that admin may have made. */
+export function sourceAfter({ credentials }: Keyring): 'admin' | 'api' {
+  return credentials.some(({ source }) => source === 'admin') ? 'admin' : 'api';
+}
+
+/** Their sessions stay. */
+export async function replaceOwnToken(change: Change, caller: Caller): Promise<Issued> {
+  const tokens = await tokensOf(change, caller.workspace, caller.id);
+  const source = sourceAfter(tokens);
+  await tokens.revoke(({ only_for }) => only_for === undefined);
+  return tokens.issue({ source });
+}
+
+/** Ends a person's sessions and tokens. Only the operator can replace what the file gave, so that stays. */
+export async function revokeAllButFiles(change: Change, { workspace, id }: Place): Promise<void> {
+  await (await tokensOf(change, workspace, id)).revoke(({ source }) => source !== 'file');
 }
 
 /** An admin who kept a member's token must not become an owner along with that member. */

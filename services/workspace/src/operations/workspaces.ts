@@ -19,7 +19,7 @@ import {
   type Person,
 } from '@toolgate/contracts';
 import type { Change, ServiceContext } from '@toolgate/service';
-import { replaceToken } from '../credential/tokens';
+import { tokensOf } from '../credential/tokens';
 import {
   changeWorkspace,
   mustGet,
@@ -30,7 +30,9 @@ import {
 } from '../records';
 import { requireOffered } from '../rules/references';
 import { ownersAmong, refuseIdOfOtherRole, requireOwner } from '../rules/roles';
+import { updateAccount } from '../sign-in/account';
 import { issueLink } from '../sign-in/links';
+import { announceReset, endBelongings } from '../sign-in/resets';
 import { readOffers } from './offers';
 
 const placeOf = (id: string): Place => ({ workspace: id, id });
@@ -101,7 +103,7 @@ function serveOperator(context: ServiceContext): void {
       change.note(DEPLOYMENT, { action: 'workspace.created', target: id });
       await change.set(WORKSPACES, placeOf(id), workspace);
       await change.set(PEOPLE, { workspace: id, id: owner.id }, owner);
-      const token = await replaceToken(change, { ...caller, workspace: id }, owner.id);
+      const token = await (await tokensOf(change, id, owner.id)).issue({ source: 'api' });
       const link = await issueLink(change, { workspace: id, id: owner.id }, { publicUrl });
       return { workspace, token, link };
     }),
@@ -116,14 +118,22 @@ function serveOperator(context: ServiceContext): void {
     }),
   );
 
-  serve(reissueOwnerToken, ({ id, person }, operator) => {
-    const caller = { ...operator, workspace: id };
-    return changeWorkspace(context, caller, async (change) => {
-      const owner = pickOwner(ownersAmong(await change.list(PEOPLE, id)), person);
-      const token = await replaceToken(change, caller, owner.id);
-      const link = await issueLink(change, { workspace: id, id: owner.id }, { publicUrl });
-      return { ...token, link };
+  serve(reissueOwnerToken, async ({ id: workspace, person }, operator) => {
+    const caller = { ...operator, workspace };
+    const reason = { by: operator.id, cause: 'token' as const };
+    const { owner, token, link } = await changeWorkspace(context, caller, async (change) => {
+      const owner = pickOwner(ownersAmong(await change.list(PEOPLE, workspace)), person);
+      const place = { workspace, id: owner.id };
+      await endBelongings(change, place, reason);
+      // Or using the link would finish an earlier reset, which ends this token.
+      await updateAccount(change, place, { open_reset: undefined });
+      const tokens = await tokensOf(change, workspace, owner.id);
+      await tokens.revoke();
+      const token = await tokens.issue({ source: 'api' });
+      return { owner, token, link: await issueLink(change, place, { publicUrl }) };
     });
+    await announceReset(context, { workspace, id: owner.id }, { ...reason, email: owner.email });
+    return { ...token, link };
   });
 
   serve(deleteWorkspace, async ({ id }, operator) => {

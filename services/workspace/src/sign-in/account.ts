@@ -15,6 +15,6 @@ export async function updateAccount(
 }
 
 /** Once it is, only an owner can hand it to somebody. */
-export function isInUse({ password, has_used_sso }: Account): boolean {
-  return password !== undefined || has_used_sso;
+export function isInUse({ password, has_used_sso, has_signed_in }: Account): boolean {
+  return password !== undefined || has_used_sso || has_signed_in === true;
 }

@@ -23,7 +23,7 @@ const MAX_APPS_PER_PERSON = 50;
 const MAX_TOKENS_PER_APP = 3;
 const APP_PREFIX = 'app';
 
-export async function appsOf(reader: RecordReader, person: Place): Promise<ConnectedApp[]> {
+async function appsOf(reader: RecordReader, person: Place): Promise<ConnectedApp[]> {
   const agents = await reader.list(AGENTS, person.workspace, `${APP_PREFIX}_`);
   return [...agents.values()].flatMap(
     ({ id, name, enabled, acts_for, permissions = [], connected_app }) =>
@@ -37,6 +37,10 @@ export async function removeApp(change: Change, { workspace, id }: Place): Promi
   await (await Keyring.open(change, workspace, { kind: 'agent', id })).revoke();
   await change.set(AGENTS, { workspace, id }, undefined, { action: 'connected_app.removed' });
   await retireAgentId(change, { workspace, id });
+}
+
+export async function removeAppsOf(change: Change, person: Place): Promise<void> {
+  for (const { id } of await appsOf(change, person)) await removeApp(change, { ...person, id });
 }
 
 /** What a person consented to is theirs to change. An admin can still narrow it or switch it off. */

@@ -1,15 +1,15 @@
-import { PEOPLE, Role, type Person } from '@toolgate/contracts';
+import { PEOPLE, type Person } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
+import { credentialsOf } from '../credential/keyring';
 import type { Place } from '../records';
-
-const rankOf = ({ role }: Person): number => Role.options.indexOf(role);
+import { accountOf, isInUse } from './account';
 
 /** Finds people by e-mail address, in any letter case and across workspaces. */
 export class Directory {
   private readonly byEmail = new Map<string, Map<Person, string>>();
 
-  constructor(models: ServiceContext['models']) {
-    models.watch(PEOPLE, ({ workspace, before, after }) => {
+  constructor(private readonly context: ServiceContext) {
+    context.models.watch(PEOPLE, ({ workspace, before, after }) => {
       if (before?.email) this.forget(before.email.toLowerCase(), before);
       if (!after?.email) return;
       const email = after.email.toLowerCase();
@@ -17,20 +17,37 @@ export class Directory {
     });
   }
 
-  /**
-   * One person for each workspace. Where several share the address it means the highest role, so
-   * an admin cannot shut an owner out by giving a member the same one.
-   */
-  find(email: string, inWorkspace?: string): Place[] {
-    const chosen = new Map<string, string>();
-    const ranked = [...(this.byEmail.get(email.toLowerCase()) ?? [])].sort(
-      ([left], [right]) => rankOf(left) - rankOf(right) || left.id.localeCompare(right.id),
-    );
-    for (const [{ id }, workspace] of ranked) {
-      const isWanted = inWorkspace === undefined || workspace === inWorkspace;
-      if (isWanted && !chosen.has(workspace)) chosen.set(workspace, id);
+  /** One person for each workspace. */
+  async find(email: string, inWorkspace?: string): Promise<Place[]> {
+    const firsts = new Map<string, Place>();
+    for (const place of await this.findAll(email, inWorkspace)) {
+      if (!firsts.has(place.workspace)) firsts.set(place.workspace, place);
     }
-    return [...chosen].map(([workspace, id]) => ({ workspace, id }));
+    return [...firsts.values()];
+  }
+
+  /** Stored data may have one address twice in a workspace. Whoever had it first then comes first. */
+  async findAll(email: string, inWorkspace?: string): Promise<Place[]> {
+    const places = [...(this.byEmail.get(email.toLowerCase()) ?? [])]
+      .map(([{ id }, workspace]) => ({ workspace, id }))
+      .filter(({ workspace }) => inWorkspace === undefined || workspace === inWorkspace);
+    if (new Set(places.map(({ workspace }) => workspace)).size === places.length) return places;
+
+    const ranked = await Promise.all(
+      places.map(async (place) => ({ place, rank: await this.rankOf(place) })),
+    );
+    return ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1)).map(({ place }) => place);
+  }
+
+  /** Owners and those who have signed in sort first, then by the age of their oldest credential. */
+  private async rankOf(place: Place): Promise<string> {
+    const { records, models } = this.context;
+    const { workspace, id } = place;
+    const isOwner = models.get(PEOPLE, workspace, id)?.role === 'owner';
+    const isSettled = isOwner || isInUse(await accountOf(records, place));
+    const credentials = await credentialsOf(records, workspace, { kind: 'person', id });
+    const [oldest = 'never'] = credentials.map(({ created_at }) => created_at).sort();
+    return `${isSettled ? 0 : 1} ${oldest} ${id}`;
   }
 
   private forget(email: string, person: Person): void {

@@ -1,94 +1,96 @@
 import {
-  emailPerson,
-  invitePerson,
-  listAccounts,
-  pageThrough,
+  describeReset,
+  listChannels,
   PEOPLE,
-  requestPasswordReset,
   SYSTEM,
-  VISITOR,
+  type Caller,
+  type Invitation,
   type PasswordLink,
+  type Person,
+  type Reset,
 } from '@toolgate/contracts';
-import type { ServiceContext } from '@toolgate/service';
-import { changeWorkspace, mustGet, type Place } from '../records';
-import { hasExpired } from '../rules/expiry';
-import { requireOwner } from '../rules/roles';
-import { accountOf, isInUse } from './account';
-import type { Directory } from './directory';
-import { ACCOUNTS } from './kinds';
+import type { Change, ServiceContext } from '@toolgate/service';
+import { changeWorkspace, mustGet } from '../records';
+import { SSO_PROVIDERS } from './kinds';
 import { issueLink } from './links';
-import { nameWorkspace } from './sessions';
+import { mailPerson } from './mail';
+import { hasAccess, nudgeConnector, resetPerson } from './resets';
 
-/** Answers whether a mail server took the message. */
-async function emailLink(
-  { ask, log, records }: ServiceContext,
-  { workspace, email }: { workspace: string; email: string | undefined },
-  link: PasswordLink,
-): Promise<boolean> {
-  if (email === undefined) return false;
-  const { name = workspace } = await nameWorkspace(records, workspace);
-  const letter = {
-    email,
-    title: `Set your Toolgate password for ${name}`,
-    paragraphs: [
-      `Open this link to choose the password with which you sign in to ${name}:`,
-      link.url,
-      `It works once, until ${new Date(link.expires_at).toUTCString()}. ` +
-        'If you did not expect it, do nothing, and nothing changes.',
-    ],
+/** Whether the workspace can let a person in without anybody else seeing their link. */
+interface Ways {
+  hasMail: boolean;
+  hasSso: boolean;
+}
+
+/** Checks and changes what the operation is about, and answers with the person to invite. */
+type Preparation = (change: Change) => Promise<{ id: string; cause?: Reset['cause'] }>;
+
+const STEPS = {
+  passOn:
+    'Pass the link on to them alone. It sets their password, or gives them a token with: ' +
+    'toolgate people claim-token --link-token -',
+  emailed: 'Their link was e-mailed to them.',
+  sso: 'Ask them to open the console and continue with single sign-on.',
+  noAddress: 'Give them an e-mail address, then invite them.',
+  notDelivered: 'The e-mail was not delivered. Have an owner test the channel, then invite again.',
+};
+
+function stepWithoutLink({ email }: Person, { hasSso }: Ways, emailed: boolean): string {
+  if (emailed) return STEPS.emailed;
+  if (email === undefined) return STEPS.noAddress;
+  return hasSso ? STEPS.sso : STEPS.notDelivered;
+}
+
+async function waysOf({ askPatiently, records }: ServiceContext, workspace: string): Promise<Ways> {
+  const { items } = await askPatiently(listChannels, { ...SYSTEM, workspace }, { limit: 1000 });
+  return {
+    hasMail: items.some(({ kind }) => kind === 'email'),
+    hasSso: (await records.list(SSO_PROVIDERS, workspace)).size > 0,
   };
-  try {
-    return (await ask(emailPerson, { ...SYSTEM, workspace }, letter)).delivered;
-  } catch (err) {
-    log.warn({ err }, 'A password link could not be e-mailed');
-    return false;
-  }
 }
 
-async function sendReset(context: ServiceContext, place: Place): Promise<void> {
+/**
+ * Gives a person a way in. The caller sees the link only if it is their own, or if the workspace
+ * has neither e-mail nor single sign-on: a mail server that is down does not show it to them.
+ */
+export async function invite(
+  context: ServiceContext,
+  caller: Caller,
+  prepare: Preparation,
+): Promise<{ person: Person; link: Invitation }> {
+  const { workspace } = caller;
   const { publicUrl } = context.settings;
-  const { email, link } = await context.records.change(VISITOR, async (change) => ({
-    email: (await mustGet(change, PEOPLE, place)).email,
-    link: await issueLink(change, place, { publicUrl, purpose: 'reset' }),
-  }));
-  await emailLink(context, { workspace: place.workspace, email }, link);
-}
+  const ways = await waysOf(context, workspace);
 
-export function serveInvitations(context: ServiceContext, directory: Directory): void {
-  const { serve, records, models, log, settings } = context;
-
-  serve(invitePerson, async ({ id }, caller) => {
-    const { email, link } = await changeWorkspace(context, caller, async (change, workspace) => {
+  const { person, link, isShown, reason } = await changeWorkspace(
+    context,
+    caller,
+    async (change) => {
+      const { id, cause } = await prepare(change);
       const place = { workspace, id };
       const person = await mustGet(change, PEOPLE, place);
-      if (person.role !== 'member' || isInUse(await accountOf(change, place))) {
-        requireOwner(caller, 'make a link for an owner, an admin or somebody who has signed in');
+      const isOwn = id === caller.id;
+      const isReset = !isOwn && (cause !== undefined || (await hasAccess(change, place)));
+      const reason = isReset ? { by: caller.id, cause: cause ?? 'link' } : undefined;
+      if (reason) await resetPerson(change, place, reason);
+
+      const isShown = isOwn || !(ways.hasMail || ways.hasSso);
+      let link: PasswordLink | undefined;
+      if (isShown || (ways.hasMail && person.email !== undefined)) {
+        // Even an e-mailed link went to an address that the admin may have chosen.
+        const source = caller.role === 'admin' ? 'admin' : 'api';
+        link = await issueLink(change, place, { publicUrl, source });
       }
-      const source = caller.role === 'admin' ? 'admin' : 'api';
-      const link = await issueLink(change, place, { publicUrl: settings.publicUrl, source });
-      return { email: person.email, link };
-    });
-    return { ...link, emailed: await emailLink(context, { ...caller, email }, link) };
-  });
+      return { person, link, isShown, reason };
+    },
+  );
 
-  // Nothing is waited for, so that not even the time of the answer tells who is known.
-  serve(requestPasswordReset, ({ email }) => {
-    for (const place of directory.find(email)) {
-      sendReset(context, place).catch((err: unknown) => log.warn({ err }, 'A reset failed'));
-    }
-    return {};
-  });
-
-  serve(listAccounts, async (paging, { workspace }) => {
-    const accounts = await records.list(ACCOUNTS, workspace);
-    const page = pageThrough(models.list(PEOPLE, workspace).keys(), paging, (id) => id);
-    const items = page.items.map((id) => {
-      const { password, has_used_sso = false, links } = accounts.get(id) ?? {};
-      const { invitation } = links ?? {};
-      const isOpen = invitation !== undefined && !hasExpired(invitation, Date.now());
-      const invited_until = isOpen ? invitation.expires_at : undefined;
-      return { id, has_password: password !== undefined, has_used_sso, invited_until };
-    });
-    return { ...page, items };
-  });
+  if (reason) await nudgeConnector(context, { workspace, id: person.id });
+  if (link && isShown) {
+    return { person, link: { ...link, emailed: false, next_step: STEPS.passOn } };
+  }
+  const mail = { workspace, email: person.email, link, notice: reason && describeReset(reason) };
+  const emailed = ways.hasMail && (await mailPerson(context, mail));
+  const next_step = stepWithoutLink(person, ways, emailed);
+  return { person, link: { person: person.id, expires_at: link?.expires_at, emailed, next_step } };
 }

@@ -1,4 +1,4 @@
-import { recordKind, SsoProvider, Time } from '@toolgate/contracts';
+import { recordKind, Reset, SsoProvider, Time } from '@toolgate/contracts';
 import { z } from 'zod';
 
 /** `admin`: an admin has seen the link, and so may know the password that was set through it. */
@@ -10,6 +10,12 @@ export type Link = z.infer<typeof Link>;
 export const Account = z.strictObject({
   password: z.strictObject({ hash: z.string(), source: Source }).optional(),
   has_used_sso: z.boolean().default(false),
+  /** Outlasts the password, which a reset ends. */
+  has_signed_in: z.boolean().optional(),
+  /** Whoever comes in next, by a link or single sign-on, may be the one who made this reset. */
+  open_reset: Reset.pick({ by: true, cause: true })
+    .extend({ former_email: z.string().optional() })
+    .optional(),
   /** Kept apart, so that a stranger who asks for a reset does not void an invitation. */
   links: z.strictObject({ invitation: Link.optional(), reset: Link.optional() }).default({}),
 });

@@ -54,9 +54,10 @@ export async function issueLink(
 
 export async function openLink(
   reader: RecordReader,
-  token: string,
+  linkOrToken: string,
   nowMs: number,
 ): Promise<OpenLink> {
+  const token = linkOrToken.slice(linkOrToken.indexOf('#') + 1).trim();
   const [workspace = '', id = ''] = token.split('.');
   const place = { workspace, id };
   const account = await accountOf(reader, place);

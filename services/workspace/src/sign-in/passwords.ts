@@ -12,14 +12,17 @@ import {
   type ParsedInputOf,
   type Person,
 } from '@toolgate/contracts';
-import type { Change, ServiceContext } from '@toolgate/service';
+import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
+import { sourceAfter, tokensOf } from '../credential/tokens';
 import { mustGet, type Place } from '../records';
+import { refuseTakenEmail } from '../rules/emails';
 import { accountOf, updateAccount } from './account';
 import type { Directory } from './directory';
 import type { Account } from './kinds';
-import { openLink, type OpenLink } from './links';
+import { openLink } from './links';
 import { hashPassword, matchesHash } from './password-hash';
 import { refuseWeakPassword } from './password-rules';
+import { redeemLink } from './redeem';
 import { asPerson, endSessions, nameWorkspace, startSession } from './sessions';
 
 /** Each costs a hash. Somebody who is in more names the workspace. */
@@ -31,9 +34,37 @@ interface Candidate {
 }
 
 /** Checking takes a while, and a reset that came in the meantime must win. */
-async function requireUnchanged(change: Change, { place, password }: Candidate): Promise<void> {
+async function requireUnchanged(
+  change: Change,
+  { place, password }: Pick<Account, 'password'> & { place: Place },
+): Promise<void> {
   const account = await accountOf(change, place);
-  if (account.password?.hash !== password.hash) throw new ToolgateError('sign_in_failed');
+  if (account.password?.hash !== password?.hash) throw new ToolgateError('sign_in_failed');
+}
+
+/** People sign in by their address, so somebody without one gives it with their password. */
+async function withEmail(reader: RecordReader, place: Place, given?: string): Promise<Person> {
+  const before = await mustGet(reader, PEOPLE, place);
+  if (before.email !== undefined) return before;
+  if (given === undefined) {
+    throw new ToolgateError('invalid_request', {
+      why: 'You have no e-mail address to sign in with yet.',
+      next_step: 'Give an address of your own along with the password.',
+      fields: ['email'],
+    });
+  }
+  const after = { ...before, email: given };
+  refuseTakenEmail(await reader.list(PEOPLE, place.workspace), { before, after });
+  return after;
+}
+
+async function hashIfStrong(
+  reader: RecordReader,
+  place: Place,
+  { password, email }: { password: string; email?: string },
+): Promise<string> {
+  refuseWeakPassword(password, place.workspace, await withEmail(reader, place, email));
+  return hashPassword(password);
 }
 
 export class Passwords {
@@ -81,7 +112,7 @@ export class Passwords {
 
   private async findFitting(input: ParsedInputOf<typeof checkPassword>): Promise<Candidate[]> {
     const candidates: Candidate[] = [];
-    for (const place of this.directory.find(input.email, input.workspace)) {
+    for (const place of await this.directory.findAll(input.email, input.workspace)) {
       const { password } = await accountOf(this.context.records, place);
       if (password && candidates.push({ place, password }) === MAX_WORKSPACES_TRIED) break;
     }
@@ -89,6 +120,7 @@ export class Passwords {
 
     const fitting: Candidate[] = [];
     for (const candidate of candidates) {
+      if (fitting.some(({ place }) => place.workspace === candidate.place.workspace)) continue;
       if (await matchesHash(input.password, candidate.password.hash)) fitting.push(candidate);
     }
     if (fitting.length === 0) this.noteRefusal(candidates);
@@ -109,61 +141,45 @@ export class Passwords {
   }
 
   private async redeem(input: ParsedInputOf<typeof redeemPasswordLink>): Promise<OpenedSession> {
-    const { records } = this.context;
-    const opened = await openLink(records, input.link_token, Date.now());
-    const { place } = opened;
-    refuseWeakPassword(input.password, place.workspace, this.withEmail(opened, input.email));
-    const hash = await hashPassword(input.password);
+    const { context } = this;
+    const { place } = await openLink(context.records, input.link_token, Date.now());
+    const hash = await hashIfStrong(context.records, place, input);
 
-    return records.change(asPerson(place), async (change) => {
-      const current = await openLink(change, input.link_token, Date.now());
-      const { source } = current.link;
-      await change.set(PEOPLE, place, this.withEmail(current, input.email));
-      await updateAccount(change, place, { password: { hash, source }, links: {} });
+    return redeemLink(context, input.link_token, async (change, { link: { source } }) => {
+      await change.set(PEOPLE, place, await withEmail(change, place, input.email));
+      await updateAccount(change, place, { password: { hash, source } });
       change.note(place.workspace, { action: 'password.set', target: place.id });
       await endSessions(change, place);
       return startSession(change, place, { method: 'link', source });
     });
   }
 
-  /** People sign in by their address, so somebody without one gives it now. */
-  private withEmail({ place, person }: OpenLink, given: string | undefined): Person {
-    const email = person.email ?? given;
-    const [holder = place] = email === undefined ? [] : this.directory.find(email, place.workspace);
-    if (email !== undefined && holder.id === place.id) return { ...person, email };
-    throw new ToolgateError('invalid_request', {
-      why:
-        email === undefined
-          ? 'You have no e-mail address to sign in with yet.'
-          : 'Somebody else in this workspace signs in with that e-mail address.',
-      next_step: person.email
-        ? 'Ask an owner to give you an address of your own.'
-        : 'Give an address of your own along with the password.',
-      fields: ['email'],
-    });
-  }
-
   private async replace(
     input: ParsedInputOf<typeof replacePassword>,
-    place: Place,
+    { workspace, id }: Place,
   ): Promise<OutputOf<typeof replacePassword>> {
     const { records } = this.context;
+    const place = { workspace, id };
     const { password } = await accountOf(records, place);
-    if (!password || !(await matchesHash(input.current_password, password.hash))) {
+    if (password && !(await matchesHash(input.current_password ?? '', password.hash))) {
       throw new ToolgateError('forbidden', {
-        why: password ? 'The current password is wrong.' : 'You have no password yet.',
+        why: 'The current password is wrong.',
         next_step: 'Ask for a reset by e-mail, or ask an owner for a link.',
         fields: ['current_password'],
       });
     }
-    refuseWeakPassword(input.password, place.workspace, await mustGet(records, PEOPLE, place));
-    const hash = await hashPassword(input.password);
+    const hash = await hashIfStrong(records, place, input);
 
     await records.change(asPerson(place), async (change) => {
       await requireUnchanged(change, { place, password });
-      await updateAccount(change, place, { password: { ...password, hash }, links: {} });
-      change.note(place.workspace, { action: 'password.changed', target: place.id });
-      await endSessions(change, place, (id) => id !== input.session);
+      const source = password?.source ?? sourceAfter(await tokensOf(change, workspace, id));
+      await change.set(PEOPLE, place, await withEmail(change, place, input.email));
+      await updateAccount(change, place, { password: { hash, source }, links: {} });
+      change.note(workspace, {
+        action: password ? 'password.changed' : 'password.set',
+        target: id,
+      });
+      await endSessions(change, place, (session) => session !== input.session);
     });
     return {};
   }

@@ -2,6 +2,7 @@ import { beginSso, finishSso, found, MINUTE_MS, ToolgateError } from '@toolgate/
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { updateAccount } from './account';
 import type { Directory } from './directory';
+import { finishOpenReset, noteEntry } from './resets';
 import { asPerson, startSession } from './sessions';
 import type * as SsoClient from './sso-client';
 import type { OpenProvider, SsoSettings } from './sso-settings';
@@ -42,9 +43,11 @@ function providerFailure(error: unknown): ToolgateError {
 }
 
 export function serveSsoFlow(
-  { serve, records }: ServiceContext,
+  context: ServiceContext,
   { sealer, sso, directory }: { sealer: Sealer; sso: SsoSettings; directory: Directory },
 ): void {
+  const { serve, records } = context;
+
   /** The client library is loaded when somebody first needs it. */
   async function atProvider<Result>(
     workspace: string,
@@ -70,15 +73,17 @@ export function serveSsoFlow(
     const email = await atProvider(workspace, (client, provider) =>
       client.readVerifiedEmail(provider, callback, flow),
     );
-    const [place] = directory.find(email, workspace);
+    const [place] = await directory.find(email, workspace);
     if (place === undefined) {
       throw new ToolgateError('forbidden', {
         why: `Nobody in this workspace has the address ${email}.`,
         next_step: 'Ask an owner or admin to add you.',
       });
     }
+    await finishOpenReset(context, place);
     const opened = await records.change(asPerson(place), async (change) => {
-      await updateAccount(change, place, { has_used_sso: true, links: {} });
+      await noteEntry(change, place);
+      await updateAccount(change, place, { has_used_sso: true });
       return startSession(change, place, { method: 'sso', source: 'api' });
     });
     return { ...opened, return_to: flow.return_to };

@@ -10,24 +10,37 @@ import {
   type Credential,
   type Person,
 } from '@toolgate/contracts';
-import type { Change, RecordReader, RecordStore } from '@toolgate/service';
+import type { Change, RecordStore } from '@toolgate/service';
 import { credentialsOf } from '../credential/keyring';
 import type { Place } from '../records';
 import { hasExpired } from '../rules/expiry';
 import { requireOwner } from '../rules/roles';
 import { accountOf, isInUse, updateAccount } from './account';
-import { appsOf, removeApp } from './connected-apps';
+import { removeApp, removeAppsOf } from './connected-apps';
 import { ACCOUNTS } from './kinds';
+import { endBelongings, hasAccess, recordReset } from './resets';
 import { endSessions, isSession } from './sessions';
 
-/** Whoever sets the address gets the resets, and passes single sign-on. */
-export async function requireMayChangeEmail(
-  reader: RecordReader,
+/**
+ * Whoever sets the address gets the links, and passes single sign-on, so setting somebody else's is
+ * a reset. Their password and tokens last until the new address is used. Answers whether it was one.
+ */
+export async function resetForNewEmail(
+  change: Change,
   caller: Caller,
-  id: string,
-): Promise<void> {
-  if (id === caller.id || !isInUse(await accountOf(reader, { ...caller, id }))) return;
-  requireOwner(caller, 'change the e-mail address of somebody who has signed in');
+  { id, email }: Person,
+): Promise<boolean> {
+  const place = { workspace: caller.workspace, id };
+  if (id === caller.id || !(await hasAccess(change, place))) return false;
+  const account = await accountOf(change, place);
+  if (isInUse(account)) {
+    requireOwner(caller, 'change the e-mail address of somebody who has signed in');
+  }
+  const reason = { by: caller.id, cause: 'email' as const };
+  const former_email = account.open_reset?.former_email ?? email;
+  await updateAccount(change, place, { open_reset: { ...reason, former_email } });
+  await endBelongings(change, place, reason);
+  return true;
 }
 
 /** Keeps the ways in which a person signs in true to their record, after it was changed or removed. */
@@ -38,7 +51,9 @@ export async function followPerson(
 ): Promise<void> {
   if (after === undefined) {
     await change.set(ACCOUNTS, place, undefined);
-    for (const { id } of await appsOf(change, place)) await removeApp(change, { ...place, id });
+    await removeAppsOf(change, place);
+    // The connector may never see them missing, if their id is given out again at once.
+    await recordReset(change, place, { by: SYSTEM.id, cause: 'removal' });
     return;
   }
   if (!before || (before.role === after.role && before.email === after.email)) return;

@@ -1,6 +1,7 @@
 import { newId, randomHex } from '@toolgate/bus';
 import {
   addDocument,
+  checkDocumentAccess,
   CONNECTIONS,
   DocumentView,
   found,
@@ -61,7 +62,17 @@ function tidy(text: string): string {
   return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 }
 
-export function serveDocuments({ records, serve }: ServiceContext, documents: Documents): void {
+export function serveDocuments(context: ServiceContext, documents: Documents): void {
+  const { records } = context;
+
+  /** Owners and admins write the access lists, so those hold only members. */
+  const serve: ServiceContext['serve'] = (operation, handle) =>
+    context.serve(operation, async (input, caller) => {
+      const { id } = input as { id: string };
+      if (caller.role === 'member') await context.ask(checkDocumentAccess, caller, { id });
+      return handle(input, caller);
+    });
+
   /** Stores what `revise` makes of a document, with its audit entry, in one transaction. */
   function write(
     caller: Caller,

@@ -3,28 +3,51 @@ import { useState, type ReactNode } from 'react';
 import { client, mistake, problemOf } from '../../api/client';
 import { useAll } from '../../api/hooks';
 import { optionOf, useMe, useNames } from '../../api/session';
-import { Loaded, Select, TextField, type Values } from '../../ui';
+import { Loaded, Select, TextField, type Option, type Values } from '../../ui';
 import type { Kind } from './review';
 
 type Runner = Pick<Workflow, 'id' | 'name' | 'agent' | 'on_behalf_of'>;
 
-/** What a trigger and a workflow both have. `children` are given the chosen agent. */
+/**
+ * Where there is a choice, nothing is chosen until the person chooses: the first in a list may have
+ * more rights than was meant.
+ */
+function choiceAmong(options: Option[], wanted: string | undefined): [Option[], string] {
+  const fitting = wanted === undefined ? options : options.filter(([id]) => id === wanted);
+  const [only, another] = fitting;
+  return only && !another ? [options, only[0]] : [[['', 'Choose…'], ...options], ''];
+}
+
+/** What a trigger and a workflow both have. `children` are given the chosen agent, if any. */
 export function RunnerFields({
   item,
+  workflow,
   children,
 }: {
   item?: Runner;
-  children?(agent: string): ReactNode;
+  /** The one that a trigger starts. Its agent and person stand until the person picks others. */
+  workflow?: Runner;
+  children?(agent: string | undefined): ReactNode;
 }): ReactNode {
   const me = useMe();
   const personName = useNames('people.list');
-  const [chosen, choose] = useState(item?.agent);
+  const [chosenAgent, chooseAgent] = useState<string>();
+  const [chosenPerson, choosePerson] = useState<string>();
+  const usual = workflow ?? item;
   return (
     <Loaded query={useAll('agents.list', {})}>
       {(all) => {
         const agents = all.filter(({ acts_for }) => me.isAdmin || acts_for.includes(me.id));
-        const agent = agents.find(({ id }) => id === chosen) ?? agents[0];
+        const [agentOptions, agentId] = choiceAmong(
+          agents.map(optionOf),
+          chosenAgent ?? usual?.agent,
+        );
+        const agent = agents.find(({ id }) => id === agentId);
         const people = agent?.acts_for.filter((id) => me.isAdmin || id === me.id) ?? [];
+        const [personOptions, personId] = choiceAmong(
+          people.map((id) => [id, personName(id)]),
+          chosenPerson ?? usual?.on_behalf_of,
+        );
         return (
           <>
             <div className="columns">
@@ -40,20 +63,22 @@ export function RunnerFields({
                 label="Agent"
                 name="agent"
                 required
-                options={agents.map(optionOf)}
-                value={agent?.id}
-                onChange={({ target }) => choose(target.value)}
+                options={agentOptions}
+                value={agentId}
+                onChange={({ target }) => chooseAgent(target.value)}
               />
               {agent && agent.acts_for.length > 1 && (
                 <Select
                   label="Acting for"
                   name="person"
-                  options={people.map((id) => [id, personName(id)])}
-                  defaultValue={item?.on_behalf_of}
+                  required
+                  options={personOptions}
+                  value={personId}
+                  onChange={({ target }) => choosePerson(target.value)}
                 />
               )}
             </div>
-            {agent && children?.(agent.id)}
+            {children?.(agent?.id)}
           </>
         );
       }}

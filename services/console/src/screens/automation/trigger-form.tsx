@@ -1,11 +1,10 @@
 import type { Input } from '@toolgate/client';
-import type { TriggerView, WebhookScheme } from '@toolgate/contracts';
+import type { TriggerView, WebhookScheme, WorkflowView } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { change, useAll } from '../../api/hooks';
 import { nameOf } from '../../api/session';
 import { Disclosure, FormDialog, SecretField, Select, TextField, type Values } from '../../ui';
-import {} from '../integrations/setup/fields';
 import { assertIsNew, RunnerFields, runnerIn } from './runner-fields';
 
 const SOURCES: Record<WebhookScheme | 'schedule', string> = {
@@ -61,9 +60,13 @@ function SourceFields({ trigger }: { trigger?: TriggerView }): ReactNode {
   );
 }
 
-function TargetFields({ trigger }: { trigger?: TriggerView }): ReactNode {
-  const workflows = useAll('workflows.list', {}).data ?? [];
-  const [workflow, choose] = useState(trigger?.workflow ?? '');
+function TargetFields(props: {
+  trigger?: TriggerView;
+  workflows: WorkflowView[];
+  workflow: string;
+  choose(workflow: string): void;
+}): ReactNode {
+  const { trigger, workflows, workflow, choose } = props;
   const present = trigger?.deliver_to?.host;
   const options = [
     ['', 'Hand the event to the agent'],
@@ -119,6 +122,10 @@ export function TriggerDialog({
   onClose(): void;
 }): ReactNode {
   const [, go] = useLocation();
+  const workflows = useAll('workflows.list', {}).data ?? [];
+  const [workflow, choose] = useState(trigger?.workflow ?? '');
+  const newWorkflow = workflows.find(({ id }) => id === workflow && id !== trigger?.workflow);
+
   async function save(values: Values): Promise<void> {
     if (!trigger) await assertIsNew('triggers', values.text('id'));
     const { id } = await change('triggers.set', triggerIn(values));
@@ -134,7 +141,7 @@ export function TriggerDialog({
       onSubmit={save}
       onClose={onClose}
     >
-      <RunnerFields item={trigger} />
+      <RunnerFields item={trigger} workflow={newWorkflow} />
       <SourceFields trigger={trigger} />
       <TextField
         label="Only when"
@@ -144,7 +151,7 @@ export function TriggerDialog({
         defaultValue={trigger?.filter}
         hint="CEL over input and event. Leave it empty for every event."
       />
-      <TargetFields trigger={trigger} />
+      <TargetFields trigger={trigger} workflows={workflows} workflow={workflow} choose={choose} />
       <TextField
         label="Most runs in an hour"
         name="most"

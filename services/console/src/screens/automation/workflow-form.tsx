@@ -68,9 +68,10 @@ function StepFields({
   );
 }
 
-function StepList({ agent, first }: { agent: string; first: Partial<WorkflowStep>[] }): ReactNode {
+function StepList({ agent, first }: { agent?: string; first: Partial<WorkflowStep>[] }): ReactNode {
   const [steps, setSteps] = useState<Draft[]>(first.map((step, key) => ({ ...step, key })));
-  const tools = useAll('agents.tools', { id: agent }).data ?? [];
+  const tools =
+    useAll('agents.tools', { id: agent ?? '' }, { enabled: agent !== undefined }).data ?? [];
   const toolList = useId();
   const remove = (step: Draft): void => setSteps(steps.filter((each) => each !== step));
   return (

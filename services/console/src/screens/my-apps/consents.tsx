@@ -32,8 +32,8 @@ function Answer({ consent }: { consent: KeyConsent }): ReactNode {
     <DialogButton
       label="Allow"
       button={{ small: true }}
-      title="Let this key use your accounts?"
-      description={`Whoever has it, ${made_by ?? 'the operator'} included, can then read from them as you.`}
+      title="Let this key read and change your accounts?"
+      description={`Whoever has it, ${made_by ?? 'the operator'} included, can then read from them and make changes in them as you, such as sending, editing and deleting.`}
       submit="Allow"
       done="Key allowed"
       onSubmit={() => change('consents.give', { agent, key })}
@@ -71,7 +71,7 @@ export function Consents(): ReactNode {
   return (
     <Card
       title="Keys that act for you"
-      description="Only those that you allow can use your own accounts and personal connections."
+      description="Only those that you allow can read and change your own accounts and personal connections."
       flush
     >
       <QueryTable

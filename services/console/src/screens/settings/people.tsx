@@ -1,12 +1,10 @@
-import type { Output } from '@toolgate/client';
-import type { Person, Role } from '@toolgate/contracts';
+import type { Invitation, Person, Role } from '@toolgate/contracts';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { change, useAction, useAll, type ItemOf } from '../../api/hooks';
+import { change, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf, useMe } from '../../api/session';
 import {
   actionsColumn,
-  Button,
   Card,
   Chip,
   Dialog,
@@ -30,24 +28,8 @@ const ROLES: Option[] = [
   ['owner', 'Owner'],
 ];
 
-const hasSignedIn = (account?: Account): boolean =>
-  Boolean(account?.has_password || account?.has_used_sso);
-
-/** An id from the address, since nobody should have to think one up. */
-function freeId(email: string, people: Person[]): string {
-  const stem =
-    email
-      .toLowerCase()
-      .split('@')[0]
-      ?.match(/[a-z0-9]+/g)
-      ?.join('-')
-      .slice(0, 50) ?? 'person';
-  // Lists of approvers hold ids and roles alike.
-  const taken = new Set([...people.map(({ id }) => id), ...ROLES.map(([role]) => role)]);
-  let id = stem;
-  for (let count = 2; taken.has(id); count += 1) id = `${stem}-${count}`;
-  return id;
-}
+const WHAT_A_RESET_ENDS =
+  'their vendor sign-ins, personal connections, connected apps and consents, and they are told';
 
 function PersonFields({ person }: { person?: Person }): ReactNode {
   return (
@@ -57,6 +39,7 @@ function PersonFields({ person }: { person?: Person }): ReactNode {
         name="email"
         type="email"
         required={!person}
+        hint={person && `Changing somebody else’s ends ${WHAT_A_RESET_ENDS}.`}
         defaultValue={person?.email}
       />
       <TextField label="Name" name="name" defaultValue={person?.name} />
@@ -80,8 +63,45 @@ const readPerson = (values: Values): Partial<Person> => ({
 });
 
 function Access({ account }: { account?: Account }): ReactNode {
-  if (hasSignedIn(account)) return <Chip tone="green">Active</Chip>;
+  if (account?.has_signed_in) return <Chip tone="green">Active</Chip>;
   return account?.invited_until ? <Chip tone="amber">Invited</Chip> : <Chip>Not invited</Chip>;
+}
+
+function Invite(props: {
+  person: Person;
+  account?: Account;
+  onInvited(invitation: Invitation): void;
+}): ReactNode {
+  const { person, account, onInvited } = props;
+  const hasAccess = account?.has_signed_in || account?.has_token;
+  const label = account?.has_signed_in ? 'Reset' : 'Invite';
+  return (
+    <DialogButton
+      label={label}
+      button={{ small: true }}
+      title={`${label} ${nameOf(person)}?`}
+      description={
+        hasAccess
+          ? `This signs them out. It ends their password, ${WHAT_A_RESET_ENDS}.`
+          : 'Any earlier link of theirs stops working.'
+      }
+      submit={label}
+      danger={hasAccess}
+      onSubmit={async () => onInvited(await change('people.invite', { id: person.id }))}
+    />
+  );
+}
+
+function InvitationDialog(props: { invitation: Invitation; onClose(): void }): ReactNode {
+  const { url, expires_at, next_step } = props.invitation;
+  const description = url
+    ? `Pass it on to them alone. It works once, until ${exactTime(expires_at as string)}.`
+    : next_step;
+  return (
+    <Dialog title="Their way in" description={description} onClose={props.onClose}>
+      {url && <ShownOnce label="Link" value={url} />}
+    </Dialog>
+  );
 }
 
 function Changes({ person }: { person: Person }): ReactNode {
@@ -116,31 +136,24 @@ function Changes({ person }: { person: Person }): ReactNode {
 }
 
 export function People(): ReactNode {
-  const { isOwner } = useMe();
+  const { id: me, isOwner } = useMe();
   const people = useAll('people.list', {});
   const accounts = new Map(
     useAll('people.accounts', {}).data?.map((account) => [account.id, account]),
   );
-  const [link, setLink] = useState<Output<'people.invite'>>();
-  const inviting = useAction('people.invite');
-  const invite = (id: string): void => inviting.mutate({ id }, { onSuccess: setLink });
+  const [invitation, setInvitation] = useState<Invitation>();
 
   async function add(values: Values): Promise<void> {
-    const id = freeId(values.text('email'), people.data ?? []);
-    await change('people.create', { ...readPerson(values), id });
-    invite(id);
+    setInvitation((await change('people.create', readPerson(values))).link);
   }
 
   function actionsFor(person: Person): ReactNode {
     if (!isOwner && person.role !== 'member') return null;
-    const isActive = hasSignedIn(accounts.get(person.id));
+    const account = accounts.get(person.id);
+    const mayInvite = person.id !== me && (isOwner || !account?.has_signed_in);
     return (
       <div className="row">
-        {(isOwner || !isActive) && (
-          <Button small onClick={() => invite(person.id)}>
-            {isActive ? 'Reset link' : 'Invite'}
-          </Button>
-        )}
+        {mayInvite && <Invite person={person} account={account} onInvited={setInvitation} />}
         <Changes person={person} />
       </div>
     );
@@ -191,14 +204,8 @@ export function People(): ReactNode {
           empty={null}
         />
       </Card>
-      {link && (
-        <Dialog
-          title="Their link"
-          description={`${link.emailed ? 'It has been e-mailed.' : 'No e-mail was sent, so pass it on yourself.'} It sets their password once, until ${exactTime(link.expires_at)}.`}
-          onClose={() => setLink(undefined)}
-        >
-          <ShownOnce label="Link" value={link.url} />
-        </Dialog>
+      {invitation && (
+        <InvitationDialog invitation={invitation} onClose={() => setInvitation(undefined)} />
       )}
     </>
   );

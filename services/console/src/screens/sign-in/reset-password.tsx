@@ -28,7 +28,7 @@ export default function ResetPassword(): ReactNode {
         </Form>
       )}
       <p className="hint">
-        If your workspace sends no e-mail, an owner can copy a link for you in Settings.
+        If your workspace sends no e-mail, ask an owner to reset you in Settings.
       </p>
     </Doorway>
   );

@@ -41,6 +41,10 @@ export default function SetPassword(): ReactNode {
         />
         <NewPasswordField />
       </Form>
+      <p className="hint">
+        For the command line or the API, make a token under your account afterwards. Or give this
+        link to <code>toolgate people claim-token</code> in place of setting a password.
+      </p>
     </Doorway>
   );
 }

@@ -1,0 +1,81 @@
+import { coalesce } from '@toolgate/bus';
+import {
+  CONNECTIONS,
+  endOwnAccounts,
+  forgetConnection,
+  MINUTE_MS,
+  recordKind,
+  RESETS,
+  SIGN_INS,
+  SYSTEM,
+} from '@toolgate/contracts';
+import type { RecordReader, ServiceContext } from '@toolgate/service';
+import { z } from 'zod';
+import type { Place } from '../connection/address';
+import { deleteConnection } from '../operations/store';
+import { retireSignIn } from './grants';
+
+/** The id of the last reset that was followed, by the person's id. What they set up since then stays. */
+export const FOLLOWED_RESETS = recordKind({
+  name: 'followed_reset',
+  owner: 'connector',
+  schema: z.string(),
+  private: true,
+});
+
+async function personalConnectionsOf(reader: RecordReader, person: Place): Promise<string[]> {
+  const connections = [...(await reader.list(CONNECTIONS, person.workspace)).values()];
+  return connections.filter(({ personal_to }) => personal_to === person.id).map(({ id }) => id);
+}
+
+/** A personal connection goes whole, since its key may be anywhere in its address. */
+async function follow({ ask, models, records }: ServiceContext, person: Place): Promise<void> {
+  const { workspace } = person;
+  const caller = { ...SYSTEM, workspace };
+  const isFollowed = async (reader: RecordReader): Promise<boolean> =>
+    (await reader.get(FOLLOWED_RESETS, workspace, person.id)) ===
+    models.get(RESETS, workspace, person.id)?.id;
+
+  // Listed before the check, or one that was made after another replica had finished could be among them.
+  const doomed = await personalConnectionsOf(records, person);
+  if (await isFollowed(records)) return;
+  for (const id of doomed) await ask(forgetConnection, caller, { id });
+
+  await records.change(caller, async (change) => {
+    await models.confirm();
+    const reset = models.get(RESETS, workspace, person.id);
+    if (reset === undefined || (await isFollowed(change))) return;
+    await change.set(FOLLOWED_RESETS, person, reset.id);
+    for (const signIn of (await change.list(SIGN_INS, workspace)).values()) {
+      if (signIn.account === person.id) await retireSignIn(change, workspace, signIn);
+    }
+    for (const id of await personalConnectionsOf(change, person)) {
+      await deleteConnection(change, { workspace, id });
+    }
+  });
+}
+
+/** Ends the vendor sign-ins and personal connections of whoever is reset, also after being down. */
+export function followResets(context: ServiceContext): void {
+  const { log, models } = context;
+  const waiting = new Set<Place>();
+  const runOnce = coalesce(async () => {
+    for (const person of waiting) {
+      await follow(context, person);
+      waiting.delete(person);
+    }
+  });
+
+  context.onStop(
+    models.watch(RESETS, ({ workspace, id, after }) => {
+      if (after === undefined) return;
+      waiting.add({ workspace, id });
+      runOnce().catch((err: unknown) => log.warn({ err }, 'A reset will be followed later'));
+    }),
+  );
+  context.every(MINUTE_MS, runOnce);
+  context.serve(endOwnAccounts, async ({ person }, { workspace }) => {
+    await follow(context, { workspace, id: person });
+    return {};
+  });
+}

@@ -1,0 +1,35 @@
+import {
+  AGENTS,
+  checkDocumentAccess,
+  isNamedIn,
+  ToolgateError,
+  type Caller,
+  type ConnectionPolicy,
+} from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import type { Rulebook } from '../rulebook/rulebook';
+
+type Scope = Pick<ConnectionPolicy, 'agents' | 'people'>;
+
+/** The tool that gives an agent what the document routes give a person. */
+const READ_TOOL = 'read';
+
+/** A member gets no document by hand that the lists keep from the agents that act for them. */
+export function serveDocumentAccess({ models, serve }: ServiceContext, rulebook: Rulebook): void {
+  function admits({ agents, people }: Scope, member: Caller): boolean {
+    if (people !== undefined) return isNamedIn(people, member);
+    const actsForMember = (id: string): boolean =>
+      models.get(AGENTS, member.workspace, id)?.acts_for.includes(member.id) ?? false;
+    return agents === undefined || agents.some(actsForMember);
+  }
+
+  serve(checkDocumentAccess, ({ id }, caller) => {
+    const rules = rulebook.of(caller.workspace);
+    const scopes = [rules.policyOf(id), rules.toolNamed(`${id}__${READ_TOOL}`) ?? {}];
+    if (scopes.every((scope) => admits(scope, caller))) return {};
+    throw new ToolgateError('forbidden', {
+      why: `The access list of "${id}" leaves you out.`,
+      next_step: 'Ask an owner or admin to add you to its people.',
+    });
+  });
+}

@@ -1,0 +1,97 @@
+import { newId } from '@toolgate/bus';
+import { describeReset, endOwnAccounts, RESETS, SYSTEM, type Reset } from '@toolgate/contracts';
+import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
+import { endConsentsOf } from '../credential/consents';
+import { credentialsOf } from '../credential/keyring';
+import { revokeAllButFiles } from '../credential/tokens';
+import type { Place } from '../records';
+import { accountOf, isInUse, updateAccount } from './account';
+import { removeAppsOf } from './connected-apps';
+import type { Account } from './kinds';
+import { mailPerson } from './mail';
+
+type Reason = Pick<Reset, 'by' | 'cause'>;
+type OpenReset = NonNullable<Account['open_reset']>;
+
+/** Whether the person has, or had, any way in. One who has not has nothing to lose by a link. */
+export async function hasAccess(reader: RecordReader, place: Place): Promise<boolean> {
+  if (isInUse(await accountOf(reader, place))) return true;
+  const tokens = await credentialsOf(reader, place.workspace, { kind: 'person', id: place.id });
+  return tokens.length > 0;
+}
+
+/** The connector ends the person's vendor sign-ins and personal connections when it sees this. */
+export async function recordReset(change: Change, place: Place, reason: Reason): Promise<void> {
+  const { by, cause } = reason;
+  const reset = { id: newId('reset'), at: new Date().toISOString(), by, cause };
+  const entry = { action: 'person.reset', before: undefined, after: { by, cause } };
+  await change.set(RESETS, place, reset, cause === 'removal' ? false : entry);
+}
+
+/** Ends what is the person's alone, so that whoever comes in as them next does not get it. */
+export async function endBelongings(change: Change, place: Place, reason: Reason): Promise<void> {
+  await removeAppsOf(change, place);
+  await endConsentsOf(change, place);
+  await recordReset(change, place, reason);
+}
+
+/** Ends their password, sessions and tokens too, and leaves the reset open until somebody comes in. */
+export async function resetPerson(change: Change, place: Place, reset: OpenReset): Promise<void> {
+  const account = await accountOf(change, place);
+  await updateAccount(change, place, {
+    password: undefined,
+    has_signed_in: isInUse(account),
+    // An address that was replaced is still the one that is known to reach the person.
+    open_reset: { ...reset, former_email: account.open_reset?.former_email },
+  });
+  await revokeAllButFiles(change, place);
+  await endBelongings(change, place, reset);
+}
+
+async function awaitConnector(context: ServiceContext, place: Place): Promise<void> {
+  await context.models.confirm();
+  const caller = { ...SYSTEM, workspace: place.workspace };
+  await context.ask(endOwnAccounts, caller, { person: place.id });
+}
+
+/** For after a reset is stored. A connector that is down follows it when it is back. */
+export async function nudgeConnector(context: ServiceContext, place: Place): Promise<void> {
+  await awaitConnector(context, place).catch((err: unknown) =>
+    context.log.warn({ err }, 'The connector has yet to follow a reset'),
+  );
+}
+
+/** For after a reset that comes with no link is stored. */
+export async function announceReset(
+  context: ServiceContext,
+  place: Place,
+  { email, ...reason }: Reason & { email: string | undefined },
+): Promise<void> {
+  const mail = { workspace: place.workspace, email, notice: describeReset(reason) };
+  await Promise.all([nudgeConnector(context, place), mailPerson(context, mail)]);
+}
+
+/**
+ * Call it before letting somebody in by a link or single sign-on. The person may have gone on working
+ * since the reset, with the file's token or their old password, so what they set up ends as well.
+ * It fails, and leaves the reset open, unless the connector confirms its part.
+ */
+export async function finishOpenReset(context: ServiceContext, place: Place): Promise<void> {
+  const { records } = context;
+  if ((await accountOf(records, place)).open_reset === undefined) return;
+  const finished = await records.change(SYSTEM, async (change) => {
+    // Read again, since somebody may have come in meanwhile.
+    const { open_reset } = await accountOf(change, place);
+    if (open_reset) await resetPerson(change, place, open_reset);
+    return open_reset;
+  });
+  if (finished === undefined) return;
+  await awaitConnector(context, place);
+  const notice = describeReset(finished);
+  await mailPerson(context, { workspace: place.workspace, email: finished.former_email, notice });
+}
+
+/** Within the change that lets somebody in by a link or single sign-on. */
+export function noteEntry(change: Change, place: Place): Promise<void> {
+  return updateAccount(change, place, { links: {}, has_signed_in: true, open_reset: undefined });
+}
