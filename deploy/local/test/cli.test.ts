@@ -73,6 +73,17 @@ test('flags set plain, nested and list fields, and null resets one', async () =>
   });
 });
 
+test('a command takes a version, creates only, or is done once for its key', async () => {
+  const install = (name: string, ...flags: string[]) =>
+    asOwner('teams', 'install', 'crew', '--name', name, ...flags, '--json').then(jsonOf);
+  const create = ['--create-only', '--idempotency-key', 'once', '--etag'];
+  const first = await install('First', ...create);
+  expect(await install('First', ...create)).toEqual(first);
+  expect((await install('Second', '--create-only')).error.code).toBe('changed_meanwhile');
+  expect((await install('Second', '--if-match', first.etag)).name).toBe('Second');
+  expect((await install('Third', '--if-match', first.etag)).error.code).toBe('changed_meanwhile');
+});
+
 test('values can come from a file or from standard input', async () => {
   const file = join(temporaryDirectory(), 'name');
   writeFileSync(file, '\uFEFFAda L.\r\n');

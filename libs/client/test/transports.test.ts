@@ -37,6 +37,15 @@ describe.each([
   ['NATS', overNats(), 'bus'],
   ['NATS WebSocket', overWebSocket(), 'bus'],
 ])('over %s', (text, transport, door) => {
+  test('a write with a stale version is refused', async () => {
+    const ada = clientOf('ada', transport);
+    const { version: ifMatch } = await ada.runVersioned('workspace.get', {});
+    await ada.run('workspace.update', { name: text }, { ifMatch });
+    await expect(ada.run('workspace.update', { name: 'Late' }, { ifMatch })).rejects.toMatchObject({
+      problem: { code: 'changed_meanwhile' },
+    });
+  });
+
   test('an agent lists, checks, calls and waits, and a person subscribes and answers', async () => {
     const [aide, cleo] = [clientOf('aide', transport), clientOf('cleo', transport)];
     const [proposals, late] = [[], []];

@@ -108,8 +108,7 @@ export class Versions {
   ): Promise<Answer<Output>> {
     const { input, caller, preconditions } = request;
     const reader = this.readers.get(name);
-    // A service serves its operations a moment before it has defined all their versions.
-    if (reader === undefined) throw new ToolgateError('unavailable');
+    if (reader === undefined) throw new Error(`No version is defined for ${name}.`);
     const read = (records: RecordReader, session?: mongo.ClientSession): Promise<unknown> =>
       reader(input as never, { caller, records, session });
 
