@@ -87,13 +87,3 @@ export function holdsExactNumber(value: unknown): boolean {
   for (const key in value) if (holdsExactNumber(value[key as keyof object])) return true;
   return false;
 }
-
-/** A copy of parsed JSON, with something else in place of each `ExactNumber`. */
-export function mapExactNumbers(value: unknown, map: (number: ExactNumber) => unknown): unknown {
-  if (value instanceof ExactNumber) return map(value);
-  if (Array.isArray(value)) return value.map((item) => mapExactNumbers(item, map));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [key, mapExactNumbers(member, map)]),
-  );
-}

@@ -1,8 +1,11 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
+import { parseExact } from '@toolgate/contracts';
 import type { CheckedNode } from './cost';
 import { isAmong } from './equality';
 import { Fraction, isDecimal } from './fraction';
 import { compareNumbers, doubleOf, fractionOf, isNumeric, LongNumber } from './numbers';
+import { readLongNumber } from './readings';
+import { toCel } from './values';
 
 /** Gives `undefined` for operands that are the library's to handle. */
 type Operator = (left: unknown, right: unknown) => unknown;
@@ -44,7 +47,10 @@ const OPERATORS: Partial<Record<string, Operator>> = {
 function toDouble(value: unknown): unknown {
   if (isNumeric(value)) return isDouble(value) ? value : doubleOf(fractionOf(value));
   if (typeof value !== 'string') return value;
-  if (isDecimal(value)) return doubleOf(Fraction.ofDecimal(value));
+  if (isDecimal(value)) {
+    const number = doubleOf(Fraction.ofDecimal(value));
+    return typeof number === 'number' ? number : readLongNumber(number.toString());
+  }
   // The library also takes hexadecimal, octal and binary.
   return /^0[box][\da-f]+$/i.test(value) ? toDouble(BigInt(value)) : value;
 }
@@ -53,10 +59,16 @@ function toWhole(value: unknown): unknown {
   return isNumeric(value) && isDouble(value) ? fractionOf(value).truncated() : value;
 }
 
+function fromJson(value: unknown): unknown {
+  if (!ArrayBuffer.isView(value)) return value;
+  return toCel(parseExact(Buffer.from(value as Uint8Array).toString()));
+}
+
 /** Each gives its operand back if that is the library's to convert, or to refuse. */
 const CONVERSIONS = new Map([
   ['double', toDouble],
   ['int', toWhole],
+  ['json', fromJson],
 ]);
 
 function keepDigits(literal: ASTNode, source: string): void {
@@ -71,7 +83,7 @@ function makeExact(node: CheckedNode): void {
   if (operator) {
     node.handle = (...given) => operator(given[0], given[1]) ?? handle(...given);
   }
-  const convert = node.op === 'call' && CONVERSIONS.get(node.args[0]);
+  const convert = (node.op === 'call' || node.op === 'rcall') && CONVERSIONS.get(node.args[0]);
   if (convert) {
     node.handle = (...given) => {
       const [operand] = given[0] as unknown as unknown[];

@@ -4,5 +4,6 @@ export { isWholeDecimal, TooManyDigits } from './fraction';
 export { compareNumbers, fractionOf, isNumeric, LongNumber, type Numeric } from './numbers';
 export { newLanguage } from './language';
 export { schemaPattern, type Pattern } from './pattern';
+export { holdsInEitherReading } from './readings';
 export { OutOfTime, sizeOf, spend, TIME_LIMIT_MS, withTimeLimit } from './time-limit';
 export { toCel } from './values';

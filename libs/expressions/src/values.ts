@@ -1,5 +1,5 @@
 import { ExactNumber, isJsonObject } from '@toolgate/contracts';
-import { LongNumber } from './numbers';
+import { readLongNumber } from './readings';
 
 /**
  * JSON as CEL takes it. Each object becomes a map, since cel-js would be misled by a key such as
@@ -10,5 +10,5 @@ export function toCel(value: unknown, asInt?: (value: unknown) => bigint | undef
   if (isJsonObject(value)) {
     return new Map(Object.entries(value).map(([key, member]) => [key, toCel(member, asInt)]));
   }
-  return asInt?.(value) ?? (value instanceof ExactNumber ? new LongNumber(value.digits) : value);
+  return asInt?.(value) ?? (value instanceof ExactNumber ? readLongNumber(value.digits) : value);
 }

@@ -1,4 +1,5 @@
 import { parseExact } from '@toolgate/contracts';
+import { holdsInEitherReading } from '@toolgate/expressions';
 import fc from 'fast-check';
 import { findPersonalData } from '../../src/arguments/personal-data';
 import { compileRule } from '../../src/arguments/rule';
@@ -51,6 +52,7 @@ describe('a rule', () => {
     ['args.?n.orValue(0.0) > 100.0', '100.00000000000000000001', true],
     ['size(args.n + [0.5]) == 2', '[1e400]', true],
     ['agent.level in [1, 2.5, 4]', '0', true],
+    ['bytes(args.n).json().id == 9007199254740993', '"{\\"id\\":9007199254740993}"', true],
     ['args.n > 1e308', '1e400', true],
     ['args.n - 1 < args.n', '1e400', true],
     ['args.n > 0', '1e-400', true],
@@ -79,6 +81,17 @@ describe('a rule', () => {
     ['args.n / 0 > 100', '1e400', 'does not suit'],
   ])('%s with %s cannot be evaluated', (when, n, why) => {
     expect(() => run(when, n)).toThrow(why);
+  });
+
+  test.each([
+    ['args.n >= 100', '99.99999999999999999999', true],
+    ['double(args.n) >= 100', '"99.99999999999999999999"', true],
+    ['bytes(args.n).json().a == 1', '"{\\"a\\":1.00000000000000000001}"', true],
+    ['args.n >= 100', '99.12345678901234567891', false],
+    ['args.n == 9007199254740992', '9007199254740993', false],
+  ])('%s with %s, also as a server may round it, is %s', (when, n, expected) => {
+    expect(run(when, n)).toBe(false);
+    expect(holdsInEitherReading(() => run(when, n))).toBe(expected);
   });
 
   test('computes with decimals as whole numbers of their smallest unit do', () => {
