@@ -16,3 +16,7 @@ export function spellingsOf(secret: string): string[] {
     inForm(secret),
   ];
 }
+
+export function asLiteral(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

@@ -44,3 +44,35 @@ test.each(['hex', 'base64', 'base64url'])('99 in 100 random %s keys are known by
   const missed = keys.filter((key) => !secretsAmong([['X-Shop', key]]).includes(key));
   expect(missed.length).toBeLessThan(keys.length / 100);
 });
+
+describe('a credential of fewer than eight characters', () => {
+  test.each([
+    ['DB_PASSWORD', 'hunter2', 'Login with hunter2 failed', 'Login with [hidden] failed'],
+    ['DB_PASSWORD', 'p@ss!', 'a\\np%40ss!', 'a\\n[hidden]'],
+    ['DB_PASSWORD', 'shop', 'shop: DB_PASSWORD=shop', 'shop: DB_PASSWORD=[hidden]'],
+    ['DB', 'mysql://app:app@db/app', 'mysql://app:app@db/app', 'mysql://app:[hidden]@db/app'],
+    ['Authorization', 'Bearer 4711', '4711 rows, token 4711', '4711 rows, token [hidden]'],
+    ['X-Api-Key', 'abc', '{\\"x-api-key\\": \\"abc\\"}', '{\\"x-api-key\\": \\"[hidden]\\"}'],
+  ])('in %s %s is taken out', (name, value, text, clean) => {
+    expect(echoed(name, value, text)).toBe(clean);
+  });
+
+  test.each([
+    ['DB_PASSWORD', 'abc123', 'commit 9fabc123e'],
+    ['DB_PASSWORD', 'test', 'The test of the password tester passed.'],
+    ['DB_PASSWORD', '', 'password: none'],
+    ['AUTH_ENABLED', 'true', 'has_token: true'],
+    ['PROJECT_KEY', 'OPS', 'project_key: OPS'],
+    ['MAX_TOKENS', '4096', 'token 4096'],
+    ['Authorization', `Bearer ${RANDOM}`, 'Authorization: Bearer <key>'],
+  ])('in %s %s leaves ordinary text whole', (name, value, text) => {
+    expect(echoed(name, value, text)).toBe(text);
+  });
+
+  test('is taken out of a field that is named for one, and of no other', () => {
+    const json = '{"id":1234,"password":1234,"env":{"API_TOKEN":"1234"},"zip":"1234"}';
+    expect(secretRemover(['1234']).fromJson(json)).toBe(
+      '{"id":1234,"password":"[hidden]","env":{"API_TOKEN":"[hidden]"},"zip":"1234"}',
+    );
+  });
+});

@@ -1,9 +1,15 @@
 import { unescape } from 'node:querystring';
 import { namesIn } from '../vault/references';
+import { isShort } from './short-secrets';
 
 export type NamedValue = [name: string, value: string];
 
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie|bearer|(^|[_-])pat($|[_-])/i;
+
+/** A short value needs a plainer name, since `PROJECT_KEY=OPS` and `AUTH=true` hold no secret. */
+const PASSWORD_NAME =
+  /(password|passwd|[_-]pwd|pass|secret|token|(api|access|secret).?key|authorization)$/i;
+const SCHEME = /^(bearer|basic|token)$/i;
 
 /** What these name may look random, and is no secret. In a URL's path, a name is the part before. */
 const PLAIN_NAME =
@@ -43,6 +49,17 @@ function randomPieces([name, value]: NamedValue): string[] {
   return isPlain ? [] : value.split(/[\s,;:"']+/).filter(looksRandom);
 }
 
+function namedPieces([name, value]: NamedValue): string[] {
+  if (namesIn(value).length > 0) return [];
+  const long = [value, ...value.split(/\s+/)].filter((piece) => !isShort(piece));
+  const [first = '', ...rest] = value.split(/\s+/);
+  const credential = SCHEME.test(first) && rest.length > 0 ? rest.join(' ') : value;
+  return [
+    ...(SECRET_NAME.test(name) ? long : []),
+    ...(PASSWORD_NAME.test(name) ? [credential] : []),
+  ];
+}
+
 function secretsInUrl(url: string): string[] {
   const [, user = '', password = '', path = '', query = ''] = URL_PARTS.exec(url) ?? [];
   const parts = path.split('/').map((part) => unescape(part));
@@ -59,9 +76,8 @@ function secretsInUrl(url: string): string[] {
  */
 export function secretsAmong(namedValues: NamedValue[]): string[] {
   return namedValues.flatMap(([name, value]) => {
-    const isWholeSecret = SECRET_NAME.test(name) && namesIn(value).length === 0;
     return [
-      ...(isWholeSecret ? [value, ...value.split(/\s+/)] : []),
+      ...namedPieces([name, value]),
       ...(value.match(URLS) ?? []).filter((url) => namesIn(url).length === 0).flatMap(secretsInUrl),
       ...randomPieces([name, value.replace(URLS, ' ')]),
     ];

@@ -1,8 +1,6 @@
 import { isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts';
 import { inJson, spellingsOf } from '../spellings';
-
-/** A shorter value, such as `true` or `Bearer`, would be found in ordinary results. */
-const MIN_LENGTH = 8;
+import { isCredentialField, isShort, patternOfShort } from './short-secrets';
 
 const HIDDEN = '[hidden]';
 
@@ -14,24 +12,29 @@ export interface SecretRemover {
 }
 
 export function secretRemover(secrets: string[]): SecretRemover {
-  const longEnough = secrets.filter((secret) => secret.length >= MIN_LENGTH);
-  const spellings = [...new Set(longEnough.flatMap(spellingsOf))].sort(
-    (left, right) => right.length - left.length,
-  );
+  const given = [...new Set(secrets)].filter((secret) => secret.trim() !== '');
+  const short = given.filter(isShort);
+  const longestFirst = [
+    ...new Set(given.filter((secret) => !isShort(secret)).flatMap(spellingsOf)),
+  ].sort((left, right) => right.length - left.length);
+  const finders = [...longestFirst, ...short.map(patternOfShort)];
+  const spellings = given.flatMap(spellingsOf);
   const needles = [...new Set([...spellings, ...spellings.map(inJson)])];
   const fromText = (text: string): string =>
-    spellings.reduce((clean, spelling) => clean.replaceAll(spelling, HIDDEN), text);
+    finders.reduce<string>((clean, finder) => clean.replaceAll(finder, HIDDEN), text);
 
-  function hide(value: unknown): unknown {
+  function hide(value: unknown, field = ''): unknown {
+    const isScalar = typeof value === 'string' || typeof value === 'number';
+    if (isScalar && short.includes(String(value)) && isCredentialField(field)) return HIDDEN;
     if (typeof value === 'string') return fromText(value);
-    if (Array.isArray(value)) return value.map(hide);
+    if (Array.isArray(value)) return value.map((item) => hide(item));
     if (!isJsonObject(value)) return value;
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [fromText(key), hide(item)]),
+      Object.entries(value).map(([key, item]) => [fromText(key), hide(item, key)]),
     );
   }
 
   const fromJson = (json: string): string =>
     needles.some((needle) => json.includes(needle)) ? stringifyExact(hide(parseExact(json))) : json;
-  return { isEmpty: spellings.length === 0, fromText, fromJson };
+  return { isEmpty: given.length === 0, fromText, fromJson };
 }

@@ -1,4 +1,4 @@
-import { spellingsOf } from '../../spellings';
+import { asLiteral, spellingsOf } from '../../spellings';
 import type { McpTarget } from './target';
 
 const MAX_DETAIL_CHARACTERS = 1000;
@@ -41,8 +41,4 @@ function privatePartsOf(address: string): string[] {
 
 function longPieces(pieces: string[]): string[] {
   return pieces.filter((piece) => piece.length >= MIN_PIECE_CHARACTERS);
-}
-
-function asLiteral(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
