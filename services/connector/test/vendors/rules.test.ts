@@ -92,6 +92,30 @@ test.each([
   expect(withinProjects(jql, ['OPS'])).toBe(sent);
 });
 
+test.each([
+  'issue in linkedIssues(HR-1)',
+  'issue in linkedIssues("OPS-1") OR issue IN LINKEDISSUES ("HR-1", "blocks")',
+  'issue in "linkedIssues"(10001)',
+  'issueFunction in linkedIssuesOf("project = HR AND text ~ layoff")',
+  'filter = 10400',
+  '"fil\\u0074er" = 10400',
+  'parent = HR-1',
+  '"Epic Link" in (OPS-1, "HR-1")',
+  'a = 1 AND NOT (issueLink != 10001)',
+])('the JQL %j, which asks about other projects, is refused', (jql) => {
+  expect(() => withinProjects(jql, ['OPS'])).toThrow('must keep to the projects OPS');
+});
+
+test.each([
+  'assignee in (currentUser(), membersOf("ops")) AND created > startOfWeek(-1)',
+  'issue in linkedIssues(ops-1, "is blocked by") and issueLinkType = blocks',
+  'parent not in (OPS-1, "OPS-2") OR (parent is EMPTY AND labels = ISO-9001)',
+  'status changed from (Open, New) to (Done) during (startOfDay(), now())',
+  'text ~ "linkedIssues(HR-1) filter = 1" AND labels in (filter, parent)',
+])('the JQL %j is sent', (jql) => {
+  expect(withinProjects(jql, ['OPS'])).toBe(`project in ("OPS") AND (${jql})`);
+});
+
 /** Reads JQL a character at a time, and gives what follows the bracket that the first one opens. */
 function afterFirstGroup(jql: string): string | undefined {
   let [depth, quote] = [0, ''];

@@ -1,4 +1,5 @@
 import { rejected } from '../../adapter';
+import { assertAsksOnlyOf } from './jql-reach';
 
 /** Quoted text, the start of the ordering, or a character that could change the query's shape. */
 const TOKEN = /"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\\\r\n]|\\.)*'|\border\s+by\b|["'()\\]/gi;
@@ -30,6 +31,7 @@ export function withinProjects(jql: string, projects: string[]): string {
   const condition = jql.slice(0, end).trim();
   const ordering = jql.slice(end).trim();
   if (ordering !== '' && !ORDERING.test(ordering)) throw malformed();
+  assertAsksOnlyOf(condition, projects);
   const scope = `project in (${projects.map((key) => `"${key}"`).join(', ')})`;
   return [scope, condition && `AND (${condition})`, ordering].filter(Boolean).join(' ');
 }
