@@ -142,3 +142,22 @@ it('tests expected verdicts without a Toolgate', async () => {
     'line 2',
   );
 });
+
+it('keeps the proposals of a connection that an export moves into the file', async () => {
+  const [owner, aide] = [toolgate.as(secretOf('owner')), toolgate.as(secretOf('aide'))];
+  await owner.run('connections.create', { id: 'kb', app: 'knowledge_base' });
+  await owner.run(updateTool, { id: 'kb', upstream_name: 'search', mode: 'needs_approval' });
+  const call = await aide.call('kb__search', { query: 'refunds' });
+
+  save('adopting.yaml', (await asOwner('export')).stdout);
+  const applied = await command(
+    ['apply', 'adopting.yaml', '--operator-key', toolgate.operatorKey],
+    {
+      ...SECRETS,
+      CHANNEL_OPS_URL: `${server.url}/channel-secret`,
+    },
+  );
+  expect(applied.code).toBe(0);
+  await owner.run('approvals.approve', { id: call.approval?.id as string });
+  expect(await aide.wait(call)).toMatchObject({ status: 'succeeded' });
+});

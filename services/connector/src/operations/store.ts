@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
 import {
   CONNECTIONS,
@@ -45,6 +46,18 @@ export async function readAddress(
   return openAddress(sealer, place, found(sealed, `address for ${place.id}`));
 }
 
+/** The file takes over a connection from the API, as it is. Its proposals and grants still hold. */
+function isAdoption(before: Address, after: Address): boolean {
+  if (before.isFromFile || !after.isFromFile) return false;
+  // A set-up from the API names no file or command, so the folder plays no part.
+  const setupIn = ({ isFromFile, directory, app, ...setup }: Address): unknown =>
+    JSON.parse(JSON.stringify(setup));
+  return (
+    identify(before).app === identify(after).app &&
+    isDeepStrictEqual(setupIn(before), setupIn(after))
+  );
+}
+
 /** Creates or changes a connection. With a new address it reconnects, and what was reviewed stays. */
 export async function saveConnection(
   change: Change,
@@ -59,12 +72,16 @@ export async function saveConnection(
     });
   }
   const stored = await change.get(CONNECTIONS, place.workspace, place.id);
+  const isAdopted =
+    stored && address && isAdoption(await readAddress(change, sealer, place), address);
   const moved = address && {
     ...identify(address),
-    revision: randomHex(16),
-    status: 'connecting',
-    failure: undefined,
-    paused_until: undefined,
+    ...(!isAdopted && {
+      revision: randomHex(16),
+      status: 'connecting',
+      failure: undefined,
+      paused_until: undefined,
+    }),
   };
   if (address) await retireOutdatedSignIns(change, sealer, place, address);
   if (address) await change.set(SEALED_ADDRESSES, place, sealAddress(sealer, place, address));
