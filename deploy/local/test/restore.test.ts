@@ -57,7 +57,7 @@ afterAll(async () => {
   await Promise.all([toolgate?.stop(), server.stop(), monid.close()]);
 });
 
-test('only owners set retention, within its bounds, and what is left out returns to its default', async () => {
+test('only owners set retention, within its bounds, and what is left out stays as it is', async () => {
   const set = (retention, person = 'ada') => as(person).run('retention.set', retention);
   const get = () => as('ben').run('retention.get', {});
   const chosen = { activity_days: 365, arguments_days: 7 };
@@ -70,9 +70,11 @@ test('only owners set retention, within its bounds, and what is left out returns
   expect(await get()).toEqual(chosen);
 
   await set({ activity_days: 35 });
-  expect(await get()).toEqual({ activity_days: 35, arguments_days: 30 });
+  expect(await get()).toEqual({ activity_days: 35, arguments_days: 7 });
+  expect(await set({ activity_days: null, arguments_days: null })).toEqual({ arguments_days: 30 });
+  await set({ activity_days: 35 });
   const { items } = await as('ada').run('audit.list', { action: 'retention' });
-  expect(items.map(({ actor }) => actor.id)).toEqual(['ada', 'ada']);
+  expect(items.map(({ actor }) => actor.id)).toEqual(['ada', 'ada', 'ada', 'ada']);
 });
 
 test.each([

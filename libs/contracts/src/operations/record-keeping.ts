@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { patchOf } from './patch';
 import { Retention } from '../records/retention';
 import { Id, Time, type ServiceName } from '../vocabulary';
 import { Cursor, FilePart, type Download } from './download';
@@ -131,9 +132,10 @@ export const getRetention = operation({
 
 export const setRetention = operation({
   name: 'retention.set',
-  summary: 'Set how long calls, arguments and results are kept. It applies to those on record too',
+  summary:
+    'Set how long calls, arguments and results are kept, those on record too. What you leave out stays',
   service,
   route: { method: 'PUT', path: '/v1/retention', access: OWNERS },
-  input: Retention,
+  input: patchOf(Retention),
   output: Retention,
 });

@@ -15,7 +15,7 @@ export const Retention = z.strictObject({
     .min(MIN_ACTIVITY_DAYS)
     .max(MAX_DAYS)
     .optional()
-    .describe('How long a call stays on record after its end. Left out: for good.'),
+    .describe('How long a call stays on record after its end. For good, by default.'),
   arguments_days: z
     .int()
     .min(MIN_ARGUMENTS_DAYS)

@@ -1,12 +1,13 @@
 import {
+  applyPatch,
   argumentsDaysOf,
   DAY_MS,
   DEFAULT_RETENTION,
   getRetention,
   RETENTIONS,
+  Retention,
   setRetention,
   VERSIONED,
-  type Retention,
 } from '@toolgate/contracts';
 import type { Database, ServiceContext } from '@toolgate/service';
 import { blockOf } from '../calls/call-index';
@@ -25,12 +26,17 @@ export function serveRetention({ serve, records, versions }: ServiceContext): vo
     async (_input, { workspace }) =>
       (await records.get(RETENTIONS, workspace, workspace)) ?? DEFAULT_RETENTION,
   );
-  serve(setRetention, async (retention, caller) => {
+  serve(setRetention, (patch, caller) => {
     const { workspace } = caller;
-    await records.change(caller, (change) =>
-      change.set(RETENTIONS, { workspace, id: workspace }, retention),
-    );
-    return retention;
+    return records.change(caller, async (change) => {
+      const retention = applyPatch(
+        Retention,
+        await change.get(RETENTIONS, workspace, workspace),
+        patch,
+      );
+      await change.set(RETENTIONS, { workspace, id: workspace }, retention);
+      return retention;
+    });
   });
 }
 
