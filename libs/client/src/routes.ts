@@ -165,6 +165,7 @@ export interface Operations {
   'triggers.remove': typeof api.removeTrigger;
   'triggers.review': typeof api.reviewTrigger;
   'triggers.set': typeof api.setTrigger;
+  'triggers.start-kept': typeof api.startKeptEvents;
   'whoami': typeof api.whoami;
   'workflows.disable': typeof api.disableWorkflow;
   'workflows.draft': typeof api.draftWorkflow;
@@ -359,6 +360,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'triggers.remove': ['DELETE', '/v1/triggers/{id}'],
   'triggers.review': ['GET', '/v1/triggers/{id}/review'],
   'triggers.set': ['PUT', '/v1/triggers/{id}'],
+  'triggers.start-kept': ['POST', '/v1/triggers/{id}/start-kept', { timeoutMs: 30000 }],
   'whoami': ['GET', '/v1/whoami'],
   'workflows.disable': ['POST', '/v1/workflows/{id}/disable'],
   'workflows.draft': ['POST', '/v1/workflows'],

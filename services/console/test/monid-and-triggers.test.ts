@@ -1,3 +1,5 @@
+import { createHmac } from 'node:crypto';
+import { listWorkflowRuns } from '@toolgate/contracts';
 import {
   addPerson,
   MONID_KEY,
@@ -7,6 +9,7 @@ import {
   startMonid,
   startToolgate,
   usd,
+  waitFor,
   type HttpToolServer,
   type MonidStandIn,
   type TestToolgate,
@@ -145,4 +148,31 @@ test('the consent for a key says that it can change the person’s accounts too'
   const page = await browser.visitAs('ada', '/my-apps');
   await button(page, 'Allow').click();
   await sees(page, 'make changes in them as you');
+});
+
+test('an event that came while its trigger was off is started from the trigger’s page', async () => {
+  const ada = toolgate.as(secretOf('ada'));
+  const secret = secretOf('the late hook');
+  await ada.run('triggers.set', {
+    id: 'late',
+    agent: 'scout',
+    webhook: { scheme: 'github', secret },
+  });
+  const signature = `sha256=${createHmac('sha256', secret).update('{}').digest('hex')}`;
+  await toolgate.fetch('/v1/hooks/acme/late', {
+    body: '{}',
+    headers: { 'x-hub-signature-256': signature },
+  });
+
+  const page = await browser.visitAs('ada', '/automation/triggers/late');
+  await sees(page, 'Some events started nothing');
+  await field(page, 'Switched on').click();
+  await submit(page, 'Switch on');
+  await button(page, 'Start them').waitFor();
+  await checkScreen(page, 'trigger-kept-events');
+  await button(page, 'Start them').click();
+  await page.getByText('Some events started nothing').waitFor({ state: 'hidden' });
+  await waitFor(
+    async () => (await ada.run(listWorkflowRuns, { trigger: 'late' })).items.length === 1,
+  );
 });

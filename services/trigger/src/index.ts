@@ -11,7 +11,9 @@ import {
 import { lastApplied, whileLeased, type Service, type ServiceContext } from '@toolgate/service';
 import { Dispatcher } from './event/dispatcher';
 import { Intake } from './event/intake';
+import { serveKeptEvents } from './event/kept';
 import { EventStore } from './event/store';
+import { MIGRATIONS } from './migrations';
 import { afterRestore } from './run/after-restore';
 import { serveRuns } from './run/serve';
 import { RunStore } from './run/store';
@@ -71,6 +73,7 @@ export const triggerService: Service = {
   name: 'trigger',
   owns: [WORKFLOWS, TRIGGERS, TRIGGER_SECRETS, lastApplied('trigger')],
   reads: [WORKSPACES, AGENTS, FORMER_AGENTS, FORMER_PEOPLE, WORKFLOWS, TRIGGERS],
+  migrations: MIGRATIONS,
   afterRestore,
 
   async start(context) {
@@ -84,6 +87,7 @@ export const triggerService: Service = {
     const dispatch = await startDispatching(context, dispatcher, worker);
     const intake = new Intake(context, settings, events, dispatch);
     intake.serve();
+    serveKeptEvents(context, events, dispatch);
     context.every(SECOND_MS, () => intake.fireSchedules(Date.now()));
 
     defineVersions(context);

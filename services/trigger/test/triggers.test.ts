@@ -243,6 +243,48 @@ test('a trigger that passes its limit is switched off', async () => {
   expect((await ada().run(api.listAudit, { action: 'trigger.over_limit' })).items).toHaveLength(1);
 });
 
+describe('events that started nothing', () => {
+  const startKept = (id: string) => ada().run(api.startKeptEvents, { id });
+  const switchOn = async (id: string) => {
+    const { version } = await ada().run(api.reviewTrigger, { id });
+    await ada().run(api.enableTrigger, { id, version });
+  };
+  const settled = (id: string) => waitFor(async () => !(await outcomesOf(id)).includes('queued'));
+
+  test('are kept past the limit and while it is off, and each runs once when asked', async () => {
+    const steps = [echo('read', { text: { $cel: 'input.text' } })];
+    await workflowOn({ id: 'rush', agent: 'proven', steps });
+    await triggerOn('rush', { workflow: 'rush', max_runs_per_hour: 1, filter: 'input.text != ""' });
+    const texts = ['rush 1', 'rush 2', 'rush 3', 'rush 4'];
+    for (const text of [...texts, '']) {
+      await post('rush', JSON.stringify({ text }));
+      await settled('rush');
+    }
+    expect(await outcomesOf('rush')).toEqual(['started', 'over_limit', 'off', 'off', 'off']);
+    await expect(startKept('rush')).rejects.toThrow('is off');
+
+    await switchOn('rush');
+    const answers = await Promise.all([startKept('rush'), startKept('rush')]);
+    expect(answers[0].queued + answers[1].queued).toBe(3);
+    await waitFor(() => texts.every((text) => world.timesSent(text) > 0));
+    await settled('rush');
+    expect(await startKept('rush')).toEqual({ queued: 0 });
+    expect(texts.map(world.timesSent)).toEqual([1, 1, 1, 1]);
+    expect((await ada().run(api.getTrigger, { id: 'rush' })).enabled).toBe(true);
+  });
+
+  test('are not handed to another agent than the one that they came for', async () => {
+    const webhook = { scheme: 'github', secret: SECRET } as const;
+    await ada().run(api.setTrigger, { id: 'private', agent: 'aide', webhook });
+    await post('private', '{"for":"cleo"}');
+    const kept = async () => (await ada().run(api.listTriggerEvents, { id: 'private' })).items;
+    expect(await kept()).toMatchObject([{ outcome: 'off', can_start: true }]);
+    await triggerOn('private', { agent: 'novice' });
+    expect(await startKept('private')).toEqual({ queued: 0 });
+    expect(await kept()).toMatchObject([{ outcome: 'off', can_start: false }]);
+  });
+});
+
 test('an event waits for the agent’s runtime, which gets it labelled', async () => {
   await triggerOn('inbox', { agent: 'aide' });
   await post('inbox', '{"n":1}');

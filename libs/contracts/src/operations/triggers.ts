@@ -29,6 +29,7 @@ export const TriggerEvent = z.object({
   outcome: z.enum(['queued', 'started', 'filtered', 'filter_failed', 'off', 'over_limit']),
   why: z.string().optional(),
   run_id: z.string().optional(),
+  can_start: z.boolean().describe('It started nothing, and is kept so that you can start it.'),
 });
 export type TriggerEvent = z.infer<typeof TriggerEvent>;
 
@@ -107,6 +108,16 @@ export const listTriggerEvents = operation({
   route: { method: 'GET', path: `${path}/events`, access: ADMINS },
   input: ById.extend(Paging),
   output: pageOf(TriggerEvent),
+});
+
+export const startKeptEvents = operation({
+  name: 'triggers.start-kept',
+  summary: 'Start the events that came while a trigger was off or over its limit',
+  service,
+  route: { method: 'POST', path: `${path}/start-kept`, access: ADMINS },
+  input: ById,
+  output: z.object({ queued: z.int().describe('How many of them will now start.') }),
+  timeoutMs: 30_000,
 });
 
 export const receiveWebhook = operation({

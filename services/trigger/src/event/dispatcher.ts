@@ -15,6 +15,9 @@ function periodOf({ trigger, queued, received_at }: StoredEvent): string {
   return `${trigger} ${queued?.switched_at} ${hour}`;
 }
 
+/** A person asked for it, so it is no sign of a loop and counts against no limit. */
+const wasAskedFor = ({ queued }: StoredEvent): boolean => queued?.asked_at !== undefined;
+
 /** Turns queued events into runs. A run's id comes from its event's, so doing it twice is safe. */
 export class Dispatcher {
   constructor(
@@ -31,7 +34,7 @@ export class Dispatcher {
     await this.context.models.confirm();
     const groups = new Map<string, [StoredEvent, ...StoredEvent[]]>();
     for (const event of queued) {
-      const key = `${event.workspace} ${periodOf(event)}`;
+      const key = `${event.workspace} ${periodOf(event)} ${wasAskedFor(event)}`;
       if (!groups.get(key)?.push(event)) groups.set(key, [event]);
     }
     for (const group of groups.values()) await this.dispatch(group);
@@ -47,8 +50,7 @@ export class Dispatcher {
     const isOn = trigger?.enabled && trigger.changed_at === first.queued?.switched_at;
     if (!isOn || (trigger.workflow && !workflow?.enabled)) return events.settle(group, 'off');
 
-    const before = await events.count(workspace, periodOf(first), group.length);
-    const room = Math.max(0, trigger.max_runs_per_hour - before);
+    const room = await this.roomFor(group, trigger);
     const [within, beyond] = [group.slice(0, room), group.slice(room)];
     const person = personOf(context, workspace, trigger);
     const custody = custodyOfRun(context.models, { workspace, person, workflow, trigger });
@@ -60,7 +62,7 @@ export class Dispatcher {
         person,
         custody,
         started_by: { trigger: trigger.id, event: id },
-        started_at: received_at,
+        started_at: queued?.asked_at ?? received_at,
         event_type: type,
         input_json: queued?.input_json ?? 'null',
       });
@@ -68,6 +70,17 @@ export class Dispatcher {
     await events.settle(within, 'started');
     if (beyond.length > 0) await this.stop(workspace, trigger);
     await events.settle(beyond, 'over_limit');
+  }
+
+  /** Counts the events against their hour, and answers with how many of them may start. */
+  private async roomFor(
+    group: [StoredEvent, ...StoredEvent[]],
+    trigger: StoredTrigger,
+  ): Promise<number> {
+    const [first] = group;
+    if (wasAskedFor(first)) return group.length;
+    const before = await this.events.count(first.workspace, periodOf(first), group.length);
+    return Math.max(0, trigger.max_runs_per_hour - before);
   }
 
   private stop(workspace: string, { id, changed_at }: StoredTrigger): Promise<void> {
@@ -78,7 +91,7 @@ export class Dispatcher {
       await editor.switchTrigger(trigger, false, why);
       const notice = {
         title: `The trigger ${id} was switched off`,
-        text: `${why} Check that its runs do not cause its own events, then switch it on again.`,
+        text: `${why} Check that its runs do not cause its own events, then switch it on again and start the events that it has kept.`,
       };
       editor.change.note(workspace, { action: 'trigger.over_limit', target: id, notice });
     });

@@ -4,18 +4,18 @@ import {
   found,
   listTriggerEvents,
   receiveWebhook,
-  stringifyExact,
   toPage,
   ToolgateError,
   type OutputOf,
   type ParsedInputOf,
   type TriggerEvent,
 } from '@toolgate/contracts';
-import { perRecord, sha256, type ServiceContext } from '@toolgate/service';
+import { sha256, type ServiceContext } from '@toolgate/service';
 import { runIdOf } from '../run/run';
 import { TRIGGERS, type StoredTrigger } from '../settings/records';
 import type { Settings } from '../settings/settings';
-import { compileFilter } from '../workflow/plan';
+import { fateOf, recipientOf } from './fate';
+import { assertRoomToKeep } from './kept';
 import { dueTime, nextTime } from './schedule';
 import { badSignature, readSigned, type SignedEvent } from './schemes';
 import type { EventStore, StoredEvent } from './store';
@@ -25,25 +25,21 @@ const EVENTS_KEPT_MS = 35 * DAY_MS;
 const MAX_TYPE_LENGTH = 200;
 const MAX_UNSTORED_BYTES = 64 * 1024 * 1024;
 
-const filterOf = perRecord(({ filter = 'true' }: StoredTrigger) => compileFilter(filter));
-
-function judge(
-  trigger: StoredTrigger,
-  { payload, type }: SignedEvent,
-): Pick<StoredEvent, 'outcome' | 'why' | 'queued'> {
-  if (!trigger.enabled) return { outcome: 'off' };
-  try {
-    if (trigger.filter && !filterOf(trigger)(payload, type)) return { outcome: 'filtered' };
-  } catch (error) {
-    return { outcome: 'filter_failed', why: (error as Error).message };
-  }
-  const queued = { input_json: stringifyExact(payload), switched_at: trigger.changed_at };
-  return { outcome: 'queued', queued };
-}
-
-function viewOf({ id, type, received_at, outcome, why }: StoredEvent): TriggerEvent {
+function viewOf(
+  { id, type, received_at, outcome, why, kept }: StoredEvent,
+  recipient: string,
+): TriggerEvent {
   const run_id = outcome === 'started' ? runIdOf(id) : undefined;
-  return { id, type, received_at: new Date(received_at).toISOString(), outcome, why, run_id };
+  const can_start = kept?.recipient === recipient;
+  return {
+    id,
+    type,
+    received_at: new Date(received_at).toISOString(),
+    outcome,
+    why,
+    run_id,
+    can_start,
+  };
 }
 
 /** Takes in webhooks and the times of schedules, and stores each once. */
@@ -63,9 +59,11 @@ export class Intake {
     const { context, store } = this;
     context.serve(receiveWebhook, (delivery) => this.receive(delivery));
     context.serve(listTriggerEvents, async ({ id, limit, cursor }, { workspace }) => {
-      found(context.models.get(TRIGGERS, workspace, id), `trigger "${id}"`);
+      const trigger = found(context.models.get(TRIGGERS, workspace, id), `trigger "${id}"`);
+      const recipient = recipientOf(context, workspace, trigger);
       const events = await store.list(workspace, id, limit + 1, cursor);
-      return toPage(events.map(viewOf), limit, (event) => event.id);
+      const views = events.map((event) => viewOf(event, recipient));
+      return toPage(views, limit, (event) => event.id);
     });
     context.models.watch(TRIGGERS, ({ workspace, before, after }) => {
       if (before) this.scheduled.delete(before);
@@ -117,6 +115,8 @@ export class Intake {
     trigger: StoredTrigger,
     event: SignedEvent,
   ): Promise<{ id: string; duplicate: boolean }> {
+    const fate = fateOf(trigger, event, recipientOf(this.context, workspace, trigger));
+    if (fate.kept) await assertRoomToKeep(this.store, workspace, trigger.id);
     const [id, now] = [newId('evt'), Date.now()];
     const first = await this.store.add({
       _id: sha256(`${workspace} ${trigger.id} ${event.key}`),
@@ -126,7 +126,7 @@ export class Intake {
       type: event.type?.slice(0, MAX_TYPE_LENGTH),
       received_at: now,
       delete_at: event.isTimeless ? undefined : new Date(now + EVENTS_KEPT_MS),
-      ...judge(trigger, event),
+      ...fate,
     });
     if (first.queued) this.onQueued();
     return { id: first.id, duplicate: first.id !== id };

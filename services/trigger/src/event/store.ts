@@ -2,6 +2,13 @@ import { HOUR_MS, type TriggerEvent } from '@toolgate/contracts';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 
+/** What a run needs of its event. */
+export interface EventInput {
+  input_json: string;
+  /** Whom it came for. See `recipientOf`. */
+  recipient?: string;
+}
+
 export interface StoredEvent extends Pick<TriggerEvent, 'id' | 'type' | 'outcome' | 'why'> {
   /** The same for a retry or a replay. */
   _id: string;
@@ -9,7 +16,13 @@ export interface StoredEvent extends Pick<TriggerEvent, 'id' | 'type' | 'outcome
   trigger: string;
   received_at: number;
   /** Present until its run has it. `switched_at` tells which switching-on let the event in. */
-  queued?: { input_json: string; switched_at: string };
+  queued?: EventInput & {
+    switched_at: string;
+    /** When a person asked for it to start, if it had been kept. */
+    asked_at?: number;
+  };
+  /** Present if its trigger was off or over its limit, so that a person can start it later. */
+  kept?: EventInput;
   /** Absent if the event could be replayed at any time. */
   delete_at?: Date;
 }
@@ -20,6 +33,11 @@ interface Count {
   runs: number;
   delete_at: Date;
 }
+
+const IS_KEPT = { kept: { $exists: true } };
+const KEPT_INDEX = { workspace: 1, trigger: 1, received_at: 1 } as const;
+
+export type Fate = Pick<StoredEvent, 'outcome' | 'why' | 'queued' | 'kept'>;
 
 export class EventStore {
   /** Answers, once it is on disk, with the first event of that `_id`. */
@@ -36,6 +54,7 @@ export class EventStore {
     const common = { _id: String, workspace: String, delete_at: { type: Date, expires: 0 } };
     const event = new Schema<StoredEvent>(common)
       .index({ workspace: 1, trigger: 1, id: 1 })
+      .index(KEPT_INDEX, { partialFilterExpression: IS_KEPT })
       .index({ received_at: 1 }, { partialFilterExpression: { outcome: 'queued' } });
     const [events, counts] = await Promise.all([
       database.bulkCollection('events', event),
@@ -52,8 +71,35 @@ export class EventStore {
     if (events.length === 0) return;
     await this.events.updateMany(
       { _id: { $in: events.map(({ _id }) => _id) }, outcome: 'queued' },
-      { $set: { outcome }, $unset: { queued: true } },
+      outcome === 'started'
+        ? { $set: { outcome }, $unset: { queued: true } }
+        : { $set: { outcome }, $rename: { queued: 'kept' } },
     );
+  }
+
+  countKept(workspace: string, trigger: string): Promise<number> {
+    return this.events.countDocuments({ workspace, trigger, ...IS_KEPT }, { hint: KEPT_INDEX });
+  }
+
+  findKept(
+    workspace: string,
+    trigger: string,
+    recipient: string,
+    limit: number,
+  ): Promise<StoredEvent[]> {
+    const filter = { workspace, trigger, ...IS_KEPT, 'kept.recipient': recipient };
+    return this.events.find(filter, { sort: { received_at: 1 }, limit }).toArray();
+  }
+
+  /** Answers false if somebody else has just done it. */
+  async release({ _id }: StoredEvent, fate: Fate): Promise<boolean> {
+    const update = { $set: fate, $unset: { kept: true } } as const;
+    return (await this.events.updateOne({ _id, ...IS_KEPT }, update)).modifiedCount > 0;
+  }
+
+  async eraseKept(receivedBefore: number): Promise<void> {
+    const filter = { ...IS_KEPT, received_at: { $lt: receivedBefore } };
+    await this.events.updateMany(filter, { $unset: { kept: true } }, { hint: KEPT_INDEX });
   }
 
   /** Counts runs against the present hour of a trigger, and answers with its count before them. */
@@ -67,7 +113,8 @@ export class EventStore {
   }
 
   list(workspace: string, trigger: string, limit: number, before = '~'): Promise<StoredEvent[]> {
-    const options = { sort: { id: -1 }, limit, projection: { queued: 0 } } as const;
+    const projection = { queued: 0, 'kept.input_json': 0 };
+    const options = { sort: { id: -1 }, limit, projection } as const;
     return this.events.find({ workspace, trigger, id: { $lt: before } }, options).toArray();
   }
 }

@@ -10,8 +10,8 @@ export async function afterRestore({ database }: ServiceContext): Promise<void> 
   await database
     .storedAs<StoredEvent>('events')
     .updateMany(
-      { outcome: 'queued' },
-      { $set: { outcome: 'off', why: RESTORED }, $unset: { queued: true } },
+      { $or: [{ outcome: 'queued' }, { kept: { $exists: true } }] },
+      { $set: { outcome: 'off', why: RESTORED }, $unset: { queued: true, kept: true } },
     );
   const runs = await RunStore.open(database);
   const error = problem('outcome_unknown', { why: RESTORED });

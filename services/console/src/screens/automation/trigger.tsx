@@ -2,7 +2,7 @@ import type { TriggerEvent, TriggerView } from '@toolgate/contracts';
 import { Zap } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
-import { useApi, usePaged } from '../../api/hooks';
+import { useAction, useApi, usePaged } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';
 import {
   Button,
@@ -68,6 +68,23 @@ function Events({ id }: { id: string }): ReactNode {
   );
 }
 
+function KeptEvents({ trigger: { id, enabled } }: { trigger: TriggerView }): ReactNode {
+  const latest = useApi('triggers.events', { id, limit: 1000 });
+  const starting = useAction('triggers.start-kept', 'Started');
+  if (!latest.data?.items.some((event) => event.can_start)) return null;
+  const start = enabled && (
+    <Button disabled={starting.isPending} onClick={() => starting.mutate({ id })}>
+      Start them
+    </Button>
+  );
+  return (
+    <Notice tone="amber" title="Some events started nothing" action={start}>
+      They came while it was off or over its limit. For 30 days, you can start them here when it is
+      on.
+    </Notice>
+  );
+}
+
 function Details({ trigger }: { trigger: TriggerView }): ReactNode {
   const { id, webhook, next_at, filter, workflow, deliver_to, off_because } = trigger;
   const agentName = useNames('agents.list');
@@ -79,6 +96,7 @@ function Details({ trigger }: { trigger: TriggerView }): ReactNode {
           <Untrusted text={off_because} />
         </Notice>
       )}
+      <KeptEvents trigger={trigger} />
       <Card>
         <OnSwitch kind="triggers" item={trigger} />
         <Facts

@@ -1,0 +1,71 @@
+import {
+  DAY_MS,
+  found,
+  MINUTE_MS,
+  parseExact,
+  startKeptEvents,
+  ToolgateError,
+} from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import { TRIGGERS } from '../settings/records';
+import { fateOf, recipientOf } from './fate';
+import type { EventStore, StoredEvent } from './store';
+
+/** No longer than a run is kept, whose id is what stops an event from running twice. */
+const KEPT_MS = 30 * DAY_MS;
+const MAX_KEPT = 1000;
+const BATCH = 25;
+
+/** A sender that is refused knows it, and can send the event again. */
+export async function assertRoomToKeep(
+  store: EventStore,
+  workspace: string,
+  trigger: string,
+): Promise<void> {
+  if ((await store.countKept(workspace, trigger)) < MAX_KEPT) return;
+  throw new ToolgateError('unavailable', {
+    why: 'The trigger is off, and has kept as many events as it can. This one was not taken.',
+    next_step: 'Send it again once the trigger is on.',
+  });
+}
+
+/** Lets a person start the events that came while a trigger was off or over its limit. */
+export function serveKeptEvents(
+  context: ServiceContext,
+  store: EventStore,
+  onQueued: () => void,
+): void {
+  context.every(MINUTE_MS, () => store.eraseKept(Date.now() - KEPT_MS));
+
+  context.serve(startKeptEvents, async ({ id }, caller) => {
+    const { workspace } = caller;
+    const trigger = found(context.models.get(TRIGGERS, workspace, id), `trigger "${id}"`);
+    if (!trigger.enabled) {
+      const next_step = 'Review it and switch it on first.';
+      throw new ToolgateError('conflict', { why: `The trigger "${id}" is off.`, next_step });
+    }
+    const recipient = recipientOf(context, workspace, trigger);
+
+    /** The filter may have changed since, so it is asked again. */
+    async function queue(event: StoredEvent): Promise<boolean> {
+      const payload = parseExact(event.kept?.input_json ?? 'null');
+      const fate = fateOf(trigger, { payload, type: event.type }, recipient);
+      if (fate.queued) fate.queued.asked_at = Date.now();
+      return (await store.release(event, fate)) && fate.queued !== undefined;
+    }
+
+    let queued = 0;
+    // If it is switched off meanwhile, what was queued is kept again, and must not be gone over anew.
+    while (context.models.get(TRIGGERS, workspace, id)?.changed_at === trigger.changed_at) {
+      const events = await store.findKept(workspace, id, recipient, BATCH);
+      if (events.length === 0) break;
+      queued += (await Promise.all(events.map(queue))).filter(Boolean).length;
+      onQueued();
+    }
+    if (queued > 0) {
+      const entry = { action: 'trigger.kept_events_started', target: id, after: { queued } };
+      await context.records.change(caller, async (change) => change.note(workspace, entry));
+    }
+    return { queued };
+  });
+}

@@ -1,0 +1,6 @@
+import type { Migration } from '@toolgate/service';
+
+export const MIGRATIONS: Migration[] = [
+  // Format 2 keeps the input of an event that started nothing. Nothing is rewritten.
+  async () => undefined,
+];
