@@ -117,11 +117,15 @@ function paidAgents({ monid }: ConfigInput): Mention[] {
 }
 
 function runnerFaults(config: ConfigInput, section: 'workflows' | 'triggers'): ConfigFault[] {
-  return (config[section] ?? []).flatMap(({ agent: id, on_behalf_of: person }, index) => {
+  const entries: { agent?: string; on_behalf_of?: string; workflow?: string }[] =
+    config[section] ?? [];
+  return entries.flatMap(({ agent: named, on_behalf_of: person, workflow }, index) => {
+    // What a trigger takes from its workflow unchanged is checked there.
+    if (named === undefined && person === undefined) return [];
+    const id = named ?? config.workflows?.find((each) => each.id === workflow)?.agent;
     const at = (field: string, message: string): ConfigFault[] => [
       { path: [section, index, field], message },
     ];
-    if (id === undefined) return [];
     const agent = config.agents?.find((each) => each.id === id);
     if (agent === undefined) return at('agent', 'No agent in this configuration has this id');
     const { acts_for = [] } = agent;

@@ -203,16 +203,20 @@ test('1,000 agents each get a key of their own, once', async () => {
 test('a trigger that names no agent takes its workflow’s, in the file and through the API', async () => {
   const runner = { agent: 'scout', on_behalf_of: 'clerk' };
   const yearly = { schedule: { cron: '0 0 1 1 *' } };
-  const company = await Company.found(toolgate(), {
+  const sections = {
     agents: [
       { id: 'bold', level: 4 },
       { id: 'scout', acts_for: ['chief', 'clerk'] },
     ],
     workflows: [{ id: 'flow', ...runner, steps: [{ id: 'only', tool: 'notes__save_note' }] }],
     triggers: [{ id: 'filed', workflow: 'flow', ...yearly }],
-  });
+  };
+  const company = await Company.found(toolgate(), sections);
   await company.admin.run('triggers.set', { id: 'typed', workflow: 'flow', ...yearly });
   expect((await company.admin.run('triggers.list', {})).items).toMatchObject([runner, runner]);
+
+  const triggers = [{ id: 'filed', workflow: 'flow', on_behalf_of: 'deputy', ...yearly }];
+  await expectRefusal(company.apply({ ...sections, triggers }), 'invalid_request', /acts_for/);
 
   const lost = { id: 'lost', ...yearly };
   await expectRefusal(company.admin.run('triggers.set', lost), 'invalid_request', /"agent"/);

@@ -32,11 +32,12 @@ const smtp = new SMTPServer({
 beforeAll(() => once(smtp.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => void smtp.close());
 
-function foundWithMail(port = (smtp.server.address() as AddressInfo).port) {
+function mailChannel(port = (smtp.server.address() as AddressInfo).port) {
   const url = `smtp://127.0.0.1:${port}`;
-  const notifications = [{ id: 'mail', kind: 'email' as const, url, from: 'gate@example.com' }];
-  return Company.found(toolgate(), { notifications });
+  return [{ id: 'mail', kind: 'email' as const, url, from: 'gate@example.com' }];
 }
+const foundWithMail = (port?: number) =>
+  Company.found(toolgate(), { notifications: mailChannel(port) });
 const lastMailTo = (address: string) => mails.findLast(({ to }) => to === address)?.body ?? '';
 const claimMailed = async (company: Company, address: string) => {
   const link_token = /http\S+/.exec(lastMailTo(address))?.[0] ?? '';
@@ -143,6 +144,15 @@ describe('a reset by somebody else', () => {
     await company.owner.run('people.invite', { id: 'eve' });
     await claimMailed(company, 'other@example.com');
     expect(mails.filter(({ to }) => to === 'OLD@example.com')).toHaveLength(2);
+  });
+
+  test('is not repeated when the person uses a link that only they were sent', async () => {
+    const company = await Company.found(toolgate());
+    const people = company.people.map((each) => ({ ...each, email: `${each.id}@own.example` }));
+    await company.apply({ people, notifications: mailChannel() });
+    await company.admin.run('people.invite', { id: 'clerk' });
+    await claimMailed(company, 'clerk@own.example');
+    expect(await company.audit('person.reset')).toHaveLength(1);
   });
 
   test('leaves the file’s token, and is not told to a later person of the id', async () => {

@@ -126,7 +126,7 @@ function serveOperator(context: ServiceContext): void {
       const place = { workspace, id: owner.id };
       await endBelongings(change, place, reason);
       // Or using the link would finish an earlier reset, which ends this token.
-      await updateAccount(change, place, { open_reset: undefined });
+      await updateAccount(change, place, { new_email: undefined });
       const tokens = await tokensOf(change, workspace, owner.id);
       await tokens.revoke();
       const token = await tokens.issue({ source: 'api' });

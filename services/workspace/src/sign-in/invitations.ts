@@ -79,7 +79,11 @@ export async function invite(
       if (isShown || (ways.hasMail && person.email !== undefined)) {
         // Even an e-mailed link went to an address that the admin may have chosen.
         const source = caller.role === 'admin' ? 'admin' : 'api';
-        link = await issueLink(change, place, { publicUrl, source });
+        link = await issueLink(change, place, {
+          publicUrl,
+          source,
+          reset: isShown ? reason : undefined,
+        });
       }
       return { person, link, isShown, reason };
     },

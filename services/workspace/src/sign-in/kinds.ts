@@ -4,7 +4,13 @@ import { z } from 'zod';
 /** `admin`: an admin has seen the link, and so may know the password that was set through it. */
 const Source = z.enum(['api', 'admin']);
 
-const Link = z.strictObject({ hash: z.string(), expires_at: Time, source: Source });
+const Link = z.strictObject({
+  hash: z.string(),
+  expires_at: Time,
+  source: Source,
+  /** Whoever made this reset was shown the link, and so may be the one who uses it. */
+  reset: Reset.pick({ by: true, cause: true }).optional(),
+});
 export type Link = z.infer<typeof Link>;
 
 export const Account = z.strictObject({
@@ -12,10 +18,8 @@ export const Account = z.strictObject({
   has_used_sso: z.boolean().default(false),
   /** Outlasts the password, which a reset ends. */
   has_signed_in: z.boolean().optional(),
-  /** Whoever comes in next, by a link or single sign-on, may be the one who made this reset. */
-  open_reset: Reset.pick({ by: true, cause: true })
-    .extend({ former_email: z.string().optional() })
-    .optional(),
+  /** Somebody else set the address, and so may be the next to come in by a link or single sign-on. */
+  new_email: z.strictObject({ by: z.string(), former: z.string().optional() }).optional(),
   /** Kept apart, so that a stranger who asks for a reset does not void an invitation. */
   links: z.strictObject({ invitation: Link.optional(), reset: Link.optional() }).default({}),
 });

@@ -21,6 +21,7 @@ interface Terms {
   publicUrl: string;
   purpose?: keyof Account['links'];
   source?: Link['source'];
+  reset?: Link['reset'];
 }
 
 export interface OpenLink {
@@ -34,14 +35,14 @@ export interface OpenLink {
 export async function issueLink(
   change: Change,
   place: Place,
-  { publicUrl, purpose = 'invitation', source = 'api' }: Terms,
+  { publicUrl, purpose = 'invitation', source = 'api', reset }: Terms,
 ): Promise<PasswordLink> {
   const { workspace, id } = place;
   const token = [workspace, id, randomBytes(32).toString('hex')].join('.');
   const expires_at = new Date(Date.now() + LIFETIMES_MS[purpose]).toISOString();
   const { links } = await accountOf(change, place);
   await updateAccount(change, place, {
-    links: { ...links, [purpose]: { hash: sha256(token), expires_at, source } },
+    links: { ...links, [purpose]: { hash: sha256(token), expires_at, source, reset } },
   });
   change.note(workspace, {
     action: 'password.link_issued',

@@ -12,12 +12,12 @@ export async function redeemLink<Result>(
   admit: (change: Change, opened: OpenLink) => Promise<Result>,
 ): Promise<Result> {
   const { records } = context;
-  const { place } = await openLink(records, token, Date.now());
-  await finishOpenReset(context, place);
+  const { place, link } = await openLink(records, token, Date.now());
+  await finishOpenReset(context, place, link);
 
   return records.change(asPerson(place), async (change) => {
     const opened = await openLink(change, token, Date.now());
-    const { account, link } = opened;
+    const { account } = opened;
     // The password may be forgotten or stolen, and a thief may have made a token or connected an app.
     if (account.password && link.hash === account.links.reset?.hash) {
       await revokeAllButFiles(change, place);

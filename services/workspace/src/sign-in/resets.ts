@@ -7,11 +7,10 @@ import { revokeAllButFiles } from '../credential/tokens';
 import type { Place } from '../records';
 import { accountOf, isInUse, updateAccount } from './account';
 import { removeAppsOf } from './connected-apps';
-import type { Account } from './kinds';
+import type { Account, Link } from './kinds';
 import { mailPerson } from './mail';
 
 type Reason = Pick<Reset, 'by' | 'cause'>;
-type OpenReset = NonNullable<Account['open_reset']>;
 
 /** Whether the person has, or had, any way in. One who has not has nothing to lose by a link. */
 export async function hasAccess(reader: RecordReader, place: Place): Promise<boolean> {
@@ -35,17 +34,12 @@ export async function endBelongings(change: Change, place: Place, reason: Reason
   await recordReset(change, place, reason);
 }
 
-/** Ends their password, sessions and tokens too, and leaves the reset open until somebody comes in. */
-export async function resetPerson(change: Change, place: Place, reset: OpenReset): Promise<void> {
-  const account = await accountOf(change, place);
-  await updateAccount(change, place, {
-    password: undefined,
-    has_signed_in: isInUse(account),
-    // An address that was replaced is still the one that is known to reach the person.
-    open_reset: { ...reset, former_email: account.open_reset?.former_email },
-  });
+/** Ends their password, sessions and tokens too. */
+export async function resetPerson(change: Change, place: Place, reason: Reason): Promise<void> {
+  const has_signed_in = isInUse(await accountOf(change, place));
+  await updateAccount(change, place, { password: undefined, has_signed_in });
   await revokeAllButFiles(change, place);
-  await endBelongings(change, place, reset);
+  await endBelongings(change, place, reason);
 }
 
 async function awaitConnector(context: ServiceContext, place: Place): Promise<void> {
@@ -71,27 +65,41 @@ export async function announceReset(
   await Promise.all([nudgeConnector(context, place), mailPerson(context, mail)]);
 }
 
+/** The reset whose maker may be the one who is coming in, by this link or else by single sign-on. */
+function openResetOf({ new_email, links }: Account, link: Link | undefined): Reason | undefined {
+  if (new_email) return { by: new_email.by, cause: 'email' };
+  return link?.hash === links.invitation?.hash ? link?.reset : undefined;
+}
+
 /**
  * Call it before letting somebody in by a link or single sign-on. The person may have gone on working
  * since the reset, with the file's token or their old password, so what they set up ends as well.
  * It fails, and leaves the reset open, unless the connector confirms its part.
  */
-export async function finishOpenReset(context: ServiceContext, place: Place): Promise<void> {
+export async function finishOpenReset(
+  context: ServiceContext,
+  place: Place,
+  link?: Link,
+): Promise<void> {
   const { records } = context;
-  if ((await accountOf(records, place)).open_reset === undefined) return;
-  const finished = await records.change(SYSTEM, async (change) => {
-    // Read again, since somebody may have come in meanwhile.
-    const { open_reset } = await accountOf(change, place);
-    if (open_reset) await resetPerson(change, place, open_reset);
-    return open_reset;
+  const account = await accountOf(records, place);
+  const reason = openResetOf(account, link);
+  if (reason === undefined) {
+    // The connector may still hold the accounts of an earlier person of this id.
+    const isReusedId = (await records.get(RESETS, place.workspace, place.id))?.cause === 'removal';
+    if (isReusedId && !isInUse(account)) await awaitConnector(context, place);
+    return;
+  }
+  await records.change(SYSTEM, async (change) => {
+    // Somebody may have come in meanwhile, and must keep what they were given.
+    if (openResetOf(await accountOf(change, place), link)) await resetPerson(change, place, reason);
   });
-  if (finished === undefined) return;
   await awaitConnector(context, place);
-  const notice = describeReset(finished);
-  await mailPerson(context, { workspace: place.workspace, email: finished.former_email, notice });
+  const email = account.new_email?.former;
+  await mailPerson(context, { workspace: place.workspace, email, notice: describeReset(reason) });
 }
 
 /** Within the change that lets somebody in by a link or single sign-on. */
 export function noteEntry(change: Change, place: Place): Promise<void> {
-  return updateAccount(change, place, { links: {}, has_signed_in: true, open_reset: undefined });
+  return updateAccount(change, place, { links: {}, has_signed_in: true, new_email: undefined });
 }

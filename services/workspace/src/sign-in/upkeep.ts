@@ -36,10 +36,10 @@ export async function resetForNewEmail(
   if (isInUse(account)) {
     requireOwner(caller, 'change the e-mail address of somebody who has signed in');
   }
-  const reason = { by: caller.id, cause: 'email' as const };
-  const former_email = account.open_reset?.former_email ?? email;
-  await updateAccount(change, place, { open_reset: { ...reason, former_email } });
-  await endBelongings(change, place, reason);
+  // After several changes, the first address is still the one that is known to reach the person.
+  const former = account.new_email?.former ?? email;
+  await updateAccount(change, place, { new_email: { by: caller.id, former } });
+  await endBelongings(change, place, { by: caller.id, cause: 'email' });
   return true;
 }
 
