@@ -173,7 +173,8 @@ export class ToolgateClient {
   /** Follows a person's proposals, or an agent's late results and events, until it is closed. */
   subscribe(listener: Listener): Subscription {
     const forget = (): void => void this.#subscriptions.delete(subscription);
-    const subscription: Subscription = new Subscription(this.#transport, listener, forget);
+    const confirm = (id: string): Promise<unknown> => this.run('events.confirm', { id });
+    const subscription: Subscription = new Subscription(this.#transport, listener, confirm, forget);
     this.#subscriptions.add(subscription);
     return subscription;
   }

@@ -98,6 +98,7 @@ export interface Operations {
   'documents.list': typeof api.listDocuments;
   'documents.remove': typeof api.removeDocument;
   'documents.replace': typeof api.replaceDocument;
+  'events.confirm': typeof api.confirmEvent;
   'guide.get': typeof api.getGuide;
   'guide.page': typeof api.getGuidePage;
   'home': typeof api.getHome;
@@ -293,6 +294,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'documents.list': ['GET', '/v1/connections/{id}/documents'],
   'documents.remove': ['DELETE', '/v1/connections/{id}/documents/{document_id}', { timeoutMs: 30000 }],
   'documents.replace': ['PUT', '/v1/connections/{id}/documents/{document_id}', { timeoutMs: 30000 }],
+  'events.confirm': ['POST', '/v1/events/{id}/confirm'],
   'guide.get': ['GET', '/v1/guide'],
   'guide.page': ['GET', '/v1/guide/{page}'],
   'home': ['GET', '/v1/home'],

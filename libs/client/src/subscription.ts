@@ -46,6 +46,7 @@ export class Subscription {
   constructor(
     private readonly transport: Transport,
     private readonly listener: Listener,
+    private readonly confirmEvent: (id: string) => Promise<unknown>,
     private readonly onClose: () => void,
   ) {
     this.cursor = listener.cursor;
@@ -90,7 +91,8 @@ export class Subscription {
     };
     this.unconfirmed = new Set(this.pending);
     try {
-      await this.transport.follow(this.cursor, take, signal);
+      const events = this.listener.onEvent ? 'confirm' : 'none';
+      await this.transport.follow({ cursor: this.cursor, events }, take, signal);
     } finally {
       clearTimeout(silence);
       giveUp();
@@ -105,7 +107,7 @@ export class Subscription {
       case 'call':
         return this.tellOnce(`call ${message.call.id}`, () => listener.onCall?.(message.call));
       case 'event':
-        return this.tellOnce(`event ${message.event.id}`, () => listener.onEvent?.(message.event));
+        return this.takeEvent(message.event);
       case 'heartbeat':
         this.cursor = message.cursor ?? this.cursor;
         return;
@@ -115,6 +117,12 @@ export class Subscription {
       case 'end':
         throw new ToolgateError(message.error.code, message.error);
     }
+  }
+
+  private takeEvent(event: OutsideEvent): void {
+    this.tellOnce(`event ${event.id}`, () => this.listener.onEvent?.(event));
+    // After the listener has had it. If this fails, the event comes again and is confirmed then.
+    this.tell(() => void this.confirmEvent(event.id).catch(() => undefined));
   }
 
   private takeApproval(approval: Approval): void {

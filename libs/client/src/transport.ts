@@ -4,6 +4,7 @@ import {
   SECOND_MS,
   ToolgateError,
   type FeedMessage,
+  type FeedRequest,
   type JsonObject,
   type Problem,
   type Route,
@@ -36,7 +37,7 @@ export interface Transport {
   send(request: Request): Promise<Reply>;
   /** Hands over a feed's messages, and settles when the feed is over or `signal` aborts. */
   follow(
-    cursor: string | undefined,
+    wishes: FeedRequest,
     take: (message: FeedMessage) => void,
     signal: AbortSignal,
   ): Promise<void>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Call } from './calls/call';
 import { Problem } from './errors';
+import { SECOND_MS } from './limits';
 import { Approval } from './operations/approvals';
 import { Nothing, operation, type Operation } from './operations/operation';
 import { Id, Time } from './vocabulary';
@@ -21,7 +22,17 @@ const Cursor = z
   .regex(/^\d{1,15}$/, 'Use the `cursor` of an earlier message')
   .describe('Subscribe with it to be told what was missed.');
 
-export const FeedRequest = z.strictObject({ cursor: Cursor.optional() });
+export const FeedRequest = z.strictObject({
+  cursor: Cursor.optional(),
+  events: z
+    .enum(['confirm', 'none'])
+    .optional()
+    .describe('For an agent: it will confirm each outside event, or it wants none.'),
+});
+export type FeedRequest = z.infer<typeof FeedRequest>;
+
+/** How long a runtime has to confirm an event, before the event goes to another. */
+export const CONFIRM_EVENT_MS = 5 * SECOND_MS;
 
 /** A person gets `approval`, and an agent `call` and `event`. Each holds a whole state, and may repeat. */
 export const FeedMessage = z.discriminatedUnion('type', [
@@ -89,5 +100,6 @@ export function handEventTo(
     service: 'gateway',
     input: HandedEvent,
     output: Nothing,
+    timeoutMs: 3 * CONFIRM_EVENT_MS,
   };
 }

@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { connect, createServer as createTcpServer, type AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import * as api from '@toolgate/contracts';
 import {
@@ -273,6 +274,20 @@ describe('events that started nothing', () => {
     expect((await ada().run(api.getTrigger, { id: 'rush' })).enabled).toBe(true);
   });
 
+  test('are refused, and not dropped, once a trigger has kept a thousand', async () => {
+    const webhook = { scheme: 'github', secret: SECRET } as const;
+    await ada().run(api.setTrigger, { id: 'full', agent: 'proven', webhook });
+    for (let round = 0; round < 20; round += 1) {
+      const bodies = Array.from({ length: 50 }, (_, n) => JSON.stringify({ round, n }));
+      const replies = await Promise.all(bodies.map((body) => post('full', body)));
+      expect(new Set(replies.map(({ status }) => status))).toEqual(new Set([200]));
+    }
+    expect((await post('full', '{}')).status).toBe(503);
+
+    await triggerOn('full', { filter: 'input.round == 0 && input.n == 0', workflow: 'rush' });
+    expect(await startKept('full')).toEqual({ queued: 1 });
+  });
+
   test('are not handed to another agent than the one that they came for', async () => {
     const webhook = { scheme: 'github', secret: SECRET } as const;
     await ada().run(api.setTrigger, { id: 'private', agent: 'aide', webhook });
@@ -405,4 +420,48 @@ test('a signing secret outlasts a change of the master key', async () => {
   delete env.TOOLGATE_PREVIOUS_MASTER_KEY;
   await world.toolgate.restart();
   expect((await post('lasting', '{}')).body).toMatchObject({ duplicate: false });
+});
+
+test('an event that goes to a runtime whose network is gone reaches another', async () => {
+  const sockets = [];
+  const relay = createTcpServer((socket) => {
+    const gateway = connect(Number(new URL(world.toolgate.url).port), '127.0.0.1');
+    sockets.push(socket, gateway);
+    socket.pipe(gateway).pipe(socket);
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  const relayUrl = `http://127.0.0.1:${(relay.address() as AddressInfo).port}`;
+  const events: api.OutsideEvent[] = [];
+  const listener = { onEvent: (event: api.OutsideEvent) => events.push(event) };
+  const cutOff = world.as('proven', relayUrl).subscribe(listener);
+  await cutOff.ready;
+  const live = world.as('proven').subscribe(listener);
+  try {
+    await live.ready;
+    for (const socket of sockets) socket.unpipe();
+    await triggerOn('asleep', {});
+    await post('asleep', '{"n":1}');
+    await runThat('succeeded', { trigger: 'asleep' });
+    expect(events).toMatchObject([{ trigger: 'asleep' }]);
+  } finally {
+    for (const subscription of [cutOff, live]) subscription.close();
+    for (const socket of sockets) socket.destroy();
+    relay.close();
+  }
+});
+
+test('a subscription that only follows calls takes no events away', async () => {
+  const events: api.OutsideEvent[] = [];
+  const ofCalls = world.as('proven').subscribe({ onCall: () => undefined });
+  await ofCalls.ready;
+  const ofEvents = world.as('proven').subscribe({ onEvent: (event) => events.push(event) });
+  try {
+    await ofEvents.ready;
+    await triggerOn('wanted', {});
+    await post('wanted', '{"n":1}');
+    await runThat('succeeded', { trigger: 'wanted' });
+    expect(events).toMatchObject([{ trigger: 'wanted' }]);
+  } finally {
+    for (const subscription of [ofCalls, ofEvents]) subscription.close();
+  }
 });

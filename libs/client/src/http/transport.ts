@@ -4,6 +4,7 @@ import {
   ToolgateError,
   versionIn,
   type FeedMessage,
+  type FeedRequest,
 } from '@toolgate/contracts';
 import { createParser } from 'eventsource-parser';
 import {
@@ -81,12 +82,13 @@ export class HttpTransport implements Transport {
   }
 
   async follow(
-    cursor: string | undefined,
+    { cursor, events }: FeedRequest,
     take: (message: FeedMessage) => void,
     signal: AbortSignal,
   ): Promise<void> {
     const headers = { accept: 'text/event-stream', ...(cursor && { 'last-event-id': cursor }) };
-    const response = await this.fetch(FEED_PATH, { headers, signal });
+    const query = events ? `?events=${events}` : '';
+    const response = await this.fetch(FEED_PATH + query, { headers, signal });
     if (!response.body || !response.headers.get('content-type')?.startsWith(headers.accept)) {
       throw errorIn((await this.read(response)).body) ?? this.stranger(response);
     }

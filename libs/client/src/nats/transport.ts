@@ -16,6 +16,7 @@ import {
   type BusCredentials,
   type BusRequestName,
   type FeedMessage,
+  type FeedRequest,
   type JsonObject,
 } from '@toolgate/contracts';
 import { endpointOf } from '../operations';
@@ -92,12 +93,12 @@ export class NatsTransport implements Transport {
   }
 
   async follow(
-    cursor: string | undefined,
+    wishes: FeedRequest,
     take: (message: FeedMessage) => void,
     signal: AbortSignal,
   ): Promise<void> {
     const line = await this.line();
-    const data = toBytes(JSON.stringify({ cursor }));
+    const data = toBytes(JSON.stringify(wishes));
     await line.exchange({ subject: line.credentials.subjects.subscribe, data, signal }, (text) => {
       const message = parseExact(text) as FeedMessage;
       const error = errorIn(message);

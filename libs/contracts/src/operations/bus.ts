@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Time } from '../vocabulary';
+import { Id, Time } from '../vocabulary';
 import { BUS_REQUESTS, type BusRequestName } from '../wire';
-import { ANY_AGENT, ANY_PERSON, operation } from './operation';
+import { ANY_AGENT, ANY_PERSON, Nothing, operation } from './operation';
 
 const LONGEST_LIFETIME_SECONDS = 900;
 
@@ -43,4 +43,13 @@ export const createBusCredentials = operation({
     feed: z.boolean().default(true).describe('Serve `subjects.approvals` or `subjects.events`.'),
   }),
   output: BusCredentials,
+});
+
+export const confirmEvent = operation({
+  name: 'events.confirm',
+  summary: 'Confirm that an outside event has arrived, on a feed opened with `events=confirm`',
+  service: 'gateway',
+  route: { method: 'POST', path: '/v1/events/{id}/confirm', access: ANY_AGENT },
+  input: z.strictObject({ id: Id }),
+  output: Nothing,
 });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problemOf } from '@toolgate/bus';
-import { SECOND_MS, type Caller, type FeedMessage } from '@toolgate/contracts';
+import { SECOND_MS, type Caller, type FeedMessage, type FeedRequest } from '@toolgate/contracts';
 import type { Feeds } from '../feed/feeds';
 import type { Holders } from './holders';
 import type { BusSink, Outlet } from './outlet';
@@ -19,8 +19,8 @@ export class BusFeeds {
   ) {}
 
   /** Serves a feed on `subject` until nobody listens there. */
-  async follow(handle: string, subject: string, cursor: string | undefined): Promise<void> {
-    await this.serve(handle, this.outlet.openSink(subject), cursor);
+  async follow(handle: string, subject: string, wishes: FeedRequest): Promise<void> {
+    await this.serve(handle, this.outlet.openSink(subject), wishes);
   }
 
   /**
@@ -36,16 +36,20 @@ export class BusFeeds {
       const sink = this.outlet.openSink(subject);
       sink.write(PROBE);
       if (!(await isHeard(sink))) continue;
-      if ((await this.serve(handle, sink, cursor)) === 'revoked') return;
+      if ((await this.serve(handle, sink, { cursor })) === 'revoked') return;
       if (sink.cursor !== undefined) pauseMs = FIRST_PROBE_MS;
       cursor = sink.cursor ?? cursor;
     }
   }
 
-  private async serve(handle: string, sink: BusSink, cursor?: string): Promise<'revoked' | 'over'> {
+  private async serve(
+    handle: string,
+    sink: BusSink,
+    wishes: FeedRequest,
+  ): Promise<'revoked' | 'over'> {
     const identify = async (): Promise<Caller> => (await this.holders.identify(handle)).caller;
     try {
-      const subscriber = this.feeds.open({ caller: await identify(), identify, sink, cursor });
+      const subscriber = this.feeds.open({ caller: await identify(), identify, sink, ...wishes });
       await sink.closed;
       subscriber.end();
       return 'over';

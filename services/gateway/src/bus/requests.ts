@@ -97,8 +97,8 @@ export class BusRequests {
   private async serve(message: Msg, { handle, operation, reply }: Addressing): Promise<void> {
     const { caller, holder } = await this.holders.identify(handle);
     if (operation === SUBSCRIBE) {
-      const { cursor } = parseInput(FeedRequest, inputOf(message));
-      return void this.feeds.follow(handle, reply, cursor);
+      const wishes = parseInput(FeedRequest, inputOf(message));
+      return void this.feeds.follow(handle, reply, wishes);
     }
     if (holder.openRequests >= MAX_OPEN_REQUESTS) {
       const why = `One key or token may have ${MAX_OPEN_REQUESTS} requests open. Nothing ran.`;

@@ -74,11 +74,12 @@ export function serveFeed(feeds: Feeds, authenticator: Authenticator): RequestHa
     const identify = (): Promise<Caller> => authenticator.authenticate(request);
     const caller = await identify();
     assertMayUse(FEED_ROUTE, caller);
-    const { cursor } = parseInput(FeedRequest, {
+    const wishes = parseInput(FeedRequest, {
       cursor: request.headers['last-event-id'] ?? request.query.cursor,
+      events: request.query.events,
     });
     if (response.destroyed) return;
-    const subscriber = feeds.open({ caller, identify, cursor, sink: new EventStream(response) });
+    const subscriber = feeds.open({ caller, identify, ...wishes, sink: new EventStream(response) });
     response.on('close', () => subscriber.end());
   };
 }

@@ -6,33 +6,36 @@ import {
   PROPOSAL_HINTS,
   ToolgateError,
   type Caller,
+  type FeedRequest,
   type ProposalHint,
   type RecordKind,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Desk } from '../calls/desk';
+import { Confirmations } from './confirmations';
 import { Subscriber, type Identify, type Sink } from './subscriber';
 import { WorkspaceFeed } from './workspace-feed';
 
 const MAX_SUBSCRIBERS_PER_WORKSPACE = 5000;
 const MAX_SUBSCRIBERS_PER_CALLER = 1000;
 
-export interface Subscription {
+export interface Subscription extends FeedRequest {
   caller: Caller;
   identify: Identify;
   sink: Sink;
-  cursor?: string;
 }
 
 /** Every feed that this gateway serves, through whichever door. */
 export class Feeds {
   private readonly byWorkspace = new Map<string, WorkspaceFeed>();
+  private readonly confirmations: Confirmations;
 
   constructor(
     private readonly context: ServiceContext,
     private readonly desk: Desk,
   ) {
     const { bus, models } = context;
+    this.confirmations = new Confirmations(context);
     context.onStop(
       bus.listen<ProposalHint>(PROPOSAL_HINTS, ({ workspace, id }) =>
         this.byWorkspace.get(workspace)?.watch.hint(id),
@@ -47,17 +50,18 @@ export class Feeds {
     context.every(FEED_HEARTBEAT_MS, () => this.runOnce(Date.now()));
   }
 
-  open({ caller, identify, sink, cursor }: Subscription): Subscriber {
+  open({ caller, identify, sink, cursor, events }: Subscription): Subscriber {
     const { workspace } = caller;
     const feed =
-      this.byWorkspace.get(workspace) ?? new WorkspaceFeed(this.context, this.desk, workspace);
+      this.byWorkspace.get(workspace) ??
+      new WorkspaceFeed(this.context, this.desk, this.confirmations, workspace);
     assertRoom(feed.subscribers, caller);
     this.byWorkspace.set(workspace, feed);
     const subscriber: Subscriber = new Subscriber(caller, identify, sink, () => {
       feed.remove(subscriber);
       if (feed.subscribers.size === 0) this.byWorkspace.delete(workspace);
     });
-    feed.add(subscriber, cursor === undefined ? undefined : Number(cursor));
+    feed.add(subscriber, cursor === undefined ? undefined : Number(cursor), events);
     return subscriber;
   }
 

@@ -14,12 +14,15 @@ import {
   type Approval,
   type Caller,
   type FeedMessage,
+  type FeedRequest,
   type HandedEvent,
+  type OutsideEvent,
   type ProposalState,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from '../calls/call-reply';
 import type { Desk } from '../calls/desk';
+import type { Confirmations } from './confirmations';
 import { ProposalWatch } from './proposal-watch';
 import type { Subscriber } from './subscriber';
 
@@ -45,10 +48,12 @@ export class WorkspaceFeed {
   readonly subscribers = new Set<Subscriber>();
   readonly watch: ProposalWatch;
   private readonly runtimes = new Map<string, { line: Set<Subscriber>; stop: Stop }>();
+  private readonly confirming = new WeakSet<Subscriber>();
 
   constructor(
     private readonly context: ServiceContext,
     private readonly desk: Desk,
+    private readonly confirmations: Confirmations,
     private readonly workspace: string,
   ) {
     this.watch = new ProposalWatch(context, workspace, (state, approval) =>
@@ -57,10 +62,11 @@ export class WorkspaceFeed {
   }
 
   /** Changes queue up behind what was pending or missed, so that none falls between. */
-  add(subscriber: Subscriber, since: number | undefined): void {
+  add(subscriber: Subscriber, since: number | undefined, events: FeedRequest['events']): void {
     this.subscribers.add(subscriber);
     const isAgent = subscriber.caller.kind === 'agent';
-    if (isAgent) this.addRuntime(subscriber);
+    if (events === 'confirm') this.confirming.add(subscriber);
+    if (isAgent && events !== 'none') this.addRuntime(subscriber);
     void subscriber.inTurn(async () => {
       await this.watch.started;
       const cursor = String(this.watch.completeAt);
@@ -147,13 +153,25 @@ export class WorkspaceFeed {
     const entitled = [...line].filter(({ caller }) => this.mayHaveEventsOf(person, caller));
     if (entitled.length === 0 && line.size > 0) throw noKeyAllowedBy(person);
 
-    const json = encode({ type: 'event', event });
     for (const subscriber of entitled) {
       if (line.delete(subscriber)) line.add(subscriber);
-      await subscriber.inTurn(() => subscriber.send(json));
-      if (subscriber.isOpen) return {};
+      if (!subscriber.isOpen) continue;
+      if (await this.reaches(subscriber, event)) return {};
+      // The time for an answer is spent, so the next runtime is left to the next attempt.
+      if (this.confirming.has(subscriber)) break;
     }
     throw new ToolgateError('unavailable', { why: 'No runtime of this agent took the event.' });
+  }
+
+  private async reaches(subscriber: Subscriber, event: OutsideEvent): Promise<boolean> {
+    const confirmed =
+      this.confirming.has(subscriber) && this.confirmations.of(subscriber.caller, event.id);
+    const sent = subscriber.inTurn(() => subscriber.send(encode({ type: 'event', event })));
+    if (confirmed === false) return sent.then(() => subscriber.isOpen);
+    if (await confirmed) return true;
+    const why = 'An event was not confirmed in time.';
+    subscriber.end(new ToolgateError('unavailable', { why, next_step: 'Subscribe again.' }));
+    return false;
   }
 
   /** Whoever can make a key must not come by a person's events that way. */

@@ -78,9 +78,11 @@ class Describer {
       operationId: 'feed',
       summary: 'Follow a person’s proposals, or an agent’s late results and events',
       tags: ['feed'],
-      parameters: [
-        { name: 'cursor', in: 'query', schema: this.schemaOf(FeedRequest.shape.cursor, 'input') },
-      ],
+      parameters: Object.entries(FeedRequest.shape).map(([name, field]) => ({
+        name,
+        in: 'query',
+        schema: this.schemaOf(field, 'input'),
+      })),
       responses: {
         200: {
           description: 'The `data` of each event.',
