@@ -6,6 +6,7 @@ import type { Logger } from 'pino';
 import { Backlog } from './backlog';
 import { Bodies, encodeBody, isTooLargeToInline } from './bodies';
 import { CallStream } from './call-stream';
+import { Cancellations, type Cancellation } from './cancellations';
 import { ensureReaders } from './durable-reader';
 import { Marks } from './marks';
 import { inboxOf } from './permissions';
@@ -13,7 +14,7 @@ import { Publisher } from './publisher';
 import { ReadModels } from './read-models';
 import { Requests } from './requests';
 import type { Commit } from './state';
-import { ensureStreams, stateSubject, type Nats, type Stop } from './streams';
+import { CANCEL_SUBJECT, ensureStreams, stateSubject, type Nats, type Stop } from './streams';
 import { Trimmer } from './trimmer';
 
 export interface BusOptions {
@@ -93,6 +94,23 @@ export class Bus {
   /** They are empty until their first `confirm`. */
   readModels(kinds: RecordKind<unknown>[]): ReadModels {
     return new ReadModels(this.nats, this.requests, this.bodies, kinds);
+  }
+
+  /** Resolves once the cancellation is stored, so that a service that is down still hears of it. */
+  async cancel(cancellation: Cancellation): Promise<void> {
+    await this.publisher.publish(CANCEL_SUBJECT, JSON.stringify(cancellation));
+  }
+
+  /** Resolves once it has heard those that are stored, and goes on until it is stopped. */
+  async followCancellations(
+    onHeard?: (cancellation: Cancellation) => void,
+  ): Promise<Cancellations> {
+    const cancellations = new Cancellations(this.nats, onHeard);
+    await cancellations.confirm().catch((error: unknown) => {
+      cancellations.stop();
+      throw error;
+    });
+    return cancellations;
   }
 
   trimmer(): Trimmer {

@@ -3,6 +3,7 @@ export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bod
 export { Bus, type BusOptions } from './bus';
 export type { CallItem } from './call-codec';
 export { wasTurnedDown, type StoredMessage } from './call-stream';
+export type { Cancellations } from './cancellations';
 export type { Drain } from './durable-reader';
 export { hedged } from './hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';

@@ -9,6 +9,8 @@ import {
   BODY_STREAM,
   BODY_SUBJECT,
   CALL_STREAM,
+  CANCEL_STREAM,
+  CANCEL_SUBJECT,
   MARK_STREAM,
   MARK_SUBJECT,
   STATE_STREAM,
@@ -34,12 +36,14 @@ export interface BusUse {
   /** The readers whose work it does. */
   takes?: CallReader[];
   followsCalls?: boolean;
+  cancelsCalls?: boolean;
+  followsCancellations?: boolean;
   /** It makes the streams and their readers, and trims them. */
   keepsStreams?: boolean;
 }
 
 const API = '$JS.API';
-const STREAMS = [CALL_STREAM, BODY_STREAM, STATE_STREAM, MARK_STREAM];
+const STREAMS = [CALL_STREAM, BODY_STREAM, STATE_STREAM, MARK_STREAM, CANCEL_STREAM];
 
 export const inboxOf = (name: string): string => `_INBOX.${name}`;
 
@@ -82,6 +86,8 @@ function serving(service: ServiceName, use: BusUse): string[] {
       `$JS.ACK.${CALL_STREAM}.${reader}.>`,
     ]),
     ...(use.followsCalls ? following(CALL_STREAM) : []),
+    ...(use.cancelsCalls ? [CANCEL_SUBJECT] : []),
+    ...(use.followsCancellations ? following(CANCEL_STREAM) : []),
     ...(use.keepsStreams ? keepingStreams() : []),
   ];
 }

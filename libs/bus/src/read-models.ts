@@ -1,6 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import type { JsMsg } from '@nats-io/jetstream';
-import { SYSTEM, ToolgateError, type RecordKind, type ServiceName } from '@toolgate/contracts';
+import {
+  DEPLOYMENT,
+  SYSTEM,
+  ToolgateError,
+  type RecordKind,
+  type ServiceName,
+} from '@toolgate/contracts';
 import { coalesce } from './batching';
 import { decodeBody, type Bodies } from './bodies';
 import { followStream } from './follower';
@@ -31,6 +37,10 @@ export class ReadModels extends RecordTable {
   private stopFollowing?: Stop;
   private applying: Promise<void> = Promise.resolve();
   private readonly versions = new Map<ServiceName, number>();
+  /** Each workspace's last change, of any kind of record and whether or not it is held here. */
+  private readonly changedAt = new Map<string, number>();
+  /** The last change that may bear on every workspace. */
+  private allChangedAt = 0;
   private readonly progress = new EventEmitter().setMaxListeners(0);
 
   constructor(
@@ -67,6 +77,14 @@ export class ReadModels extends RecordTable {
     return ageMs < TRUSTED_MS && stamp <= this.sequence;
   }
 
+  /** Whether the workspace's settings may differ from what they were at this `sequence`. */
+  hasChangedSince(workspace: string, sequence: number): boolean {
+    if (sequence === this.sequence) return false;
+    // A later one is of a stream that was lost since, or one that this replica has yet to reach.
+    if (sequence > this.sequence || sequence < this.allChangedAt) return true;
+    return sequence < (this.changedAt.get(workspace) ?? 0);
+  }
+
   stop(): void {
     this.stopFollowing?.();
     this.stopFollowing = undefined;
@@ -99,6 +117,8 @@ export class ReadModels extends RecordTable {
       this.versions.set(owner, version);
     }
     this.sequence = sequence;
+    this.allChangedAt = sequence;
+    this.changedAt.clear();
     this.epoch = epoch;
     const from = { stream: STATE_STREAM, sequence };
     try {
@@ -119,6 +139,10 @@ export class ReadModels extends RecordTable {
       const commit = JSON.parse(await this.bodies.read(decodeBody(message.string()))) as Commit;
       // NATS lets a service publish on its own subject only, and nobody speaks for another.
       if (subject === stateSubject(commit.owner)) this.commit(commit);
+      for (const { workspace } of commit.changes) {
+        if (workspace === DEPLOYMENT) this.allChangedAt = sequence;
+        else this.changedAt.set(workspace, sequence);
+      }
       this.sequence = sequence;
     } catch (err) {
       this.nats.log.warn({ err }, 'A change of settings was missed, so all are read again');

@@ -26,14 +26,19 @@ export interface Nats {
 export const CALL_STREAM = 'TOOLGATE_CALLS';
 export const BODY_STREAM = 'TOOLGATE_BODIES';
 export const STATE_STREAM = 'TOOLGATE_STATE';
+export const CANCEL_STREAM = 'TOOLGATE_CANCELLATIONS';
 
 export const MARK_STREAM = 'TOOLGATE_MARKS';
 
 export const MARK_SUBJECT = 'toolgate.marks';
 export const BODY_SUBJECT = 'toolgate.bodies';
+export const CANCEL_SUBJECT = 'toolgate.cancellations';
 export const stateSubject = (owner: string): string => `toolgate.state.${owner}`;
 
 export const DUPLICATE_WINDOW_MS = 2 * MINUTE_MS;
+
+/** Each reader holds them all in memory. Past this many, the oldest goes. */
+export const MAX_CANCELLATIONS = 50_000;
 
 /** Half of the server's default `max_payload`, which leaves room for what a verdict adds. */
 export const MAX_MESSAGE_BYTES = 512 * 1024;
@@ -57,6 +62,13 @@ const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
   { name: BODY_STREAM, subjects: [BODY_SUBJECT], max_age: nanos(30 * DAY_MS), allow_direct: true },
   { name: MARK_STREAM, subjects: [`${MARK_SUBJECT}.>`], max_msgs_per_subject: 1 },
   { name: STATE_STREAM, subjects: [stateSubject('*')], max_age: nanos(10 * MINUTE_MS) },
+  {
+    name: CANCEL_STREAM,
+    subjects: [CANCEL_SUBJECT],
+    max_age: nanos(30 * DAY_MS),
+    max_msgs: MAX_CANCELLATIONS,
+    discard: DiscardPolicy.Old,
+  },
 ];
 
 export async function ensureStreams({ manager }: Nats, replicas: number): Promise<void> {
@@ -67,7 +79,7 @@ export async function ensureStreams({ manager }: Nats, replicas: number): Promis
       const isMissing =
         error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound;
       if (!isMissing) throw error;
-      await manager.streams.add({ ...config, discard: DiscardPolicy.New, num_replicas: replicas });
+      await manager.streams.add({ discard: DiscardPolicy.New, ...config, num_replicas: replicas });
     }
   }
 }

@@ -114,6 +114,16 @@ export const ERRORS = {
   ),
   withdrawn: entry(403, 'The agent withdrew this call.', 'Call again if it is still needed.'),
   cancelled: entry(409, 'The agent cancelled this call.', 'Call again if it is still needed.'),
+  key_revoked: entry(
+    403,
+    'The key that made this call was revoked.',
+    'Ask an owner or admin for a new key, and call again if it is still needed.',
+  ),
+  approval_needed: entry(
+    409,
+    'The settings changed while this call was queued, and it now needs a person’s approval.',
+    'Call again if it is still needed, so that a person can approve it.',
+  ),
   expired: entry(
     504,
     'The call’s deadline passed before it could be sent.',

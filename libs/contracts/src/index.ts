@@ -4,6 +4,7 @@ export * from './calls/audience';
 export * from './calls/call';
 export * from './calls/events';
 export * from './calls/hints';
+export * from './calls/removal';
 export * from './calls/subjects';
 export * from './config';
 export * from './config-checks';

@@ -104,6 +104,8 @@ export type Custody = z.infer<typeof Custody>;
 export const Caller = Actor.extend({
   workspace: z.string(),
   role: Role.optional(),
+  /** The id of the key that an agent calls with. */
+  key_id: z.string().optional(),
   custody: Custody.optional(),
   /** When an earlier person or agent of this id was removed. */
   since: z.number().optional(),

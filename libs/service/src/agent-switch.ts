@@ -1,10 +1,19 @@
 import type { ReadModels } from '@toolgate/bus';
-import { AGENTS, ToolgateError, WORKSPACES } from '@toolgate/contracts';
+import { AGENTS, problem, ToolgateError, WORKSPACES, type Problem } from '@toolgate/contracts';
+
+export function agentOffProblem(
+  models: ReadModels,
+  workspace: string,
+  agent: string,
+): Problem | undefined {
+  if (models.get(WORKSPACES, workspace, workspace)?.agents_stopped) {
+    return problem('agent_off', { why: 'Every agent of this workspace is stopped.' });
+  }
+  return models.get(AGENTS, workspace, agent)?.enabled ? undefined : problem('agent_off');
+}
 
 /** For what an agent does without a call, which policy never sees. */
 export function assertAgentIsOn(models: ReadModels, workspace: string, agent: string): void {
-  const areAllStopped = models.get(WORKSPACES, workspace, workspace)?.agents_stopped;
-  if (areAllStopped || !models.get(AGENTS, workspace, agent)?.enabled) {
-    throw new ToolgateError('agent_off');
-  }
+  const off = agentOffProblem(models, workspace, agent);
+  if (off) throw new ToolgateError(off.code, off);
 }

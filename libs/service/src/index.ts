@@ -1,4 +1,4 @@
-export { assertAgentIsOn } from './agent-switch';
+export { agentOffProblem, assertAgentIsOn } from './agent-switch';
 export { causeOf } from './cause';
 export { connectDatabase, isDuplicateKey, Schema, type Database } from './database';
 export type { BusClientSettings } from './bus-client-settings';

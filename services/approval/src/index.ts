@@ -3,6 +3,8 @@ import {
   argumentsDaysOf,
   CONNECTIONS,
   FORMER_AGENTS,
+  FORMER_CONNECTIONS,
+  FORMER_KEYS,
   FORMER_PEOPLE,
   MINUTE_MS,
   PEOPLE,
@@ -12,6 +14,7 @@ import {
   WORKSPACES,
 } from '@toolgate/contracts';
 import { lastApplied, type Service } from '@toolgate/service';
+import { MIGRATIONS } from './migrations';
 import { CHANNELS } from './notification/channels';
 import { startNotifying } from './notification/start';
 import { afterRestore } from './proposal/after-restore';
@@ -22,6 +25,7 @@ import { Relay } from './proposal/relay';
 import { serveProposals } from './proposal/serve';
 import { ProposalStore } from './proposal/store';
 import { Sweeper } from './proposal/sweeper';
+import { Withdrawals } from './proposal/withdrawals';
 
 /** Keeps the calls that wait for a person, and tells people of them. */
 export const approvalService: Service = {
@@ -36,7 +40,10 @@ export const approvalService: Service = {
     AGENTS,
     FORMER_PEOPLE,
     FORMER_AGENTS,
+    FORMER_CONNECTIONS,
+    FORMER_KEYS,
   ],
+  migrations: MIGRATIONS,
   afterRestore,
 
   async start(context) {
@@ -44,19 +51,21 @@ export const approvalService: Service = {
     const intake = await Intake.open(context, store);
     const relay = new Relay(context, store);
     const sweeper = new Sweeper(store, relay);
+    const withdrawals = await Withdrawals.open(context, store, relay);
     const announcer = await startNotifying(context, store);
 
     watchProposals(context, store);
-    serveProposals(context, { store, intake, relay });
+    serveProposals(context, { store, intake, relay, withdrawals });
 
     context.every(SECOND_MS, () => sweeper.runOnce(Date.now()));
+    context.every(SECOND_MS / 5, () => withdrawals.runOnce());
     context.every(SECOND_MS, () => relay.runOnce(Date.now()));
     context.every(MINUTE_MS, () =>
       store.eraseOldArguments(Date.now(), (workspace) =>
         argumentsDaysOf(context.models.get(RETENTIONS, workspace, workspace)),
       ),
     );
-    const handle = callEventHandler(context, { store, intake, announcer });
+    const handle = callEventHandler(context, { store, intake, announcer, withdrawals });
     context.onStop(await context.bus.calls.consume('approval', handle));
   },
 };

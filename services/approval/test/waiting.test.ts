@@ -12,7 +12,6 @@ import {
   removeConnection,
   resumeConnection,
   reviewTool,
-  updateAgent,
   updateConnectionPolicy,
   updateTool,
 } from '@toolgate/contracts';
@@ -101,7 +100,6 @@ describe('an approved call does not run if, while it waited,', () => {
   test.each([
     ['blocked', 'blocked', () => set('blocked', { mode: 'blocked' })],
     ['disabled', 'unknown_tool', () => set('disabled', { enabled: false })],
-    ['removed', 'unknown_tool', () => boss().run(removeConnection, { id: 'removed' })],
     ['narrowed', 'out_of_scope', () => set('narrowed', { agents: ['night'] })],
     ['reassigned', 'approval_void', () => set('reassigned', { approvers: ['deputy'] })],
   ])('its tool was %s', async (connection, code, change) => {
@@ -118,41 +116,44 @@ describe('an approved call does not run if, while it waited,', () => {
     expect(office.runsOf(connection)).toBe(0);
   });
 
-  test('its agent was switched off', async () => {
-    const { id } = await office.propose('night', { text: 'off' });
-    await boss().run(updateAgent, { id: 'night', enabled: false });
-    await boss().run(approve, { id });
-    expect(await hasEnded(id)).toBe('refused');
-    expect(office.runsOf('off')).toBe(0);
+  test('its connection was removed, which withdraws it', async () => {
+    const proposal = await office.propose('batch', { text: 'removed' }, 'removed__save_note');
+    await boss().run(removeConnection, { id: 'removed' });
+    expect((await office.outcome(proposal)).error).toMatchObject({
+      code: 'withdrawn',
+      why: expect.stringContaining('connection that this call is for was removed'),
+    });
+    await expect(boss().run(approve, { id: proposal.id })).rejects.toThrow('was withdrawn');
+    expect(office.runsOf('removed')).toBe(0);
   });
 
-  test.each(['removed and made again', 'given other credentials'])(
-    'its connection was %s; a retry is then asked afresh',
-    async (how) => {
-      const { toolgate, config, server } = office;
-      const apply = (...accounts: string[]) => {
-        const again = accounts.map((account) => ({
-          id: 'again',
-          mcp: { url: server.url, headers: { 'X-Account': account } },
-          tools: { '*': {} },
-        }));
-        const next = withSecrets({ ...config, connections: [...config.connections, ...again] });
-        return toolgate.as(toolgate.operatorKey).run(applyConfig, { config: next });
-      };
-      const propose = () => office.propose('batch', { text: how }, 'again__save_note');
-      await apply('sandbox');
-      const stale = await propose();
-      if (how === 'removed and made again') await apply();
-      await apply('live');
+  test.each([
+    ['removed and made again', 'withdrawn'],
+    ['given other credentials', 'approval_void'],
+  ])('its connection was %s; a retry is then asked afresh', async (how, code) => {
+    const { toolgate, config, server } = office;
+    const apply = (...accounts: string[]) => {
+      const again = accounts.map((account) => ({
+        id: 'again',
+        mcp: { url: server.url, headers: { 'X-Account': account } },
+        tools: { '*': {} },
+      }));
+      const next = withSecrets({ ...config, connections: [...config.connections, ...again] });
+      return toolgate.as(toolgate.operatorKey).run(applyConfig, { config: next });
+    };
+    const propose = () => office.propose('batch', { text: how }, 'again__save_note');
+    await apply('sandbox');
+    const stale = await propose();
+    if (how === 'removed and made again') await apply();
+    await apply('live');
 
-      const fresh = await propose();
-      await boss().run(approve, { id: stale.id });
-      expect((await office.outcome(stale)).error?.code).toBe('approval_void');
-      expect(office.runsOf(how)).toBe(0);
-      await boss().run(approve, { id: fresh.id });
-      expect((await office.outcome(fresh)).status).toBe('succeeded');
-    },
-  );
+    const fresh = await propose();
+    if (code === 'approval_void') await boss().run(approve, { id: stale.id });
+    expect((await office.outcome(stale)).error?.code).toBe(code);
+    expect(office.runsOf(how)).toBe(0);
+    await boss().run(approve, { id: fresh.id });
+    expect((await office.outcome(fresh)).status).toBe('succeeded');
+  });
 
   test('its agent was removed, and the next of that id knows nothing of it', async () => {
     const hire = async () =>
@@ -165,8 +166,8 @@ describe('an approved call does not run if, while it waited,', () => {
     await expect(next.run('calls.withdraw', { id: stale.id })).rejects.toThrow('There is no');
     const own = await next.call('notes__save_note', { text: 'inherited' });
     expect(own.status).toBe('awaiting_approval');
-    await boss().run(approve, { id: stale.approval.id });
-    expect(await hasEnded(stale.approval.id)).toBe('refused');
+    expect(await hasEnded(stale.approval.id)).toBe('declined');
+    await expect(boss().run(approve, { id: stale.approval.id })).rejects.toThrow('was withdrawn');
     expect(office.runsOf('inherited')).toBe(0);
   });
 

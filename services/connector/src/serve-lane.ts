@@ -1,18 +1,12 @@
-import {
-  CANCEL_TOPIC,
-  found,
-  syncConnection,
-  type Cancellation,
-  type Lane as LaneName,
-} from '@toolgate/contracts';
+import { found, syncConnection, type Lane as LaneName } from '@toolgate/contracts';
 import { waitAtMost, type Cleanup, type ServiceContext } from '@toolgate/service';
 import { startAdapters } from './adapter/start';
 import { serveReads } from './catalogue/serve-reads';
 import type { Keys } from './connection/keys';
 import { Lane } from './connection/lane';
-import { Cancellations } from './dispatch/cancellations';
 import type { Claims } from './dispatch/claims';
 import { Dispatcher } from './dispatch/dispatcher';
+import { Guard } from './dispatch/guard';
 import { startPaidCalls } from './monid/start';
 import { tryConnection } from './operations/store';
 import type { Sessions } from './session/start';
@@ -26,11 +20,14 @@ export async function serveLane(
   const lane = new Lane(context, keys, sessions, name);
   if (name === 'shared') await startAdapters(context, lane);
   const paid = name === 'shared' ? await startPaidCalls(context, lane) : undefined;
-  const cancellations = new Cancellations(context, lane);
-  const dispatcher = new Dispatcher(context, lane, claims, cancellations, paid);
-  const stopCancelling = context.bus.listen<Cancellation>(CANCEL_TOPIC, (hint) =>
-    cancellations.take(hint),
-  );
+  const cancellations = await context.bus
+    .followCancellations(({ workspace, id }) => lane.cancel(workspace, id))
+    .catch(async (error: unknown) => {
+      await lane.close();
+      throw error;
+    });
+  const guard = new Guard(context, lane, cancellations);
+  const dispatcher = new Dispatcher(context, lane, guard, claims, paid);
 
   const stopSyncing = context.serve(syncConnection[name], async ({ id, again }, { workspace }) => {
     const place = { workspace, id };
@@ -49,7 +46,7 @@ export async function serveLane(
       await dispatcher.dispatch(event.call, event.decision, body, isRedelivered);
     })
     .catch(async (error: unknown) => {
-      stopCancelling();
+      cancellations.stop();
       await stopSyncing();
       await lane.close();
       throw error;
@@ -62,7 +59,7 @@ export async function serveLane(
     await stopReading();
     const drained = drain();
     await waitAtMost(context.settings.drainMs, drained);
-    stopCancelling();
+    cancellations.stop();
     await lane.close();
     await drained;
   };

@@ -6,6 +6,7 @@ import {
   custodyOf,
   FORMER_AGENTS,
   FORMER_PEOPLE,
+  isAgentKey,
   mayUse,
   OPERATOR,
   PEOPLE,
@@ -125,7 +126,8 @@ export class Authenticator {
     if (kind === 'agent') {
       const custody = custodyOf(credential);
       const maker_since = removedAt(models, FORMER_PEOPLE, workspace, custody?.made_by);
-      const caller = { kind, id, workspace, custody, since, maker_since };
+      const key_id = isAgentKey(credential) ? credential.id : undefined;
+      const caller = { kind, id, workspace, key_id, custody, since, maker_since };
       return models.get(AGENTS, workspace, id) && caller;
     }
     const person = models.get(PEOPLE, workspace, id);

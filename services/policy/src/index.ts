@@ -1,6 +1,7 @@
 import {
   AUTONOMY,
   CONNECTION_POLICIES,
+  FORMER_KEYS,
   PERSONAL_MODES,
   pingPolicy,
   SECOND_MS,
@@ -22,6 +23,7 @@ import { serveExport } from './operations/export';
 import { serveForesight } from './operations/foresee';
 import { serveLookUps } from './operations/look-ups';
 import { servePersonalModes } from './operations/personal-modes';
+import { serveRecheck } from './operations/recheck';
 import { serveToolSettings } from './operations/tool-settings';
 import { serveReplay } from './replay/serve';
 import { Rulebook, RULEBOOK_KINDS } from './rulebook/rulebook';
@@ -35,7 +37,7 @@ export { judgeOffline, type OfflineJudge } from './replay/offline';
 export const policyService: Service = {
   name: 'policy',
   owns: [CONNECTION_POLICIES, TOOL_SETTINGS, PERSONAL_MODES, AUTONOMY, lastApplied('policy')],
-  reads: RULEBOOK_KINDS,
+  reads: [...RULEBOOK_KINDS, FORMER_KEYS],
 
   async start(context) {
     const rulebook = new Rulebook(context.models);
@@ -49,6 +51,7 @@ export const policyService: Service = {
 
     defineVersions(context);
     serveChecks(context, rulebook, limiter);
+    serveRecheck(context, rulebook);
     serveLookUps(context, rulebook, limiter);
     serveAgentTools(context, rulebook);
     serveStanding(context, rulebook);

@@ -4,6 +4,8 @@ import {
   APPROVED_DEADLINE_MS,
   FILE_CUSTODY,
   problem,
+  removalOf,
+  REMOVALS,
   REQUEST_FRESH_MS,
   SECOND_MS,
   type CallHeader,
@@ -45,7 +47,7 @@ function toDecision(
   verdict: Verdict,
   call: CallHeader,
   situation: Situation,
-  now: number,
+  { now, stamp }: { now: number; stamp: number },
 ): Decision {
   if (verdict.verdict === 'refuse') {
     const connection = situation.tool?.connection.id ?? situation.unreadConnection?.id;
@@ -57,7 +59,7 @@ function toDecision(
     const deadline = call.grant
       ? call.grant.at + APPROVED_DEADLINE_MS
       : call.received_at + tool.connection.timeout_seconds * SECOND_MS;
-    return { verdict: 'run', target, deadline };
+    return { verdict: 'run', target, deadline, stamp };
   }
   const lapse = personId === undefined ? 'unattended_lapse_seconds' : 'lapse_seconds';
   const expiresAt = now + workspace.approvals[lapse] * SECOND_MS;
@@ -130,6 +132,7 @@ export class Judge {
     if (!models.isCurrent(call.stamp)) await models.confirm();
 
     const now = Date.now();
+    const stamp = models.sequence;
     const { grant, workspace, custody = FILE_CUSTODY } = call;
     if (!grant && now - call.received_at > REQUEST_FRESH_MS) return this.tooLate(call);
 
@@ -139,6 +142,10 @@ export class Judge {
     const attempt: Attempt = { args, argumentsJson, now, approval, custody };
 
     let verdict = decide(situation, attempt);
+    if (verdict.verdict !== 'refuse') {
+      const removal = removalOf(models, call, verdict.situation.tool.connection.id);
+      if (removal) verdict = { verdict: 'refuse', error: REMOVALS[removal] };
+    }
     const earned = verdict.verdict === 'run' && !grant && grantFor(verdict.situation);
     if (earned && !(await this.watch.admits(call, earned, attempt))) {
       verdict = decide(withoutGrants(situation), attempt);
@@ -151,7 +158,7 @@ export class Judge {
     }
     const isRefused = verdict.verdict === 'refuse';
     return {
-      decision: toDecision(verdict, call, situation, now),
+      decision: toDecision(verdict, call, situation, { now, stamp }),
       hasWrongPerson: isRefused && !actsFor(situation),
       // An earlier check may have refused the call before its personal data was noticed.
       keepsArguments: !isRefused || forbiddenFields(situation, attempt).length === 0,

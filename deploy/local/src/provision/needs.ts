@@ -19,6 +19,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
     asks: ServiceName.options.map(everythingOf),
     neverAsks: Object.values(applyPart),
     feeds: ['policy'],
+    cancelsCalls: true,
     followsCalls: true,
   },
   workspace: {
@@ -57,12 +58,14 @@ export const NEEDS: Record<ServiceName, Needs> = {
     asks: [contracts.checkApproval, contracts.readCall, ...Object.values(contracts.stateAmountIn)],
     feeds: ['policy', 'approval'],
     takes: ['approval'],
+    followsCancellations: true,
   },
   connector: {
     collections: ['claims', 'documents', 'paid_runs', 'sessions', 'sign_in_attempts'],
     asks: [
       contracts.checkDocumentAccess,
       contracts.clearLookUp,
+      contracts.recheckCall,
       contracts.findLock,
       contracts.forgetConnection,
       contracts.getToolSetting,
@@ -70,6 +73,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
     ],
     feeds: ['shared', 'stdio', 'approval', 'billing'],
     takes: ['shared', 'stdio'],
+    followsCancellations: true,
   },
   billing: {
     collections: [
@@ -95,6 +99,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
       contracts.readCall,
       contracts.withdrawCall,
     ],
+    cancelsCalls: true,
     feeds: ['approval'],
   },
   audit: {

@@ -51,6 +51,8 @@ export type CallKey = z.infer<typeof CallKey>;
 export const CallHeader = CallKey.extend({
   agent: z.string(),
   person: z.string().optional(),
+  /** Of the agent's key. A connected app's call and a workflow's step have none. */
+  key_id: z.string().optional(),
   /** Only on a call that is made for a person. */
   custody: Custody.optional(),
   tool: z.string(),
@@ -84,6 +86,8 @@ export const Run = z.object({
   verdict: z.literal('run'),
   target: Target,
   deadline: Instant,
+  /** The last change of settings that policy had seen. After a later one, it is asked again. */
+  stamp: z.number().optional(),
   quoted_micros: Quoted,
 });
 export type Run = z.infer<typeof Run>;

@@ -10,13 +10,3 @@ export interface Progress {
 export function progressTopic(callId: string): string {
   return `progress.${callId}`;
 }
-
-/** From a gateway, which has seen that the call is its caller's own. */
-export interface Cancellation {
-  workspace: string;
-  id: string;
-  /** Unset when the client has only stopped waiting, which must not undo a person's approval. */
-  even_if_approved?: boolean;
-}
-
-export const CANCEL_TOPIC = 'cancel';

@@ -207,6 +207,21 @@ export const checkApproval = operation({
   output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
 });
 
+const StoredBody = z.object({ id: z.string(), sequences: z.array(z.number()), bytes: z.number() });
+
+export const recheckCall = operation({
+  name: 'policy.recheck-call',
+  summary: 'Say whether a call that was cleared may still be sent, without counting it again',
+  service,
+  input: z.strictObject({
+    call: CallHeader,
+    connection: z.string(),
+    body: z.union([z.string(), StoredBody]).optional(),
+  }),
+  output: z.object({ error: Problem.optional() }),
+  timeoutMs: 2000,
+});
+
 export const pingPolicy = operation({
   name: 'policy.ping',
   summary: 'Answer if calls can be decided',

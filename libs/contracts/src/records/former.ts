@@ -15,8 +15,24 @@ export const FORMER_CONNECTIONS = recordKind({
   schema: Former,
 });
 
-interface FormerRecords {
-  get(kind: RecordKind<Former>, workspace: string, id: string): Former | undefined;
+/** An agent's key that was revoked, or else replaced by a successor that took over its calls. */
+const FormerKey = Former.extend({ replaced_by: z.string().optional() });
+export type FormerKey = z.infer<typeof FormerKey>;
+
+/** By the key's id. A key that merely expired has none, and its calls stand. */
+export const FORMER_KEYS = recordKind({ name: 'former_key', owner, schema: FormerKey });
+
+export interface FormerRecords {
+  get<Value>(kind: RecordKind<Value>, workspace: string, id: string): Value | undefined;
+}
+
+export function isKeyRevoked(
+  records: FormerRecords,
+  workspace: string,
+  keyId: string | undefined,
+): boolean {
+  const former = keyId === undefined ? undefined : records.get(FORMER_KEYS, workspace, keyId);
+  return former !== undefined && former.replaced_by === undefined;
 }
 
 /** When the id was last given up, or 0 if it never was. What is no later than that is not its holder's. */

@@ -114,6 +114,11 @@ export const Credential = z.strictObject({
 });
 export type Credential = z.infer<typeof Credential>;
 
+/** A connected app's tokens come and go by the hour, so its calls are tied to the app alone. */
+export function isAgentKey({ holder, only_for }: Credential): boolean {
+  return holder.kind === 'agent' && only_for === undefined;
+}
+
 export function custodyOf({ id, made_by, successor_of }: Credential): Custody | undefined {
   return made_by === undefined ? undefined : { key: successor_of ?? id, made_by };
 }

@@ -13,20 +13,22 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import { neededAccountOf } from './account';
 import { checkEdit, type Edit } from './edit';
-import { statusAt, type Proposal } from './proposal';
+import { statusAt, whyWithdrawn, type Proposal } from './proposal';
 import { mayAnswer, type Queue } from './queue';
 import { afterRelays, type Relay } from './relay';
+import { assertNotStopped } from './stops';
 import type { ProposalStore } from './store';
+import { withdrawnAt, type Withdrawals } from './withdrawals';
 
 const ENDINGS: Partial<Record<ApprovalStatus, string>> = {
   approved: 'This proposal was already approved.',
   declined: 'This proposal was already declined.',
   lapsed: 'This proposal has lapsed.',
-  withdrawn: 'The agent withdrew this proposal.',
 };
 
 function assertPending(proposal: Proposal, now: number): void {
-  const why = ENDINGS[statusAt(proposal, now)];
+  const status = statusAt(proposal, now);
+  const why = status === 'withdrawn' ? whyWithdrawn(proposal) : ENDINGS[status];
   if (why !== undefined) throw new ToolgateError('already_answered', { why });
 }
 
@@ -37,10 +39,15 @@ export class Answers {
     private readonly store: ProposalStore,
     private readonly queue: Queue,
     private readonly relay: Relay,
+    private readonly withdrawals: Withdrawals,
   ) {}
 
   async approve(input: ParsedInputOf<typeof approve>, caller: Caller): Promise<Approval> {
     const proposal = await this.findAnswerable(input.id, caller);
+    if (await this.withdrawals.withdrawIfVoid(proposal)) {
+      assertPending(await this.queue.findVisible(input.id, caller), Date.now());
+    }
+    await assertNotStopped(this.context, this.store, proposal, caller);
     const account = neededAccountOf(this.context.models, proposal, caller.id);
     const edit =
       input.arguments && (await checkEdit(this.context, proposal, input.arguments, caller));
@@ -74,8 +81,7 @@ export class Answers {
   async withdraw(proposal: Proposal, caller: Caller): Promise<Approval> {
     const at = Date.now();
     assertPending(proposal, at);
-    const end = { call_status: 'declined', ended_at: at } as const;
-    const shown = await this.settle(proposal, { status: 'withdrawn', collected: true, ...end }, at);
+    const shown = await this.settle(proposal, withdrawnAt(at), at);
     if (mayCollect(caller, proposal.call)) return shown;
     const withheld = 'It was made for a person with another key.';
     return { ...shown, arguments: undefined, amount: undefined, summary: withheld, why: withheld };

@@ -5,21 +5,26 @@ import type { Announcer } from '../notification/announcer';
 import { hintChange } from './changes';
 import type { Arrival, Intake } from './intake';
 import type { ProposalStore } from './store';
+import type { Withdrawals } from './withdrawals';
 
 interface Parts {
   store: ProposalStore;
   intake: Intake;
   announcer: Announcer;
+  withdrawals: Withdrawals;
 }
 
 /** Makes a proposal of each call that must wait, and notes how an approved one ends. */
 export function callEventHandler(
   context: ServiceContext,
-  { store, intake, announcer }: Parts,
+  { store, intake, announcer, withdrawals }: Parts,
 ): (item: CallItem) => Promise<void> {
   async function propose(arrival: Arrival): Promise<void> {
     const admission = await intake.take(arrival);
     if (admission.as !== 'proposed') return;
+    // Only once it is stored, or a removal could slip between this check and the next sweep.
+    const proposal = await store.get(arrival.call.workspace, admission.approval_id);
+    if (proposal && (await withdrawals.withdrawIfVoid(proposal))) return;
     hintChange(context, arrival.call.workspace, admission.approval_id);
     await announcer.announceProposal(arrival.call.workspace, admission.approval_id);
   }

@@ -1,12 +1,15 @@
-import type {
-  Amount,
-  Answer,
-  ApprovalStatus,
-  CallHeader,
-  Cost,
-  FinalStatus,
-  Risk,
-  Target,
+import {
+  ERRORS,
+  REMOVALS,
+  type Amount,
+  type Answer,
+  type ApprovalStatus,
+  type CallHeader,
+  type Cost,
+  type FinalStatus,
+  type Removal,
+  type Risk,
+  type Target,
 } from '@toolgate/contracts';
 import { Schema } from '@toolgate/service';
 
@@ -44,6 +47,8 @@ export interface Proposal {
   answer?: Answer;
   /** The vendor's account that its approver had linked. */
   account?: string;
+  /** What was taken away, if that is why it was withdrawn. */
+  removal?: Removal;
   call_status?: FinalStatus;
   ended_at?: number;
   /** When to publish what follows from the status, until that is seen to have had its effect. */
@@ -68,6 +73,11 @@ export function argumentsId({ _id }: Pick<Proposal, '_id'>, version: Version): s
 /** A proposal lapses on time, whether or not the sweeper has come by. */
 export function statusAt({ status, expires_at }: Proposal, now: number): ApprovalStatus {
   return status === 'pending' && expires_at <= now ? 'lapsed' : status;
+}
+
+/** Tells the agent, and whoever comes to answer, why a proposal was withdrawn. */
+export function whyWithdrawn({ removal }: Proposal): string {
+  return removal ? `${REMOVALS[removal].why} Its proposal was withdrawn.` : ERRORS.withdrawn.why;
 }
 
 export const QUEUE_INDEX = { workspace: 1, answerers: 1, status: 1, _id: -1 } as const;
@@ -95,6 +105,7 @@ export function proposalSchema(): Schema<Proposal> {
     expires_at: Number,
     answer: Object,
     account: String,
+    removal: String,
     call_status: String,
     ended_at: Number,
     not_before: Number,

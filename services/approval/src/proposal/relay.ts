@@ -10,7 +10,7 @@ import {
 import { digestArguments, type ServiceContext } from '@toolgate/service';
 import { hintChange } from './changes';
 import { grantOf } from './grant';
-import { argumentsId, type Proposal } from './proposal';
+import { argumentsId, whyWithdrawn, type Proposal } from './proposal';
 import { intoSlices } from './slices';
 import { ROUND_SIZE, type ProposalStore } from './store';
 
@@ -33,9 +33,12 @@ const ALTERED: Ending = {
   }),
 };
 
-function endingOf({ status, answer }: Proposal): Ending {
+function endingOf(proposal: Proposal): Ending {
+  const { status, answer } = proposal;
   if (status === 'lapsed') return { status: 'expired', error: problem('lapsed') };
-  if (status === 'withdrawn') return { status: 'declined', error: problem('withdrawn') };
+  if (status === 'withdrawn') {
+    return { status: 'declined', error: problem('withdrawn', { why: whyWithdrawn(proposal) }) };
+  }
   const why = answer?.reason ? `A person declined this call: ${answer.reason}` : undefined;
   return { status: 'declined', error: problem('declined', { why }), answer };
 }

@@ -16,16 +16,19 @@ import { Queue } from './queue';
 import type { Relay } from './relay';
 import type { ProposalStore } from './store';
 import { serveWaitingCalls } from './waiting-calls';
+import type { Withdrawals } from './withdrawals';
 
 interface Parts {
   store: ProposalStore;
   intake: Intake;
   relay: Relay;
+  withdrawals: Withdrawals;
 }
 
-export function serveProposals(context: ServiceContext, { store, intake, relay }: Parts): void {
+export function serveProposals(context: ServiceContext, parts: Parts): void {
+  const { store, intake, relay, withdrawals } = parts;
   const queue = new Queue(store, context.models, context.settings.publicUrl);
-  const answers = new Answers(context, store, queue, relay);
+  const answers = new Answers(context, store, queue, relay, withdrawals);
 
   serveChanges(context, store, queue);
   serveWaitingCalls(context, store);

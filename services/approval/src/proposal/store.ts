@@ -183,6 +183,13 @@ export class ProposalStore {
     });
   }
 
+  everyPendingIn(workspace: string, now: number): AsyncIterable<Proposal> {
+    return this.proposals
+      .find({ workspace, status: 'pending', expires_at: { $gt: now } })
+      .lean()
+      .cursor();
+  }
+
   findOverdue(now: number): Promise<Proposal[]> {
     const overdue = { status: 'pending', expires_at: { $lte: now } } as const;
     return this.proposals.find(overdue).limit(ROUND_SIZE).lean();

@@ -4,6 +4,7 @@ import { messageOf, notSent, tooLarge, type Failure } from '../upstream/mcp/fail
 import { Endpoint, type ResponseHeaders } from '../upstream/mcp/http/endpoint';
 import { failureOfConnection, failureOfStatus } from '../upstream/mcp/http/http-failure';
 import { MAX_RESULT_BYTES } from '../upstream/mcp/limits';
+import { STOPPED, type UpstreamCall } from '../upstream/upstream';
 import { CallFailure, rejected } from './answers';
 import type { Credentials } from './credentials';
 
@@ -35,11 +36,13 @@ export interface HttpRequest {
 }
 
 /** What the requests of one call share. */
-export interface CallScope {
+export interface CallScope extends Pick<UpstreamCall, 'mayLeave'> {
   /** Whose sign-in to use. By default, the one that the tools are listed with. */
   account?: string;
   /** By default, 15 seconds from now. */
   deadline?: number;
+  /** Set by the client once it has sent a request. */
+  hasLeft?: boolean;
   /** Set by the client once a request other than GET or HEAD has succeeded. */
   hasChanged?: boolean;
 }
@@ -104,6 +107,8 @@ export class HttpClient {
       ...inLowerCase(request.headers),
       ...(await this.ownHeaders(scope.account)),
     };
+    await assertMayLeave(method, scope);
+    scope.hasLeft = true;
     const body = json === undefined ? request.body : stringifyExact(json);
     let reply = await exchange(this.endpoint, { ...request, path, headers, body }, deadline);
     if (reply.status === 401) this.credentials?.refused(scope.account, headers);
@@ -160,6 +165,12 @@ export class HttpClient {
       },
     };
   }
+}
+
+/** An adapter may wait for a token or a turn, or read before it writes. A begun change is finished. */
+async function assertMayLeave(method: string, scope: CallScope): Promise<void> {
+  const isUnderWay = method === 'GET' ? scope.hasLeft : scope.hasChanged;
+  if (!isUnderWay && (await scope.mayLeave?.()) === false) throw new CallFailure(STOPPED);
 }
 
 function inLowerCase(headers: Record<string, string> = {}): Record<string, string> {

@@ -4,6 +4,7 @@ import type { Upstream } from '../upstream/upstream';
 export class InFlight {
   private readonly counts = new Map<Upstream, number>();
   private readonly retired = new Set<Upstream>();
+  private onNone?: () => void;
 
   has(upstream: Upstream): boolean {
     return (this.counts.get(upstream) ?? 0) > 0;
@@ -18,6 +19,12 @@ export class InFlight {
     if (left > 0) return void this.counts.set(upstream, left);
     this.counts.delete(upstream);
     if (this.retired.delete(upstream)) void upstream.close();
+    if (this.counts.size === 0) this.onNone?.();
+  }
+
+  /** For the one who closes the link. Each call ends within its time-out. */
+  async untilNone(): Promise<void> {
+    if (this.counts.size > 0) await new Promise<void>((resolve) => (this.onNone = resolve));
   }
 
   async retire(upstream: Upstream): Promise<void> {

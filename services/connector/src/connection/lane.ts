@@ -16,7 +16,8 @@ const keyOf = ({ workspace, id }: Place): string => `${workspace}/${id}`;
 /** Holds a link to each connection of one lane, for as long as it is open. */
 export class Lane {
   private readonly links = new Map<string, Link>();
-  private readonly closings = new Set<Promise<void>>();
+  /** Those of removed or replaced connections, each until its last call has ended. */
+  private readonly closings = new Map<Link, Promise<void>>();
   private readonly watches: (() => void)[];
   isClosed = false;
 
@@ -55,11 +56,18 @@ export class Lane {
     return lane === this.name ? undefined : lane;
   }
 
+  /** Ends a free read that is in flight on one of the workspace's connections. */
+  cancel(workspace: string, callId: string): void {
+    for (const id of this.context.models.list(CONNECTIONS, workspace).keys()) {
+      this.linkTo({ workspace, id })?.cancel(callId);
+    }
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     for (const stopWatching of this.watches) stopWatching();
     for (const key of this.links.keys()) this.retire(key);
-    await Promise.all(this.closings);
+    await Promise.all([...this.closings].flatMap(([link, closing]) => [link.close(), closing]));
   }
 
   private follow(place: Place, connection: Connection | undefined): void {
@@ -71,10 +79,11 @@ export class Lane {
   }
 
   private retire(key: string): void {
-    const closing = this.links.get(key)?.close();
+    const link = this.links.get(key);
+    if (link === undefined) return;
     this.links.delete(key);
-    if (closing === undefined) return;
-    this.closings.add(closing);
-    void closing.finally(() => this.closings.delete(closing));
+    const closing = link.closeWhenIdle();
+    this.closings.set(link, closing);
+    void closing.finally(() => this.closings.delete(link));
   }
 }

@@ -82,6 +82,10 @@ export class Link {
     void this.sync();
   }
 
+  get isClosing(): boolean {
+    return this.closing.signal.aborted;
+  }
+
   /** Connects if need be, and reads the tools. It never fails: the outcome goes on record. */
   sync(): Promise<void> {
     this.syncing = this.syncOnce();
@@ -100,7 +104,9 @@ export class Link {
     let answer = await upstream.call(call);
     if (answer.kind !== 'result') answer = await this.recover(upstream, call, answer, retryUntil);
     this.inFlight.ended(upstream);
-    if (this.closing.signal.aborted || this.accounts?.isActive(call.account) === false) {
+    // None of these says anything of the server's health.
+    const isStopped = answer.kind === 'not_sent' && answer.isStopped;
+    if (isStopped || this.isClosing || this.accounts?.isActive(call.account) === false) {
       return answer;
     }
 
@@ -120,6 +126,11 @@ export class Link {
     await sleep(ms, undefined, { signal: this.closing.signal }).catch(() => undefined);
   }
 
+  /** Ends a free read that is in flight. */
+  cancel(callId: string): void {
+    this.opened?.bare.cancel?.(callId);
+  }
+
   signInChanged(account: string): void {
     if (this.accounts?.mode === 'shared') this.isOutdated = true;
     this.opened?.bare.accountChanged?.(account);
@@ -134,13 +145,27 @@ export class Link {
     void this.sync();
   }
 
+  /** Takes no more calls, and closes once those in flight have ended. */
+  async closeWhenIdle(): Promise<void> {
+    this.refuseCalls();
+    await this.inFlight.untilNone();
+    await this.close();
+  }
+
+  /** Calls in flight end as `lost`. */
   async close(): Promise<void> {
-    this.closing.abort();
-    clearTimeout(this.timer);
+    this.refuseCalls();
     await this.drop();
     // An attempt that was under way may have got through after all.
     await this.syncing;
     await Promise.all([this.drop(), this.inFlight.closeRetired()]);
+  }
+
+  private refuseCalls(): void {
+    this.closing.abort();
+    clearTimeout(this.timer);
+    this.upstream = undefined;
+    this.slots.emptyQueue();
   }
 
   private async recover(
@@ -162,6 +187,7 @@ export class Link {
     if (pauseMs === undefined || Date.now() + pauseMs >= retryUntil) return failure;
 
     await this.wait(pauseMs);
+    if ((await call.mayLeave?.()) === false) return failure;
     const isBarred =
       accounts?.isActive(call.account) === false ||
       quiet.msLeft(call.account, Date.now()) > CLOCK_SLACK_MS;
@@ -173,7 +199,7 @@ export class Link {
   }
 
   private readonly syncOnce = coalesce(async (): Promise<void> => {
-    if (this.closing.signal.aborted) return;
+    if (this.isClosing) return;
     const run = this.syncing;
     let isWell = false;
     try {
@@ -212,13 +238,13 @@ export class Link {
       // A server that is busy with a long call may be slow to list, and is better left to finish.
       if (this.opened && this.inFlight.has(this.opened)) return false;
       await this.drop();
-      if (!this.closing.signal.aborted) await this.fail((error as Error).message);
+      if (!this.isClosing) await this.fail((error as Error).message);
       return false;
     }
     const { workspace, id } = this.place;
     const app = appNamed(this.context.models.get(CONNECTIONS, workspace, id)?.app);
     await this.health.listed(toTools(id, definitions, this.opened, app), this.opened?.keepsState);
-    this.upstream = this.opened;
+    this.upstream = this.isClosing ? undefined : this.opened;
     return this.upstream !== undefined;
   }
 
@@ -291,6 +317,6 @@ export class Link {
 
   private syncIn(delayMs: number): void {
     clearTimeout(this.timer);
-    if (!this.closing.signal.aborted) this.timer = setTimeout(() => void this.sync(), delayMs);
+    if (!this.isClosing) this.timer = setTimeout(() => void this.sync(), delayMs);
   }
 }

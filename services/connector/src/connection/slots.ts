@@ -1,41 +1,46 @@
-export type SlotOutcome = 'taken' | 'busy' | 'expired';
+export type SlotOutcome = 'taken' | 'busy' | 'expired' | 'left';
 
 /** Bounds one connection's calls, so that a slow server ties up nothing but its own queue. */
 export class Slots {
   inUse = 0;
-  private readonly queue = new Set<() => void>();
+  /** In the order of their coming, each waiter with what ends its wait. */
+  private readonly queue = new Map<object, (outcome: SlotOutcome) => void>();
 
   constructor(
     private readonly size: number,
     private readonly maxQueued: number,
   ) {}
 
-  take(deadline: number): SlotOutcome | Promise<SlotOutcome> {
+  /** `waiter` names the place in the queue, for `leave`. */
+  take(deadline: number, waiter: object = {}): SlotOutcome | Promise<SlotOutcome> {
     if (this.inUse < this.size) {
       this.inUse += 1;
       return 'taken';
     }
     if (this.queue.size >= this.maxQueued) return 'busy';
     return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        this.queue.delete(admit);
-        resolve('expired');
-      }, deadline - Date.now());
-      const admit = (): void => {
+      const end = (outcome: SlotOutcome): void => {
         clearTimeout(timer);
-        resolve('taken');
+        this.queue.delete(waiter);
+        resolve(outcome);
       };
-      this.queue.add(admit);
+      const timer = setTimeout(end, deadline - Date.now(), 'expired');
+      this.queue.set(waiter, end);
     });
   }
 
+  /** Does nothing if the wait has already ended. */
+  leave(waiter: object): void {
+    this.queue.get(waiter)?.('left');
+  }
+
+  emptyQueue(): void {
+    for (const end of this.queue.values()) end('left');
+  }
+
   release(): void {
-    const [next] = this.queue;
-    if (next === undefined) {
-      this.inUse -= 1;
-      return;
-    }
-    this.queue.delete(next);
-    next();
+    const [endNextWait] = this.queue.values();
+    if (endNextWait) endNextWait('taken');
+    else this.inUse -= 1;
   }
 }

@@ -8,6 +8,7 @@ import {
   type Problem,
   type ProblemDetails,
 } from '@toolgate/contracts';
+import type { Link } from '../connection/link';
 import type { UpstreamAnswer } from '../upstream/upstream';
 
 export interface Outcome {
@@ -22,6 +23,15 @@ export interface Outcome {
 export function unsent(code: ErrorCode, details?: ProblemDetails): Outcome {
   const error = problem(code, details);
   return { status: statusOfRefusal(error), error };
+}
+
+/** For a call whose link is down, or was closed while the call waited. */
+export function withoutLink(link: Link | undefined): Outcome {
+  if (!link?.isClosing) return unsent('connection_down');
+  return unsent('connection_down', {
+    why: 'The connection’s set-up was replaced while this call was queued.',
+    next_step: 'Call again if it is still needed.',
+  });
 }
 
 /** A read has no claim, so nothing shows whether the connector that had it before sent it. */

@@ -49,6 +49,8 @@ export interface UpstreamCall {
   timeoutMs: number;
   /** Set for a free read. Anything else that has left is seen to its end. */
   mayCancel?: boolean;
+  /** Whoever makes the call wait, or sends it again, asks this first. If false, answer `STOPPED`. */
+  mayLeave?: () => Promise<boolean>;
   /** Set only if the caller asked for progress. */
   onProgress?: (report: Progress) => void;
 }
@@ -70,13 +72,20 @@ export type UpstreamAnswer =
   /** A healthy server began the call, and answered that it could not finish it. */
   | ({ kind: 'errored'; detail: string } & HttpRefusal)
   /** Nothing left, for certain. */
-  | { kind: 'not_sent'; detail: string }
+  | { kind: 'not_sent'; detail: string; isStopped?: true }
   /** The request may have been acted on, and no usable answer came. */
   | ({
       kind: 'lost';
       cause: 'timeout' | 'broken' | 'too_large' | 'cancelled';
       detail: string;
     } & HttpRefusal);
+
+/** The answer for a call that may no longer leave. */
+export const STOPPED = {
+  kind: 'not_sent',
+  detail: 'The call was stopped before it left.',
+  isStopped: true,
+} satisfies UpstreamAnswer;
 
 export interface UpstreamEvents {
   toolsChanged(): void;

@@ -105,3 +105,21 @@ test('a pattern takes in only the hosts below it', () => {
   ];
   expect(hosts.filter((host) => isBoundTo(['*.example.com'], host))).toEqual(['api.example.com']);
 });
+
+test('a call that is stopped sends no first request, and no change after its reads', async () => {
+  let isAllowed = true;
+  const scope = () => ({ mayLeave: async () => isAllowed });
+  const [reading, changing] = [scope(), scope()];
+  const post = { method: 'POST', path: '/200' };
+  await client.request({ path: '/200' }, reading);
+  await client.request(post, changing);
+  isAllowed = false;
+  const before = server.heard.length;
+
+  const stopped = { kind: 'not_sent', isStopped: true };
+  expect(await failureOf(client.request({ path: '/200' }, scope()))).toMatchObject(stopped);
+  expect(await failureOf(client.request(post, reading))).toMatchObject(stopped);
+  expect(server.heard).toHaveLength(before);
+  // A change of several requests is not left half made.
+  expect((await client.request(post, changing)).status).toBe(200);
+});

@@ -1,11 +1,4 @@
-import {
-  CANCEL_TOPIC,
-  hasEnded,
-  ToolgateError,
-  withdrawCall,
-  type Caller,
-  type Cancellation,
-} from '@toolgate/contracts';
+import { hasEnded, ToolgateError, withdrawCall, type Caller } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from './call-reply';
 import type { Desk } from './desk';
@@ -14,8 +7,10 @@ import type { Desk } from './desk';
 const SETTLE_SECONDS = 1;
 
 /** For a call whose client has stopped waiting. A proposal stays, and runs if it is approved. */
-export function abandonCall({ bus }: ServiceContext, { workspace }: Caller, id: string): void {
-  bus.broadcast(CANCEL_TOPIC, { workspace, id } satisfies Cancellation);
+export function abandonCall({ bus, log }: ServiceContext, { workspace }: Caller, id: string): void {
+  bus.cancel({ workspace, id }).catch((err: unknown) => {
+    log.warn({ err, call_id: id }, 'A cancellation could not be stored');
+  });
 }
 
 /**
@@ -32,8 +27,7 @@ export async function stopCall(
   if (hasEnded(before.call.status)) return before;
 
   const { id } = before.call;
-  const cancellation: Cancellation = { workspace: caller.workspace, id, even_if_approved: true };
-  context.bus.broadcast(CANCEL_TOPIC, cancellation);
+  await context.bus.cancel({ workspace: caller.workspace, id, even_if_approved: true });
   const after = await desk.read(caller, { id, wait: SETTLE_SECONDS, stop_at_approval: true });
   if (after.call.status !== 'awaiting_approval') return after;
 

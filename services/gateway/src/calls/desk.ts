@@ -104,6 +104,7 @@ export class Desk {
       tracestate: span.tracestate,
       agent,
       person,
+      key_id: caller.key_id,
       custody: person === undefined ? undefined : caller.custody,
       tool: request.tool,
       door: placing.door,

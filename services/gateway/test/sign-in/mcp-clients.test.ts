@@ -71,9 +71,9 @@ async function getCode(client_id: string, at = browser, ticks = 'permission=read
   };
 }
 
-async function connect(at = browser) {
+async function connect(at = browser, ticks?: string) {
   const { client_id } = await register();
-  const tokens = await askForTokens({ client_id, ...(await getCode(client_id, at)) });
+  const tokens = await askForTokens({ client_id, ...(await getCode(client_id, at, ticks)) });
   const refresh = (refresh_token = tokens.refresh_token, replica = 1) =>
     askForTokens({ client_id, grant_type: 'refresh_token', refresh_token }, replica);
   return { client_id, refresh, ...tokens };
@@ -160,6 +160,24 @@ test('a token counts only at /mcp, and ends when its own person revokes it', asy
   await firm.as('chief').run(revokeConnectedApp, { id });
   expect(await works(access_token)).toBe(false);
   expect(await refresh()).toMatchObject({ error: 'invalid_grant' });
+});
+
+test('an app’s proposal outlives its tokens, and is withdrawn when the app is revoked', async () => {
+  const { access_token: token, refresh, client_id } = await connect(browser, 'permission=write');
+  const params = { name: 'notes__save_note', arguments: { text: 'Hello' } };
+  const body = { jsonrpc: '2.0', id: 1, method: 'tools/call', params };
+  const headers = { accept: 'application/json, text/event-stream' };
+  await toolgate.fetch('/mcp', { token, body, headers });
+  let latest;
+  for (let count = 0; count < 3; count += 1) latest = await refresh(latest?.refresh_token);
+  await waitFor(async () => !(await works(token)));
+
+  const chief = firm.as('chief');
+  const proposals = async (status) => (await chief.run('approvals.list', { status })).items;
+  expect(await proposals('pending')).toHaveLength(1);
+  const { items } = await chief.run(listConnectedApps, {});
+  await chief.run(revokeConnectedApp, { id: items.find((app) => app.client_id === client_id).id });
+  await waitFor(async () => (await proposals('withdrawn')).length === 1);
 });
 
 test('refresh tokens rotate, and one that is used again disconnects the app', async () => {

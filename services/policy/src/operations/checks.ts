@@ -7,25 +7,21 @@ import {
   found,
   isOthers,
   personOfCall,
-  quoteCall,
   stringifyExact,
-  SYSTEM,
   type Caller,
   type CallRequest,
   type CheckOutcome,
   type Explanation,
   type JsonObject,
-  type OutputOf,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
-import type { Attempt, KnownSituation, Situation } from '../decision/situation';
+import type { Attempt, Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
-
-type Quote = OutputOf<typeof quoteCall>;
+import { quoteFor } from './quote';
 
 /** Read back from text, as a real call's arguments are. */
 function asReceived(given: JsonObject): Pick<Attempt, 'args' | 'argumentsJson'> {
@@ -43,16 +39,6 @@ function afterAnyPause(situation: Situation): Situation {
 
 /** Serves the dry runs, which decide a call and have no effect. */
 export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter: Limiter): void {
-  /** Undefined for a tool that is free. */
-  async function quoteFor(
-    { workspace, agent, tool }: KnownSituation,
-    given: JsonObject,
-  ): Promise<Quote | undefined> {
-    if (!tool.paid) return undefined;
-    const asked = { agent: agent.id, endpoint_id: tool.paid.id, arguments: given };
-    return context.ask(quoteCall, { ...SYSTEM, workspace: workspace.id }, asked);
-  }
-
   async function explain(
     caller: Caller,
     agentId: string,
@@ -75,7 +61,7 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
     }
     if (verdict.verdict === 'refuse') return { verdict: 'refuse', checks, error: verdict.error };
 
-    const quote = await quoteFor(verdict.situation, given);
+    const quote = await quoteFor(context, verdict.situation, given);
     if (quote === undefined) return { verdict: verdict.verdict, checks };
     const outcome = quote.error ? 'refuse' : 'pass';
     checks.push({ check: 'price', outcome, setting: 'monid', why: quote.error?.why });
@@ -95,6 +81,6 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
       custody: call.custody ?? FILE_CUSTODY,
     });
     if (verdict.verdict === 'refuse') return { error: verdict.error };
-    return (await quoteFor(verdict.situation, given)) ?? {};
+    return (await quoteFor(context, verdict.situation, given)) ?? {};
   });
 }

@@ -106,6 +106,8 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
       throw new ToolgateError('conflict', { why: 'The run has already ended.' });
     }
     wake();
+    // Its step may be queued in the connector, under a call's id that the run has yet to learn.
+    await context.bus.cancel({ workspace: caller.workspace, id, even_if_approved: true });
     await context.records.change(caller, async (change) => {
       change.note(caller.workspace, { action: 'workflow.run_cancelled', target: id });
     });

@@ -1,9 +1,11 @@
 import {
   AGENTS,
   CREDENTIALS,
+  isAgentKey,
   PEOPLE,
   ToolgateError,
   type Config,
+  type Credential,
   type Issued,
 } from '@toolgate/contracts';
 import { lastApplied, sha256, takeDifferences, type Change } from '@toolgate/service';
@@ -57,9 +59,14 @@ export async function applyGivenSecrets(
   if (differences.length === 0) return;
 
   // All old ones go first, so that a secret can pass from one holder to another.
+  const writtenDown = new Map<string, Credential>();
   for (const { was, now } of differences) {
-    const { holder } = (now ?? was) as Given;
-    await ringOf(holder).revoke(({ source, hash }) => source === 'file' || hash === now?.hash);
+    const ring = ringOf(((now ?? was) as Given).holder);
+    // A key that is in use, and is only now written into the file, is not revoked by that.
+    const same = ring.credentials.find(({ hash }) => hash === now?.hash);
+    if (same && isAgentKey(same)) writtenDown.set(same.hash, same);
+    await ring.remove((credential) => credential === same);
+    await ring.revoke(({ source }) => source === 'file');
   }
 
   const isPresent = await presenceIn(change, workspace);
@@ -69,7 +76,9 @@ export async function applyGivenSecrets(
     if (now === undefined || !isPresent(now.holder)) continue;
     if (inUse.has(now.hash)) throw secretInUse(now.holder);
     inUse.add(now.hash);
-    await ringOf(now.holder).add(now.hash, { source: 'file' });
+    const id = await ringOf(now.holder).add(now.hash, { source: 'file' });
+    const same = writtenDown.get(now.hash);
+    if (same) await ringOf(now.holder).handOver(same, id);
   }
 }
 

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { newId } from '@toolgate/bus';
-import { CREDENTIALS, type Credential, type Issued } from '@toolgate/contracts';
+import { CREDENTIALS, isAgentKey, type Credential, type Issued } from '@toolgate/contracts';
 import { sha256, type Change, type RecordReader } from '@toolgate/service';
+import { hasExpired } from '../rules/expiry';
+import { noteReplaced, noteRevoked } from './former-keys';
 
 export type Holder = Credential['holder'];
 export type Terms = Pick<
@@ -89,10 +91,26 @@ export class Keyring {
     return changed;
   }
 
+  /** An agent's key takes its unsent calls and its proposals with it. */
   async revoke(matches: (credential: Credential) => boolean = () => true): Promise<void> {
+    const { change, workspace } = this;
+    const revoked = this.credentials.filter(matches);
+    await this.remove(matches);
+    for (const { id } of revoked.filter(isAgentKey)) {
+      await noteRevoked(change, { workspace, id }, (keyId) => this.works(keyId));
+    }
+  }
+
+  /** For credentials that have expired or are replaced. The calls that were made with them stand. */
+  async remove(matches: (credential: Credential) => boolean): Promise<void> {
     for (const { id } of this.credentials.filter(matches)) {
       await this.write(id, undefined, 'revoked');
     }
+  }
+
+  /** Has a key's open calls stand or fall with its successor. */
+  handOver({ id }: Credential, successorId: string): Promise<void> {
+    return noteReplaced(this.change, { workspace: this.workspace, id }, successorId);
   }
 
   /** Of the credentials that match, revokes all but the `count` newest. */
@@ -102,6 +120,11 @@ export class Keyring {
       .sort((a, b) => b.created_at.localeCompare(a.created_at));
     const older = new Set(newestFirst.slice(count));
     await this.revoke((credential) => older.has(credential));
+  }
+
+  private works(id: string): boolean {
+    const credential = this.byId.get(id);
+    return credential !== undefined && !hasExpired(credential, Date.now());
   }
 
   private async write(id: string, after: Credential | undefined, verb: string): Promise<void> {

@@ -42,11 +42,7 @@ function findKey(keys: Pick<Keyring, 'credentials'>, keyId: string): Credential 
   return found(key, 'key of this agent with that id');
 }
 
-/**
- * Whoever shows a working key has its results and consents already, so its successor may too. It
- * has the same source, so that the successor of the file's key ends when the file replaces that.
- */
-function termsOfSuccessor(keys: Keyring, secret: string, nowMs: number): Terms {
+function findWorkingKey(keys: Keyring, secret: string, nowMs: number): Credential {
   const hash = sha256(secret);
   const current = keys.credentials.find((key) => key.hash === hash && !hasExpired(key, nowMs));
   if (current === undefined) {
@@ -55,13 +51,21 @@ function termsOfSuccessor(keys: Keyring, secret: string, nowMs: number): Terms {
       next_step: 'Give the key that the agent uses now, or leave it out.',
     });
   }
+  return current;
+}
+
+/**
+ * Whoever shows a working key has its results and consents already, so its successor may too. It
+ * has the same source, so that the successor of the file's key ends when the file replaces that.
+ */
+function termsOfSuccessor(current: Credential): Terms {
   const custody = custodyOf(current);
   return { source: current.source, made_by: custody?.made_by, successor_of: custody?.key };
 }
 
 async function addKey(keys: Keyring, terms: Terms, nowMs: number): Promise<Issued> {
   refusePastExpiry(terms.expires_at, nowMs);
-  await keys.revoke((key) => hasExpired(key, nowMs));
+  await keys.remove((key) => hasExpired(key, nowMs));
   if (keys.credentials.length >= MAX_KEYS_PER_AGENT) {
     throw new ToolgateError('conflict', {
       why: `An agent can have ${MAX_KEYS_PER_AGENT} working keys at most.`,
@@ -113,12 +117,19 @@ export function serveKeys(context: ServiceContext): void {
 
   serve(rotateKey, ({ id, expires_at, grace_seconds, current_key }, caller) =>
     changeKeys(caller, id, async (keys, nowMs) => {
-      const terms: Terms =
-        current_key === undefined
-          ? { source: 'api', made_by: caller.id }
-          : termsOfSuccessor(keys, current_key, nowMs);
+      const current =
+        current_key === undefined ? undefined : findWorkingKey(keys, current_key, nowMs);
+      const terms: Terms = current
+        ? termsOfSuccessor(current)
+        : { source: 'api', made_by: caller.id };
+      // A planned rotation must not revoke the key that it replaces, nor those that only expired.
+      if (current && grace_seconds === 0) {
+        await keys.remove((key) => key === current || hasExpired(key, nowMs));
+      }
       await endKeys(keys, grace_seconds * SECOND_MS, nowMs);
-      return addKey(keys, { expires_at, ...terms }, nowMs);
+      const issued = await addKey(keys, { expires_at, ...terms }, nowMs);
+      if (current) await keys.handOver(current, issued.id);
+      return issued;
     }),
   );
 

@@ -1,3 +1,4 @@
+import { STOPPED } from '../../upstream';
 import { lost, messageOf, type Failure } from '../failure';
 import type { HttpTarget } from '../target';
 import type { Outgoing, Subscription, Wire, WireListener } from '../wire';
@@ -86,7 +87,13 @@ export class StreamableWire implements Wire {
   }
 
   private postOnceRenewed(message: Outgoing, mayRenew: boolean): void {
-    if (this.renewal) void this.renewal.then(() => this.post(message, mayRenew));
+    if (this.renewal) void this.renewal.then(() => this.postUnlessStopped(message, mayRenew));
+    else this.post(message, mayRenew);
+  }
+
+  private async postUnlessStopped(message: Outgoing, mayRenew: boolean): Promise<void> {
+    const { call } = message.draft;
+    if (call?.mayLeave && !(await call.mayLeave())) this.listener.failed(message, STOPPED);
     else this.post(message, mayRenew);
   }
 

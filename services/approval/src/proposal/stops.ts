@@ -1,0 +1,55 @@
+import {
+  checkApproval,
+  parseExact,
+  SECOND_MS,
+  SYSTEM,
+  ToolgateError,
+  type Caller,
+  type ErrorCode,
+  type JsonObject,
+  type Problem,
+} from '@toolgate/contracts';
+import { agentOffProblem, waitAtMost, type ServiceContext } from '@toolgate/service';
+import { grantOf } from './grant';
+import { argumentsId, type Proposal } from './proposal';
+import type { ProposalStore } from './store';
+
+/** These hold calls up for a time, and say nothing against the proposal itself. */
+const PASSING: ErrorCode[] = ['agent_off', 'email_paused', 'connection_down', 'endpoint_paused'];
+
+/** An approval does not depend on policy being up, since the call is checked again anyway. */
+const POLICY_WAIT_MS = 2 * SECOND_MS;
+
+async function askPolicy(
+  context: ServiceContext,
+  store: ProposalStore,
+  proposal: Proposal,
+  approver: Caller,
+): Promise<Problem | undefined> {
+  const { call, workspace } = proposal;
+  const id = argumentsId(proposal, 'proposed');
+  const json = (await store.readArguments([id])).get(id);
+  if (json === undefined) return undefined;
+  const grant = grantOf(proposal, { by: approver.id, at: Date.now() });
+  const asked = { call, grant, arguments: parseExact(json) as JsonObject };
+  const asking = context.ask(checkApproval, { ...SYSTEM, workspace }, asked).catch(() => undefined);
+  return (await waitAtMost(POLICY_WAIT_MS, asking))?.error;
+}
+
+/** Turns an approval down while the call would only be refused, so that the proposal is not used up. */
+export async function assertNotStopped(
+  context: ServiceContext,
+  store: ProposalStore,
+  proposal: Proposal,
+  approver: Caller,
+): Promise<void> {
+  const { workspace, agent } = proposal.call;
+  const stop =
+    agentOffProblem(context.models, workspace, agent) ??
+    (await askPolicy(context, store, proposal, approver));
+  if (stop === undefined || !PASSING.includes(stop.code)) return;
+  throw new ToolgateError(stop.code, {
+    why: `${stop.why} The proposal is still pending.`,
+    next_step: 'Approve it again once that is over, or decline it.',
+  });
+}

@@ -1,0 +1,80 @@
+import type { Cancellations } from '@toolgate/bus';
+import { FORMER_AGENTS, FORMER_CONNECTIONS, FORMER_KEYS, removalOf } from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import type { Proposal } from './proposal';
+import { afterRelays, type Relay } from './relay';
+import { ROUND_SIZE, type ProposalStore } from './store';
+
+export function withdrawnAt(at: number): Partial<Proposal> {
+  return { status: 'withdrawn', collected: true, call_status: 'declined', ended_at: at };
+}
+
+/** Withdraws the proposals whose agent, connection or key is gone, or whose call was cancelled. */
+export class Withdrawals {
+  private constructor(
+    private readonly context: ServiceContext,
+    private readonly store: ProposalStore,
+    private readonly relay: Relay,
+    private readonly cancellations: Cancellations,
+    private readonly workspacesToSweep: Set<string>,
+  ) {}
+
+  /** It first hears of all that is stored, which covers what happened while approval was down. */
+  static async open(
+    context: ServiceContext,
+    store: ProposalStore,
+    relay: Relay,
+  ): Promise<Withdrawals> {
+    const workspaces = new Set<string>();
+    for (const kind of [FORMER_AGENTS, FORMER_CONNECTIONS, FORMER_KEYS]) {
+      context.models.watch(kind, ({ workspace }) => workspaces.add(workspace));
+    }
+    const cancellations = await context.bus.followCancellations((cancellation) => {
+      if (cancellation.even_if_approved) workspaces.add(cancellation.workspace);
+    });
+    context.onStop(() => cancellations.stop());
+    return new Withdrawals(context, store, relay, cancellations, workspaces);
+  }
+
+  async runOnce(): Promise<void> {
+    for (const workspace of [...this.workspacesToSweep]) {
+      this.workspacesToSweep.delete(workspace);
+      await this.sweep(workspace).catch((error: unknown) => {
+        this.workspacesToSweep.add(workspace);
+        throw error;
+      });
+    }
+  }
+
+  /** For a proposal that is new, or about to be approved. Answers whether it can no longer run. */
+  async withdrawIfVoid(proposal: Proposal): Promise<boolean> {
+    const { cancellations } = this;
+    if (!cancellations.isCurrentFor(proposal.call, Date.now())) await cancellations.confirm();
+    return this.withdrawIfKnownVoid(proposal);
+  }
+
+  private async withdrawIfKnownVoid(proposal: Proposal): Promise<boolean> {
+    const { call, target } = proposal;
+    const removal = removalOf(this.context.models, call, target.connection);
+    if (removal === undefined && !this.cancellations.overrides(call)) return false;
+
+    const now = Date.now();
+    const changes = { ...withdrawnAt(now), ...(removal && { removal }), ...afterRelays(1, now) };
+    const withdrawn = await this.store.answer(proposal, changes, now);
+    if (withdrawn) await this.relay.publish(withdrawn);
+    return true;
+  }
+
+  private async sweep(workspace: string): Promise<void> {
+    const pending = this.store.everyPendingIn(workspace, Date.now());
+    let round: Proposal[] = [];
+    const finishRound = (): Promise<unknown> =>
+      Promise.all(round.map((proposal) => this.withdrawIfKnownVoid(proposal)));
+    for await (const proposal of pending) {
+      if (round.push(proposal) < ROUND_SIZE) continue;
+      await finishRound();
+      round = [];
+    }
+    await finishRound();
+  }
+}

@@ -1,0 +1,137 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Cancellations } from '@toolgate/bus';
+import { recheckCall, SECOND_MS, SYSTEM } from '@toolgate/contracts';
+import { waitAtMost, type ServiceContext } from '@toolgate/service';
+import type { Lane } from '../connection/lane';
+import { Slots } from '../connection/slots';
+import type { Job } from './job';
+import { unsent } from './outcome';
+
+const LOOK_EVERY_MS = 100;
+const RETRY_MS = 500;
+const MAX_QUESTIONS_AT_ONCE = 64;
+
+/** Where settings change faster than policy answers, a prompt answer after so many is taken. */
+const ENOUGH_ANSWERS = 3;
+const PROMPT_MS = 250;
+
+/** Less than the grace of a claim, after which the sweeper would call the outcome unknown. */
+const LAST_CHECK_MS = 3 * SECOND_MS;
+
+const UNCHECKED = unsent('unavailable', {
+  why: 'Toolgate could not confirm that this call was still allowed, so it was not sent.',
+});
+
+/**
+ * Keeps a call from leaving once it is cancelled, or the settings no longer allow it. It judges
+ * nothing itself: it asks policy again whenever the call's workspace has changed.
+ */
+export class Guard {
+  /** Each with what ends its wait. */
+  private readonly waiting = new Map<Job, () => void>();
+  private readonly checks = new Map<Job, Promise<true>>();
+  private readonly questions = new Slots(MAX_QUESTIONS_AT_ONCE, Infinity);
+  private looking?: NodeJS.Timeout;
+
+  constructor(
+    private readonly context: ServiceContext,
+    private readonly lane: Lane,
+    private readonly cancellations: Cancellations,
+  ) {}
+
+  /** True if nothing has happened that could stop the call. It only compares what is in memory. */
+  isClear(job: Job): boolean {
+    const { call } = job;
+    if (this.cancellations.covers(call)) job.refusal ??= unsent('cancelled');
+    if (job.refusal !== undefined) return false;
+    const { models } = this.context;
+    return (
+      models.isCurrent() &&
+      !models.hasChangedSince(call.workspace, job.clearedAt) &&
+      this.cancellations.isCurrentFor(call, Date.now())
+    );
+  }
+
+  /** Ends with the call cleared, or its `refusal` set. It waits out an outage until the deadline. */
+  check(job: Job): Promise<true> {
+    let checking = this.checks.get(job);
+    if (checking === undefined) {
+      checking = this.untilKnown(job).finally(() => this.checks.delete(job));
+      this.checks.set(job, checking);
+    }
+    return checking;
+  }
+
+  /** For the moment of sending, when the call may be claimed and cannot wait long. */
+  async mayLeave(job: Job): Promise<boolean> {
+    if (this.isClear(job)) return true;
+    if (!(await waitAtMost(LAST_CHECK_MS, this.check(job)))) job.refusal ??= UNCHECKED;
+    return job.refusal === undefined;
+  }
+
+  /** Waits for `work`, and answers with nothing as soon as the call is refused. */
+  during<Result>(job: Job, work: Promise<Result>): Promise<Result | undefined> {
+    this.looking ??= setInterval(() => this.lookAtWaiting(), LOOK_EVERY_MS).unref();
+    return new Promise<Result | undefined>((resolve, reject) => {
+      this.waiting.set(job, () => resolve(undefined));
+      work.then(resolve, reject);
+    }).finally(() => this.waiting.delete(job));
+  }
+
+  private lookAtWaiting(): void {
+    for (const [job, endWait] of this.waiting) {
+      if (this.isClear(job)) continue;
+      if (job.refusal) endWait();
+      else void this.check(job);
+    }
+    if (this.waiting.size > 0) return;
+    clearInterval(this.looking);
+    this.looking = undefined;
+  }
+
+  private async untilKnown(job: Job): Promise<true> {
+    let promptAnswers = 0;
+    let hasFailed = false;
+    while (!this.isClear(job) && job.refusal === undefined && promptAnswers < ENOUGH_ANSWERS) {
+      if (Date.now() >= job.deadline || this.lane.isClosed) {
+        job.refusal = hasFailed || this.lane.isClosed ? UNCHECKED : unsent('expired');
+        break;
+      }
+      try {
+        await this.catchUp(job);
+        if (await this.askPolicy(job)) promptAnswers += 1;
+      } catch (err) {
+        this.context.log.debug({ err, call_id: job.call.id }, 'A call will be checked again');
+        hasFailed = true;
+        await sleep(RETRY_MS);
+      }
+    }
+    return true;
+  }
+
+  private async catchUp({ call }: Job): Promise<void> {
+    const { models } = this.context;
+    if (!this.cancellations.isCurrentFor(call, Date.now())) await this.cancellations.confirm();
+    if (!models.isCurrent()) await models.confirm();
+  }
+
+  /** Asks only if the settings have changed. It is true for an answer that came promptly. */
+  private async askPolicy(job: Job): Promise<boolean> {
+    const { ask, models } = this.context;
+    const { call, target, body } = job;
+    if (!models.hasChangedSince(call.workspace, job.clearedAt)) return false;
+    if ((await this.questions.take(job.deadline)) !== 'taken') return false;
+
+    const { sequence } = models;
+    const askedAt = Date.now();
+    const question = { call, connection: target.connection, body };
+    const { error } = await ask(
+      recheckCall,
+      { ...SYSTEM, workspace: call.workspace },
+      question,
+    ).finally(() => this.questions.release());
+    if (error) job.refusal ??= unsent(error.code, error);
+    else job.clearedAt = sequence;
+    return Date.now() - askedAt < PROMPT_MS;
+  }
+}

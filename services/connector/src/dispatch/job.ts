@@ -1,0 +1,31 @@
+import type { Body, RecordTable } from '@toolgate/bus';
+import { CONNECTIONS, SECOND_MS, type CallHeader, type Run } from '@toolgate/contracts';
+import type { Link } from '../connection/link';
+import type { Reservation } from '../upstream/upstream';
+import type { Outcome } from './outcome';
+
+/** A call that policy has cleared, from when the connector takes it until it has ended. */
+export interface Job extends Pick<Run, 'target' | 'deadline' | 'quoted_micros'> {
+  call: CallHeader;
+  body?: Body;
+  isRedelivered: boolean;
+  /** The place in the state stream of the settings under which policy last let it run. */
+  clearedAt: number;
+  /** Why it must not leave. Once set, it stays. */
+  refusal?: Outcome;
+  reservation?: Reservation;
+}
+
+/** Any other call is a free read, which may be repeated. */
+export function isSentOnce({ call, target }: Job): boolean {
+  return target.permission !== 'read' || call.grant !== undefined;
+}
+
+export function accountOf({ accounts }: Link, { call }: Job): string | undefined {
+  return accounts?.of(call.grant?.by ?? call.person);
+}
+
+export function timeoutMsOf(models: RecordTable, { call, target }: Job): number {
+  const connection = models.get(CONNECTIONS, call.workspace, target.connection);
+  return (connection?.timeout_seconds ?? 0) * SECOND_MS;
+}

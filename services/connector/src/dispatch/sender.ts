@@ -1,0 +1,83 @@
+import { startToolCall } from '@toolgate/bus';
+import { CONNECTIONS, parseExact, problem, toolId, TOOLS, type Tool } from '@toolgate/contracts';
+import { perRecord, type ServiceContext } from '@toolgate/service';
+import type { Link } from '../connection/link';
+import type { ToolDefinition, UpstreamAnswer, UpstreamCall } from '../upstream/upstream';
+import type { Guard } from './guard';
+import { accountOf, isSentOnce, timeoutMsOf, type Job } from './job';
+import { outcomeOf, unsent, withoutLink, type Outcome } from './outcome';
+import type { Persist } from './persist';
+import { progressRelay } from './progress';
+
+const definitionOf = perRecord((tool: Tool) => parseExact(tool.definition_json) as ToolDefinition);
+
+/** Makes the last checks of a call, and hands it to its server. */
+export class Sender {
+  constructor(
+    private readonly context: ServiceContext,
+    private readonly guard: Guard,
+    private readonly persist: Persist,
+  ) {}
+
+  async send(link: Link, job: Job): Promise<Outcome> {
+    const { bus, models } = this.context;
+    const { call, target, body } = job;
+    const argumentsJson =
+      typeof body === 'string' ? body : await this.persist(() => bus.bodies.readIfKept(body));
+    if (argumentsJson === undefined) return unsent('unavailable');
+
+    // Nothing may be awaited between this check and the sending.
+    if (!this.guard.isClear(job)) await this.guard.mayLeave(job);
+    if (job.refusal) return job.refusal;
+    const sentAt = Date.now();
+    const tool = models.get(TOOLS, call.workspace, toolId(target.connection, target.upstream_name));
+    if (sentAt >= job.deadline) return unsent('expired');
+    if (link.upstream === undefined) return withoutLink(link);
+    if (!tool?.offered) return unsent('unknown_tool');
+    if (tool.fingerprint !== target.fingerprint) return unsent('tool_held');
+    if (call.grant && call.grant.revision !== link.revision) return unsent('approval_void');
+
+    const connection = models.get(CONNECTIONS, call.workspace, target.connection);
+    const span = startToolCall(target.upstream_name, connection?.kind === 'mcp', call);
+    const request: UpstreamCall = {
+      id: call.id,
+      workspace: call.workspace,
+      account: accountOf(link, job),
+      reservation: job.reservation,
+      definition: definitionOf(tool),
+      argumentsJson,
+      traceparent: span.traceparent,
+      tracestate: span.tracestate,
+      timeoutMs: timeoutMsOf(models, job),
+      mayCancel: !isSentOnce(job),
+      mayLeave: () => this.guard.mayLeave(job),
+      onProgress: call.wants_progress && progressRelay(bus, call.id),
+    };
+    const retryUntil = isSentOnce(job) ? 0 : Math.min(job.deadline, sentAt + request.timeoutMs);
+    const answer = await link.call(link.upstream, request, retryUntil);
+    const outcome = this.conclude(link, job, answer, sentAt);
+    span.end({ status: outcome.status, code: outcome.error?.code });
+    return outcome;
+  }
+
+  private conclude(link: Link, job: Job, answer: UpstreamAnswer, sentAt: number): Outcome {
+    if (answer.kind === 'not_sent' && job.refusal) return job.refusal;
+    const { call, target } = job;
+    const outcome = outcomeOf(answer, target.permission !== 'read');
+    const isLockedOut = answer.kind === 'rejected' && answer.httpStatus === 401;
+    if (isLockedOut && link.accounts?.isActive(accountOf(link, job)) === false) {
+      outcome.error = problem('sign_in_needed');
+    }
+    if (answer.kind !== 'not_sent') {
+      outcome.sentAt = sentAt;
+      outcome.isSessionRestarted = job.reservation?.takeRestart();
+    }
+    if (answer.kind !== 'result') {
+      this.context.log.warn(
+        { call_id: call.id, connection: target.connection, code: outcome.error?.code },
+        'A call failed',
+      );
+    }
+    return outcome;
+  }
+}

@@ -1,0 +1,83 @@
+import { randomHex } from '@toolgate/bus';
+import { keyOf, SECOND_MS, type Finished, type Source } from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import type { PaidRuns } from '../monid/paid-runs';
+import type { Claim, Claims } from './claims';
+import { isSentOnce, timeoutMsOf, type Job } from './job';
+import { ofRepeatedRead, type Outcome } from './outcome';
+import type { Persist } from './persist';
+
+/** Time for a claimant to publish an outcome after its server's time is up. */
+const CLAIM_GRACE_MS = 5 * SECOND_MS;
+
+/** Sends the call, or says why it is not sent. */
+export type End = () => Outcome | Promise<Outcome>;
+
+/** Ends each change at most once, and publishes how calls ended. */
+export class Settler {
+  constructor(
+    private readonly context: ServiceContext,
+    private readonly persist: Persist,
+    private readonly claims: Claims,
+    private readonly paid?: PaidRuns,
+  ) {}
+
+  /**
+   * Even "nothing ran" is said of a change only under its claim: this may be a second delivery of
+   * a call that another replica has sent.
+   */
+  async settle(job: Job, end: End): Promise<void> {
+    const { bus, models } = this.context;
+    const { call, target } = job;
+    const needsClaim = isSentOnce(job);
+    const subject = {
+      call: keyOf(call),
+      source: { connection: target.connection, badge: target.badge } satisfies Source,
+      approval_id: call.grant?.approval_id,
+    };
+    if (this.paid && job.quoted_micros !== undefined) {
+      return this.paid.send({
+        subject,
+        endpointId: target.upstream_name,
+        argumentsJson: (await this.persist(() => bus.bodies.readIfKept(job.body))) ?? '{}',
+        quotedMicros: job.quoted_micros,
+        timeoutMs: timeoutMsOf(models, job),
+        persist: this.persist,
+        end(sendBy) {
+          job.deadline = Math.min(job.deadline, sendBy);
+          return end();
+        },
+      });
+    }
+    if (needsClaim && !(await this.claim(job, subject))) return;
+
+    const outcome = await end();
+    const { status, error, resultJson, sentAt, isSessionRestarted } =
+      job.isRedelivered && !needsClaim ? ofRepeatedRead(outcome) : outcome;
+    const event: Finished = {
+      type: 'finished',
+      call: subject.call,
+      source: subject.source,
+      approval_id: subject.approval_id,
+      at: Date.now(),
+      status,
+      error,
+      sent_at: sentAt,
+      session_restarted: isSessionRestarted || undefined,
+    };
+    await this.persist(() => bus.calls.publish({ event, body: resultJson }));
+    if (needsClaim) this.claims.closeSoon(call.id);
+  }
+
+  private claim(
+    job: Job,
+    subject: Pick<Claim, 'call' | 'source' | 'approval_id'>,
+  ): Promise<boolean> {
+    const { id, workspace } = job.call;
+    const token = randomHex(16);
+    return this.persist(() => {
+      const dueAt = new Date(Date.now() + timeoutMsOf(this.context.models, job) + CLAIM_GRACE_MS);
+      return this.claims.take({ _id: id, workspace, token, ...subject, due_at: dueAt });
+    });
+  }
+}

@@ -1,0 +1,14 @@
+import { quoteCall, SYSTEM, type JsonObject, type OutputOf } from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import type { KnownSituation } from '../decision/situation';
+
+/** What billing says of a call, with no effect. Undefined for a tool that is free. */
+export async function quoteFor(
+  { ask }: ServiceContext,
+  { workspace, agent, tool }: KnownSituation,
+  given: JsonObject,
+): Promise<OutputOf<typeof quoteCall> | undefined> {
+  if (!tool.paid) return undefined;
+  const asked = { agent: agent.id, endpoint_id: tool.paid.id, arguments: given };
+  return ask(quoteCall, { ...SYSTEM, workspace: workspace.id }, asked);
+}

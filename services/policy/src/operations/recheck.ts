@@ -1,0 +1,61 @@
+import {
+  eitherRemovedAt,
+  FILE_CUSTODY,
+  problem,
+  recheckCall,
+  removalOf,
+  REMOVALS,
+  type ParsedInputOf,
+  type Problem,
+} from '@toolgate/contracts';
+import type { ServiceContext } from '@toolgate/service';
+import { approvalOf } from '../approval-of';
+import { decide } from '../decision/decide';
+import { readArguments, type Situation } from '../decision/situation';
+import type { Rulebook } from '../rulebook/rulebook';
+import { quoteFor } from './quote';
+
+const PERSON_REMOVED = problem('out_of_scope', {
+  why: 'The person that this call was made for was removed.',
+});
+
+/** The connector knows its connection's health best, and a pause must not hide the checks after it. */
+function asIfHealthy(situation: Situation): Situation {
+  const { tool } = situation;
+  if (tool?.connection.status !== 'failed' && !tool?.connection.paused_until) return situation;
+  const connection = { ...tool.connection, status: 'ready', paused_until: undefined } as const;
+  return { ...situation, tool: { ...tool, connection } };
+}
+
+/** Decides a cleared call again for the connector. Its limits and credits were taken the first time. */
+export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void {
+  const { bus, models } = context;
+
+  async function objectionTo({
+    call,
+    connection,
+    body,
+  }: ParsedInputOf<typeof recheckCall>): Promise<Problem | undefined> {
+    const argumentsJson = await bus.bodies.readIfKept(body);
+    if (argumentsJson === undefined) return problem('unavailable');
+    const removal = removalOf(models, call, connection);
+    if (removal) return REMOVALS[removal];
+    if (call.received_at <= eitherRemovedAt(models, call)) return PERSON_REMOVED;
+
+    const { args } = readArguments(argumentsJson);
+    const verdict = decide(asIfHealthy(rulebook.of(call.workspace).situationOf(call, call.tool)), {
+      args,
+      argumentsJson,
+      now: Date.now(),
+      approval: call.grant && approvalOf(models, call, call.grant),
+      custody: call.custody ?? FILE_CUSTODY,
+    });
+    if (verdict.verdict === 'refuse') return verdict.error;
+    if (verdict.verdict === 'wait') return problem('approval_needed');
+    // Billing's other objections would count the call's own reservation against it.
+    const { error } = (await quoteFor(context, verdict.situation, args)) ?? {};
+    return error?.code === 'endpoint_paused' ? error : undefined;
+  }
+
+  context.serve(recheckCall, async (question) => ({ error: await objectionTo(question) }));
+}
