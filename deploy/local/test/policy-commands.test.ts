@@ -120,6 +120,29 @@ it('plans a change without any of the file’s secrets', async () => {
   expect(code).toBe(0);
 });
 
+it('keeps every digit of a file’s numbers, in expected verdicts and in workflows', async () => {
+  save(
+    'long.yaml',
+    'tests: [{ agent: aide, tool: notes__get_echo, arguments: { n: +05.00000000000000000001 }, expect: refuse }]',
+  );
+  expect((await command(['test', 'long.yaml', '--config', 'live.yaml'])).stdout).toContain(
+    '1 passed',
+  );
+
+  const step = /( +)tool: notes__get_echo\n/;
+  const args =
+    'arguments: { id: 9007199254740993, hex: 0x20000000000003, part: .10000000000000000001 }';
+  save('digits.yaml', exported.stdout.replace(step, `$&$1${args}\n`));
+  const applied = await command(['apply', 'digits.yaml', '--operator-key', toolgate.operatorKey], {
+    ...SECRETS,
+    CHANNEL_OPS_URL: `${server.url}/channel-secret`,
+  });
+  expect([applied.code, applied.stderr]).toEqual([0, '']);
+  expect((await asOwner('export')).stdout).toMatch(
+    /id: 9007199254740993\s+hex: 9007199254740995\s+part: 0.10000000000000000001/,
+  );
+});
+
 it('tests expected verdicts without a Toolgate', async () => {
   const offline = (text: string) => {
     save('verdicts.yaml', text);

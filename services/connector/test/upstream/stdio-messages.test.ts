@@ -1,3 +1,4 @@
+import { ExactNumber } from '@toolgate/contracts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rawServerPath } from '@toolgate/testing';
@@ -124,7 +125,7 @@ describe('a list of tools', () => {
 
   it('is read from every page, without its broken entries', async () => {
     const deep = JSON.parse(`${'['.repeat(200)}${']'.repeat(200)}`);
-    const bounded = tool('b', { inputSchema: { maximum: 2 ** 63, $ref: '#/missing' } });
+    const bounded = (maximum) => tool('b', { inputSchema: { maximum, $ref: '#/missing' } });
     const broken = [
       null,
       { name: 7 },
@@ -137,9 +138,9 @@ describe('a list of tools', () => {
       await list({
         '': { tools: [tool('a', { description: null }), ...broken], nextCursor: 'empty' },
         empty: { tools: [], nextCursor: 'last' },
-        last: { tools: [bounded], nextCursor: null },
+        last: { tools: [bounded(2 ** 63)], nextCursor: null },
       }),
-    ).toEqual([tool('a'), bounded]);
+    ).toEqual([tool('a'), bounded(new ExactNumber('9223372036854776000'))]);
   });
 
   const endless = Array.from({ length: 1001 }, (_, page) => [
