@@ -44,7 +44,12 @@ beforeAll(async () => {
   toolgate = await startToolgate({
     config: {
       workspace: { id: 'acme' },
-      people: [{ id: 'ada', role: 'owner' }, { id: 'ben', role: 'admin' }, { id: 'leaver' }],
+      people: [
+        { id: 'ada', role: 'owner' },
+        { id: 'ben', role: 'admin' },
+        { id: 'clerk', role: 'admin' },
+        { id: 'leaver' },
+      ],
       agents: [
         { id: 'scout', level: 4 },
         { id: 'aide', level: 4, acts_for: ['leaver'] },
@@ -190,6 +195,46 @@ describe('somebody else saves meanwhile', () => {
     await owner.run('teams.install', { id: 'sales', name: 'Sales' });
   });
 
+  test('renaming a person or a workflow leaves the role and the steps that were saved', async () => {
+    const page = await browser.visitAs('ada', '/settings?tab=people');
+    await button(page.getByRole('row', { name: /clerk/ }), 'Edit').click();
+    await field(page, 'Name').fill('Clerk');
+    await owner.run('people.update', { id: 'clerk', role: 'member' });
+    await submit(page, 'Save');
+    expect(await owner.run('people.get', { id: 'clerk' })).toEqual({
+      id: 'clerk',
+      name: 'Clerk',
+      role: 'member',
+    });
+
+    const workflow = { id: 'flow', agent: 'scout' };
+    await owner.run('workflows.set', {
+      ...workflow,
+      steps: [{ id: 'a', tool: 'notes__save_note' }],
+    });
+    await page.goto('/automation/workflows/flow');
+    await button(page, 'Edit').click();
+    await field(page, 'Name').fill('Flow');
+    const steps = [{ id: 'b', tool: 'notes__get_echo', arguments: { n: null } }];
+    await owner.run('workflows.set', { ...workflow, steps });
+    await submit(page, 'Save');
+    expect(await owner.run('workflows.get', { id: 'flow' })).toMatchObject({ name: 'Flow', steps });
+  });
+
+  test('a form with a sealed secret saves nothing over a save that it has not shown', async () => {
+    const set = (hosts: string[]) =>
+      owner.run('secrets.set', { name: 'crm', value: 'a value', hosts });
+    await set(['a.example.com', 'b.example.com']);
+    const page = await browser.visitAs('ada', '/secrets?tab=custom');
+    await button(page, 'Replace crm').click();
+    await field(page, 'Value').fill('a new value');
+    await set(['a.example.com']);
+    await button(dialogOf(page), 'Save').click();
+    await sees(page.getByRole('alert'), 'Hosts is now: a.example.com');
+    await submit(page, 'Save');
+    expect((await owner.run('secrets.get', { name: 'crm' })).hosts).toEqual(['a.example.com']);
+  });
+
   test('a tick or a switch changes its own item of a list', async () => {
     const page = await browser.visitAs('ben', '/agents/picky?tab=tools');
     await field(page, 'notes__save_note').waitFor();
@@ -252,6 +297,17 @@ describe('what the person did not touch', () => {
     await field(page, 'Members’ sign-ins may end').check();
     await submit(page, 'Save and connect');
     expect(await links()).toEqual([]);
+  });
+
+  test('renaming a trigger keeps the webhook that it posts to', async () => {
+    const page = await browser.visitAs('ben', '/automation/triggers/hook');
+    await button(page, 'Edit').click();
+    await field(page, 'Name').fill('Hook');
+    await submit(page, 'Save');
+    expect(await owner.run('triggers.get', { id: 'hook' })).toMatchObject({
+      name: 'Hook',
+      deliver_to: { host: new URL(server.url).host },
+    });
   });
 
   test('adding a team whose id exists leaves the first, and what was typed', async () => {

@@ -10,6 +10,7 @@ import {
   Page,
   ShownOnce,
   TextField,
+  type Send,
   type Values,
 } from '../ui';
 import { NewPasswordField } from './sign-in/doorway';
@@ -27,8 +28,8 @@ export default function Account(): ReactNode {
     setChanges(changes + 1);
   }
 
-  async function replaceToken(): Promise<void> {
-    const reply = await change('people.reissue-token', { id: me.id });
+  async function replaceToken(_: Values, send: Send): Promise<void> {
+    const reply = await send('people.reissue-token', { id: me.id });
     if ('secret' in reply) setToken(reply.secret);
   }
 

@@ -52,6 +52,13 @@ function withoutEmptied(fields: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
 }
 
+/** All that was typed, but with the latest value in each field that the person left alone. */
+function withTheirs(typed: JsonObject, mine: Edit[], latest: JsonObject): JsonObject {
+  const isLeftAlone = (key: string): boolean => !mine.some(({ path }) => path[0] === key);
+  const theirs = Object.entries(latest).filter(([key]) => key in typed && isLeftAlone(key));
+  return { ...typed, ...Object.fromEntries(theirs) };
+}
+
 function DraftForm<Read extends OperationName, Write extends OperationName>({
   reading,
   ...props
@@ -75,18 +82,20 @@ function DraftForm<Read extends OperationName, Write extends OperationName>({
 
   function assertNoConflict(mine: Edit[], latest: Versioned<JsonObject>): void {
     const { seen } = draft;
-    const theirs = sealed
-      ? editsIn(seen.value, latest.value, false)
-      : clashesWith(mine, seen.value, latest.value);
-    if (sealed ? latest.version === seen.version : theirs.length === 0) return;
-    revise({ seen: { value: withEdits(seen.value, theirs), version: latest.version } });
+    const clashes = clashesWith(mine, seen.value, latest.value);
+    if (sealed ? latest.version === seen.version : clashes.length === 0) return;
+    revise({ seen: { value: withEdits(seen.value, clashes), version: latest.version } });
     void queries.invalidateQueries();
+    const theirs = sealed ? editsIn(seen.value, latest.value, false) : clashes;
     throw new Conflict(theirs, () => revise({ state: 'over' }));
   }
 
   function inputFor(typed: JsonObject, mine: Edit[], latest: JsonObject): Input<Write> {
     const edited = isPatch ? withEdits({}, mine) : withoutEmptied(withEdits(latest, mine));
-    const input = { ...(sealed ? typed : edited), ...(target as object) } as Input<Write>;
+    const input = {
+      ...(sealed ? withTheirs(typed, mine, latest) : edited),
+      ...(target as object),
+    } as Input<Write>;
     return adjust ? adjust(input) : input;
   }
 

@@ -1,10 +1,8 @@
 import type { Workflow } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
-import { client, mistake, problemOf } from '../../api/client';
 import { useAll } from '../../api/hooks';
 import { optionOf, useMe, useNames } from '../../api/session';
 import { Loaded, Select, TextField, type Option, type Values } from '../../ui';
-import type { Kind } from './review';
 
 type Runner = Pick<Workflow, 'id' | 'name' | 'agent' | 'on_behalf_of'>;
 
@@ -48,6 +46,8 @@ export function RunnerFields({
           people.map((id) => [id, personName(id)]),
           chosenPerson ?? usual?.on_behalf_of,
         );
+        // A person who was named stays named, and does not give way to the agent's only one.
+        const namesPerson = agentId === item?.agent && item.on_behalf_of !== undefined;
         return (
           <>
             <div className="columns">
@@ -67,7 +67,7 @@ export function RunnerFields({
                 value={agentId}
                 onChange={({ target }) => chooseAgent(target.value)}
               />
-              {agent && agent.acts_for.length > 1 && (
+              {agent && agent.acts_for.length > (namesPerson ? 0 : 1) && (
                 <Select
                   label="Acting for"
                   name="person"
@@ -95,13 +95,6 @@ export function runnerIn(values: Values): Runner {
   };
 }
 
-/** The API would replace what has this id. */
-export async function assertIsNew(kind: Kind, id: string): Promise<void> {
-  try {
-    await client.run(`${kind}.get`, { id });
-  } catch (error) {
-    if (problemOf(error).code === 'not_found') return;
-    throw error;
-  }
-  throw mistake(`The id ${id} is taken.`, 'Choose another.');
+export function runnerOf({ id, name, agent, on_behalf_of }: Runner): Runner {
+  return { id, name, agent, on_behalf_of };
 }

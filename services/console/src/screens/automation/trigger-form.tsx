@@ -2,10 +2,20 @@ import type { Input } from '@toolgate/client';
 import type { TriggerView, WebhookScheme, WorkflowView } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { change, useAll } from '../../api/hooks';
+import { CREATE_ONLY, useAll } from '../../api/hooks';
 import { nameOf } from '../../api/session';
-import { Disclosure, FormDialog, SecretField, Select, TextField, type Values } from '../../ui';
-import { assertIsNew, RunnerFields, runnerIn } from './runner-fields';
+import {
+  Checkbox,
+  Disclosure,
+  EditDialog,
+  FormDialog,
+  SecretField,
+  Select,
+  TextField,
+  type Send,
+  type Values,
+} from '../../ui';
+import { RunnerFields, runnerIn, runnerOf } from './runner-fields';
 
 const SOURCES: Record<WebhookScheme | 'schedule', string> = {
   schedule: 'A schedule',
@@ -84,10 +94,11 @@ function TargetFields(props: {
       {workflow === '' && (
         <Disclosure summary="Post it to the agent’s own webhook" open={present !== undefined}>
           {present && (
-            <p className="hint">
-              It now goes to {present}. Give the address and secret again, or events will go to the
-              agent’s feed.
-            </p>
+            <Checkbox
+              name="keep_deliver_to"
+              label={`Go on posting to ${present}, unless another is given here`}
+              defaultChecked
+            />
           )}
           <div className="columns">
             <TextField label="Webhook’s address" name="deliver_url" type="url" />
@@ -104,43 +115,39 @@ function triggerIn(values: Values): Input<'triggers.set'> {
   const url = values.optional('deliver_url');
   return {
     ...runnerIn(values),
-    ...(source === 'schedule'
-      ? { schedule: { cron: values.text('cron'), time_zone: values.text('time_zone') } }
-      : { webhook: { scheme: source, secret: values.optional('secret') } }),
+    schedule:
+      source === 'schedule'
+        ? { cron: values.text('cron'), time_zone: values.text('time_zone') }
+        : undefined,
+    webhook:
+      source === 'schedule' ? undefined : { scheme: source, secret: values.optional('secret') },
     filter: values.optional('filter'),
     workflow: values.optional('workflow'),
     deliver_to: url === undefined ? undefined : { url, secret: values.text('deliver_secret') },
+    keep_deliver_to: values.checked('keep_deliver_to'),
     max_runs_per_hour: values.number('most'),
   };
 }
 
-export function TriggerDialog({
-  trigger,
-  onClose,
-}: {
-  trigger?: TriggerView;
-  onClose(): void;
-}): ReactNode {
-  const [, go] = useLocation();
+function triggerOf(saved: TriggerView): Input<'triggers.set'> {
+  const { schedule, webhook, filter, workflow, max_runs_per_hour } = saved;
+  return {
+    ...runnerOf(saved),
+    schedule,
+    webhook: webhook && { scheme: webhook.scheme },
+    filter,
+    workflow,
+    keep_deliver_to: saved.deliver_to !== undefined,
+    max_runs_per_hour,
+  };
+}
+
+function TriggerFields({ trigger }: { trigger?: TriggerView }): ReactNode {
   const workflows = useAll('workflows.list', {}).data ?? [];
   const [workflow, choose] = useState(trigger?.workflow ?? '');
   const newWorkflow = workflows.find(({ id }) => id === workflow && id !== trigger?.workflow);
-
-  async function save(values: Values): Promise<void> {
-    if (!trigger) await assertIsNew('triggers', values.text('id'));
-    const { id } = await change('triggers.set', triggerIn(values));
-    if (!trigger) go(`/automation/triggers/${id}`);
-  }
   return (
-    <FormDialog
-      wide
-      title={trigger ? 'Edit the trigger' : 'New trigger'}
-      description="Once saved it is off, until you review it."
-      submit="Save"
-      done="Trigger saved"
-      onSubmit={save}
-      onClose={onClose}
-    >
+    <>
       <RunnerFields item={trigger} workflow={newWorkflow} />
       <SourceFields trigger={trigger} />
       <TextField
@@ -161,6 +168,44 @@ export function TriggerDialog({
         defaultValue={trigger?.max_runs_per_hour ?? 100}
         hint="One more switches it off, and tells the owners."
       />
+    </>
+  );
+}
+
+export function TriggerDialog({
+  trigger,
+  onClose,
+}: {
+  trigger?: TriggerView;
+  onClose(): void;
+}): ReactNode {
+  const [, go] = useLocation();
+  async function add(values: Values, send: Send): Promise<void> {
+    const { id } = await send('triggers.set', triggerIn(values), CREATE_ONLY);
+    go(`/automation/triggers/${id}`);
+  }
+  const dialog = {
+    wide: true,
+    description: 'Once saved it is off, until you review it.',
+    submit: 'Save',
+    done: 'Trigger saved',
+    onClose,
+  };
+  return trigger ? (
+    <EditDialog
+      {...dialog}
+      title="Edit the trigger"
+      read="triggers.get"
+      write="triggers.set"
+      target={{ id: trigger.id }}
+      fieldsIn={triggerIn}
+      fieldsOf={triggerOf}
+    >
+      {(saved) => <TriggerFields trigger={saved} />}
+    </EditDialog>
+  ) : (
+    <FormDialog {...dialog} title="New trigger" onSubmit={add}>
+      <TriggerFields />
     </FormDialog>
   );
 }

@@ -1,10 +1,23 @@
-import { stringifyExact, type WorkflowStep, type WorkflowView } from '@toolgate/contracts';
+import {
+  stringifyExact,
+  type Workflow,
+  type WorkflowStep,
+  type WorkflowView,
+} from '@toolgate/contracts';
 import { Plus, Trash2 } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { change, useAll } from '../../api/hooks';
-import { Button, FormDialog, TextArea, TextField, type Values } from '../../ui';
-import { assertIsNew, RunnerFields, runnerIn } from './runner-fields';
+import { CREATE_ONLY, useAll } from '../../api/hooks';
+import {
+  Button,
+  EditDialog,
+  FormDialog,
+  TextArea,
+  TextField,
+  type Send,
+  type Values,
+} from '../../ui';
+import { RunnerFields, runnerIn, runnerOf } from './runner-fields';
 
 type Draft = Partial<WorkflowStep> & { key: number };
 
@@ -114,8 +127,38 @@ function stepsIn(values: Values): WorkflowStep[] {
     id: values.text(`${key}.id`),
     tool: values.text(`${key}.tool`),
     when: values.optional(`${key}.when`),
-    arguments: values.json(`${key}.arguments`),
+    arguments: values.optional(`${key}.arguments`) ? values.json(`${key}.arguments`) : undefined,
   }));
+}
+
+function workflowIn(values: Values): Workflow {
+  return {
+    ...runnerIn(values),
+    description: values.optional('description'),
+    steps: stepsIn(values),
+  };
+}
+
+function workflowOf(saved: WorkflowView): Workflow {
+  return { ...runnerOf(saved), description: saved.description, steps: saved.steps };
+}
+
+function WorkflowFields({ workflow }: { workflow?: WorkflowView }): ReactNode {
+  return (
+    <RunnerFields item={workflow}>
+      {(agent) => (
+        <>
+          <TextArea
+            label="Description"
+            name="description"
+            rows={1}
+            defaultValue={workflow?.description}
+          />
+          <StepList agent={agent} first={workflow?.steps ?? [{}]} />
+        </>
+      )}
+    </RunnerFields>
+  );
 }
 
 export function WorkflowDialog({
@@ -126,38 +169,32 @@ export function WorkflowDialog({
   onClose(): void;
 }): ReactNode {
   const [, go] = useLocation();
-  async function save(values: Values): Promise<void> {
-    if (!workflow) await assertIsNew('workflows', values.text('id'));
-    const { id } = await change('workflows.set', {
-      ...runnerIn(values),
-      description: values.optional('description'),
-      steps: stepsIn(values),
-    });
-    if (!workflow) go(`/automation/workflows/${id}`);
+  async function add(values: Values, send: Send): Promise<void> {
+    const { id } = await send('workflows.set', workflowIn(values), CREATE_ONLY);
+    go(`/automation/workflows/${id}`);
   }
-  return (
-    <FormDialog
-      wide
-      title={workflow ? 'Edit the workflow' : 'New workflow'}
-      description="Once saved it is off, and so are its triggers, until you review them."
-      submit="Save"
-      done="Workflow saved"
-      onSubmit={save}
-      onClose={onClose}
+  const dialog = {
+    wide: true,
+    description: 'Once saved it is off, and so are its triggers, until you review them.',
+    submit: 'Save',
+    done: 'Workflow saved',
+    onClose,
+  };
+  return workflow ? (
+    <EditDialog
+      {...dialog}
+      title="Edit the workflow"
+      read="workflows.get"
+      write="workflows.set"
+      target={{ id: workflow.id }}
+      fieldsIn={workflowIn}
+      fieldsOf={workflowOf}
     >
-      <RunnerFields item={workflow}>
-        {(agent) => (
-          <>
-            <TextArea
-              label="Description"
-              name="description"
-              rows={1}
-              defaultValue={workflow?.description}
-            />
-            <StepList agent={agent} first={workflow?.steps ?? [{}]} />
-          </>
-        )}
-      </RunnerFields>
+      {(saved) => <WorkflowFields workflow={saved} />}
+    </EditDialog>
+  ) : (
+    <FormDialog {...dialog} title="New workflow" onSubmit={add}>
+      <WorkflowFields />
     </FormDialog>
   );
 }

@@ -9,6 +9,7 @@ import {
   Chip,
   Dialog,
   DialogButton,
+  EditButton,
   exactTime,
   QueryTable,
   Select,
@@ -17,6 +18,7 @@ import {
   Untrusted,
   type Column,
   type Option,
+  type Send,
   type Values,
 } from '../../ui';
 
@@ -59,7 +61,7 @@ function PersonFields({ person }: { person?: Person }): ReactNode {
 const readPerson = (values: Values): Partial<Person> => ({
   email: values.optional('email'),
   name: values.optional('name'),
-  role: values.optional('role') as Role | undefined,
+  ...(values.data.has('role') && { role: values.text('role') as Role }),
 });
 
 function Access({ account }: { account?: Account }): ReactNode {
@@ -87,7 +89,7 @@ function Invite(props: {
       }
       submit={label}
       danger={hasAccess}
-      onSubmit={async () => onInvited(await change('people.invite', { id: person.id }))}
+      onSubmit={async (_, send) => onInvited(await send('people.invite', { id: person.id }))}
     />
   );
 }
@@ -107,20 +109,21 @@ function InvitationDialog(props: { invitation: Invitation; onClose(): void }): R
 function Changes({ person }: { person: Person }): ReactNode {
   const { id } = person;
   const small = { small: true };
-  const save = (values: Values): Promise<Person> =>
-    change('people.update', { id, ...readPerson(values), name: values.optional('name') ?? null });
   return (
     <>
-      <DialogButton
+      <EditButton
         label="Edit"
         button={small}
         title={`Edit ${nameOf(person)}`}
         submit="Save"
         done="Saved"
-        onSubmit={save}
+        read="people.get"
+        write="people.update"
+        target={{ id }}
+        fieldsIn={readPerson}
       >
-        <PersonFields person={person} />
-      </DialogButton>
+        {(saved) => <PersonFields person={saved} />}
+      </EditButton>
       <DialogButton
         label="Remove"
         button={small}
@@ -143,8 +146,8 @@ export function People(): ReactNode {
   );
   const [invitation, setInvitation] = useState<Invitation>();
 
-  async function add(values: Values): Promise<void> {
-    setInvitation((await change('people.create', readPerson(values))).link);
+  async function add(values: Values, send: Send): Promise<void> {
+    setInvitation((await send('people.create', readPerson(values))).link);
   }
 
   function actionsFor(person: Person): ReactNode {
