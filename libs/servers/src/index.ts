@@ -4,6 +4,10 @@ export { embeddedNatsLogin, startNats, trustSettings, type NatsServer } from './
 export { keptSecret, newSecret, writePrivateFile } from './private-file';
 export { freePort } from './process/free-port';
 export type { Server, ServerOptions } from './process/launch';
-export { findInstalled, findProgram } from './programs/find';
+export { isExecutable } from './programs/commands';
+export { cacheDirectory, findInstalled, findProgram } from './programs/find';
 export type { ProgramName } from './programs/table';
+export { findSandbox, type Sandbox } from './sandbox/find';
+export { foldersAbove, isWithin, trace } from './sandbox/paths';
+export * from './sandbox/view';
 export { SetupError } from './setup-error';

@@ -13,7 +13,7 @@ export interface Search {
   onProgress: OnProgress;
 }
 
-function cacheDirectory(): string {
+export function cacheDirectory(): string {
   const { TOOLGATE_CACHE_DIR, XDG_CACHE_HOME } = process.env;
   if (TOOLGATE_CACHE_DIR) return resolve(TOOLGATE_CACHE_DIR);
   const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';

@@ -70,6 +70,15 @@ export const PROGRAMS = {
     homebrewFormula: 'mongodb/brew/mongodb-community',
     installPage: 'https://www.mongodb.com/docs/manual/administration/install-community/',
   },
+  // Its makers publish only the source.
+  bwrap: {
+    version: 'stable',
+    oldestVersion: '0.4.0',
+    debianPackage: 'bubblewrap',
+    condaPackage: 'bubblewrap',
+    homebrewFormula: 'bubblewrap',
+    installPage: 'https://github.com/containers/bubblewrap',
+  },
   k6: {
     version: '1.2.3',
     oldestVersion: '1.0.0',
