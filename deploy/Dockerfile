@@ -14,6 +14,9 @@ ENV NODE_OPTIONS=--max-semi-space-size=64
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+# It confines commands where the container is allowed user namespaces. See docs/commands.md.
+RUN apt-get update && apt-get install --yes --no-install-recommends bubblewrap \
+  && rm -rf /var/lib/apt/lists/*
 RUN ln -s /app/dist/toolgate.js /usr/local/bin/toolgate
 # By number, so that Kubernetes can tell that it is not root.
 USER 1000:1000

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jest } from '@jest/globals';
 import { ConnectionId } from '@toolgate/contracts';
@@ -81,6 +81,28 @@ test('a VS Code file keeps its meaning, with comments, commas, a BOM and variabl
     { mcp: { url: 'https://eu.crm.example/mcp', headers: { Authorization: 'Bearer k1' } } },
     { mcp: { args: [`${folder}/docs`, `${folder}/src`, process.env.PATH] } },
   ]);
+});
+
+test('a server keeps its cwd, and any other gets a new folder from which its files are still found', async () => {
+  const mcpServers = {
+    kept: { command: './serve', args: ['./notes'], cwd: 'tools' },
+    named: { command: 'named', cwd: '${workspaceFolder}/app' },
+    plain: { command: 'node', args: ['serve.js', '--data=./data', 'run'], env: { DB: './a.db' } },
+  };
+  const { folder, config, said } = await run(JSON.stringify({ mcpServers }), { 'serve.js': '' });
+
+  expect(said).not.toContain('not taken over');
+  expect((await readConfig(config)).connections.map(({ mcp }) => mcp)).toEqual([
+    { command: './serve', args: ['./notes'], env: {}, cwd: `${folder}/tools` },
+    { command: 'named', args: [], env: {}, cwd: `${folder}/app` },
+    {
+      command: 'node',
+      args: [`${folder}/serve.js`, `--data=${folder}/data`, 'run'],
+      env: { DB: `${folder}/a.db` },
+      cwd: './servers/plain',
+    },
+  ]);
+  expect(readdirSync(join(folder, 'servers'))).toEqual(['plain']);
 });
 
 const OLD = '{ id: old, mcp: { command: old } }';

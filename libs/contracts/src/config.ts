@@ -75,3 +75,8 @@ export const Config = z.strictObject({
 });
 export type Config = z.infer<typeof Config>;
 export type ConfigInput = z.input<typeof Config>;
+
+/** `toolgate.yaml` takes its secrets from `toolgate.env`, beside it. */
+export function envFileOf(configPath: string): string {
+  return `${configPath.replace(/(?<=[^/])\.[^./]*$/, '')}.env`;
+}

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import {
   AdmissionEnvironment,
@@ -97,6 +98,10 @@ export const Environment = z.object({
     .default(60)
     .describe('How long a stopping connector waits for the calls that it has sent.'),
   ...SessionEnvironment.shape,
+  TOOLGATE_DATA_DIR: z
+    .string()
+    .default('.toolgate')
+    .describe('Where a connector that runs by itself keeps profiles. `start` takes `--data-dir`.'),
   TOOLGATE_META_GRAPH_URL: z
     .url({ protocol: /^https?$/ })
     .default('https://graph.facebook.com/v26.0')
@@ -136,6 +141,9 @@ export interface Settings {
   recordPartitions: number;
   drainMs: number;
   sessions: SessionSettings;
+  dataDir: string;
+  /** The file that `toolgate start` is about to apply. */
+  configFile?: string;
   metaGraphUrl: string;
   reportUrl?: string;
   logLevel: string;
@@ -202,6 +210,7 @@ export function readSettings(environment: Record<string, string | undefined>): S
     recordPartitions: env.TOOLGATE_RECORD_PARTITIONS,
     drainMs: env.TOOLGATE_DRAIN_SECONDS * 1000,
     sessions: sessionSettings(env),
+    dataDir: resolve(env.TOOLGATE_DATA_DIR),
     metaGraphUrl: env.TOOLGATE_META_GRAPH_URL.replace(/\/+$/, ''),
     reportUrl: env.TOOLGATE_REPORT_URL,
     logLevel: env.LOG_LEVEL,

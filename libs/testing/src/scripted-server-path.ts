@@ -14,3 +14,8 @@ export const rawServerPath = fileURLToPath(
 export const statefulServerPath = fileURLToPath(
   new URL('../../../dist/testing/stateful-server.js', import.meta.url),
 );
+
+/** The built stdio server that runs shell scripts. */
+export const shellServerPath = fileURLToPath(
+  new URL('../../../dist/testing/shell-server.js', import.meta.url),
+);

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { findProgram, startMongo } from '@toolgate/servers';
+import { findProgram, findSandbox, startMongo } from '@toolgate/servers';
 import { dockerRuns, startMongoContainer } from './containers';
 import { offerMongo } from './shared-mongo';
 import { temporaryDirectory } from './temporary-directory';
@@ -11,6 +11,7 @@ export async function beginTestRun(): Promise<void> {
   const onProgress = console.error;
   // Tests of the `toolgate` command need these too, and none should spend its time installing.
   await Promise.all([findProgram('nats-server', onProgress), findProgram('mongod', onProgress)]);
+  await findSandbox({ mayInstall: true, onProgress });
 
   process.env.TOOLGATE_TEST_SERVERS ??= (await dockerRuns()) ? 'docker' : 'local';
   const dataDir = temporaryDirectory();

@@ -15,6 +15,7 @@ import {
   TOOLS,
 } from '@toolgate/contracts';
 import { lastApplied, whileLeased, type Service } from '@toolgate/service';
+import { CONFIG_FILES } from './command/host';
 import { SEALED_ADDRESSES } from './connection/address';
 import { watchConnections } from './connection/metrics';
 import { Claims } from './dispatch/claims';
@@ -45,6 +46,7 @@ export const connectorService: Service = {
     SEALED_SECRETS,
     ...SIGN_IN_KINDS,
     SHELVES,
+    CONFIG_FILES,
     lastApplied('connector'),
   ],
   reads: [
@@ -57,6 +59,7 @@ export const connectorService: Service = {
     CONNECTIONS,
     TOOLS,
     SECRETS,
+    CONFIG_FILES,
     CONSENTS,
     FORMER_AGENTS,
     FORMER_CONNECTIONS,

@@ -15,7 +15,7 @@ const stored = [];
 let world, backstage, stopFollowing;
 
 beforeAll(async () => {
-  // Notes which process starts the server, each time.
+  // Notes which process starts the server, each time. A sandbox would hide its id.
   const args = [
     '-c',
     'echo $PPID >> "$STARTS"; exec "$0" "$1"',
@@ -24,7 +24,9 @@ beforeAll(async () => {
   ];
   world = await startScriptedToolgate({
     processes: { connector: 2 },
-    connections: [roomyConnection('local', { command: 'sh', args, env: { STARTS } })],
+    connections: [
+      roomyConnection('local', { command: 'sh', args, env: { STARTS }, sandbox: false }),
+    ],
   });
   backstage = await openBackstage(world.toolgate.env);
   stopFollowing = await backstage.bus.calls.followAll(0, ({ readItems }) =>

@@ -14,12 +14,13 @@ export async function demo(): Promise<void> {
   process.on('exit', () => rmSync(directory, { recursive: true, force: true, maxRetries: 3 }));
   const dataDir = join(directory, 'data');
   await writeStarter(directory, dataDir);
-  const config = await readConfig(join(directory, STARTER_FILE));
+  const configFile = join(directory, STARTER_FILE);
+  const config = await readConfig(configFile);
 
   print('Starting a temporary Toolgate with the starter workspace…');
   // None of the user's settings apply, so the demo never touches their servers.
   const environment = { TOOLGATE_PORT: '0', LOG_LEVEL: 'error' };
-  await withInstance({ dataDir, environment, interruption }, async (instance) => {
+  await withInstance({ dataDir, configFile, environment, interruption }, async (instance) => {
     const { running, settings, during } = instance;
     const applying = running.bus.requests.ask(applyConfig, OPERATOR, { config, directory });
     const { issued } = await during(applying);

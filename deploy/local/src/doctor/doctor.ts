@@ -12,6 +12,7 @@ import {
   checkGivenKeys,
   checkKeyFile,
   checkProgram,
+  checkSandbox,
 } from './machine';
 import { checkBus, checkDatabase } from './running';
 
@@ -44,6 +45,8 @@ export async function doctor(flags: { dataDir: string; port: string }): Promise<
     natsUrl ? [] : checkProgram('nats-server'),
     mongodbUrl ? checkDatabase(mongodbUrl) : checkProgram('mongod'),
     natsUrl && mongodbUrl ? [] : checkDataDirectory(dataDir),
+    // Where the services run apart, the connector's machine is likely another one.
+    natsUrl && mongodbUrl ? [] : checkSandbox(),
     checkGivenKeys(process.env),
     key || mongodbUrl ? [] : checkKeyFile(dataDir),
     natsUrl ? checkOutsideBus(natsUrl) : checkEmbeddedBus(dataDir, Number(flags.port)),

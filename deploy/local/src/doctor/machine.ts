@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, readFile, stat, statfs } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { findInstalled, type ProgramName } from '@toolgate/servers';
+import { findInstalled, findSandbox, type ProgramName } from '@toolgate/servers';
 import { causeOf, listen } from '@toolgate/service';
 import { fail, judgeDisk, ok, warn, type Finding } from './finding';
 
@@ -16,6 +16,14 @@ export async function checkProgram(name: ProgramName): Promise<Finding> {
   const path = await findInstalled(name, (line) => complaints.push(`${line}. `));
   if (path) return ok(name, path);
   return warn(name, `${complaints.join('')}It is not installed. \`toolgate start\` will fetch it.`);
+}
+
+export function checkSandbox(): Promise<Finding> {
+  const effect = 'Until then, a command starts only if its entry says `sandbox: false`.';
+  return findSandbox({ mayInstall: false, onProgress: () => undefined }).then(
+    ({ program }) => ok('sandbox', program),
+    (error: Error) => warn('sandbox', `${error.message} ${effect}`),
+  );
 }
 
 function nearestFolder(path: string): string {

@@ -67,7 +67,8 @@ export async function applyAndInvite(
   const bus = await waitFor('NATS', () => joinBus(url, creds));
   try {
     await waitFor('the services', () => assertAllReady(bus));
-    const application = { config, directory: flags.directory ?? dirname(resolve(file)) };
+    const path = resolve(file);
+    const application = { config, directory: flags.directory ?? dirname(path), file: path };
     const { changes, links = [] } = await bus.requests.ask(applyConfig, OPERATOR, application);
     print(`Applied ${file}. Changes: ${changes}.`);
     const owner = { id: config.workspace.id, person: flags.newLink };

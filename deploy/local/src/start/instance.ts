@@ -32,6 +32,7 @@ import { unlessAborted } from './interruption';
 
 export interface InstanceOptions {
   dataDir: string;
+  configFile: string;
   environment: Record<string, string | undefined>;
   interruption: AbortSignal;
 }
@@ -132,7 +133,7 @@ async function runInstance(
   options: InstanceOptions,
   use: (instance: Instance) => Promise<void>,
 ): Promise<void> {
-  const { dataDir, interruption } = options;
+  const { dataDir, configFile, interruption } = options;
   const wanted = settingsFrom(options);
   const lock = await lockDataDirectory(dataDir);
   const servers: Server[] = [];
@@ -140,6 +141,8 @@ async function runInstance(
     const held = await holdPort(wanted);
     const settings = {
       ...settingsFrom(options, held.port),
+      dataDir,
+      configFile,
       ...(await identityIn(dataDir, wanted)),
       ...(await startServers(wanted, options, servers).finally(held.release)),
     };

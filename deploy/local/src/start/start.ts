@@ -4,7 +4,8 @@ import { applyConfig, OPERATOR, reissueOwnerToken, type OutputOf } from '@toolga
 import { faultsOfConfiguredRules } from '@toolgate/policy';
 import { faultsOfAutomation } from '@toolgate/trigger';
 import { withInstance, type Instance } from './instance';
-import { watchForInterruption } from './interruption';
+import { unlessAborted, watchForInterruption } from './interruption';
+import { isConfined, whyNoSandbox } from './sandbox';
 import { STARTER_FILE, writeStarter } from './starter';
 import { connectionWarnings } from './warnings';
 import { describeIssued, describeLinks, describeReady } from './welcome';
@@ -55,11 +56,16 @@ export async function start(flags: StartFlags): Promise<void> {
     tell(`Wrote a starter workspace to ${file}`);
   }
   const config = await readConfig(file, [faultsOfConfiguredRules, faultsOfAutomation]);
+  // Getting one takes longer than a connection is waited for. Each connection reports a failure.
+  if (config.connections.some(isConfined)) {
+    await unlessAborted(interruption, whyNoSandbox()).catch(() => undefined);
+  }
+  if (interruption.aborted) return;
 
-  const options = { dataDir, environment: environmentWith(flags), interruption };
+  const options = { dataDir, configFile: file, environment: environmentWith(flags), interruption };
   await withInstance(options, async (instance) => {
     const { running, settings, during } = instance;
-    const application = { config, directory: dirname(file) };
+    const application = { config, directory: dirname(file), file };
     const { issued, links = [] } = await during(
       running.bus.requests.ask(applyConfig, OPERATOR, application),
     );

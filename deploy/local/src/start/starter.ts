@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
-import { DEFAULT_URL, UsageError } from '@toolgate/cli';
+import { DEFAULT_URL, tell, UsageError } from '@toolgate/cli';
 import { CONFIG_SCHEMA_PATH } from '@toolgate/contracts';
+import { whyNoSandbox } from './sandbox';
 
 export const STARTER_FILE = 'toolgate.yaml';
 export const SANDBOX = 'sandbox';
@@ -10,7 +11,14 @@ export const SAMPLE_FILE = 'welcome.txt';
 
 const SAMPLE = 'Hello from the sandbox. Agents reach this folder only through Toolgate.\n';
 
-const STARTER = `# yaml-language-server: $schema=${DEFAULT_URL}${CONFIG_SCHEMA_PATH}
+const COMMAND = `command: mcp-server-filesystem, args: [./${SANDBOX}]`;
+const CONFINED = `mcp: { ${COMMAND} }`;
+const UNCONFINED = `# No sandbox could run on this machine. \`toolgate doctor\` says how to get one.
+    mcp: { ${COMMAND}, sandbox: false }`;
+
+const starterWith = (
+  mcp: string,
+): string => `# yaml-language-server: $schema=${DEFAULT_URL}${CONFIG_SCHEMA_PATH}
 # Toolgate's configuration: see docs/configuration.md. Restart to apply a change.
 # It holds no secrets. Keys and tokens are made on the first start, and shown once.
 workspace:
@@ -29,7 +37,7 @@ agents:
 connections:
   - id: files
     name: Sandbox files
-    mcp: { command: mcp-server-filesystem, args: [./${SANDBOX}] }
+    ${mcp}
     # Nothing leaves this machine, so personal data may pass and the limits are roomy.
     allow_personal_data: true
     limits: { per_minute: 6000, per_day: 1000000 }
@@ -60,10 +68,13 @@ export async function writeStarter(folder: string, dataDir: string): Promise<boo
     );
   }
 
+  const lack = await whyNoSandbox();
+  if (lack) tell(`The starter’s file server runs unconfined, since ${lack}`);
+  const starter = starterWith(lack ? UNCONFINED : CONFINED);
   try {
     const isNew = (await mkdir(sandbox, { recursive: true })) !== undefined;
     if (isNew) await writeFile(join(sandbox, SAMPLE_FILE), SAMPLE, { flag: 'wx' });
-    await writeFile(join(folder, STARTER_FILE), STARTER, { flag: 'wx' });
+    await writeFile(join(folder, STARTER_FILE), starter, { flag: 'wx' });
     return true;
   } catch (error) {
     throw new UsageError(

@@ -46,7 +46,11 @@ async function applyFile(file: string, flags: SharedFlags & { directory?: string
   const config = await readConfig(file);
   const directory = flags.directory ?? dirname(resolve(file));
   const client = await connect(OPERATORS, flags);
-  showReply(applyConfig, await client.run(applyConfig, { config, directory }), flags);
+  showReply(
+    applyConfig,
+    await client.run(applyConfig, { config, directory, file: resolve(file) }),
+    flags,
+  );
 }
 
 export function addShortForms(program: Command): void {

@@ -1,13 +1,6 @@
 import { existsSync } from 'node:fs';
-import { format, parse as parsePath } from 'node:path';
 import { parse } from 'dotenv';
 import { readText } from '../read-text';
-
-/** `toolgate.yaml` takes its secrets from `toolgate.env`, beside it. */
-export function envFileOf(configPath: string): string {
-  const { dir, name } = parsePath(configPath);
-  return format({ dir, name, ext: '.env' });
-}
 
 export async function readEnvFile(path: string): Promise<Record<string, string>> {
   return existsSync(path) ? parse(await readText(path)) : {};

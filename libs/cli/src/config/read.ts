@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { Config } from '@toolgate/contracts';
+import { envFileOf, type Config } from '@toolgate/contracts';
 import { readText } from '../read-text';
 import { attachDocuments } from './documents';
 import type { ConfigCheck } from './parse';
@@ -7,7 +7,7 @@ import type { ConfigCheck } from './parse';
 export async function readConfig(path: string, checks?: ConfigCheck[]): Promise<Config> {
   // Most commands read no YAML, and start sooner without its parser.
   const { parseConfig } = await import('./parse');
-  const { envFileOf, readEnvFile } = await import('./env-file');
+  const { readEnvFile } = await import('./env-file');
   const variables = { ...(await readEnvFile(envFileOf(path))), ...process.env };
   const config = parseConfig(await readText(path), variables, path, checks);
   return attachDocuments(config, dirname(path));

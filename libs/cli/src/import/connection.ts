@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ConnectionId, isJsonObject, McpUrl, type JsonObject } from '@toolgate/contracts';
 import { z } from 'zod';
@@ -11,6 +12,7 @@ const Server = z.object({
   command: z.string().trim().min(1).optional(),
   args: z.array(Value).nullish(),
   env: Values,
+  cwd: z.string().trim().nullish(),
   url: z.string().trim().optional(),
   headers: Values,
   disabled: z.boolean().optional(),
@@ -21,6 +23,8 @@ type Server = z.infer<typeof Server>;
 const UNDERSTOOD = new Set([...Object.keys(Server.shape), 'type', 'transport']);
 
 const RELATIVE_PATH = /^\.\.?([\\/]|$)/;
+const FLAG_WITH_VALUE = /^(--[\w-]+=)?(.*)$/s;
+const STARTS_ELSEWHERE = /^(~|\$\{)/;
 const MAX_ID_LENGTH = 28;
 
 /** A server's name as a connection id, unlike any of `others`. */
@@ -41,19 +45,35 @@ export function idFor(name: string, others: ReadonlySet<string>): string {
   return id;
 }
 
-function settingsOf(values: Server['env'], variables: ServerVariables): JsonObject | undefined {
+function settingsOf(
+  values: Server['env'],
+  variables: ServerVariables,
+  placed = (text: string): string => text,
+): JsonObject | undefined {
   const settings = Object.entries(values ?? {}).flatMap(([label, value]) => {
     if (value === null) return [];
     const isSecret = isSecretSetting(label, value);
-    return [[label, variables.rewrite(value, { label, isSecret })] as const];
+    return [[label, variables.rewrite(placed(value), { label, isSecret })] as const];
   });
   return settings.length > 0 ? Object.fromEntries(settings) : undefined;
 }
 
+/** A path that the server's client would have taken from the project's folder, made whole. */
+function inProject(text: string, folder: string): string {
+  const [, flag = '', path = ''] = FLAG_WITH_VALUE.exec(text) ?? [];
+  const isThere = /^[^/].*[./]/.test(path) && existsSync(resolve(folder, path));
+  return RELATIVE_PATH.test(path) || isThere ? flag + resolve(folder, path) : text;
+}
+
+function cwdOf({ cwd }: Server, variables: ServerVariables, folder: string): string | undefined {
+  if (!cwd) return undefined;
+  const path = STARTS_ELSEWHERE.test(cwd) ? cwd : resolve(folder, cwd);
+  return variables.rewrite(path, { label: 'cwd', isSecret: false });
+}
+
 function toCommand(server: Server, variables: ServerVariables, folder: string): JsonObject {
-  // A command runs in the configuration's folder, which need not be the project's.
-  const placed = (text: string): string =>
-    RELATIVE_PATH.test(text) ? resolve(folder, text) : text;
+  // Without a `cwd` it gets a new folder, in which a relative path would lead nowhere.
+  const placed = (text: string): string => (server.cwd ? text : inProject(text, folder));
   const written = server.args ?? [];
   const args = written.map((arg, index) => {
     const flag = /^-[\w-]+$/.exec(written[index - 1] ?? '')?.[0];
@@ -64,7 +84,8 @@ function toCommand(server: Server, variables: ServerVariables, folder: string): 
   const program = server.command ?? '';
   const isSecret = /\s/.test(program) && holdsSecret(program);
   const command = variables.rewrite(placed(program), { label: 'command', isSecret });
-  return { command, args, env: settingsOf(server.env, variables) };
+  const env = settingsOf(server.env, variables, placed);
+  return { command, args, env, cwd: cwdOf(server, variables, folder) };
 }
 
 function toUrl({ url = '', headers }: Server, variables: ServerVariables): JsonObject {
@@ -97,9 +118,9 @@ export function toMcp(
     throw new Unimportable('it needs either "command" or "url"');
   }
   const isCommand = server.command !== undefined;
-  const unused = isCommand ? 'headers' : 'env';
+  const unused = isCommand ? ['headers'] : ['env', 'cwd'];
   return {
     mcp: isCommand ? toCommand(server, variables, folder) : toUrl(server, variables),
-    dropped: Object.keys(entry).filter((key) => !UNDERSTOOD.has(key) || key === unused),
+    dropped: Object.keys(entry).filter((key) => !UNDERSTOOD.has(key) || unused.includes(key)),
   };
 }

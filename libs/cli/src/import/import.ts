@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { envFileOf, readEnvFile } from '../config/env-file';
+import { mkdir, open, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { envFileOf } from '@toolgate/contracts';
+import { readEnvFile } from '../config/env-file';
 import { readText } from '../read-text';
 import { print } from '../terminal';
 import { UsageError } from '../usage-error';
@@ -82,6 +84,9 @@ export async function importServers(source: string, flags: ImportFlags): Promise
 
   const text = config.with(plan.connections);
   try {
+    for (const folder of plan.folders) {
+      await mkdir(resolve(dirname(path), folder), { recursive: true });
+    }
     await addToEnvFile(envFile, plan);
     await saveConfig(path, text);
   } catch (error) {

@@ -7,6 +7,8 @@ import { ServerVariables, Unimportable } from './variables';
 
 export interface ImportPlan {
   connections: JsonObject[];
+  /** For the commands that name none, from the configuration's folder. */
+  folders: string[];
   envLines: string[];
   unset: Set<string>;
   /** A line for each server. */
@@ -31,7 +33,13 @@ export function planImport(
   { servers, inputDefaults }: ServerFile,
   target: ImportTarget,
 ): ImportPlan {
-  const plan: ImportPlan = { connections: [], envLines: [], unset: new Set(), report: [] };
+  const plan: ImportPlan = {
+    connections: [],
+    folders: [],
+    envLines: [],
+    unset: new Set(),
+    report: [],
+  };
   const ids = new Set<string>();
   let taken = target.variables;
 
@@ -43,6 +51,10 @@ export function planImport(
     try {
       if (target.has(id)) throw new Unimportable('the configuration already has this id');
       const { mcp, dropped } = toMcp(entry, variables, folder);
+      if (mcp.command !== undefined && mcp.cwd === undefined) {
+        mcp.cwd = `./servers/${id}`;
+        plan.folders.push(`./servers/${id}`);
+      }
       plan.connections.push({ id, mcp, tools: target.allTools ? { '*': {} } : {} });
       plan.envLines.push(...variables.lines.values());
       variables.unset.forEach((variable) => plan.unset.add(variable));

@@ -1,10 +1,11 @@
 import {
   checkConfig,
+  envFileOf,
   isIgnoredInProposal,
   ProposedConfig,
   type ConfigInput,
 } from '@toolgate/contracts';
-import { envFileOf, readEnvFile } from '../config/env-file';
+import { readEnvFile } from '../config/env-file';
 import { Faults, type Path } from '../config/faults';
 import { parseDocument } from '../config/parse';
 import { readText } from '../read-text';

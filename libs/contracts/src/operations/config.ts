@@ -8,6 +8,11 @@ import { Issued } from './workspaces';
 const Application = z.strictObject({
   config: Config,
   directory: z.string().optional().describe('Where commands run, on the connector’s machine.'),
+  file: z
+    .string()
+    .startsWith('/')
+    .optional()
+    .describe('The configuration’s own path. It and its env file are hidden from commands.'),
 });
 
 const Applied = z.object({ changes: z.int() });

@@ -140,7 +140,10 @@ export class Link {
 
   /** A program or an adapter may have taken the old value at its start, so it is opened anew. */
   secretChanged(name: string): void {
-    if (!this.credentials?.wanted.has(name)) return;
+    if (this.credentials?.wanted.has(name)) this.reopen();
+  }
+
+  private reopen(): void {
     this.isOutdated = true;
     void this.sync();
   }
@@ -256,6 +259,7 @@ export class Link {
     let opened: Opened | undefined = undefined;
     const events = {
       toolsChanged: () => void this.sync(),
+      outdated: () => this.reopen(),
       broken: (detail: string) => {
         if (opened !== undefined && opened !== this.opened) return;
         this.log.warn({ detail }, 'The connection broke');

@@ -20,6 +20,7 @@ import {
   type ServiceContext,
 } from '@toolgate/service';
 import { setupOf } from '../catalogue/identify';
+import { CONFIG_FILES } from '../command/host';
 import type { Address } from '../connection/address';
 import { applySecrets } from '../vault/operations';
 import { serveExport } from './export';
@@ -126,15 +127,14 @@ export function serveFile(context: ServiceContext, sealer: Sealer): void {
   serve(rehearsePart.connector, ({ config }) =>
     rehearse(records, (change) => applyWithoutAddresses(change, config)),
   );
-  serve(applyPart.connector, async ({ config, directory }, caller) => {
+  serve(applyPart.connector, async ({ config, directory, file: path }, caller) => {
     const workspace = config.workspace.id;
     const file = { workspace, connections: config.connections, monid: config.monid, directory };
-    const changes = await records.change(
-      caller,
-      async (change) =>
-        (await applySecrets(change, sealer, workspace, config.secrets)) +
-        (await applyConnections(change, sealer, file)),
-    );
+    const changes = await records.change(caller, async (change) => {
+      if (path) await change.set(CONFIG_FILES, { workspace, id: workspace }, path, false);
+      const changedSecrets = await applySecrets(change, sealer, workspace, config.secrets);
+      return changedSecrets + (await applyConnections(change, sealer, file));
+    });
 
     await models.confirm();
     const tries = [...models.list(CONNECTIONS, workspace).keys()].map((id) =>

@@ -13,6 +13,7 @@ const PACKAGE = /^(@[a-z-]+\/)?[a-z-]*(mcp|server)[a-z-]*(@(latest|[\d.]+))?$/;
 const SECRET_FIELDS = ['api_key', 'client_secret', 'private_key'];
 const OPEN_FIELDS = [
   ...['command', 'client_id', 'sign_in', 'scopes', 'secret', 'model', 'document_gzip'],
+  ...['cwd', 'read', 'write'],
   ...['organisations', 'repositories', 'projects', 'site'],
 ];
 

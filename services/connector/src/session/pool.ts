@@ -162,6 +162,7 @@ export class SessionPool implements Upstream {
       sessionRenewed: () => {
         session.isRestartUntold = session.plan.caller !== undefined;
       },
+      outdated: () => void session.retire(),
       broken: (detail) => {
         void session.close();
         if (keyOf(session.plan) === keyOf({})) this.listerBroke(detail);

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
+import { CommandHost } from '../command/host';
 import { SessionHistory } from './history';
 import { SessionRoom } from './room';
 
@@ -11,6 +12,7 @@ const OPEN_SESSIONS = {
 
 /** What all of one connector's session pools share. */
 export interface Sessions {
+  commands: CommandHost;
   history: SessionHistory;
   rooms: Record<'http' | 'process', SessionRoom>;
 }
@@ -27,5 +29,6 @@ export async function startSessions(context: ServiceContext): Promise<Sessions> 
   context.metrics.gauge(OPEN_SESSIONS, () =>
     Object.entries(rooms).map(([sort, { size }]) => [size, sort]),
   );
-  return { history: await SessionHistory.open(context.database), rooms };
+  const commands = new CommandHost(context);
+  return { commands, history: await SessionHistory.open(context.database), rooms };
 }

@@ -91,6 +91,8 @@ export interface UpstreamEvents {
   toolsChanged(): void;
   /** The server had forgotten the session, and has been given a new one. */
   sessionRenewed?(): void;
+  /** It takes no more calls and needs opening anew. Those in flight may finish. */
+  outdated?(): void;
   /** The link is gone for good. Not raised by `close`. */
   broken(detail: string): void;
 }

@@ -1,10 +1,9 @@
 import type { Resolver } from '@toolgate/egress';
+import type { Invocation } from '../../command/invocation';
 
-export interface StdioTarget {
-  command: string;
-  args: string[];
-  env: Record<string, string>;
-  cwd: string;
+export interface StdioTarget extends Invocation {
+  /** The program that confines it, and what that is told. */
+  sandbox?: { program: string; options: string[]; hasNamespaces: boolean };
 }
 
 export interface HttpTarget {

@@ -1,11 +1,21 @@
 import { basename } from 'node:path';
 import { SECOND_MS, type McpSetup } from '@toolgate/contracts';
 import type { AdapterContext } from '../../../adapter/adapter';
+import { CoverWatch } from '../../../command/cover-watch';
+import { faultOf, pathFrom, type Invocation } from '../../../command/invocation';
+import { limitsOf } from '../../../command/limits';
+import { needsProfile, prepareProcess, type Confined } from '../../../command/prepare';
+import type { Home } from '../../../command/profile/home';
 import type { Upstream, UpstreamEvents } from '../../upstream';
+import { notSent } from '../failure';
 import { openMcp } from '../open';
 
 /** A command may have to install itself first, as with `npx`. */
 const COMMAND_START_MS = 60 * SECOND_MS;
+
+const SHARED_PROFILE = 'shared';
+
+const UNCOVERED = notSent('The server is being restarted, since Toolgate’s own files changed.');
 
 export type Command = Extract<McpSetup, { command: string }>;
 
@@ -15,18 +25,94 @@ export interface ProcessOptions {
   profile?: string;
 }
 
-/** Starts one process of a connection's command. */
+/** What is looked after for as long as a process runs. */
+interface Upkeep {
+  cover?: CoverWatch;
+  home?: Home;
+  cleanups: (() => void)[];
+}
+
+const folderOf = ({ directory }: AdapterContext): string => directory ?? process.cwd();
+
+async function invocationOf(mcp: Command, context: AdapterContext): Promise<Invocation> {
+  const { command, args, cwd = '.' } = mcp;
+  const env: Record<string, string> = {};
+  for (const [name, value] of Object.entries(mcp.env)) {
+    env[name] = await context.credentials.fill(value, basename(command));
+  }
+  return { command, args, env, cwd: pathFrom(folderOf(context), cwd) };
+}
+
+async function confinementOf(
+  { sandbox = true }: Command,
+  invocation: Invocation,
+  context: AdapterContext,
+): Promise<Confined | undefined> {
+  if (sandbox === false) return undefined;
+  const { commands } = context.sessions;
+  const directory = folderOf(context);
+  const limits = limitsOf(sandbox === true ? {} : sandbox, invocation, directory);
+  return {
+    sandbox: await commands.sandbox(),
+    rules: { ...limits, ...commands.guardedFrom(directory) },
+    dataDir: commands.profiles.dataDir,
+  };
+}
+
+function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: AdapterContext): Upstream {
+  const { cover, home, cleanups } = upkeep;
+  const syncHome = async (): Promise<void> =>
+    home?.sync().catch((err: unknown) => log.warn({ err }, 'A profile could not be updated'));
+  return {
+    keepsState: server.keepsState,
+    listTools: () => server.listTools(),
+    cancel: (callId) => server.cancel?.(callId),
+    async call(call) {
+      if (home?.isBehind) await syncHome();
+      if (cover?.holds() === false) return UNCOVERED;
+      const answer = await server.call(call);
+      if (home?.isBehind) await syncHome();
+      return answer;
+    },
+    async close() {
+      await server.close();
+      if (home?.isBehind) await syncHome();
+      for (const cleanup of cleanups.splice(0)) cleanup();
+    },
+  };
+}
+
+/** Starts one process of a connection's command, in its sandbox and with its profile. */
 export async function openCommand(
   mcp: Command,
   context: AdapterContext,
-  { events }: ProcessOptions,
+  { events, profile: callersProfile }: ProcessOptions,
 ): Promise<Upstream> {
-  const { credentials, directory: cwd = process.cwd(), log, signal } = context;
-  const env: Record<string, string> = {};
-  for (const [name, value] of Object.entries(mcp.env)) {
-    env[name] = await credentials.fill(value, basename(mcp.command));
+  const { credentials, log, place, signal } = context;
+  const { commands } = context.sessions;
+  const invocation = await invocationOf(mcp, context);
+  const confined = await confinementOf(mcp, invocation, context);
+  const fault = faultOf(invocation);
+  if (fault) throw new Error(fault);
+
+  const name = callersProfile ?? (needsProfile(invocation, confined) ? SHARED_PROFILE : undefined);
+  const profile = name === undefined ? undefined : commands.profiles.use(place, name);
+  const cleanups = profile ? [profile.release] : [];
+  try {
+    const cover = confined && new CoverWatch(confined.rules.hidden, () => events.outdated?.());
+    if (cover) {
+      const stopListening = commands.onConfigFile((file) => cover.check([file]));
+      cleanups.push(stopListening, () => cover.stop());
+    }
+
+    const isPerCaller = callersProfile !== undefined;
+    const { target, home } = prepareProcess(invocation, { confined, profile, isPerCaller });
+    if (home) cleanups.push(home.watch());
+    const hide = credentials.removerFor(undefined).fromText;
+    const opening = { ...target, connectTimeoutMs: COMMAND_START_MS, secrets: [], hide, signal };
+    return withUpkeep(await openMcp(opening, events, log), { cover, home, cleanups }, context);
+  } catch (error) {
+    for (const cleanup of cleanups) cleanup();
+    throw error;
   }
-  const hide = credentials.removerFor(undefined).fromText;
-  const target = { ...mcp, env, cwd, connectTimeoutMs: COMMAND_START_MS };
-  return openMcp({ ...target, secrets: [], hide, signal }, events, log);
 }

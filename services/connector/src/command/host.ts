@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { recordKind } from '@toolgate/contracts';
+import { findSandbox, type Confinement, type Sandbox } from '@toolgate/servers';
+import type { ServiceContext } from '@toolgate/service';
+import { z } from 'zod';
+import { keyFiles, programCache, programFiles, withEnvFile } from './own-files';
+import { Profiles } from './profile/profiles';
+
+/** The path of the file that was last applied to a workspace, under the workspace's id. */
+export const CONFIG_FILES = recordKind({
+  name: 'config_file',
+  owner: 'connector',
+  schema: z.string(),
+});
+
+/** For a configuration that was applied without its path. */
+const USUAL_CONFIG_FILE = 'toolgate.yaml';
+
+/** What all the commands of one connector share. */
+export class CommandHost {
+  readonly profiles: Profiles;
+  private readonly configFiles = new Map<string, string>();
+  private readonly listeners = new Set<(file: string) => void>();
+  private finding?: Promise<Sandbox>;
+
+  constructor(private readonly context: ServiceContext) {
+    this.profiles = new Profiles(context);
+    const stopWatching = context.models.watch(CONFIG_FILES, ({ workspace, after }) => {
+      if (after === undefined) return void this.configFiles.delete(workspace);
+      this.configFiles.set(workspace, after);
+      for (const listener of this.listeners) listener(after);
+    });
+    context.onStop(stopWatching);
+  }
+
+  /** A failure is not remembered, so that one which the operator has installed since is found. */
+  sandbox(): Promise<Sandbox> {
+    const onProgress = (line: string): void => this.context.log.info(line.trim());
+    this.finding ??= findSandbox({ mayInstall: true, onProgress }).catch((error: Error) => {
+      this.finding = undefined;
+      const otherwise = 'To run it unconfined instead, give it `sandbox: false`.';
+      throw new Error(`The command needs a sandbox, and ${error.message} ${otherwise}`);
+    });
+    return this.finding;
+  }
+
+  /** What is Toolgate's own, for a command of the configuration in this folder. */
+  guardedFrom(directory: string): Pick<Confinement, 'hidden' | 'readOnly'> {
+    const { configFile, mongodbUrl } = this.context.settings;
+    const configFiles = new Set([
+      ...(configFile === undefined ? [] : [configFile]),
+      ...this.configFiles.values(),
+      join(directory, USUAL_CONFIG_FILE),
+    ]);
+    return {
+      hidden: [
+        this.profiles.dataDir,
+        ...[...configFiles].flatMap(withEnvFile),
+        ...keyFiles(mongodbUrl),
+      ],
+      readOnly: [...programFiles(), programCache()],
+    };
+  }
+
+  /** Tells when a configuration is applied from another file. Gives the way to stop listening. */
+  onConfigFile(listener: (file: string) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+}
