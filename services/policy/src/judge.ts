@@ -12,7 +12,6 @@ import {
   type Decided,
   type Decision,
   type Grant,
-  type JsonObject,
   type Problem,
   type Requested,
 } from '@toolgate/contracts';
@@ -24,7 +23,7 @@ import { actsFor } from './decision/access';
 import { forbiddenFields } from './decision/call-checks';
 import { decide, type Verdict } from './decision/decide';
 import { grantFor, withoutGrants } from './decision/earned';
-import type { Attempt, Situation } from './decision/situation';
+import { readArguments, type Attempt, type Situation } from './decision/situation';
 import type { Limiter } from './limits/limiter';
 import type { Rulebook } from './rulebook/rulebook';
 
@@ -138,8 +137,7 @@ export class Judge {
 
     const situation = this.rulebook.of(workspace).situationOf(call, call.tool);
     const approval = grant && approvalOf(models, call, grant);
-    const args = JSON.parse(argumentsJson) as JsonObject;
-    const attempt: Attempt = { args, argumentsJson, now, approval, custody };
+    const attempt: Attempt = { ...readArguments(argumentsJson), now, approval, custody };
 
     let verdict = decide(situation, attempt);
     if (verdict.verdict !== 'refuse') {

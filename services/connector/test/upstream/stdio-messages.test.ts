@@ -1,6 +1,6 @@
-import { ExactNumber } from '@toolgate/contracts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ExactNumber } from '@toolgate/contracts';
 import { rawServerPath } from '@toolgate/testing';
 import { node, open, scratchFolder, TRACEPARENT, until } from './links';
 

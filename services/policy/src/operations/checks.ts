@@ -12,22 +12,15 @@ import {
   type CallRequest,
   type CheckOutcome,
   type Explanation,
-  type JsonObject,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
-import type { Attempt, Situation } from '../decision/situation';
+import { readArguments, type Attempt, type Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
 import { quoteFor } from './quote';
-
-/** Read back from text, as a real call's arguments are. */
-function asReceived(given: JsonObject): Pick<Attempt, 'args' | 'argumentsJson'> {
-  const argumentsJson = stringifyExact(given);
-  return { args: JSON.parse(argumentsJson) as JsonObject, argumentsJson };
-}
 
 /** An approved call waits out a pause, which must not hide the checks that come after it. */
 function afterAnyPause(situation: Situation): Situation {
@@ -54,7 +47,12 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
 
     const checks: CheckOutcome[] = [];
     const custody = caller.kind === 'agent' ? (caller.custody ?? FILE_CUSTODY) : 'no_key';
-    const attempt: Attempt = { ...asReceived(given), now, reachedLimit, custody };
+    const attempt: Attempt = {
+      ...readArguments(stringifyExact(given)),
+      now,
+      reachedLimit,
+      custody,
+    };
     const verdict = decide(situation, attempt, (outcome) => checks.push(outcome));
     for (const check of CHECK_NAMES.slice(checks.length)) {
       checks.push({ check, outcome: 'not_reached' });
@@ -75,7 +73,7 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
   context.serve(checkApproval, async ({ call, grant, arguments: given }, { workspace }) => {
     const situation = afterAnyPause(rulebook.of(workspace).situationOf(call, call.tool));
     const verdict = decide(situation, {
-      ...asReceived(given),
+      ...readArguments(stringifyExact(given)),
       now: Date.now(),
       approval: approvalOf(context.models, call, grant),
       custody: call.custody ?? FILE_CUSTODY,
