@@ -58,11 +58,14 @@ const SABOTAGE = {
   'a tool posed as Toolgate': ['!RESERVED_META_KEY.test(key)', 'true'],
 };
 
+// The connector also looks at the deadline while it waits for a call to be checked again.
+const SECOND_DEADLINE_CHECK = ['Date.now() >= job.deadline ||', 'false ||'];
+
 test(
   'a build that lacks its safeguards is caught at each',
   async () => {
     const { history } = await round({
-      build: brokenBuild(Object.values(SABOTAGE)),
+      build: brokenBuild([...Object.values(SABOTAGE), SECOND_DEADLINE_CHECK]),
       replicas: 1,
       only: /redeliver|freeze connector/,
       seed: 2, // Its first wave is a long one.
