@@ -20,6 +20,7 @@ import { SEALED_ADDRESSES } from './connection/address';
 import { watchConnections } from './connection/metrics';
 import { Claims } from './dispatch/claims';
 import { sweepClaims } from './dispatch/sweeper';
+import { MIGRATIONS } from './migrations';
 import { afterRestore, serveClaimedRuns } from './monid/after-restore';
 import { serveFile } from './operations/apply-file';
 import { serveConnections } from './operations/connections';
@@ -36,6 +37,7 @@ import { SEALED_SECRETS, Vault } from './vault/vault';
 /** Keeps the connections, and is the only service that calls a tool. */
 export const connectorService: Service = {
   name: 'connector',
+  migrations: MIGRATIONS,
   owns: [
     PAID_ENDPOINTS,
     CONNECTIONS,
