@@ -19,6 +19,8 @@ export type Shape = Form & {
   nullable?: boolean;
   /** It takes an object or text, so what is typed for it need not be JSON. */
   takesText?: boolean;
+  /** It takes `true` or `false` in place of its keys. */
+  takesBoolean?: boolean;
 };
 
 export type ObjectShape = Extract<Shape, { kind: 'object' }>;
@@ -44,6 +46,9 @@ function unionForm(alternatives: JsonSchema[]): Shape {
   if (variants.every(({ kind }) => kind === 'text')) return { kind: 'text', nullable };
   if (variants.map(({ kind }) => kind).join() === 'text,map') {
     return { ...ANYTHING, takesText: true };
+  }
+  if (variants.map(({ kind }) => kind).join() === 'boolean,object') {
+    return { ...(variants[1] as Shape), takesBoolean: true };
   }
   const areObjects = variants.every((variant) => variant.kind === 'object');
   return areObjects ? { kind: 'union', variants, nullable } : ANYTHING;

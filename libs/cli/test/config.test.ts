@@ -205,3 +205,19 @@ describe('limits', () => {
     await expect(readConfig(saved(content))).rejects.toThrow(reason);
   });
 });
+
+test('`sandbox` is read like any other key, as a switch or as limits', () => {
+  const withSandbox = (value: string) => FILES.replace('serve', `serve, sandbox: ${value}`);
+  const sandboxOf = (value: string) =>
+    parse(withSandbox(value), { CONFINE: 'false' }).connections[0].mcp.sandbox;
+
+  expect(['off', "'${CONFINE}'", '{ network: no }'].map(sandboxOf)).toEqual([
+    false,
+    false,
+    { network: false },
+  ]);
+  expect(faultsOf(withSandbox('{ netwrk: false, read: ./docs }')).join()).toMatch(
+    /netwrk: Unknown key\. The nearest is "network".*read: Expected a list/,
+  );
+  expect(faultsOf(withSandbox('maybe')).join()).toContain('sandbox: Expected true or false');
+});

@@ -19,7 +19,7 @@ function typeOf(shape: Shape): string {
     case 'union':
       return shape.variants.map(({ fields }) => `{${[...fields.keys()].join(', ')}}`).join(' or ');
     default:
-      return shape.kind;
+      return shape.takesBoolean ? `${shape.kind} or boolean` : shape.kind;
   }
 }
 

@@ -45,6 +45,7 @@ export class ValueReader {
         return this.read(item, shape.kind === 'list' ? shape.item : ANYTHING, [...path, index]);
       });
     }
+    if (isScalar(node) && shape.takesBoolean) return this.scalar(node, { kind: 'boolean' }, path);
     if (isScalar(node) && !hasKeys(shape) && shape.kind !== 'list') {
       return this.scalar(node, shape, path);
     }

@@ -24,7 +24,7 @@ export const McpCommand = z.strictObject({
   sandbox: z
     .union([z.boolean(), SandboxLimits])
     .optional()
-    .describe('`{read, write, network}` tightens the default, and `false` runs it unconfined.'),
+    .describe('Tightens the default sandbox. `false` runs it unconfined.'),
 });
 
 export const McpUrl = z.strictObject({

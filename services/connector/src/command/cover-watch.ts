@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { trace } from '@toolgate/servers';
 import { watchEntries } from './watch-entries';
 
@@ -18,7 +19,8 @@ function identityOf(path: string): string[] {
 
 /**
  * A sandbox covers the files that were there when it began. An editor saves by putting a new file
- * in the old one's place, which a command that is already running could then read.
+ * in the old one's place, which a command that is already running could then read. In the place
+ * of a file that was removed, it could put its own.
  */
 export class CoverWatch {
   private readonly covered: Set<string>;
@@ -42,10 +44,12 @@ export class CoverWatch {
     return !this.isUncovered;
   }
 
-  check(paths = this.hidden): void {
+  /** `added` are paths that were not hidden when the command began. */
+  check(added: string[] = []): void {
     this.checkedAt = performance.now();
     if (this.isUncovered) return;
-    this.isUncovered = paths.flatMap(identityOf).some((identity) => !this.covered.has(identity));
+    const present = new Set([...this.hidden, ...added].flatMap(identityOf));
+    this.isUncovered = !isDeepStrictEqual(present, this.covered);
     if (this.isUncovered) this.onUncovered();
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { getConnection } from '@toolgate/contracts';
 import { cacheDirectory } from '@toolgate/servers';
@@ -141,3 +141,9 @@ test.each(['plain', 'shared'])(
     expect(await later).toMatchObject({ ok: false, output: '' });
   },
 );
+
+test('an env file that is removed cannot be put back by a command that was running', async () => {
+  rmSync(inFolder('toolgate.env'));
+  expect((await run('plain', 'echo KEY=mine >toolgate.env')).ok).toBe(false);
+  expect(read('toolgate.env')).toBe('');
+});

@@ -52,11 +52,10 @@ async function confinementOf(
   const { commands } = context.sessions;
   const directory = folderOf(context);
   const limits = limitsOf(sandbox === true ? {} : sandbox, invocation, directory);
-  return {
-    sandbox: await commands.sandbox(),
-    rules: { ...limits, ...commands.guardedFrom(directory) },
-    dataDir: commands.profiles.dataDir,
-  };
+  const found = await commands.sandbox();
+  const { hidden, readOnly } = commands.guardedFrom(directory);
+  const rules = { ...limits, hidden, readOnly: [...readOnly, found.program] };
+  return { sandbox: found, rules, dataDir: commands.profiles.dataDir };
 }
 
 function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: AdapterContext): Upstream {
