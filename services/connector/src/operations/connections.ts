@@ -8,7 +8,6 @@ import {
   isVisibleTo,
   listConnections,
   pageThrough,
-  picksAreApproved,
   refreshConnection,
   removeConnection,
   resumeConnection,
@@ -19,12 +18,12 @@ import {
   type Connection,
   type Setups,
 } from '@toolgate/contracts';
-import type { Change, Sealer, ServiceContext } from '@toolgate/service';
+import type { Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
 import type { Address } from '../connection/address';
 import { addressIn, assertMayConnect, withSignIn } from './admission';
-import { assertMembersStaySignedIn, keepSignIn } from './keep-sign-in';
 import { asPersonal } from './personal';
+import { settleReplacement } from './replacement';
 import { readAddress, removeWithSettings, saveConnection, tryConnection } from './store';
 import { connectionAt, freshView, viewsOf } from './view';
 
@@ -55,16 +54,6 @@ async function assertMayMove(
 function assertMayShareSession(caller: Caller, { session, personal_to }: Connection): void {
   if (session === 'shared' || caller.role === 'owner' || personal_to !== undefined) return;
   throw new ToolgateError('forbidden', { why: 'Only an owner can let callers share one session.' });
-}
-
-/** Left out, the picked repositories stay, since without any every repository is open. */
-function keepPicks(address: Address, { github: before }: Address): Address {
-  const { github } = address;
-  if (github === undefined || github.repositories !== undefined) return address;
-  const repositories = before?.repositories?.filter((picked) =>
-    picksAreApproved({ ...github, repositories: [picked] }),
-  );
-  return { ...address, github: { ...github, repositories } };
 }
 
 function assertRoomFor(id: string, existing: Map<string, Connection>): void {
@@ -118,19 +107,12 @@ export function serveConnections(context: ServiceContext, sealer: Sealer): void 
     const isPersonal = connection.personal_to !== undefined;
     const address = typed && isPersonal ? asPersonal(typed) : typed;
     if (address) await assertMayMove(context, caller, connection, { address, hasConfirmed });
-
-    /** It is settled against the set-up that the change replaces, whatever was saved meanwhile. */
-    async function replacementIn(change: Change, given: Address): Promise<Address> {
-      if (isPersonal) return given;
-      const stored = await readAddress(change, sealer, place);
-      const kept = keepSignIn(keepPicks(given, stored), stored, input);
-      if (!confirm_sign_out)
-        await assertMembersStaySignedIn(change, place, { stored, address: kept });
-      return kept;
-    }
     await records.change(caller, async (change) => {
       found(await change.get(CONNECTIONS, place.workspace, id), `connection "${id}"`);
-      const replacement = address && (await replacementIn(change, address));
+      const replacement =
+        address && !isPersonal
+          ? await settleReplacement(change, sealer, place, { address, request: input })
+          : address;
       await saveConnection(change, sealer, place, { settings, address: replacement });
     });
     if (address) await tryConnection(context, place, { again: false });

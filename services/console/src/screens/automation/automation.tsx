@@ -7,7 +7,8 @@ import { nameOf, useMe, useNames } from '../../api/session';
 import { Button, Card, Empty, Page, QueryTable, Tabs, Untrusted, type Column } from '../../ui';
 import { OnSwitch, type Kind } from './review';
 import { Runs } from './runs';
-import { sourceOf, TriggerDialog } from './trigger-form';
+import { sourceOf } from './trigger-fields';
+import { TriggerDialog } from './trigger-form';
 import { WorkflowDialog } from './workflow-form';
 
 function useColumns<Row extends TriggerView | WorkflowView>(

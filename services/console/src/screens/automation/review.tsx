@@ -14,7 +14,7 @@ import {
   type Status,
 } from '../../ui';
 import { Steps } from './steps';
-import { sourceOf } from './trigger-form';
+import { sourceOf } from './trigger-fields';
 
 export type Kind = 'triggers' | 'workflows';
 

@@ -24,7 +24,8 @@ import {
 } from '../../ui';
 import { OnSwitch } from './review';
 import { Runs } from './runs';
-import { sourceOf, TriggerDialog } from './trigger-form';
+import { sourceOf } from './trigger-fields';
+import { TriggerDialog } from './trigger-form';
 
 const OUTCOMES: Record<TriggerEvent['outcome'], Status> = {
   queued: ['Queued', 'blue'],

@@ -1,13 +1,15 @@
 import {
+  picksAreApproved,
   SHARED_ACCOUNT,
   SIGN_INS,
   signInId,
   ToolgateError,
   type OAuthSetup,
 } from '@toolgate/contracts';
-import type { RecordReader } from '@toolgate/service';
+import type { RecordReader, Sealer } from '@toolgate/service';
 import { describeAddress, type Address, type Place } from '../connection/address';
 import { termsOf } from '../sign-in/grants';
+import { readAddress } from './store';
 
 const KINDS_WITH_OAUTH = ['mcp', 'github', 'jira'] as const;
 
@@ -15,6 +17,8 @@ const KINDS_WITH_OAUTH = ['mcp', 'github', 'jira'] as const;
 type SigningIn = Partial<Record<(typeof KINDS_WITH_OAUTH)[number], object>> & {
   oauth?: Partial<OAuthSetup>;
 };
+
+type Request = SigningIn & { confirm_sign_out?: boolean };
 
 function oauthIn(fields: SigningIn): Partial<OAuthSetup> | undefined {
   const holders: SigningIn[] = [fields, ...KINDS_WITH_OAUTH.map((kind) => fields[kind] ?? {})];
@@ -30,11 +34,7 @@ function withOAuth(address: Address, fields: Partial<OAuthSetup>): Address {
  * Fills in what a request left out of `oauth`. Who signs in stays as it was. So do the OAuth app and
  * the scopes of an each-member connection, if its members' sign-ins then remain valid.
  */
-export function keepSignIn(
-  address: Address,
-  stored: Address,
-  request: SigningIn & { confirm_sign_out?: boolean },
-): Address {
+function keepSignIn(address: Address, stored: Address, request: Request): Address {
   if (oauthIn(address) === undefined) return address;
   const [given = {}, before = {}] = [oauthIn(request), oauthIn(stored)];
   const asGiven = withOAuth(address, { sign_in: given.sign_in ?? before.sign_in ?? 'shared' });
@@ -50,7 +50,7 @@ export function keepSignIn(
 }
 
 /** Refuses a set-up that ends members' sign-ins, or lets one key stand in for all of them. */
-export async function assertMembersStaySignedIn(
+async function assertMembersStaySignedIn(
   records: RecordReader,
   place: Place,
   { stored, address }: { stored: Address; address: Address },
@@ -69,4 +69,28 @@ export async function assertMembersStaySignedIn(
         : `This set-up ends ${whose}, since its address, app, scopes or way of signing in differ. Nothing was changed.`,
     next_step: 'Give those as they were, or confirm that sign-ins may end (confirm_sign_out).',
   });
+}
+
+/** Left out, the picked repositories stay, since without any every repository is open. */
+function keepPicks(address: Address, { github: before }: Address): Address {
+  const { github } = address;
+  if (github === undefined || github.repositories !== undefined) return address;
+  const repositories = before?.repositories?.filter((picked) =>
+    picksAreApproved({ ...github, repositories: [picked] }),
+  );
+  return { ...address, github: { ...github, repositories } };
+}
+
+/** The set-up to store in place of a connection's present one. Call it in the change that does. */
+export async function settleReplacement(
+  records: RecordReader,
+  sealer: Sealer,
+  place: Place,
+  { address: given, request }: { address: Address; request: Request },
+): Promise<Address> {
+  const stored = await readAddress(records, sealer, place);
+  const address = keepSignIn(keepPicks(given, stored), stored, request);
+  if (!request.confirm_sign_out)
+    await assertMembersStaySignedIn(records, place, { stored, address });
+  return address;
 }
