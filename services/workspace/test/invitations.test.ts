@@ -155,6 +155,18 @@ describe('a reset by somebody else', () => {
     expect(await company.audit('person.reset')).toHaveLength(1);
   });
 
+  test('ends a link for a forgotten password that was still open', async () => {
+    const company = await foundWithMail();
+    const email = 'forgetful@example.com';
+    await company.owner.run('people.create', { id: 'eve', email });
+    await claimMailed(company, email);
+    mails.length = 0;
+    await company.member.run('password.reset', { email });
+    const link_token = String(/http\S+/.exec(await waitFor(() => lastMailTo(email))));
+    await company.owner.run('people.invite', { id: 'eve' });
+    await expectRefusal(company.member.run('people.claim-token', { link_token }), 'link_invalid');
+  });
+
   test('leaves the file’s token, and is not told to a later person of the id', async () => {
     const company = await Company.found(toolgate());
     await company.admin.run('people.invite', { id: 'clerk' });

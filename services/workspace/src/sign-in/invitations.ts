@@ -11,6 +11,7 @@ import {
 } from '@toolgate/contracts';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { changeWorkspace, mustGet } from '../records';
+import { updateAccount } from './account';
 import { SSO_PROVIDERS } from './kinds';
 import { issueLink } from './links';
 import { mailPerson } from './mail';
@@ -22,8 +23,11 @@ interface Ways {
   hasSso: boolean;
 }
 
-/** Checks and changes what the operation is about, and answers with the person to invite. */
-type Preparation = (change: Change) => Promise<{ id: string; cause?: Reset['cause'] }>;
+interface Invitee {
+  id: string;
+  /** Makes it a reset, whether or not they have access. */
+  cause?: Reset['cause'];
+}
 
 const STEPS = {
   passOn:
@@ -49,44 +53,52 @@ async function waysOf({ askPatiently, records }: ServiceContext, workspace: stri
   };
 }
 
+interface Invited {
+  person: Person;
+  link?: PasswordLink;
+  isShown: boolean;
+  /** Present if it was a reset. */
+  reason?: Pick<Reset, 'by' | 'cause'>;
+}
+
 /**
- * Gives a person a way in. The caller sees the link only if it is their own, or if the workspace
- * has neither e-mail nor single sign-on: a mail server that is down does not show it to them.
+ * The caller sees the link only if it is their own, or if the workspace has neither e-mail nor
+ * single sign-on: a mail server that is down does not show it to them.
  */
+async function storeInvitation(
+  change: Change,
+  caller: Caller,
+  { id, cause, hasMail, hasSso, publicUrl }: Invitee & Ways & { publicUrl: string },
+): Promise<Invited> {
+  const place = { workspace: caller.workspace, id };
+  const person = await mustGet(change, PEOPLE, place);
+  const isOwn = id === caller.id;
+  const isReset = !isOwn && (cause !== undefined || (await hasAccess(change, place)));
+  const reason = isReset ? { by: caller.id, cause: cause ?? 'link' } : undefined;
+  if (reason) await resetPerson(change, place, reason);
+  await updateAccount(change, place, { links: {} });
+
+  const isShown = isOwn || !(hasMail || hasSso);
+  const canBeMailed = hasMail && person.email !== undefined;
+  if (!isShown && !canBeMailed) return { person, isShown, reason };
+  // Even an e-mailed link went to an address that the admin may have chosen.
+  const source = caller.role === 'admin' ? 'admin' : 'api';
+  const reset = isShown ? reason : undefined;
+  const link = await issueLink(change, place, { publicUrl, source, reset });
+  return { person, link, isShown, reason };
+}
+
+/** Gives a way in to the person whom `prepare` names, after its own checks and changes. */
 export async function invite(
   context: ServiceContext,
   caller: Caller,
-  prepare: Preparation,
+  prepare: (change: Change) => Promise<Invitee>,
 ): Promise<{ person: Person; link: Invitation }> {
   const { workspace } = caller;
   const { publicUrl } = context.settings;
   const ways = await waysOf(context, workspace);
-
-  const { person, link, isShown, reason } = await changeWorkspace(
-    context,
-    caller,
-    async (change) => {
-      const { id, cause } = await prepare(change);
-      const place = { workspace, id };
-      const person = await mustGet(change, PEOPLE, place);
-      const isOwn = id === caller.id;
-      const isReset = !isOwn && (cause !== undefined || (await hasAccess(change, place)));
-      const reason = isReset ? { by: caller.id, cause: cause ?? 'link' } : undefined;
-      if (reason) await resetPerson(change, place, reason);
-
-      const isShown = isOwn || !(ways.hasMail || ways.hasSso);
-      let link: PasswordLink | undefined;
-      if (isShown || (ways.hasMail && person.email !== undefined)) {
-        // Even an e-mailed link went to an address that the admin may have chosen.
-        const source = caller.role === 'admin' ? 'admin' : 'api';
-        link = await issueLink(change, place, {
-          publicUrl,
-          source,
-          reset: isShown ? reason : undefined,
-        });
-      }
-      return { person, link, isShown, reason };
-    },
+  const { person, link, isShown, reason } = await changeWorkspace(context, caller, async (change) =>
+    storeInvitation(change, caller, { ...(await prepare(change)), ...ways, publicUrl }),
   );
 
   if (reason) await nudgeConnector(context, { workspace, id: person.id });

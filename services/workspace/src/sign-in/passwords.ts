@@ -5,6 +5,7 @@ import {
   readPasswordLink,
   redeemPasswordLink,
   replacePassword,
+  RESETS,
   ToolgateError,
   VISITOR,
   type OpenedSession,
@@ -160,6 +161,7 @@ export class Passwords {
   ): Promise<OutputOf<typeof replacePassword>> {
     const { records } = this.context;
     const place = { workspace, id };
+    const reset = await records.get(RESETS, workspace, id);
     const { password } = await accountOf(records, place);
     if (password && !(await matchesHash(input.current_password ?? '', password.hash))) {
       throw new ToolgateError('forbidden', {
@@ -172,6 +174,9 @@ export class Passwords {
 
     await records.change(asPerson(place), async (change) => {
       await requireUnchanged(change, { place, password });
+      // Without a password to compare, a reset that came meanwhile would go unnoticed.
+      const isReset = (await change.get(RESETS, workspace, id))?.id !== reset?.id;
+      if (isReset) throw new ToolgateError('sign_in_failed');
       const source = password?.source ?? sourceAfter(await tokensOf(change, workspace, id));
       await change.set(PEOPLE, place, await withEmail(change, place, input.email));
       await updateAccount(change, place, { password: { hash, source }, links: {} });
