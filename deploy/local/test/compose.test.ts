@@ -191,6 +191,37 @@ test('every metric on the dashboard and in the alerts is exported, and not on th
   expect(await (await fetch(`${site.url}/metrics`)).text()).not.toContain('toolgate_ready');
 });
 
+test('the confined services store cancellations, and check a queued call again', async () => {
+  const owner = as('owner');
+  const steps = [{ id: 'save', tool: 'notes__save_note', arguments: { text: 'stopped' } }];
+  await owner.run('workflows.set', { id: 'saving', agent: 'proven', steps });
+  const { version } = await owner.run('workflows.review', { id: 'saving' });
+  await owner.run('workflows.enable', { id: 'saving', version });
+
+  await site.services.connector.program.kill();
+  const run = await owner.run('workflows.start', { id: 'saving' });
+  const tools = ['notes__save_note', 'notes__get_echo'];
+  const placing = tools.map((tool) => as('proven').call(tool, { text: 'stopped' }));
+  const queued = await waitFor(async () => {
+    const { items } = await owner.run('activity.list', { status: 'running' });
+    return items.length === 3 && items;
+  });
+  const { id } = queued.find(({ tool, door }) => tool === tools[0] && door === 'rest');
+  await as('proven').run('calls.cancel', { id });
+  await owner.run('workflows.runs.cancel', { id: run.id });
+  const setScoped = (scoped) => owner.run('agents.update', { id: 'proven', scoped });
+  await setScoped(true);
+  await site.startService('connector');
+
+  const codes = await Promise.all(
+    queued.map(async (call) => (await ended('proven', call)).error.code),
+  );
+  await Promise.all([...placing, setScoped(false)]);
+  expect(codes.sort()).toEqual(['cancelled', 'cancelled', 'out_of_scope']);
+  expect(server.calls.filter((call) => call.arguments.text === 'stopped')).toEqual([]);
+  await waitFor(async () => (await fetch(`${site.services.connector.health}/readyz`)).ok);
+}, 90_000);
+
 test('the doctor finds all well, and NATS has had to refuse the services nothing', async () => {
   const { code, stdout } = await toolgate(['doctor'], { env: site.envOf(site.rendered.apply) });
   expect({ code, faults: stdout.match(/^fail.*/gm) }).toEqual({ code: 0, faults: null });
