@@ -15,6 +15,7 @@ import { GrantWatch } from './autonomy/watch';
 import { Judge } from './judge';
 import { Limiter } from './limits/limiter';
 import { Windows } from './limits/windows';
+import { MIGRATIONS } from './migrations';
 import { serveAgentTools } from './operations/agent-tools';
 import { serveFile } from './operations/apply-file';
 import { serveChecks } from './operations/checks';
@@ -38,6 +39,7 @@ export const policyService: Service = {
   name: 'policy',
   owns: [CONNECTION_POLICIES, TOOL_SETTINGS, PERSONAL_MODES, AUTONOMY, lastApplied('policy')],
   reads: [...RULEBOOK_KINDS, FORMER_KEYS],
+  migrations: MIGRATIONS,
 
   async start(context) {
     const rulebook = new Rulebook(context.models);
@@ -46,7 +48,8 @@ export const policyService: Service = {
     context.every(SECOND_MS, () => limiter.releaseIdle(Date.now()));
 
     const approved = await ApprovedDecisions.open(context.database);
-    const judge = new Judge(context, rulebook, limiter, approved, await GrantWatch.open(context));
+    const watch = await GrantWatch.open(context);
+    const judge = new Judge(context, rulebook, limiter, approved, watch);
     context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
 
     defineVersions(context);

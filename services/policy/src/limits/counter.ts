@@ -8,15 +8,20 @@ const FULL_TRUSTED_MS = 1000;
 const ROOM_TRUSTED_MS = 1000;
 
 interface Request {
-  grantedUntil?: number;
+  /** Of the permit that it got. */
+  slice?: number;
 }
 
 /** One replica's view of one limit: the permits that it holds, and whether more can be had. */
 export class Counter {
   lastUsedAt = 0;
-  /** The end of the window that the permits in hand, or the lack of them, belong to. */
-  endsAt = 0;
+  /** When there is room again, if the limit was last found to be reached. */
+  roomAt = 0;
   private inHand = 0;
+  private slice = 0;
+  private usableUntil = 0;
+  /** Permits that are yet to be given back, by slice. */
+  private readonly unused = new Map<number, number>();
   private fullAt = -Infinity;
   private roomyAt = -Infinity;
 
@@ -26,11 +31,11 @@ export class Counter {
   ) {}
 
   isKnownFull(now: number): boolean {
-    return this.inHand === 0 && now < this.endsAt && now - this.fullAt < FULL_TRUSTED_MS;
+    return this.inHand === 0 && now < this.roomAt && now - this.fullAt < FULL_TRUSTED_MS;
   }
 
   hasInHand(now: number): boolean {
-    return this.inHand > 0 && now < this.endsAt;
+    return this.inHand > 0 && now < this.usableUntil;
   }
 
   /** Whether the limit is known to be far off, so that there is no need to look. */
@@ -43,12 +48,12 @@ export class Counter {
     this.lastUsedAt = now;
   }
 
-  /** Answers with the end of the permit's window, or with nothing if the limit is reached. */
+  /** Answers with the permit's slice, or with nothing if the limit is reached. */
   async take(now: number): Promise<number | undefined> {
     const request: Request = {};
     this.lastUsedAt = now;
     await this.request(request);
-    return request.grantedUntil;
+    return request.slice;
   }
 
   /** Finds out whether the limit is reached, and takes nothing. */
@@ -57,42 +62,54 @@ export class Counter {
     const until = await this.fullUntil();
     if (until === undefined || this.inHand > 0) return;
     this.lastUsedAt = now;
-    this.endsAt = until;
+    this.roomAt = until;
     this.fullAt = Date.now();
   }
 
   /** For a permit that went unused because another limit refused the call. */
-  putBack(grantedUntil: number): Promise<void> {
-    if (grantedUntil === this.endsAt) this.inHand += 1;
+  putBack(slice: number): Promise<void> {
+    this.setAside(slice, 1);
     return this.release();
   }
 
   /** Returns the permits in hand, for any replica to take. */
   readonly release = coalesce(async (): Promise<void> => {
-    const count = this.inHand;
+    this.setAside(this.slice, this.inHand);
     this.inHand = 0;
     this.fullAt = -Infinity;
-    if (count > 0) await this.windows.giveBack(this.limit, count, this.endsAt);
+    const unused = [...this.unused];
+    this.unused.clear();
+    await Promise.all(
+      unused.map(([slice, count]) => this.windows.giveBack(this.limit, count, slice)),
+    );
   });
 
-  /** When the window ends, if its limit is used up. */
+  /** When there is room again, if the limit is used up. */
   readonly fullUntil = coalesce(async (): Promise<number | undefined> => {
     const now = Date.now();
-    const { left, endsAt } = await this.windows.read(this.limit, now);
+    const { left, fullUntil } = await this.windows.read(this.limit, now);
     if (left > AHEAD_FROM) this.roomyAt = this.lastUsedAt = now;
-    return left <= 0 && endsAt > now ? endsAt : undefined;
+    return left <= 0 ? fullUntil : undefined;
   });
 
   private readonly request = batchWhileBusy(async (requests: Request[]): Promise<void> => {
     const unserved = this.handOut(requests);
     if (unserved.length === 0) return;
+    // Any that are still in hand are too old to use.
+    if (this.inHand > 0) await this.release();
     const permits = await this.windows.take(this.limit, unserved.length, Date.now());
-    this.inHand = (permits.endsAt === this.endsAt ? this.inHand : 0) + permits.granted;
-    this.endsAt = permits.endsAt;
+    this.inHand = permits.granted;
+    this.slice = permits.slice;
+    this.usableUntil = permits.usableUntil;
+    this.roomAt = permits.fullUntil;
     this.fullAt = permits.left <= 0 ? Date.now() : -Infinity;
     if (permits.left <= AHEAD_FROM) this.roomyAt = -Infinity;
     this.grant(unserved);
   });
+
+  private setAside(slice: number, count: number): void {
+    if (count > 0) this.unused.set(slice, (this.unused.get(slice) ?? 0) + count);
+  }
 
   private handOut(requests: Request[]): Request[] {
     return this.hasInHand(Date.now()) ? this.grant(requests) : requests;
@@ -101,7 +118,7 @@ export class Counter {
   /** Answers with the requests that there were no permits for. */
   private grant(requests: Request[]): Request[] {
     const served = requests.slice(0, this.inHand);
-    for (const request of served) request.grantedUntil = this.endsAt;
+    for (const request of served) request.slice = this.slice;
     this.inHand -= served.length;
     return requests.slice(served.length);
   }

@@ -100,7 +100,7 @@ export class Limiter {
     return limits.flatMap((limit) => {
       const counter = this.counterOf(limit);
       const isFull = counter.limit.calls === limit.calls && counter.isKnownFull(now);
-      return isFull ? reached(limit, counter.endsAt) : [];
+      return isFull ? reached(limit, counter.roomAt) : [];
     });
   }
 
@@ -126,14 +126,14 @@ export class Limiter {
     const taken = new Map<Counter, number>();
     for (const limit of limits) {
       const counter = await this.currentCounterOf(limit);
-      const grantedUntil = await counter.take(now);
-      if (grantedUntil === undefined) {
-        await Promise.all([...taken].map(([each, until]) => each.putBack(until)));
+      const slice = await counter.take(now);
+      if (slice === undefined) {
+        await Promise.all([...taken].map(([each, itsSlice]) => each.putBack(itsSlice)));
         const untried = limits.slice(taken.size + 1);
         await Promise.all(untried.map((each) => this.counterOf(each).learnIfFull(now)));
-        return lastToEnd([reached(limit, counter.endsAt), ...this.knownFull(untried, now)]);
+        return lastToEnd([reached(limit, counter.roomAt), ...this.knownFull(untried, now)]);
       }
-      taken.set(counter, grantedUntil);
+      taken.set(counter, slice);
     }
     return undefined;
   }

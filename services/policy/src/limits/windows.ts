@@ -4,14 +4,24 @@ import type { Model } from 'mongoose';
 /** Further than this from its limit, a replica takes permits ahead so that few calls wait. */
 export const AHEAD_FROM = 1000;
 const AHEAD_SHARE = 0.01;
+const SLICES_PER_WINDOW = 60;
 const QUERY_TIMEOUT_MS = 2000;
 
-/** A window opens with the first call after the last one ended. */
-interface Window {
+/** The permits that were taken in one sixtieth of a window. They stop counting together. */
+interface Slice {
+  number: number;
+  used: number;
+  /** A whole window after the last moment at which one of them could be used. */
+  counts_until: number;
+}
+
+/** It slides: no stretch of its length holds more calls than the limit. */
+export interface Window {
   _id: string;
   workspace: string;
+  /** When no slice counts any more. */
   ends_at: Date;
-  used: number;
+  slices: Slice[];
   /** How many the latest update gave out. */
   granted: number;
 }
@@ -24,10 +34,48 @@ export interface Limit {
   windowMs: number;
 }
 
-export interface Permits {
-  granted: number;
+export interface Room {
   left: number;
-  endsAt: number;
+  /** When there is room for a call again, if there is none now. */
+  fullUntil: number;
+}
+
+export interface Permits extends Room {
+  granted: number;
+  slice: number;
+  /** Those that were taken ahead must be used or given back by then. */
+  usableUntil: number;
+}
+
+function roomIn(slices: Slice[], calls: number, now: number): Room {
+  const counting = slices
+    .filter(({ counts_until }) => counts_until > now)
+    .sort((left, right) => left.counts_until - right.counts_until);
+  const left = counting.reduce((rest, { used }) => rest - used, calls);
+  let [leftThen, fullUntil] = [left, now];
+  for (const { used, counts_until } of counting) {
+    if (leftThen > 0) break;
+    leftThen += used;
+    fullUntil = counts_until;
+  }
+  return { left, fullUntil };
+}
+
+const slicesWhere = (cond: object): object => ({
+  $filter: { input: { $ifNull: ['$slices', []] }, cond },
+});
+
+/** The update that adds `$granted` permits to a slice. */
+function addedTo(number: number, countsUntil: object): object {
+  const grown = {
+    number,
+    used: { $add: [{ $sum: '$$same.used' }, '$granted'] },
+    counts_until: { $max: [{ $max: '$$same.counts_until' }, countsUntil] },
+  };
+  const same = slicesWhere({ $eq: ['$$this.number', number] });
+  const others = slicesWhere({ $ne: ['$$this.number', number] });
+  const slices = { $concatArrays: [others, [{ $let: { vars: { same }, in: grown } }]] };
+  return { $cond: [{ $gt: ['$granted', 0] }, slices, '$slices'] };
 }
 
 /** Counts calls in MongoDB, so that a limit holds across replicas and restarts. */
@@ -39,7 +87,7 @@ export class Windows {
       _id: String,
       workspace: { type: String, index: true },
       ends_at: { type: Date, expires: 3600 },
-      used: Number,
+      slices: [{ _id: false, number: Number, used: Number, counts_until: Number }],
       granted: Number,
     });
     return new Windows(await database.collection('windows', schema));
@@ -51,21 +99,19 @@ export class Windows {
     wanted: number,
     now: number,
   ): Promise<Permits> {
-    const isOpen = { $gt: ['$ends_at', new Date(now)] };
-    const left = { $max: [0, { $subtract: [calls, '$used'] }] };
+    const sliceMs = windowMs / SLICES_PER_WINDOW;
+    const [slice, usableUntil] = [Math.floor(now / sliceMs), now + sliceMs];
+    const left = { $max: [0, { $subtract: [calls, { $sum: '$slices.used' }] }] };
     const share = { $floor: { $multiply: [left, AHEAD_SHARE] } };
     const ahead = { $cond: [{ $gt: [left, AHEAD_FROM] }, share, 0] };
-    const open = {
-      workspace,
-      used: { $cond: [isOpen, '$used', 0] },
-      ends_at: { $cond: [isOpen, '$ends_at', new Date(now + windowMs)] },
-    };
+    const lastUse = { $cond: [{ $gt: ['$granted', wanted] }, usableUntil, now] };
     const window = (await this.windows.findByIdAndUpdate(
       key,
       [
-        { $set: open },
+        { $set: { workspace, slices: slicesWhere({ $gt: ['$$this.counts_until', now] }) } },
         { $set: { granted: { $min: [left, { $add: [wanted, ahead] }] } } },
-        { $set: { used: { $add: ['$used', '$granted'] } } },
+        { $set: { slices: addedTo(slice, { $add: [lastUse, windowMs] }) } },
+        { $set: { ends_at: new Date(usableUntil + windowMs) } },
       ],
       {
         upsert: true,
@@ -75,21 +121,20 @@ export class Windows {
         timeoutMS: QUERY_TIMEOUT_MS,
       },
     )) as unknown as Window;
-    return { granted: window.granted, left: calls - window.used, endsAt: window.ends_at.getTime() };
+    return { ...roomIn(window.slices, calls, now), granted: window.granted, slice, usableUntil };
   }
 
-  async giveBack({ key }: Limit, count: number, endsAt: number): Promise<void> {
+  async giveBack({ key }: Limit, count: number, slice: number): Promise<void> {
     await this.windows.updateOne(
-      { _id: key, ends_at: new Date(endsAt) },
-      { $inc: { used: -count } },
+      { _id: key, 'slices.number': slice },
+      { $inc: { 'slices.$.used': -count } },
       { timeoutMS: QUERY_TIMEOUT_MS },
     );
   }
 
-  /** What is left of the open window. It takes nothing. */
-  async read({ key, calls }: Limit, now: number): Promise<Omit<Permits, 'granted'>> {
+  /** It takes nothing. */
+  async read({ key, calls }: Limit, now: number): Promise<Room> {
     const window = await this.windows.findById(key, null, { timeoutMS: QUERY_TIMEOUT_MS }).lean();
-    const endsAt = window?.ends_at.getTime() ?? 0;
-    return { left: window && endsAt > now ? calls - window.used : calls, endsAt };
+    return roomIn(window?.slices ?? [], calls, now);
   }
 }
