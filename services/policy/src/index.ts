@@ -53,7 +53,7 @@ export const policyService: Service = {
     context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
 
     defineVersions(context);
-    serveChecks(context, rulebook, limiter);
+    serveChecks(context, rulebook, limiter, watch);
     serveRecheck(context, rulebook);
     serveLookUps(context, rulebook, limiter);
     serveAgentTools(context, rulebook);

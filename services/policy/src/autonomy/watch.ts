@@ -22,6 +22,10 @@ interface Use {
   last_calls: string[];
 }
 
+type ToolUser = Pick<CallHeader, 'workspace' | 'agent' | 'tool'>;
+
+const useIdOf = ({ workspace, agent, tool }: ToolUser): string => `${workspace} ${agent} ${tool}`;
+
 /** Looks at each call that a grant would let run, before it does. No other call comes here. */
 export class GrantWatch {
   private constructor(
@@ -36,7 +40,9 @@ export class GrantWatch {
 
   /** Answers whether the grant still stands. If the call departs from the record, it has ended. */
   async admits(call: CallHeader, grant: EarnedGrant, attempt: Attempt): Promise<boolean> {
-    const cause = await this.departureOf(call, grant, attempt);
+    const cause = await this.departureOf(call, grant, attempt, (hour) =>
+      this.count(call, grant, hour),
+    );
     if (cause === undefined) return true;
     const { workspace, agent, tool, id: call_id } = call;
     const { records, models } = this.context;
@@ -47,22 +53,36 @@ export class GrantWatch {
     return false;
   }
 
+  /** Whether `admits` would let such a call run. It counts nothing and ends nothing. */
+  async wouldAdmit(toolUser: ToolUser, grant: EarnedGrant, attempt: Attempt): Promise<boolean> {
+    const cause = await this.departureOf(toolUser, grant, attempt, async (hour) => {
+      const use = await this.uses.findOne({ _id: useIdOf(toolUser), granted_at: grant.at });
+      const before = use && use.hour >= hour ? use.calls_in_hour : 0;
+      return {
+        calls_in_hour: before + 1,
+        last_calls: use?.last_calls.slice(-REJECTIONS.ofLast) ?? [],
+      };
+    });
+    return cause === undefined;
+  }
+
   private async departureOf(
-    call: CallHeader,
+    { workspace }: ToolUser,
     grant: EarnedGrant,
     { args, now }: Attempt,
+    useWithCall: (hour: number) => Promise<Pick<Use, 'calls_in_hour' | 'last_calls'>>,
   ): Promise<GrantEnd['cause'] | undefined> {
     if (!shapesOf(args).every((shape) => lists(grant.shapes, shape))) return 'arguments';
-    const use = await this.count(call, grant, hourOf(now));
+    const use = await useWithCall(hourOf(now));
     if (use.calls_in_hour > grant.max_per_hour) return 'rate';
-    const asker = { ...SYSTEM, workspace: call.workspace };
+    const asker = { ...SYSTEM, workspace };
     const { rejected } = await this.context.ask(countRejections, asker, { ids: use.last_calls });
     return rejected >= REJECTIONS.atLeast ? 'failures' : undefined;
   }
 
   /** One atomic write, so that the count holds across replicas. */
   private async count(call: CallHeader, grant: EarnedGrant, hour: number): Promise<Use> {
-    const { workspace, agent, tool, id } = call;
+    const { workspace, id } = call;
     const isSameGrant = { $eq: ['$granted_at', grant.at] };
     const isSameHour = { $and: [isSameGrant, { $gte: ['$hour', hour] }] };
     const earlier = { $cond: [isSameGrant, '$last_calls', []] };
@@ -74,7 +94,7 @@ export class GrantWatch {
       last_calls: { $slice: [{ $concatArrays: [earlier, [id]] }, -(REJECTIONS.ofLast + 1)] },
     };
     const options = { upsert: true, returnDocument: 'after' } as const;
-    const _id = `${workspace} ${agent} ${tool}`;
+    const _id = useIdOf(call);
     return (await this.uses.findOneAndUpdate({ _id }, [{ $set }], options)) as Use;
   }
 }

@@ -15,8 +15,10 @@ import {
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
+import type { GrantWatch } from '../autonomy/watch';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
+import { grantFor, withoutGrants } from '../decision/earned';
 import { readArguments, type Attempt, type Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -31,7 +33,29 @@ function afterAnyPause(situation: Situation): Situation {
 }
 
 /** Serves the dry runs, which decide a call and have no effect. */
-export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter: Limiter): void {
+export function serveChecks(
+  context: ServiceContext,
+  rulebook: Rulebook,
+  limiter: Limiter,
+  watch: GrantWatch,
+): void {
+  /** A call that departs from its track record would end the grant, and wait. */
+  async function afterWatch(
+    situation: Situation,
+    tool: string,
+    attempt: Attempt,
+  ): Promise<Situation> {
+    if (situation.tool?.grants === undefined) return situation;
+    const verdict = decide(situation, attempt);
+    const grant = verdict.verdict === 'run' && grantFor(verdict.situation);
+    if (!grant) return situation;
+    const { workspace, agent } = verdict.situation;
+    const toolUser = { workspace: workspace.id, agent: agent.id, tool };
+    return (await watch.wouldAdmit(toolUser, grant, attempt))
+      ? situation
+      : withoutGrants(situation);
+  }
+
   async function explain(
     caller: Caller,
     agentId: string,
@@ -53,7 +77,8 @@ export function serveChecks(context: ServiceContext, rulebook: Rulebook, limiter
       reachedLimit,
       custody,
     };
-    const verdict = decide(situation, attempt, (outcome) => checks.push(outcome));
+    const watched = await afterWatch(situation, tool, attempt);
+    const verdict = decide(watched, attempt, (outcome) => checks.push(outcome));
     for (const check of CHECK_NAMES.slice(checks.length)) {
       checks.push({ check, outcome: 'not_reached' });
     }

@@ -170,6 +170,16 @@ describe('a grant ends', () => {
     expect((await trackOf(running))?.ended).toMatchObject({ cause: 'arguments', call_id: call.id });
   });
 
+  it('which a check foresees, without ending it', async () => {
+    const running = await granted();
+    const verdictFor = async (args) =>
+      (await running.as('aide').run('checks.create', { tool: 'notes__save_note', arguments: args }))
+        .verdict;
+    expect(await verdictFor({ ...NOTE, overwrite: true })).toBe('wait');
+    expect(await verdictFor(NOTE)).toBe('run');
+    expect(await running.outcome('save_note', NOTE)).toBe('succeeded');
+  });
+
   it('before a burst passes the hourly bound', async () => {
     const running = await granted();
     const burst = Array.from({ length: 45 }, (_, index) =>
@@ -187,9 +197,13 @@ describe('a grant ends', () => {
     const calls = backstage.database.collection('audit_calls');
     await calls.deleteMany({ workspace: running.id, status: 'failed' });
     await running.as('boss').run(acceptSuggestion, ofAide('get_error'));
-    const outcomes = [];
-    for (let count = 0; count < 4; count += 1)
+    const [verdicts, outcomes] = [[], []];
+    const request = { tool: 'notes__get_error', arguments: NOTE };
+    for (let count = 0; count < 4; count += 1) {
+      verdicts.push((await running.as('aide').run('checks.create', request)).verdict);
       outcomes.push(await running.outcome('get_error', NOTE));
+    }
+    expect(verdicts).toEqual(['run', 'run', 'run', 'wait']);
     expect(outcomes).toEqual(['failed', 'failed', 'failed', 'awaiting_approval']);
   });
 
