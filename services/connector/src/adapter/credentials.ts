@@ -52,6 +52,11 @@ export class Credentials {
     return this.vault.setting(this.workspace, name);
   }
 
+  /** For an adapter that opens without its secrets: says which ones its calls will fill in. */
+  willFill(texts: string[]): void {
+    for (const name of texts.flatMap(namesIn)) this.wanted.add(name);
+  }
+
   /** Fills in each `{{secrets.name}}`. Only for text from the set-up, never from a call. */
   async fill(text: string, host: string): Promise<string> {
     const values = new Map<string, string>();

@@ -2,6 +2,7 @@ import { startToolCall } from '@toolgate/bus';
 import { CONNECTIONS, parseExact, problem, toolId, TOOLS, type Tool } from '@toolgate/contracts';
 import { perRecord, type ServiceContext } from '@toolgate/service';
 import type { Link } from '../connection/link';
+import { whyCredentialsDiffer } from '../connection/replaced-credentials';
 import type { ToolDefinition, UpstreamAnswer, UpstreamCall } from '../upstream/upstream';
 import type { Guard } from './guard';
 import { accountOf, isSentOnce, timeoutMsOf, type Job } from './job';
@@ -36,6 +37,8 @@ export class Sender {
     if (!tool?.offered) return unsent('unknown_tool');
     if (tool.fingerprint !== target.fingerprint) return unsent('tool_held');
     if (call.grant && call.grant.revision !== link.revision) return unsent('approval_void');
+    const why = whyCredentialsDiffer(models, link, call);
+    if (why !== undefined) return unsent('approval_void', { why });
 
     const connection = models.get(CONNECTIONS, call.workspace, target.connection);
     const span = startToolCall(target.upstream_name, connection?.kind === 'mcp', call);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
 import {
   found,
@@ -51,10 +52,17 @@ async function saveSecret(
     throw new ToolgateError('conflict', { why, next_step: 'Remove one first.' });
   }
   const place = { workspace, id: name };
-  const sealed = sealer.seal(
-    { value, hosts } satisfies SealedSecret,
-    placeOfSecret(workspace, name),
-  );
+  const content: SealedSecret = { value, hosts };
+  const [before, sealedBefore] = [
+    stored.get(name),
+    await change.get(SEALED_SECRETS, workspace, name),
+  ];
+  // A new `set_at` voids the proposals that rest on the secret, and restarts its commands.
+  if (before && sealedBefore) {
+    const contentBefore = sealer.open<SealedSecret>(sealedBefore, placeOfSecret(workspace, name));
+    if (isDeepStrictEqual(contentBefore, content)) return before;
+  }
+  const sealed = sealer.seal(content, placeOfSecret(workspace, name));
   const secret = { name, hosts, revision: randomHex(16), set_at: new Date().toISOString() };
   await change.set(SEALED_SECRETS, place, sealed);
   await change.set(SECRETS, place, secret);

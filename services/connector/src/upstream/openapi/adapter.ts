@@ -44,6 +44,7 @@ function toolLister(setup: OpenApiSetup, context: AdapterContext): Upstream['lis
 }
 
 function open(setup: OpenApiSetup, context: AdapterContext): Upstream {
+  context.credentials.willFill(Object.values(setup.headers));
   const clients = new Map<string, HttpClient>();
   function clientFor(url: string): HttpClient {
     const client = clients.get(url) ?? context.http({ url, headers: setup.headers });
