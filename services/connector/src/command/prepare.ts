@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import {
+  accessAt,
   isWithin,
   trace,
   viewOf,
@@ -61,6 +62,16 @@ function assertMayRunIn(cwd: string, { rules }: Confined): void {
   );
 }
 
+/** It is opened to the server, and any command may have put a link to Toolgate's files there. */
+function assertMayWriteIn(output: string, { rules }: Confined): void {
+  const real = realpathSync(output);
+  if (accessAt(viewOf({ ...rules, own: [] }), real) === 'write') return;
+  throw new Error(
+    `The server’s output would go to ${real}, where its sandbox does not let it write. ` +
+      'Give it another --output-dir, or add that one to `write`.',
+  );
+}
+
 function redirect(given: Invocation, { profile, isPerCaller }: Surroundings): Redirected {
   if (profile === undefined) return { invocation: given };
   unlockBrowserIn(profile.home, profile.state);
@@ -98,6 +109,7 @@ export function prepareProcess(
   if (confined) assertMayRunIn(cwd, confined);
 
   const { invocation, output } = redirect(given, surroundings);
+  if (confined && output) assertMayWriteIn(output, confined);
   const state = profile && mentions(invocation, profile.state) ? profile.state : undefined;
   const own = [state, output].filter((folder) => folder !== undefined);
   const homeFolder = isPerCaller || isTightened(confined) ? profile?.home : undefined;

@@ -32,9 +32,10 @@ beforeAll(async () => {
         tools,
       }),
       roomyConnection('chosen', { ...chosen, sandbox: false }, { tools }),
+      roomyConnection('saving', await playwrightCommand('--output-dir', './saved'), { tools }),
     ]),
   });
-});
+}, 300_000);
 
 afterAll(async () => {
   await toolgate?.stop();
@@ -69,7 +70,10 @@ test.each(['usual', 'chosen'])(
   },
 );
 
-test('saved snapshots are each caller’s own', () => {
+test('saved snapshots are each caller’s own', async () => {
+  await cookieOf('ada', 'saving');
+  const saved = readdirSync(join(toolgate.directory, 'saved'), { recursive: true });
+  expect(saved.join()).toMatch(/callers\/\w+\/page-/);
   expect(readdirSync(toolgate.directory)).not.toContain('.playwright-mcp');
   expect(readdirSync(join(toolgate.directory, 'output/callers')).length).toBeGreaterThan(1);
 });

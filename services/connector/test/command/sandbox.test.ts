@@ -22,6 +22,7 @@ beforeAll(async () => {
       shell('writer', { cwd: './out', sandbox: { write: ['./out'] } }),
       shell('nowhere', { cwd: './missing' }),
       shell('inside', { cwd: './.toolgate' }),
+      shell('output', { args: ['playwright-mcp', '--output-dir', './.toolgate'] }),
       shell('unknown', { command: 'no-such-server' }),
     ]),
   });
@@ -119,6 +120,7 @@ test('`sandbox: false` runs it unconfined', async () => {
 test.each([
   ['nowhere', /The folder \S+\/missing, where the server should run, does not exist/],
   ['inside', /\.toolgate is hidden from commands\. Give it another `cwd`/],
+  ['output', /output would go to \S+\.toolgate\S+, where its sandbox does not let it write/],
   ['unknown', /The command "no-such-server" was not found\. Install it/],
 ])('the connection %s says why it does not start', async (id, why) => {
   const failure = async () =>
