@@ -85,6 +85,7 @@ export class Dispatcher {
     if (!guard.isClear(job)) await guard.check(job);
     if (job.refusal || obstacle) return obstacle;
 
+    job.reservedOn = link.upstream;
     job.reservation = link.upstream?.reserve?.({
       account: accountOf(link, job),
       caller: callerOf(this.context.models, job.call, job.target.connection),

@@ -1,7 +1,7 @@
 import type { Body, RecordTable } from '@toolgate/bus';
 import { CONNECTIONS, SECOND_MS, type CallHeader, type Run } from '@toolgate/contracts';
 import type { Link } from '../connection/link';
-import type { Reservation } from '../upstream/upstream';
+import type { Reservation, Upstream } from '../upstream/upstream';
 import type { Outcome } from './outcome';
 
 /** A call that policy has cleared, from when the connector takes it until it has ended. */
@@ -14,6 +14,8 @@ export interface Job extends Pick<Run, 'target' | 'deadline' | 'quoted_micros'> 
   /** Why it must not leave. Once set, it stays. */
   refusal?: Outcome;
   reservation?: Reservation;
+  /** What was open when its session was reserved. */
+  reservedOn?: Upstream;
 }
 
 /** Any other call is a free read, which may be repeated. */

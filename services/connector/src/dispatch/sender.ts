@@ -12,6 +12,11 @@ import { progressRelay } from './progress';
 
 const definitionOf = perRecord((tool: Tool) => parseExact(tool.definition_json) as ToolDefinition);
 
+const REOPENED = {
+  why: 'The connection was opened anew while this call waited for its session.',
+  next_step: 'Call again.',
+};
+
 /** Makes the last checks of a call, and hands it to its server. */
 export class Sender {
   constructor(
@@ -34,6 +39,10 @@ export class Sender {
     const tool = models.get(TOOLS, call.workspace, toolId(target.connection, target.upstream_name));
     if (sentAt >= job.deadline) return unsent('expired');
     if (link.upstream === undefined) return withoutLink(link);
+    // Its session would be closed under it, or it would have none and run in everybody's.
+    if (link.upstream.reserve && link.upstream !== job.reservedOn) {
+      return unsent('connection_down', REOPENED);
+    }
     if (!tool?.offered) return unsent('unknown_tool');
     if (tool.fingerprint !== target.fingerprint) return unsent('tool_held');
     if (call.grant && call.grant.revision !== link.revision) return unsent('approval_void');
