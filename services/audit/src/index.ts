@@ -27,6 +27,7 @@ import { afterRestore } from './keeping/after-restore';
 import { serveErasure } from './keeping/erase-call';
 import { applyEveryRetention, serveRetention } from './keeping/retention';
 import { serveHistory } from './history/serve';
+import { migrations } from './migrations';
 import { openStore, type Store } from './store';
 import { Partition } from './writer/partition';
 import { writeRecord } from './writer/write-record';
@@ -66,6 +67,7 @@ export const auditService: Service = {
   name: 'audit',
   owns: [RETENTIONS],
   reads: [CONNECTIONS],
+  migrations,
   afterRestore,
 
   async start(context) {

@@ -63,6 +63,8 @@ export const CallHeader = CallKey.extend({
   stamp: z.number(),
   grant: Grant.optional(),
   wants_progress: z.literal(true).optional(),
+  /** How long its caller waits for the outcome, if not `MAX_WAIT_SECONDS`. */
+  hold_ms: z.number().optional(),
 });
 export type CallHeader = z.infer<typeof CallHeader>;
 

@@ -21,7 +21,7 @@ export const Retention = z.strictObject({
     .min(MIN_ARGUMENTS_DAYS)
     .max(MAX_DAYS)
     .default(30)
-    .describe('How long arguments, and the results of changes, are kept.'),
+    .describe('How long arguments, reasons, error texts and lasting results are kept.'),
 });
 export type Retention = z.infer<typeof Retention>;
 

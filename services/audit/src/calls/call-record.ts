@@ -22,6 +22,7 @@ export interface CallRecord {
   tool: string;
   door: Door;
   started_by?: StartedBy;
+  hold_ms?: number;
   trace_id: string;
   status: CallStatus;
   decision?: 'run' | 'wait' | 'refuse';

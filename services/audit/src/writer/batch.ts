@@ -15,9 +15,10 @@ import {
   type Noted,
   type Proposed,
 } from '@toolgate/contracts';
-import type { BodyPages } from '../calls/body-store';
+import type { BodyPages } from '../calls/body-pages';
 import { callIdOf, recordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';
+import { retentionOfResult } from '../calls/result-retention';
 import type { Entry } from '../chain/chain';
 import { Progress } from './call-metrics';
 
@@ -35,6 +36,7 @@ function newRecord(_id: string, call: CallHeader): CallRecord {
     tool,
     door,
     started_by,
+    hold_ms: call.hold_ms,
     trace_id,
     status: 'running',
     received_at,
@@ -189,7 +191,7 @@ export class Batch {
     record.badge = event.source?.badge;
     record.sent_at = event.sent_at;
     record.session_restarted = event.session_restarted;
-    const retention = record.permission === 'read' ? 'brief' : 'long';
+    const retention = retentionOfResult(record, at);
     const result =
       body === undefined ? undefined : this.bodies.add(record.workspace, retention, body);
     record.result = result?.place;

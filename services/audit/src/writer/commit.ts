@@ -2,7 +2,7 @@ import type { Bodies, CallItem } from '@toolgate/bus';
 import { DEPLOYMENT, ERASURES, hasEnded, type CallEvent } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import { BodyPages } from '../calls/body-store';
+import { BodyPages } from '../calls/body-pages';
 import { recordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { Batch } from './batch';

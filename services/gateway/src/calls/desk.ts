@@ -112,6 +112,7 @@ export class Desk {
       received_at: now,
       stamp: models.sequence,
       wants_progress: following?.wantsProgress || undefined,
+      hold_ms: following?.holdMs,
     };
     const holdMs = following?.holdMs ?? HOLD_MS;
     if (isTooLargeToInline(argumentsJson)) empty(request.arguments);

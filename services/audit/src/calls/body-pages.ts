@@ -1,0 +1,118 @@
+import { cutIntoChunks, randomHex } from '@toolgate/bus';
+import { MINUTE_MS } from '@toolgate/contracts';
+import { sha256 } from '@toolgate/service';
+import type { mongo } from 'mongoose';
+
+/** MongoDB looks for expired documents once a minute, and a read's result must go within the hour. */
+const BRIEF_MS = 58 * MINUTE_MS;
+
+/** How long `long` is, is the workspace's setting. */
+export type Retention = 'brief' | 'long';
+
+export const CHUNK_BYTES = 256 * 1024;
+export const SALT_LENGTH = 24;
+
+/** A larger body is a page by itself, which saves copying it. */
+const MAX_SHARING_LENGTH = 32 * 1024;
+
+export interface Chunk {
+  /** `<page>:<index>` */
+  _id: string;
+  workspace: string;
+  expires_at?: Date;
+  kept_at?: Date;
+  /** Counts its blankings, so that one cannot undo another. */
+  blanked?: number;
+  data: Buffer | mongo.Binary;
+}
+
+export interface KeptBody {
+  /** `<page>:<offset>:<bytes>` */
+  place: string;
+  /** Salted. The salt is erased with the body, after which nothing can be guessed from this. */
+  digest: string;
+}
+
+interface Page<Content> {
+  id: string;
+  workspace: string;
+  retention: Retention;
+  content: Content;
+}
+
+type SharedPage = Page<string[]> & { bytes: number };
+
+export function chunksOf({ id, workspace, retention, content }: Page<Buffer>, now: number): Chunk[] {
+  const lifetime =
+    retention === 'brief' ? { expires_at: new Date(now + BRIEF_MS) } : { kept_at: new Date(now) };
+  return cutIntoChunks(content, CHUNK_BYTES).map((data, index) => ({
+    _id: `${id}:${index}`,
+    workspace,
+    ...lifetime,
+    data,
+  }));
+}
+
+/** Lays one commit's bodies end to end, so that thousands of them cost a few documents. */
+export class BodyPages {
+  private readonly shared = {
+    brief: new Map<string, SharedPage>(),
+    long: new Map<string, SharedPage>(),
+  };
+  private readonly single: Page<Buffer>[] = [];
+  private count = 0;
+
+  constructor(private readonly idPrefix: string) {}
+
+  add(workspace: string, retention: Retention, text: string): KeptBody {
+    if (text.length > MAX_SHARING_LENGTH) return this.addAlone(workspace, retention, text);
+    let page = this.shared[retention].get(workspace);
+    if (page === undefined) {
+      page = { id: this.nextId(), workspace, retention, content: [], bytes: 0 };
+      this.shared[retention].set(workspace, page);
+    }
+    const salted = randomHex(SALT_LENGTH) + text;
+    const bytes = Buffer.byteLength(salted);
+    const place = `${page.id}:${page.bytes}:${bytes}`;
+    page.content.push(salted);
+    page.bytes += bytes;
+    return { place, digest: sha256(salted) };
+  }
+
+  /** Leaves no page behind. */
+  takeChunks(now: number): Chunk[] {
+    const pages = this.single.splice(0);
+    for (const shared of Object.values(this.shared)) {
+      for (const page of shared.values()) {
+        pages.push({ ...page, content: Buffer.from(page.content.join('')) });
+      }
+      shared.clear();
+    }
+    return pages.flatMap((page) => chunksOf(page, now));
+  }
+
+  private nextId(): string {
+    return `${this.idPrefix}-${(this.count += 1)}`;
+  }
+
+  private addAlone(workspace: string, retention: Retention, text: string): KeptBody {
+    const content = Buffer.allocUnsafe(SALT_LENGTH + Buffer.byteLength(text));
+    content.write(randomHex(SALT_LENGTH));
+    content.write(text, SALT_LENGTH);
+    const id = this.nextId();
+    this.single.push({ id, workspace, retention, content });
+    return { place: `${id}:0:${content.length}`, digest: sha256(content) };
+  }
+}
+
+/** The chunks that a body lies in, and where in them. */
+export function locate(place: string): { ids: string[]; start: number; bytes: number } {
+  const [page, from, length] = place.split(':');
+  const [offset, bytes] = [Number(from), Number(length)];
+  const first = Math.floor(offset / CHUNK_BYTES);
+  const ids: string[] = [];
+  for (let index = first; index * CHUNK_BYTES < offset + bytes; index += 1) {
+    ids.push(`${page}:${index}`);
+  }
+  return { ids, start: offset - first * CHUNK_BYTES, bytes };
+}
