@@ -1,6 +1,6 @@
 import { AuditMark } from '@toolgate/contracts';
 import { InvalidArgumentError, type Command } from 'commander';
-import type { BackupFlags } from './backup/place';
+import type { BackupFlags, RestoreFlags } from './backup/place';
 import type { VerifyFlags } from './verify-export';
 
 function publicKey(text: string): string {
@@ -27,8 +27,9 @@ export function addRecordCommands(program: Command): void {
     .command('restore <file>')
     .description('Put a backup in place of the database, while Toolgate is stopped')
     .option(...dataDir)
-    .option('--overwrite', 'Replace the data that is there')
-    .action(async (file: string, flags: BackupFlags) =>
+    .option('--overwrite', 'Replace the data that is there. What it revoked or erased stays so')
+    .option('--keep-keys', 'Keep the backup’s keys, even if no newer data tells which were revoked')
+    .action(async (file: string, flags: RestoreFlags) =>
       (await import('./backup/restore')).restore(file, flags),
     );
 }

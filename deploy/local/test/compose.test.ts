@@ -229,6 +229,19 @@ test('the doctor finds all well, and NATS has had to refuse the services nothing
   expect(site.logs()).not.toContain('not authorized');
 });
 
+async function stepOfARun(text: string) {
+  const [id, owner] = ['look', as('owner')];
+  const steps = [{ id, tool: 'notes__get_echo', arguments: { text: { $cel: 'input.text' } } }];
+  await owner.run('workflows.set', { id, agent: 'proven', steps });
+  const { version } = await owner.run('workflows.review', { id });
+  await owner.run('workflows.enable', { id, version });
+  const { id: run_id } = await owner.run('workflows.start', { id, input: { text } });
+  return waitFor(async () => {
+    const run = await owner.run('workflows.runs.get', { id: run_id });
+    return run.status === 'succeeded' && { ...run.steps[0], run_id };
+  });
+}
+
 test('the confined services take up a restored backup, and send nothing of it again', async () => {
   const env = site.envOf(site.rendered.apply);
   const file = join(site.secrets, 'toolgate.backup');
@@ -246,7 +259,11 @@ test('the confined services take up a restored backup, and send nothing of it ag
     async () =>
       hung().length === 1 && monid.runs.length === 2 && (await calls('running')).length === 2,
   );
+  const key = await owner.run('agents.keys.create', { id: 'proven' });
+  const step = await stepOfARun('to be erased');
   expect(await toolgate(['backup', file], { env })).toMatchObject({ code: 0 });
+  await owner.run('agents.keys.revoke', { id: 'proven', key_id: key.id });
+  await owner.run('activity.erase', { id: step.call_id });
   const forgotten = await as('proven').call('notes__save_note', { text: 'after the backup' });
 
   hangUp.abort();
@@ -261,12 +278,21 @@ test('the confined services take up a restored backup, and send nothing of it ag
   await Promise.all(ServiceName.options.map(site.startService));
 
   const patience = { timeoutMs: 90_000 };
+  const headers = { authorization: `Bearer ${key.secret}` };
+  const firstAnswer = await waitFor(async () => {
+    const { status } = await fetch(`${site.url}/v1/tools`, { headers });
+    return status !== 503 && status;
+  }, patience);
+  expect(firstAnswer).toBe(401);
   await waitFor(async () => (await owner.run('billing.spend', {})).reserved_micros === 0, patience);
   expect(await owner.run('billing.spend', {})).toMatchObject({ month_spent_micros: 1900 });
   await waitFor(async () => (await calls('running')).length === 0, patience);
   expect((await calls('outcome_unknown')).map(({ tool }) => tool)).toContain('notes__save_hang');
   await expect(as('proven').run(getCall, { id: forgotten.id })).rejects.toThrow(forgotten.id);
   await waitFor(async () => (await toolgate(['doctor'], { env })).code === 0, patience);
+  const run = await owner.run('workflows.runs.get', { id: step.run_id });
+  expect(JSON.stringify(run)).not.toContain('to be erased');
+  expect((await owner.run('audit.list', { action: 'call.erased' })).items).toHaveLength(1);
   await owner.run(approve, { id: proposal.approval.id });
   expect((await ended('novice', proposal)).status).toBe('succeeded');
   expect([hung().length, monid.runs.length]).toEqual([1, 2]);

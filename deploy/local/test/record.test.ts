@@ -162,8 +162,12 @@ test('a running embedded database is restored elsewhere, with an empty JetStream
   const elsewhere = ['--data-dir', 'elsewhere'];
   expect(await toolgate(['restore', 'two', ...elsewhere], { cwd, env })).toMatchObject({ code: 0 });
 
-  const { url } = await start(cwd, elsewhere, env);
-  expect(await world.toolgate.as(first.secrets.ada, url).run('audit.verify', {})).toMatchObject({
-    valid: true,
+  // The file leaves the token to Toolgate, so the one that the restore ended is made anew.
+  const { url, secrets, stdout } = await start(cwd, elsewhere, env);
+  const verifyWith = (token) => world.toolgate.as(token, url).run('audit.verify', {});
+  expect(await verifyWith(secrets.ada)).toMatchObject({ valid: true });
+  await expect(verifyWith(first.secrets.ada)).rejects.toMatchObject({
+    problem: { code: 'unauthenticated' },
   });
+  expect(stdout()).toMatch(/^link ada /m);
 });

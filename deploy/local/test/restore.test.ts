@@ -78,7 +78,7 @@ test('only owners set retention, within its bounds, and what is left out stays a
 });
 
 test.each([
-  ['a service’s format', { formats: { billing: 2 } }, 'billing_facts'],
+  ['a service’s format', { formats: { billing: 99 } }, 'billing_facts'],
   ['a service', { formats: { unheard: 1 } }, 'billing_facts'],
   ['the archive’s format', { archive: 2 }, 'billing_facts'],
   ['a collection', {}, 'unheard_of'],

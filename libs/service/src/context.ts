@@ -13,7 +13,7 @@ import type { Cleanup, Service, ServiceContext } from './service';
 import type { Settings } from './settings';
 import type { Metrics } from './telemetry/metrics';
 import { migrate } from './upkeep/migrations';
-import { pendingRestore } from './upkeep/recovery';
+import { dropCallsFromBeforeRestore } from './upkeep/recovery';
 
 const OUTBOX_RETRY_MS = 1000;
 
@@ -68,7 +68,7 @@ export async function openContext(service: Service, host: Host): Promise<Service
   const { settings, instance, bus, models, cleanups, readinessChecks } = host;
   const log = host.log.child({ service: service.name });
   const database = new Database(host.connection, service.name);
-  await pendingRestore(database);
+  await dropCallsFromBeforeRestore(database, host);
   await migrate(service, database);
   const records = await RecordStore.open(database, bus, service.name, service.owns);
   const versions = new Versions(records, async () => {

@@ -1,4 +1,3 @@
-import type { ServiceName } from '@toolgate/contracts';
 import mongoose, { Schema, type Connection, type Model, type mongo } from 'mongoose';
 
 export async function connectDatabase(url: string, appName = 'toolgate'): Promise<Connection> {
@@ -41,7 +40,7 @@ export class Database {
 
   constructor(
     private readonly connection: Connection,
-    private readonly service: ServiceName,
+    private readonly service: string,
   ) {
     this.facts = (connection.db as mongo.Db).collection<Fact>(`${service}_facts`);
   }

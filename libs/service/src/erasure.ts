@@ -1,6 +1,6 @@
 import { coalesce } from '@toolgate/bus';
-import { DEPLOYMENT, ERASURES, MINUTE_MS } from '@toolgate/contracts';
-import type { ServiceContext } from './service';
+import { DEPLOYMENT, eraseCopiesIn, ERASURES, MINUTE_MS } from '@toolgate/contracts';
+import type { Service, ServiceContext } from './service';
 
 /** Calls that were under way may still write, so erasing goes on until none can be left. */
 const SETTLE_MS = 15 * MINUTE_MS;
@@ -34,4 +34,13 @@ export function eraseDeletedWorkspaces(context: ServiceContext): void {
   });
   context.onStop(() => erasing);
   context.every(MINUTE_MS, runOnce);
+}
+
+/** Lets the audit service have this one erase its part of a call. */
+export function serveCopyErasure({ name, eraseCopies }: Service, context: ServiceContext): void {
+  if (eraseCopies === undefined) return;
+  context.serve(eraseCopiesIn(name), async (copies, { workspace }) => {
+    await eraseCopies(context.database, { ...copies, workspace });
+    return {};
+  });
 }

@@ -13,7 +13,7 @@ export {
   type FileDifference,
 } from './records/apply-file';
 export type { Change, Note, RecordReader } from './records/change';
-export type { RecordStore } from './records/record-store';
+export { toBulkWrite, type RecordStore, type StoredRecord } from './records/record-store';
 export { rehearse } from './records/rehearse';
 export { recordOfId, type ReadSetting } from './records/versions';
 export { Sealer, serviceKeyOf } from './sealer';
@@ -27,5 +27,18 @@ export { waitAtMost } from './wait-at-most';
 export { firstCome } from './first-come';
 export { parseJsonText } from './json-body';
 export { KEY_FACT } from './master-key';
-export { FORMAT_FACT, formatNeededBy, formatOf, type Migration } from './upkeep/migrations';
+export {
+  FORMAT_FACT,
+  formatNeededBy,
+  formatOf,
+  migrate,
+  type Migration,
+} from './upkeep/migrations';
 export { RESTORE_FACT, type Restore } from './upkeep/recovery';
+export {
+  openStoredData,
+  type CarryOver,
+  type Restoration,
+  type StoredData,
+} from './upkeep/restoration';
+export { argumentsKeptSince, sweepEachMinute } from './upkeep/retention';

@@ -1,5 +1,6 @@
 import type { Bus, ReadModels } from '@toolgate/bus';
 import type {
+  CallCopies,
   Caller,
   InputOf,
   Operation,
@@ -18,6 +19,7 @@ import type { Settings } from './settings';
 import type { Metrics } from './telemetry/metrics';
 import type { Migration } from './upkeep/migrations';
 import type { Restore } from './upkeep/recovery';
+import type { CarryOver } from './upkeep/restoration';
 
 export type Cleanup = () => void | Promise<void>;
 
@@ -29,8 +31,15 @@ export interface Service {
   reads: RecordKind<unknown>[];
   /** In order: the first takes its data from format 1 to 2. Only ever add to the end. */
   migrations?: Migration[];
+  /** Keeps a restore from bringing back what was revoked or erased. */
+  carryOver?: CarryOver;
   /** Ends what was under way in a restored backup, before `start`. It must bear being run again. */
   afterRestore?(context: ServiceContext, restore: Restore): Promise<void>;
+  /**
+   * Erases whatever it keeps of a call's arguments, result and texts. It must bear being run
+   * again, and needs only the database, since a restore runs it while Toolgate is stopped.
+   */
+  eraseCopies?(database: Database, copies: CallCopies): Promise<void>;
   start(context: ServiceContext): Promise<void>;
 }
 

@@ -6,7 +6,7 @@ import { ConnectionStates } from 'mongoose';
 import { destination, pino } from 'pino';
 import { openContext, repeat, type Host } from './context';
 import { connectDatabase } from './database';
-import { eraseDeletedWorkspaces } from './erasure';
+import { eraseDeletedWorkspaces, serveCopyErasure } from './erasure';
 import { tuneHeap } from './heap';
 import { answerProbe, listen } from './http';
 import { faultsOf, unless, type ReadinessCheck } from './readiness';
@@ -123,6 +123,7 @@ async function openServices(
   for (const { service, context } of opened) {
     await recover(service, context);
     startUp.throwIfStopped();
+    serveCopyErasure(service, context);
     await service.start(context);
     eraseDeletedWorkspaces(context);
   }

@@ -6,19 +6,19 @@ import {
   FORMER_CONNECTIONS,
   FORMER_KEYS,
   FORMER_PEOPLE,
-  MINUTE_MS,
   PEOPLE,
   RETENTIONS,
   SECOND_MS,
   SIGN_INS,
   WORKSPACES,
 } from '@toolgate/contracts';
-import { lastApplied, type Service } from '@toolgate/service';
+import { lastApplied, sweepEachMinute, type Service } from '@toolgate/service';
 import { MIGRATIONS } from './migrations';
 import { CHANNELS } from './notification/channels';
 import { startNotifying } from './notification/start';
 import { afterRestore } from './proposal/after-restore';
 import { callEventHandler } from './proposal/call-events';
+import { eraseCopies } from './proposal/erasure';
 import { Intake } from './proposal/intake';
 import { watchProposals } from './proposal/metrics';
 import { Relay } from './proposal/relay';
@@ -45,6 +45,7 @@ export const approvalService: Service = {
   ],
   migrations: MIGRATIONS,
   afterRestore,
+  eraseCopies,
 
   async start(context) {
     const store = await ProposalStore.open(context.database);
@@ -60,7 +61,7 @@ export const approvalService: Service = {
     context.every(SECOND_MS, () => sweeper.runOnce(Date.now()));
     context.every(SECOND_MS / 5, () => withdrawals.runOnce());
     context.every(SECOND_MS, () => relay.runOnce(Date.now()));
-    context.every(MINUTE_MS, () =>
+    sweepEachMinute(context, () =>
       store.eraseOldArguments(Date.now(), (workspace) =>
         argumentsDaysOf(context.models.get(RETENTIONS, workspace, workspace)),
       ),

@@ -8,13 +8,12 @@ import {
   getAuditKey,
   listAudit,
   makeCheckpoint,
-  MINUTE_MS,
   RETENTIONS,
   SECOND_MS,
   SYSTEM,
   verifyAudit,
 } from '@toolgate/contracts';
-import { whileLeased, type Service, type ServiceContext } from '@toolgate/service';
+import { sweepEachMinute, whileLeased, type Service, type ServiceContext } from '@toolgate/service';
 import { serveActivity } from './calls/activity';
 import { serveCalls } from './calls/call-reader';
 import { serveConnectionActivity } from './calls/connection-activity';
@@ -24,18 +23,23 @@ import { SignedLog } from './chain/signed-log';
 import { serveActivityExports } from './export/export-activity';
 import { serveLogExports } from './export/export-log';
 import { afterRestore } from './keeping/after-restore';
-import { serveErasure } from './keeping/erase-call';
+import { carryOver } from './keeping/carry-over';
+import { finishErasures, serveErasure } from './keeping/erase-call';
+import { eraseCopies } from './keeping/erase-copies';
+import { ERASED_CALLS, UNFINISHED_ERASURES } from './keeping/erased-calls';
 import { applyEveryRetention, serveRetention } from './keeping/retention';
 import { serveHistory } from './history/serve';
-import { migrations } from './migrations';
+import { MIGRATIONS } from './migrations';
 import { openStore, type Store } from './store';
 import { Partition } from './writer/partition';
 import { writeRecord } from './writer/write-record';
 
+export { LogHistory } from './chain/history';
 export { signersOf, SIGNING_KEY_FACT } from './chain/keys';
 export { verifyExport } from './export/verify-export';
 
 const SIGN_EVERY_MS = 5 * SECOND_MS;
+const FINISH_ERASURES_EVERY_MS = 2 * SECOND_MS;
 
 /** The writer that was asked may have died, and every read waits behind that question. */
 const ASK_WRITER_AGAIN_MS = SECOND_MS;
@@ -65,10 +69,12 @@ function serveLog(
 /** Keeps the record: each call's state, and the hash-chained audit log. */
 export const auditService: Service = {
   name: 'audit',
-  owns: [RETENTIONS],
+  owns: [RETENTIONS, ERASED_CALLS, UNFINISHED_ERASURES],
   reads: [CONNECTIONS],
-  migrations,
+  migrations: MIGRATIONS,
+  carryOver,
   afterRestore,
+  eraseCopies,
 
   async start(context) {
     const store = await openStore(context.database);
@@ -87,7 +93,8 @@ export const auditService: Service = {
       if (index === 0) {
         jobs.push(
           context.every(SIGN_EVERY_MS, () => (signing = log.signAll(isDeleted))),
-          context.every(MINUTE_MS, () => applyEveryRetention(context, store)),
+          context.every(FINISH_ERASURES_EVERY_MS, () => finishErasures(context)),
+          sweepEachMinute(context, () => applyEveryRetention(context, store)),
         );
       }
       return async () => void (await Promise.all(jobs.map((stop) => stop())));

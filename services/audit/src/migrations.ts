@@ -1,12 +1,15 @@
 import { SECOND_MS } from '@toolgate/contracts';
-import type { Migration } from '@toolgate/service';
-import type { mongo } from 'mongoose';
+import { toBulkWrite, type Migration, type StoredRecord } from '@toolgate/service';
+import { mongo } from 'mongoose';
 import { locate, type Chunk } from './calls/body-pages';
 import { BodyStore } from './calls/body-store';
-import type { CallRecord } from './calls/call-record';
+import { recordId, type CallRecord } from './calls/call-record';
+import { entriesOf, type Segment } from './chain/chain';
+import { copiesOf, ERASED_CALLS, placeOf, UNFINISHED_ERASURES } from './keeping/erased-calls';
 
 const CALLS_PER_STEP = 20_000;
 const RESULTS_PER_STEP = 20;
+const SEGMENTS_PER_STEP = 2000;
 
 /** Format 1 does not say which reads became MCP tasks, as any could that took a second. */
 const MAYBE_UNCOLLECTED: mongo.Filter<CallRecord> = {
@@ -25,7 +28,11 @@ const keepUncollectedResults: Migration = async ({ collection, session, cursor =
   const calls = collection<CallRecord>('calls');
   const inOrder = { sort: { _id: 1 }, session } as const;
   const ahead = { _id: { $gt: cursor } };
-  const last = await calls.findOne(ahead, { ...inOrder, skip: CALLS_PER_STEP, projection: { _id: 1 } });
+  const last = await calls.findOne(ahead, {
+    ...inOrder,
+    skip: CALLS_PER_STEP,
+    projection: { _id: 1 },
+  });
   const inStep = { _id: { $gt: cursor, ...(last && { $lte: last._id }) } };
   const uncollected = await calls.find({ ...inStep, ...MAYBE_UNCOLLECTED }, inOrder).toArray();
 
@@ -44,4 +51,30 @@ const keepUncollectedResults: Migration = async ({ collection, session, cursor =
   return last?._id;
 };
 
-export const migrations = [keepUncollectedResults];
+/**
+ * Format 2 knew of an erasure only by its entry, and left the approver's reason, a run's input and
+ * a paid call's note. Each is now listed as unfinished, and the running service finishes it.
+ */
+const listErasedCalls: Migration = async ({ collection, session, cursor }) => {
+  const after = cursor === undefined ? {} : { _id: { $gt: new mongo.ObjectId(cursor) } };
+  const inOrder = { sort: { _id: 1 }, limit: SEGMENTS_PER_STEP, session } as const;
+  const log = collection<Segment>('log');
+  const page = await log.find(after, { ...inOrder, projection: { actions: 1 } }).toArray();
+
+  for (const { _id } of page.filter(({ actions }) => actions.includes('call.erased'))) {
+    const segment = (await log.findOne({ _id }, { session })) as Segment;
+    const ids = entriesOf(segment, 'call.erased').map(({ target }) =>
+      recordId(segment.workspace, target),
+    );
+    const erased = collection<CallRecord>('calls').find({ _id: { $in: ids } }, { session });
+    for (const copies of (await erased.toArray()).map(copiesOf)) {
+      for (const kind of [ERASED_CALLS, UNFINISHED_ERASURES]) {
+        const write = toBulkWrite({ kind: kind.name, ...placeOf(copies), value: copies });
+        await collection<StoredRecord>('records').bulkWrite([write], { session });
+      }
+    }
+  }
+  return page.length === SEGMENTS_PER_STEP ? page.at(-1)?._id.toHexString() : undefined;
+};
+
+export const MIGRATIONS = [keepUncollectedResults, listErasedCalls];

@@ -37,7 +37,8 @@ afterAll(async () => {
 });
 
 const collect = (id: string): Promise<Call> => as('scout').run(getCall, { id, wait: 5 });
-const hasSucceeded = (id: string) => waitFor(async () => (await collect(id)).status === 'succeeded');
+const hasSucceeded = (id: string) =>
+  waitFor(async () => (await collect(id)).status === 'succeeded');
 
 async function passAnHour() {
   const brief = { expires_at: { $exists: true } };

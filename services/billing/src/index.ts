@@ -4,19 +4,21 @@ import {
   BILLING_SETTINGS,
   CONNECTIONS,
   ENDPOINT_PAUSES,
-  eraseCopiesIn,
   PAID_ENDPOINTS,
+  RETENTIONS,
   TEAMS,
   TOOLS,
   WORKSPACES,
 } from '@toolgate/contracts';
-import { lastApplied, type Service } from '@toolgate/service';
+import { lastApplied, sweepEachMinute, type Service } from '@toolgate/service';
+import { eraseCopies, eraseOldNotes } from './calls/erasure';
 import { KeptResults } from './calls/kept-results';
 import { Settlement } from './calls/settlement';
 import { Till } from './calls/till';
 import { Directory } from './directory/directory';
 import { afterRestore } from './ledger/after-restore';
 import { Ledger } from './ledger/ledger';
+import { MIGRATIONS } from './migrations';
 import { serveCredits } from './operations/credits';
 import { serveDirectory } from './operations/directory';
 import { serveEndpoints } from './operations/endpoints';
@@ -37,8 +39,11 @@ export const billingService: Service = {
     AGENTS,
     TEAMS,
     WORKSPACES,
+    RETENTIONS,
   ],
+  migrations: MIGRATIONS,
   afterRestore,
+  eraseCopies,
 
   async start(context) {
     const pricer = new Pricer(context);
@@ -57,10 +62,7 @@ export const billingService: Service = {
       }
     }
 
-    context.serve(eraseCopiesIn('billing'), async ({ call_id }, { workspace }) => {
-      await results.erase(workspace, call_id);
-      return {};
-    });
+    sweepEachMinute(context, () => eraseOldNotes(context));
     serveSpend(context, ledger);
     serveCredits(context, ledger);
     serveEndpoints(context, pricer);

@@ -27,6 +27,7 @@ import { serveConnections } from './operations/connections';
 import { servePersonalConnections } from './operations/personal';
 import { serveReviews } from './operations/reviews';
 import { defineVersions } from './operations/versions';
+import { carryOver } from './restore/carry-over';
 import { serveLane } from './serve-lane';
 import { startSessions } from './session/start';
 import { SHELVES } from './upstream/knowledge-base/store';
@@ -67,6 +68,7 @@ export const connectorService: Service = {
     FORMER_CONNECTIONS,
     FORMER_PEOPLE,
   ],
+  carryOver,
   afterRestore,
 
   async start(context) {

@@ -26,6 +26,7 @@ import { Feeds } from './feed/feeds';
 import { sendFailure } from './http/reply';
 import { McpDoor } from './mcp/door';
 import { MIGRATIONS } from './migrations';
+import { carryOver } from './oauth/carry-over';
 import { challengeOf } from './oauth/metadata';
 import { createApp } from './rest/app';
 import { postCall, postCheck } from './rest/calls';
@@ -108,6 +109,7 @@ export const gatewayService: Service = {
   owns: [],
   reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, CONSENTS, FORMER_PEOPLE, FORMER_AGENTS],
   migrations: MIGRATIONS,
+  carryOver,
 
   async start(context) {
     const admission = new Admission(context);

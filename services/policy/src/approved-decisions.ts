@@ -1,4 +1,4 @@
-import type { CallHeader, Decision } from '@toolgate/contracts';
+import { problem, type CallHeader, type Decision } from '@toolgate/contracts';
 import { Schema, type Database } from '@toolgate/service';
 import type { Model } from 'mongoose';
 
@@ -10,6 +10,12 @@ interface Stored {
   workspace: string;
   json: string;
   at: Date;
+}
+
+/** A refusal's text may quote the arguments, and only the record's copy of it can be erased. */
+export function withoutText(decision: Decision): Decision {
+  if (decision.verdict !== 'refuse') return decision;
+  return { ...decision, error: problem(decision.error.code) };
 }
 
 /**
@@ -36,14 +42,10 @@ export class ApprovedDecisions {
 
   /** Answers with the decision that stands, which is an earlier one if there was one. */
   async settle({ id, workspace }: CallHeader, decision: Decision): Promise<Decision> {
-    const stored = await this.decisions
-      .findByIdAndUpdate(
-        id,
-        { $setOnInsert: { workspace, json: JSON.stringify(decision), at: new Date() } },
-        { upsert: true, returnDocument: 'after' },
-      )
-      .orFail()
+    const first = { workspace, json: JSON.stringify(withoutText(decision)), at: new Date() };
+    const earlier = await this.decisions
+      .findByIdAndUpdate(id, { $setOnInsert: first }, { upsert: true, returnDocument: 'before' })
       .lean();
-    return JSON.parse(stored.json) as Decision;
+    return earlier ? (JSON.parse(earlier.json) as Decision) : decision;
   }
 }

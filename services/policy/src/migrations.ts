@@ -1,4 +1,6 @@
+import type { Decision } from '@toolgate/contracts';
 import type { Migration } from '@toolgate/service';
+import { withoutText } from './approved-decisions';
 import type { Window } from './limits/windows';
 
 const PAGE = 500;
@@ -18,4 +20,16 @@ const slideWindows: Migration = async ({ collection, session, cursor = '' }) => 
   return page.length === PAGE ? page.at(-1)?._id : undefined;
 };
 
-export const MIGRATIONS: Migration[] = [slideWindows];
+/** The stored refusals of approved calls kept their text, which erasing the call did not reach. */
+const dropRefusalTexts: Migration = async ({ collection, session, cursor = '' }) => {
+  const decisions = collection<{ _id: string; json: string }>('approved_decisions');
+  const refusals = { _id: { $gt: cursor }, json: /"verdict":"refuse"/ };
+  const page = await decisions.find(refusals, { sort: { _id: 1 }, limit: PAGE, session }).toArray();
+  for (const { _id, json } of page) {
+    const bare = JSON.stringify(withoutText(JSON.parse(json) as Decision));
+    await decisions.updateOne({ _id }, { $set: { json: bare } }, { session });
+  }
+  return page.length === PAGE ? page.at(-1)?._id : undefined;
+};
+
+export const MIGRATIONS: Migration[] = [slideWindows, dropRefusalTexts];

@@ -4,21 +4,30 @@ import {
   FORMER_AGENTS,
   FORMER_PEOPLE,
   PROPOSAL_HINTS,
+  RETENTIONS,
   SECOND_MS,
   WORKSPACES,
   type ProposalHint,
 } from '@toolgate/contracts';
-import { lastApplied, whileLeased, type Service, type ServiceContext } from '@toolgate/service';
+import {
+  lastApplied,
+  sweepEachMinute,
+  whileLeased,
+  type Service,
+  type ServiceContext,
+} from '@toolgate/service';
 import { Dispatcher } from './event/dispatcher';
 import { Intake } from './event/intake';
 import { serveKeptEvents } from './event/kept';
 import { EventStore } from './event/store';
 import { MIGRATIONS } from './migrations';
 import { afterRestore } from './run/after-restore';
+import { eraseCopies, eraseOldInputs } from './run/erasure';
 import { serveRuns } from './run/serve';
 import { RunStore } from './run/store';
 import { Worker } from './run/worker';
 import { serveFile } from './settings/apply-file';
+import { carryOver } from './settings/carry-over';
 import { TRIGGER_SECRETS, TRIGGERS, WORKFLOWS } from './settings/records';
 import { serveTriggers } from './settings/serve-triggers';
 import { serveWorkflows } from './settings/serve-workflows';
@@ -72,9 +81,11 @@ async function startDispatching(
 export const triggerService: Service = {
   name: 'trigger',
   owns: [WORKFLOWS, TRIGGERS, TRIGGER_SECRETS, lastApplied('trigger')],
-  reads: [WORKSPACES, AGENTS, FORMER_AGENTS, FORMER_PEOPLE, WORKFLOWS, TRIGGERS],
+  reads: [WORKSPACES, AGENTS, FORMER_AGENTS, FORMER_PEOPLE, RETENTIONS, WORKFLOWS, TRIGGERS],
   migrations: MIGRATIONS,
+  carryOver,
   afterRestore,
+  eraseCopies,
 
   async start(context) {
     const settings = new Settings(context, await context.openSealer());
@@ -83,6 +94,7 @@ export const triggerService: Service = {
       RunStore.open(context.database),
     ]);
     const worker = startWorker(context, settings, runs);
+    sweepEachMinute(context, () => eraseOldInputs(context));
     const dispatcher = new Dispatcher(context, settings, events, runs);
     const dispatch = await startDispatching(context, dispatcher, worker);
     const intake = new Intake(context, settings, events, dispatch);

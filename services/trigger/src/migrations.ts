@@ -1,6 +1,7 @@
 import type { Migration } from '@toolgate/service';
 
 export const MIGRATIONS: Migration[] = [
-  // Format 2 keeps the input of an event that started nothing. Nothing is rewritten.
+  // Format 2 keeps the input of an event that started nothing, and lets a run's input be erased.
+  // Nothing is rewritten.
   async () => undefined,
 ];

@@ -10,6 +10,7 @@ import { servePeople } from './operations/people';
 import { serveTeams } from './operations/teams';
 import { serveWorkspaces } from './operations/workspaces';
 import { WORKSPACE_KINDS } from './records';
+import { carryOver } from './restore/carry-over';
 import { startSignIn } from './sign-in/start';
 import { defineVersions } from './versions';
 
@@ -18,6 +19,7 @@ export const workspaceService: Service = {
   owns: [...WORKSPACE_KINDS, OFFERS, ERASURES],
   reads: [PEOPLE, AGENTS],
   migrations: MIGRATIONS,
+  carryOver,
 
   async start(context) {
     defineVersions(context);

@@ -10,12 +10,16 @@ import {
   StartError,
   type Settings,
 } from '@toolgate/service';
-import type { mongo } from 'mongoose';
+import type { Connection, mongo } from 'mongoose';
 import { SERVICES } from '../services';
 
 export interface BackupFlags {
   dataDir: string;
   overwrite?: true;
+}
+
+export interface RestoreFlags extends BackupFlags {
+  keepKeys?: true;
 }
 
 export const factsOf = (
@@ -30,11 +34,11 @@ export function isOurs(collection: string): boolean {
   return SERVICES.some(({ name }) => collection.startsWith(`${name}_`));
 }
 
-export async function collectionsIn(db: mongo.Db): Promise<string[]> {
+export async function collectionsIn(db: mongo.Db, prefix: string = ''): Promise<string[]> {
   const all = await db.listCollections({ type: 'collection' }, { nameOnly: true }).toArray();
   return all
     .map(({ name }) => name)
-    .filter(isOurs)
+    .filter((name) => name.startsWith(prefix) && isOurs(name.slice(prefix.length)))
     .sort();
 }
 
@@ -50,13 +54,13 @@ export async function keysAt(dataDir: string): Promise<Settings> {
   return settings;
 }
 
-type Use = (db: mongo.Db) => Promise<void>;
+type Use = (db: mongo.Db, connection: Connection) => Promise<void>;
 
 async function connectTo(url: string, use: Use): Promise<void> {
   const connection = await connectDatabase(url, 'toolgate backup').catch((error: Error) => {
     throw new UsageError(`MongoDB cannot be used: ${causeOf(error)}.`);
   });
-  await use(connection.db as mongo.Db).finally(() => connection.close());
+  await use(connection.db as mongo.Db, connection).finally(() => connection.close());
 }
 
 /** Reaches the database in MONGODB_URL, or else the data directory's, which it starts if need be. */

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { LogHistory } from '@toolgate/audit';
 import { print, UsageError } from '@toolgate/cli';
-import { RESTORE_FACT, type Restore } from '@toolgate/service';
-import type { mongo } from 'mongoose';
+import { RESTORE_FACT } from '@toolgate/service';
+import type { Connection, mongo } from 'mongoose';
 import { SERVICES } from '../services';
 import { BSON, FRAME, readArchive } from './archive';
+import { carryOver } from './carry-over';
 import { assertRestorable, Manifest } from './manifest';
 import {
   collectionsIn,
@@ -12,19 +14,32 @@ import {
   isOurs,
   keysAt,
   withDatabase,
-  type BackupFlags,
+  type RestoreFlags,
 } from './place';
+import { readProgress, saveProgress, type Progress } from './progress';
+import { dropAside, isWorthSettingAside, relationOf, setAside } from './replaced';
+import { describeRestore } from './report';
 
 const BATCH_BYTES = 2 * 1024 * 1024;
 
-async function checkArchive(file: string): Promise<Manifest> {
+interface Backup {
+  file: string;
+  manifest: Manifest;
+  history: LogHistory;
+}
+
+async function checkArchive(file: string): Promise<Backup> {
+  const history = new LogHistory();
   let manifest: Manifest | undefined;
-  let isKnown = true;
+  let [collection, isKnown] = ['', true];
   for await (const { kind, bson } of readArchive(file)) {
+    if (kind === FRAME.document) history.take(collection, () => BSON.deserialize(bson));
     if (kind === FRAME.manifest) manifest = Manifest.safeParse(BSON.deserialize(bson)).data;
-    if (kind === FRAME.collection) isKnown &&= isOurs(BSON.deserialize(bson).name);
+    if (kind !== FRAME.collection) continue;
+    collection = BSON.deserialize(bson).name;
+    isKnown &&= isOurs(collection);
   }
-  if (manifest && isKnown) return manifest;
+  if (manifest && isKnown) return { file, manifest, history };
   throw new UsageError('The backup is from a newer Toolgate. Upgrade Toolgate first.');
 }
 
@@ -39,12 +54,6 @@ async function assertReplaceable(db: mongo.Db, overwrite?: true): Promise<void> 
   }
   if (overwrite || (await collectionsIn(db)).length === 0) return;
   throw new UsageError('The database already holds Toolgate data. To replace it, add --overwrite.');
-}
-
-async function tellServices(db: mongo.Db, value: Restore): Promise<void> {
-  for (const { name } of SERVICES) {
-    await factsOf(db, name).replaceOne({ _id: RESTORE_FACT }, { value }, { upsert: true });
-  }
 }
 
 async function clear(db: mongo.Db): Promise<void> {
@@ -81,22 +90,53 @@ async function load(db: mongo.Db, file: string): Promise<void> {
   await flush();
 }
 
-export async function restore(file: string, { dataDir, overwrite }: BackupFlags): Promise<void> {
-  const manifest = await checkArchive(file);
-  assertRestorable(manifest, await keysAt(dataDir).catch(explained));
-  const { taken_at } = manifest;
+/** From here on no service starts, so none can on half of the data, should this be cut short. */
+async function begin(db: mongo.Db, connection: Connection, taken_at: number): Promise<Progress> {
+  const last = await readProgress(db);
+  const progress = { ...last, id: randomUUID(), taken_at, is_complete: false };
+  // What a restore that was cut short has loaded is not the data that it replaces.
+  if (last?.is_complete !== false) {
+    await dropAside(db);
+    progress.is_setting_aside = await isWorthSettingAside(connection);
+  }
+  await saveProgress(db, progress);
+  if (progress.is_setting_aside) await setAside(db);
+  progress.is_setting_aside = false;
+  await saveProgress(db, progress);
+  return progress;
+}
 
-  await withDatabase(dataDir, { mayBeRunning: false }, async (db) => {
+/** Answers with what to tell the operator. */
+async function replace(
+  db: mongo.Db,
+  connection: Connection,
+  { file, manifest: { taken_at }, history }: Backup,
+  keepsKeys: boolean,
+): Promise<string> {
+  const progress = await begin(db, connection, taken_at);
+  const found = await relationOf(connection, history);
+  const relation = found === 'newer' && progress.lacks_revocations ? 'related' : found;
+  const terms = { relation, endsKeys: relation !== 'newer' && !keepsKeys };
+
+  await clear(db);
+  await load(db, file);
+  const ended = await carryOver(connection, terms);
+  await saveProgress(db, {
+    ...progress,
+    is_complete: true,
+    lacks_revocations: relation !== 'newer',
+  });
+  await dropAside(db);
+  return describeRestore(taken_at, terms, ended);
+}
+
+export async function restore(file: string, flags: RestoreFlags): Promise<void> {
+  const { dataDir, overwrite, keepKeys = false } = flags;
+  const backup = await checkArchive(file);
+  assertRestorable(backup.manifest, await keysAt(dataDir).catch(explained));
+
+  await withDatabase(dataDir, { mayBeRunning: false }, async (db, connection) => {
     await assertReplaceable(db, overwrite);
-    const id = randomUUID();
-    // Should this be cut short, no service starts on half of the data.
-    await tellServices(db, { id, taken_at, is_complete: false });
-    await clear(db);
-    await load(db, file);
-    await tellServices(db, { id, taken_at, is_complete: true });
+    print(await replace(db, connection, backup, keepKeys));
   }).catch(explained);
-  print(
-    `Restored the backup of ${new Date(taken_at).toISOString()}. Start Toolgate: calls that were ` +
-      'under way then end as outcome_unknown, and are not sent.',
-  );
 }

@@ -111,6 +111,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
       contracts.noteFlag,
       contracts.eraseCopiesIn('approval'),
       contracts.eraseCopiesIn('billing'),
+      contracts.eraseCopiesIn('trigger'),
     ],
     feeds: ['approval'],
     followsCalls: true,

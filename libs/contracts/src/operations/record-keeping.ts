@@ -100,7 +100,15 @@ export const eraseCall = operation({
   output: Nothing,
 });
 
-const CallCopies = z.object({ call_id: z.string(), approval_id: z.string().optional() });
+/** Where the services keep what they have of one call. */
+export const CallCopies = z.object({
+  workspace: z.string(),
+  call_id: z.string(),
+  approval_id: z.string().optional(),
+  run_id: z.string().optional(),
+  is_paid: z.boolean(),
+});
+export type CallCopies = z.infer<typeof CallCopies>;
 
 /** Served by each service that keeps a copy of a call's arguments or result. */
 export function eraseCopiesIn(keeper: ServiceName): Operation<typeof CallCopies, typeof Nothing> {

@@ -35,11 +35,12 @@ export class Outbox {
   private constructor(
     private readonly rows: Model<Row>,
     private readonly database: Database,
-    private readonly bus: Bus,
+    /** Absent while Toolgate is stopped, when rows wait for its start. */
+    private readonly bus: Bus | undefined,
     private readonly owner: ServiceName,
   ) {}
 
-  static async open(database: Database, bus: Bus, owner: ServiceName): Promise<Outbox> {
+  static async open(database: Database, bus: Bus | undefined, owner: ServiceName): Promise<Outbox> {
     const rows = await database.collection(
       'outbox',
       new Schema<Row>({ _id: Number, json: String }),
@@ -75,13 +76,15 @@ export class Outbox {
   }
 
   readonly runOnce = coalesce(async (): Promise<void> => {
+    const { bus } = this;
+    if (bus === undefined) return;
     for await (const row of this.rows.find().sort({ _id: 1 }).lean().cursor({ batchSize: 8 })) {
       const entries = JSON.parse(row.json) as Entry[];
       const changes = entries.flatMap((entry) => ('change' in entry ? [entry.change] : []));
       const notes = entries.flatMap((entry) => ('note' in entry ? [entry.note] : []));
       const commit: Commit = { owner: this.owner, version: row._id, changes };
-      await this.bus.publishCommit(commit);
-      await Promise.all(notes.map((note) => this.bus.calls.publish(note)));
+      await bus.publishCommit(commit);
+      await Promise.all(notes.map((note) => bus.calls.publish(note)));
       await this.rows.deleteOne({ _id: row._id });
     }
   });

@@ -2,12 +2,12 @@ import type { Bus, Commit, RecordChange } from '@toolgate/bus';
 import { SYSTEM, type Actor, type RecordKind, type ServiceName } from '@toolgate/contracts';
 import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database';
-import { Change, type Placed, type StoredRecords, type Write } from './change';
+import { Change, type Placed, type StoredRecords } from './change';
 import { Outbox } from './outbox';
 import { pendingCheckOf } from './versions';
 
 /** The value is JSON text, since MongoDB does not take every key that users and tools write. */
-interface StoredRecord {
+export interface StoredRecord {
   _id: string;
   json: string;
 }
@@ -22,12 +22,13 @@ function startingWith(prefix: string): { $gte: string; $lt: string } {
   return { $gte: prefix, $lt: `${prefix}\u{10FFFF}` };
 }
 
-function toBulkWrite({
+/** A migration, which has no `RecordStore`, writes a record with this. */
+export function toBulkWrite({
   kind,
   workspace,
   id,
   value,
-}: Write): mongo.AnyBulkWriteOperation<StoredRecord> {
+}: RecordChange): mongo.AnyBulkWriteOperation<StoredRecord> {
   const filter = { _id: storedId(kind, workspace, id) };
   if (value === undefined) return { deleteOne: { filter } };
   return { replaceOne: { filter, replacement: { json: JSON.stringify(value) }, upsert: true } };
@@ -47,7 +48,7 @@ export class RecordStore implements StoredRecords {
 
   static async open(
     database: Database,
-    bus: Bus,
+    bus: Bus | undefined,
     owner: ServiceName,
     kinds: RecordKind<unknown>[],
   ): Promise<RecordStore> {

@@ -14,12 +14,23 @@ export interface Restore {
   is_complete: boolean;
 }
 
-export async function pendingRestore(database: Database): Promise<Restore | undefined> {
+async function pendingRestore(database: Database): Promise<Restore | undefined> {
   const restore = (await database.facts.findOne({ _id: RESTORE_FACT }))?.value as Restore;
   if (restore?.is_complete !== false) return restore;
   throw new StartError(
     'A restore of this database did not finish. Run toolgate restore again, with --overwrite.',
   );
+}
+
+/** It comes before the service publishes anything, which would be dropped with those calls. */
+export async function dropCallsFromBeforeRestore(
+  database: Database,
+  { bus, settings }: Pick<ServiceContext, 'bus' | 'settings'>,
+): Promise<void> {
+  const restore = await pendingRestore(database);
+  if (restore === undefined) return;
+  if (settings.streamReplicas === undefined) await bus.marks.untilDropped(restore.id);
+  else await bus.marks.dropCallsBefore(restore.id);
 }
 
 /** Waits for this replica's turn, and does `work` in it. */
@@ -46,13 +57,11 @@ async function inTurn(context: ServiceContext, work: () => Promise<void>): Promi
 
 /** After a restore, no replica of a service starts until one of them has run its `afterRestore`. */
 export async function recover(service: Service, context: ServiceContext): Promise<void> {
-  const { bus, database } = context;
+  const { database } = context;
   if ((await pendingRestore(database)) === undefined) return;
   await inTurn(context, async () => {
     const restore = await pendingRestore(database);
     if (restore === undefined) return;
-    if (context.settings.streamReplicas === undefined) await bus.marks.untilDropped(restore.id);
-    else await bus.marks.dropCallsBefore(restore.id);
     await service.afterRestore?.(context, restore);
     await database.facts.deleteOne({ _id: RESTORE_FACT });
   });

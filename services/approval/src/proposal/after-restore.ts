@@ -34,12 +34,18 @@ export async function afterRestore(context: ServiceContext, { taken_at }: Restor
   const relay = new Relay(context, store);
   const error = problem('outcome_unknown', UNKNOWN_AFTER_RESTORE);
 
+  /** One whose arguments were erased after the backup is known to have ended. */
+  async function stillWaits(proposal: Proposal): Promise<boolean> {
+    if (proposal.status !== 'pending' || !(await store.hasArguments(proposal))) return false;
+    return isWaitingOnRecord(context, proposal);
+  }
+
   // The record in the backup may not have heard of the very last ends.
   for await (const proposal of store.everyOpenOrEndedSince(taken_at - MINUTE_MS)) {
     const { _id, status, why } = proposal;
     if (status !== 'pending' && status !== 'approved') {
       await relay.publish(proposal);
-    } else if (status === 'pending' && (await isWaitingOnRecord(context, proposal))) {
+    } else if (await stillWaits(proposal)) {
       if (!why.startsWith(WARNING)) await store.amend(_id, { why: `${WARNING} ${why}` });
     } else {
       const call = { ...keyOf(proposal.call), gateway: NO_GATEWAY };

@@ -9,7 +9,7 @@ export function grantOf(proposal: Proposal, answer: Answer): Grant {
     approval_id: _id,
     fingerprint: target.fingerprint,
     revision,
-    arguments_digest: (edited ?? proposed).digest,
+    arguments_digest: (edited ?? proposed).digest ?? '',
     edited: edited !== undefined,
   };
 }

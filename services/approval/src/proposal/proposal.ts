@@ -15,7 +15,8 @@ import { Schema } from '@toolgate/service';
 
 /** What a proposal knows of one version of its arguments, whose text is stored apart. */
 export interface ArgumentsMark {
-  digest: string;
+  /** Erased with the arguments, as is the amount. */
+  digest?: string;
   bytes: number;
   amount?: Amount;
 }

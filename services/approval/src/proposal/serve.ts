@@ -1,7 +1,6 @@
 import {
   approve,
   decline,
-  eraseCopiesIn,
   getApproval,
   listApprovals,
   markCollected,
@@ -40,10 +39,6 @@ export function serveProposals(context: ServiceContext, parts: Parts): void {
   context.serve(withdrawCall, async ({ id }, caller) =>
     answers.withdraw(await intake.proposalOf(id, caller), caller),
   );
-  context.serve(eraseCopiesIn('approval'), async ({ approval_id }, { workspace }) => {
-    if (approval_id !== undefined) await store.eraseArguments(workspace, approval_id);
-    return {};
-  });
   context.serve(markCollected, async ({ id }, caller) => {
     await store.markCollected(id, caller);
     return {};

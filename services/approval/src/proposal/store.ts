@@ -8,6 +8,7 @@ import {
 } from '@toolgate/contracts';
 import type { Database } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';
+import { bothArgumentsIds, EXPIRING_FIELDS } from './erasure';
 import {
   argumentsId,
   argumentsSchema,
@@ -247,16 +248,15 @@ export class ProposalStore {
     await this.proposals.updateOne({ _id: id }, changes);
   }
 
-  async eraseArguments(workspace: string, _id: string): Promise<void> {
-    const ids = [argumentsId({ _id }, 'proposed'), argumentsId({ _id }, 'edited')];
-    await this.texts.deleteMany({ _id: { $in: ids }, workspace });
+  async hasArguments(proposal: Proposal): Promise<boolean> {
+    return (await this.texts.exists({ _id: argumentsId(proposal, 'proposed') })) !== null;
   }
 
   async eraseOldArguments(
     now: number,
     daysIn: (workspace: string) => number = () => DEFAULT_RETENTION.arguments_days,
   ): Promise<void> {
-    for (const workspace of await this.texts.distinct('workspace')) {
+    for (const workspace of await this.proposals.distinct('workspace')) {
       await this.eraseEndedBefore(workspace, now - daysIn(workspace) * DAY_MS);
     }
   }
@@ -267,11 +267,10 @@ export class ProposalStore {
     for (;;) {
       const old = await this.proposals.find(due, { _id: 1 }).limit(ROUND_SIZE).lean();
       if (old.length === 0) return;
-      const ids = old.flatMap((one) => [argumentsId(one, 'proposed'), argumentsId(one, 'edited')]);
-      await this.texts.deleteMany({ _id: { $in: ids } });
+      await this.texts.deleteMany({ _id: { $in: old.flatMap(bothArgumentsIds) } });
       await this.proposals.updateMany(
         { _id: { $in: old.map(({ _id }) => _id) } },
-        [{ $set: { delete_at: deleteAt } }],
+        [{ $set: { delete_at: deleteAt } }, { $unset: EXPIRING_FIELDS }],
         { updatePipeline: true },
       );
     }

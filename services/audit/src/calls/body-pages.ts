@@ -42,7 +42,10 @@ interface Page<Content> {
 
 type SharedPage = Page<string[]> & { bytes: number };
 
-export function chunksOf({ id, workspace, retention, content }: Page<Buffer>, now: number): Chunk[] {
+export function chunksOf(
+  { id, workspace, retention, content }: Page<Buffer>,
+  now: number,
+): Chunk[] {
   const lifetime =
     retention === 'brief' ? { expires_at: new Date(now + BRIEF_MS) } : { kept_at: new Date(now) };
   return cutIntoChunks(content, CHUNK_BYTES).map((data, index) => ({

@@ -121,7 +121,12 @@ export class BodyStore {
     return Buffer.concat(ids.map((id) => byId.get(id) as Buffer)).subarray(start, start + bytes);
   }
 
-  private async blankIn(_id: string, from: number, to: number, session?: mongo.ClientSession): Promise<void> {
+  private async blankIn(
+    _id: string,
+    from: number,
+    to: number,
+    session?: mongo.ClientSession,
+  ): Promise<void> {
     for (;;) {
       const chunk = await this.chunks.findOne({ _id }, { promoteBuffers: true, session });
       if (chunk === null) return;

@@ -36,7 +36,8 @@ export interface CallRecord {
   flagged?: { by: string; at: string };
   approval?: { id: string; expires_at: number; why: string };
   answer?: { by: string; at: number; reason?: string };
-  error?: Problem;
+  /** Erasing leaves its code, and none of its text. */
+  error?: Partial<Problem> & Pick<Problem, 'code'>;
   cost?: Cost;
   session_restarted?: true;
   /** For an identical retry: the id of the call whose outcome it shares. */
@@ -77,11 +78,21 @@ export const BY_STATUS = { status: 1, _id: 1 } as const;
 /** Holds only the calls that waited for a person. */
 export const BY_PROPOSER = { agent: 1, tool: 1, _id: 1 } as const;
 
+/** Each has an index of only such calls, by which their texts are erased in time. */
+export const HAS_ERROR_TEXT = { 'error.why': { $exists: true } };
+export const HAS_REASON = { 'answer.reason': { $exists: true } };
+
+// MongoDB names an index after its keys, so these two must differ.
+const BY_ERROR_TEXT = { workspace: 1, ended_at: 1 } as const;
+const BY_REASON = { workspace: 1, ended_at: -1 } as const;
+
 export function callRecordSchema(): Schema<CallRecord> {
   const unusual = CallStatus.exclude(['succeeded']).options;
   return new Schema<CallRecord>({ _id: String, workspace: String }, { strict: false })
     .index(BY_AGENT)
     .index(BY_PROPOSER, { partialFilterExpression: { decision: 'wait' } })
     .index(BY_PERSON, { partialFilterExpression: { person: { $exists: true } } })
+    .index(BY_ERROR_TEXT, { partialFilterExpression: HAS_ERROR_TEXT })
+    .index(BY_REASON, { partialFilterExpression: HAS_REASON })
     .index(BY_STATUS, { partialFilterExpression: { status: { $in: unusual } } });
 }

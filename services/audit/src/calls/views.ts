@@ -78,7 +78,7 @@ export async function toCall(
     session_notice: record.session_restarted && SESSION_NOTICE,
     source: connection && badge ? { connection, badge } : undefined,
     cost: record.cost,
-    error,
+    error: error && problem(error.code, error),
   };
 }
 

@@ -4,15 +4,17 @@ import {
   found,
   hasEnded,
   maySee,
-  problem,
+  SYSTEM,
   ToolgateError,
+  type CallCopies,
   type Caller,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import { findCall } from '../calls/call-reader';
-import { BY_STATUS, callIdOf, type CallRecord } from '../calls/call-record';
-import { idRange } from '../calls/find-calls';
+import type { CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
+import { eraseCopies } from './erase-copies';
+import { copiesOf, markErased, placeOf, UNFINISHED_ERASURES } from './erased-calls';
 
 function erasable(stored: CallRecord | null, id: string, caller: Caller): CallRecord {
   const isViewer = stored !== null && maySee(caller, stored);
@@ -29,37 +31,39 @@ function erasable(stored: CallRecord | null, id: string, caller: Caller): CallRe
   });
 }
 
-/** Each retry that joined a call has its own copy of the arguments. */
-async function retriesOf(store: Store, record: CallRecord): Promise<CallRecord[]> {
-  if (record.retries === undefined) return [];
-  const _id = idRange(record.workspace);
-  const filter = { status: 'running', _id, joined: callIdOf(record) } as const;
-  return store.calls.find(filter, { hint: BY_STATUS }).toArray();
+async function finishErasure(context: ServiceContext, copies: CallCopies): Promise<void> {
+  const { ask, database, records } = context;
+  const caller = { ...SYSTEM, workspace: copies.workspace };
+  await eraseCopies(database, copies);
+  if (copies.approval_id) await ask(eraseCopiesIn('approval'), caller, copies);
+  if (copies.is_paid) await ask(eraseCopiesIn('billing'), caller, copies);
+  if (copies.run_id) await ask(eraseCopiesIn('trigger'), caller, copies);
+  await records.change(SYSTEM, (change) =>
+    change.set(UNFINISHED_ERASURES, placeOf(copies), undefined),
+  );
+}
+
+/** Finishes those that a crash, or a service that was down, cut short. */
+export async function finishErasures(context: ServiceContext): Promise<void> {
+  for (const { value: copies } of await context.records.listEverywhere(UNFINISHED_ERASURES)) {
+    await finishErasure(context, copies);
+  }
 }
 
 export function serveErasure(
-  { serve, ask, records }: ServiceContext,
+  context: ServiceContext,
   store: Store,
   caughtUp: () => Promise<unknown>,
 ): void {
-  serve(eraseCall, async ({ id }, caller) => {
+  context.serve(eraseCall, async ({ id }, caller) => {
     await caughtUp();
-    const record = erasable(await findCall(store, caller.workspace, id), id, caller);
-    const { _id, workspace, approval, cost, error } = record;
-    const copies = { call_id: callIdOf(record), approval_id: approval?.id };
-    const places = [record, ...(await retriesOf(store, record))]
-      .flatMap((each) => [each.arguments, each.edited_arguments, each.result])
-      .filter((place) => place !== undefined);
-
-    // Noted first, so that nothing goes without an entry. After a failure it is simply asked again.
-    await records.change(caller, async (change) => {
-      change.note(workspace, { action: 'call.erased', target: copies.call_id });
+    const copies = copiesOf(erasable(await findCall(store, caller.workspace, id), id, caller));
+    // Stored first, so that nothing goes without an entry, and what was begun is finished.
+    await context.records.change(caller, async (change) => {
+      await markErased(change, copies);
+      await change.set(UNFINISHED_ERASURES, placeOf(copies), copies);
     });
-    for (const place of places) await store.bodies.blank(place);
-    // An error's text may quote the arguments or the tool's answer.
-    if (error) await store.calls.updateOne({ _id }, { $set: { error: problem(error.code) } });
-    if (approval) await ask(eraseCopiesIn('approval'), caller, copies);
-    if (cost) await ask(eraseCopiesIn('billing'), caller, copies);
+    await finishErasure(context, copies);
     return {};
   });
 }

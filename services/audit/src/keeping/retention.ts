@@ -11,9 +11,10 @@ import {
 } from '@toolgate/contracts';
 import type { Database, ServiceContext } from '@toolgate/service';
 import { blockOf } from '../calls/call-index';
-import { firstIdAt } from '../calls/call-record';
+import { firstIdAt, HAS_ERROR_TEXT, HAS_REASON } from '../calls/call-record';
 import { idRange } from '../calls/find-calls';
 import type { Store } from '../store';
+import { ERASE_TEXTS } from './erase-copies';
 
 const ROUND_SIZE = 1000;
 
@@ -69,7 +70,12 @@ export async function applyRetention(
   store: Store,
   { workspace, retention, now }: { workspace: string; retention?: Retention; now: number },
 ): Promise<void> {
-  await store.bodies.removeKeptBefore(workspace, now - argumentsDaysOf(retention) * DAY_MS);
+  const keptSince = now - argumentsDaysOf(retention) * DAY_MS;
+  await store.bodies.removeKeptBefore(workspace, keptSince);
+  for (const hasText of [HAS_ERROR_TEXT, HAS_REASON]) {
+    const due = { workspace, ended_at: { $lt: keptSince }, ...hasText };
+    await store.calls.updateMany(due, ERASE_TEXTS);
+  }
   const days = retention?.activity_days;
   if (days !== undefined) await removeCalls(database, store, workspace, now - days * DAY_MS);
 }

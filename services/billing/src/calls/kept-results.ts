@@ -17,7 +17,7 @@ interface Chunk {
 export class KeptResults {
   private readonly insert: (chunk: Chunk) => Promise<Chunk>;
 
-  private constructor(private readonly chunks: mongo.Collection<Chunk>) {
+  constructor(private readonly chunks: mongo.Collection<Chunk>) {
     this.insert = firstCome(chunks);
   }
 

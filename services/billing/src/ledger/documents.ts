@@ -34,7 +34,8 @@ export interface Reservation {
   custody?: Custody;
   endpoint: string;
   tool: string;
-  note: string;
+  /** Absent once the arguments are erased. */
+  note?: string;
   at: number;
   quoted?: number;
   /** Set if nothing was reserved. */
@@ -47,6 +48,8 @@ export interface Reservation {
   kept?: { status: FinalStatus; error?: Problem };
   delete_at?: Date;
 }
+
+export const HAS_NOTE = { note: { $exists: true } };
 
 export interface Entry extends Omit<LedgerEntry, 'at'> {
   _id: string;

@@ -7,6 +7,7 @@ import { Book, type Movement, type Stored } from './book';
 import {
   emptyAccount,
   emptyTallies,
+  HAS_NOTE,
   type Account,
   type Entry,
   type Reservation,
@@ -58,6 +59,7 @@ export class Ledger {
     const { database } = context;
     const reservation = schemaOf<Reservation>()
       .index({ workspace: 1, agent: 1, _id: -1 })
+      .index({ workspace: 1, at: 1 }, { partialFilterExpression: HAS_NOTE })
       .index({ delete_at: 1 }, { sparse: true, expireAfterSeconds: 0 });
     const [accounts, tallies, reservations, entries] = await Promise.all([
       database.bulkCollection('accounts', schemaOf<Account>()),

@@ -59,7 +59,7 @@ export function serveRuns(
       tool: run.tool,
       status: run.kept?.status as FinalStatus,
       at: new Date(run.at).toISOString(),
-      note: run.note,
+      note: run.note ?? 'The arguments are no longer kept.',
       cost: costOf(run),
     }));
     return { items: shown, next_cursor };

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type {
-  Caller,
-  Custody,
-  Problem,
-  RunStatus,
-  RunStep,
-  WorkflowRun,
+import {
+  parseExact,
+  type Caller,
+  type Custody,
+  type Problem,
+  type RunStatus,
+  type RunStep,
+  type WorkflowRun,
 } from '@toolgate/contracts';
 import { stepsOf, type StoredWorkflow } from '../settings/records';
 
@@ -27,7 +28,10 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   key: string;
   custody?: Custody;
   event_type?: string;
-  input_json: string;
+  /** Absent once erased, which is never before the run ends. */
+  input_json?: string;
+  /** One of its calls was erased, so its input is shown no more, and goes when the run ends. */
+  is_erased?: boolean;
   /** The outcomes that later steps read, by step. They go when the run ends. */
   outcomes_json?: string;
   status: RunStatus;
@@ -71,4 +75,8 @@ export function newRun(
     attempts: 0,
     not_before: start.started_at,
   };
+}
+
+export function inputOf({ input_json }: Run): unknown {
+  return input_json === undefined ? undefined : parseExact(input_json);
 }

@@ -7,7 +7,6 @@ import {
   isAmong,
   listWorkflowRuns,
   MAX_EVENT_BYTES,
-  parseExact,
   predates,
   startWorkflow,
   stringifyExact,
@@ -22,7 +21,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { personOf } from '../settings/records';
 import { findWorkflow } from '../settings/serve-workflows';
 import { custodyOfRun } from './custody';
-import { newRun, type Run } from './run';
+import { inputOf, newRun, type Run } from './run';
 import type { RunStore } from './store';
 
 function viewOf(run: Run): WorkflowRun {
@@ -90,9 +89,8 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
   context.serve(getWorkflowRun, async ({ id }, caller) => {
     const run = await findRun(caller, id);
     const view = viewOf(run);
-    const input = isAmong(viewersOf(run), caller, run.started_at)
-      ? parseExact(run.input_json)
-      : undefined;
+    const showsInput = !run.is_erased && isAmong(viewersOf(run), caller, run.started_at);
+    const input = showsInput ? inputOf(run) : undefined;
     const steps = view.steps.map(async (step) => ({
       ...step,
       details: await detailsOf(caller, step.call_id),

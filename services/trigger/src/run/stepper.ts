@@ -19,7 +19,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { stepsOf } from '../settings/records';
 import { outcomeOf } from '../workflow/outcome';
 import { planSteps, type PlannedStep } from '../workflow/plan';
-import { agentOf, type Rest, type Run, type StepState } from './run';
+import { agentOf, inputOf, type Rest, type Run, type StepState } from './run';
 import { putOff } from './put-off';
 import type { RunStore } from './store';
 
@@ -75,7 +75,7 @@ export class Stepper {
     if (step.call_id !== undefined) return this.follow(step, await this.read(step.call_id));
     let args: JsonObject | undefined;
     try {
-      args = planned.argumentsFor({ input: parseExact(this.run.input_json), steps: this.outcomes });
+      args = planned.argumentsFor({ input: inputOf(this.run), steps: this.outcomes });
     } catch (error) {
       return faultyStep(step, (error as Error).message);
     }
@@ -123,6 +123,10 @@ export class Stepper {
       return { status, until: lookAgainAt(step, Date.now()), waits_for: approval?.id };
     }
     if (!hasEnded(status)) return { status, until: Date.now() };
+    if (call.result_erased && status === 'succeeded' && this.isReadLater(step)) {
+      const why = 'Its result was erased before the later steps could read it.';
+      return failure(step, 'not_found', why, 'Start the workflow again.');
+    }
     if (status === 'succeeded') return this.keep(step, outcomeOf(call));
     if (this.run.is_cancelled) return { status: 'cancelled' };
     const later = putOff(step, call, Date.now());
@@ -139,8 +143,12 @@ export class Stepper {
     });
   }
 
+  private isReadLater({ id }: StepState): boolean {
+    return this.plan.some(({ uses }) => uses.has(id));
+  }
+
   private keep(step: StepState, outcome: JsonObject): Rest | undefined {
-    if (!this.plan.some(({ uses }) => uses.has(step.id))) return undefined;
+    if (!this.isReadLater(step)) return undefined;
     const json = stringifyExact({ ...this.outcomes, [step.id]: outcome });
     if (Buffer.byteLength(json) > MAX_OUTCOMES_BYTES) {
       return failure(step, 'result_too_large', 'The results that later steps read exceed 8 MiB.');

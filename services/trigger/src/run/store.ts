@@ -2,6 +2,7 @@ import { randomHex } from '@toolgate/bus';
 import { DAY_MS, SECOND_MS } from '@toolgate/contracts';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
+import { eraseInputs, HAS_INPUT } from './erasure';
 import type { Rest, Run } from './run';
 
 const HOLD_MS = 5 * SECOND_MS;
@@ -25,7 +26,9 @@ export class RunStore {
       not_before: { type: Number, sparse: true },
       waits_for: { type: String, sparse: true },
       delete_at: { type: Date, expires: 0 },
-    }).index({ workspace: 1, _id: 1 });
+    })
+      .index({ workspace: 1, _id: 1 })
+      .index({ workspace: 1, ended_at: 1 }, { partialFilterExpression: HAS_INPUT });
     return new RunStore(await database.bulkCollection('runs', schema));
   }
 
@@ -57,12 +60,12 @@ export class RunStore {
     );
   }
 
-  saveProgress(run: Run): Promise<void> {
+  async saveProgress(run: Run): Promise<void> {
     const { steps, outcomes_json } = run;
-    return this.write(run, { $set: { status: 'running', steps, outcomes_json } });
+    await this.write(run, { $set: { status: 'running', steps, outcomes_json } });
   }
 
-  leave(run: Run, rest: Rest, now: number): Promise<void> {
+  async leave(run: Run, rest: Rest, now: number): Promise<void> {
     const { status, error } = rest;
     const { steps, attempts, outcomes_json } = run;
     const isOpen = 'until' in rest;
@@ -76,7 +79,8 @@ export class RunStore {
     };
     const absent = Object.entries(fields).filter(([, value]) => value === undefined);
     const $unset = Object.fromEntries(absent.map(([name]) => [name, true as const]));
-    return this.write(run, { $set: fields, $unset });
+    const { is_erased } = await this.write(run, { $set: fields, $unset });
+    if (is_erased && !isOpen) await eraseInputs(this.runs, { _id: run._id });
   }
 
   /** Has an open run taken up now. Answers whether there was one. */
@@ -88,8 +92,13 @@ export class RunStore {
     return matchedCount > 0;
   }
 
-  private async write({ _id, holder }: Run, update: mongo.UpdateFilter<Run>): Promise<void> {
-    const { matchedCount } = await this.runs.updateOne({ _id, holder }, update);
-    if (matchedCount === 0) throw new RunTakenOver();
+  private async write(
+    { _id, holder }: Run,
+    update: mongo.UpdateFilter<Run>,
+  ): Promise<Pick<Run, 'is_erased'>> {
+    const options = { projection: { is_erased: 1 } };
+    const stored = await this.runs.findOneAndUpdate({ _id, holder }, update, options);
+    if (stored === null) throw new RunTakenOver();
+    return stored;
   }
 }

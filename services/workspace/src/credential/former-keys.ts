@@ -37,3 +37,18 @@ export async function noteRevoked(
     await change.set(FORMER_KEYS, { ...key, id }, stillWorks(id) ? undefined : former, false);
   }
 }
+
+/** The same for every key of a workspace, in one pass: no replaced key has a successor left. */
+export async function noteAllRevoked(
+  change: Change,
+  workspace: string,
+  keyIds: string[],
+): Promise<void> {
+  const former = { at: Date.now() };
+  const replaced = [...(await change.list(FORMER_KEYS, workspace))]
+    .filter(([, { replaced_by }]) => replaced_by !== undefined)
+    .map(([id]) => id);
+  for (const id of [...keyIds, ...replaced]) {
+    await change.set(FORMER_KEYS, { workspace, id }, former, false);
+  }
+}

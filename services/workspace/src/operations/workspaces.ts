@@ -50,7 +50,7 @@ function pickOwner(owners: Person[], wanted: string | undefined): Person {
 }
 
 /** Each service erases its own part when it sees the tombstone, however much later that is. */
-async function erase(change: Change, workspace: string): Promise<void> {
+export async function eraseWorkspace(change: Change, workspace: string): Promise<void> {
   for (const kind of WORKSPACE_KINDS) {
     for (const id of (await change.list(kind, workspace)).keys()) {
       await change.set(kind, { workspace, id }, undefined, false);
@@ -137,7 +137,7 @@ function serveOperator(context: ServiceContext): void {
   });
 
   serve(deleteWorkspace, async ({ id }, operator) => {
-    await changeWorkspace(context, { ...operator, workspace: id }, erase);
+    await changeWorkspace(context, { ...operator, workspace: id }, eraseWorkspace);
     return {};
   });
 }

@@ -68,7 +68,7 @@ export async function openLink(
   return { place, person, account, link };
 }
 
-/** One link for each owner that a configuration names for the first time. */
+/** One link for each owner that a configuration names for the first time, or a restore locked out. */
 export async function inviteNewOwners(
   change: Change,
   config: Config,
@@ -80,15 +80,16 @@ export async function inviteNewOwners(
     named.has(id),
   );
   const section = { owner: 'workspace' as const, name: 'invited_owner', workspace };
-  const differences = await takeDifferences(
+  const differences = await takeDifferences<{ is_locked_out?: boolean }>(
     change,
     section,
     new Map(owners.map(({ id }) => [id, {}])),
   );
 
   const links: PasswordLink[] = [];
-  for (const { id, now } of differences) {
-    if (now === undefined || isInUse(await accountOf(change, { workspace, id }))) continue;
+  for (const { id, was, now } of differences) {
+    if (now === undefined) continue;
+    if (!was?.is_locked_out && isInUse(await accountOf(change, { workspace, id }))) continue;
     links.push(await issueLink(change, { workspace, id }, { publicUrl }));
   }
   return links;

@@ -1,5 +1,5 @@
 import { recordKind, type DocumentView } from '@toolgate/contracts';
-import { perRecord, Schema, type Database, type ServiceContext } from '@toolgate/service';
+import { perRecord, Schema, type Database, type StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { z } from 'zod';
 
@@ -44,7 +44,7 @@ export const documentsIn = perRecord((database: Database): Promise<Documents> =>
 });
 
 /** A shelf is stored with its first document, so reading the documents first misses no shelf. */
-export async function eraseUnshelved({ database, records }: ServiceContext): Promise<void> {
+export async function eraseUnshelved({ database, records }: StoredData): Promise<void> {
   const documents = await documentsIn(database);
   const inUse = await documents.distinct('shelf');
   if (inUse.length === 0) return;

@@ -1,0 +1,29 @@
+import type { CallCopies } from '@toolgate/contracts';
+import type { Database } from '@toolgate/service';
+import { argumentsId, type Proposal, type StoredArguments } from './proposal';
+
+/** What tells of the arguments without being them. A digest has no salt, so they can be guessed. */
+const TELLING_FIELDS = [
+  'answer.reason',
+  'proposed.amount',
+  'proposed.digest',
+  'edited.amount',
+  'edited.digest',
+];
+
+/** The key by which retries join is such a digest too, but a retry may come after an erasure. */
+export const EXPIRING_FIELDS = [...TELLING_FIELDS, 'retry_key'];
+
+export function bothArgumentsIds(proposal: Pick<Proposal, '_id'>): string[] {
+  return [argumentsId(proposal, 'proposed'), argumentsId(proposal, 'edited')];
+}
+
+export async function eraseCopies(database: Database, copies: CallCopies): Promise<void> {
+  const { workspace, approval_id: _id } = copies;
+  if (_id === undefined) return;
+  const texts = { _id: { $in: bothArgumentsIds({ _id }) }, workspace };
+  await database.storedAs<StoredArguments>('arguments').deleteMany(texts);
+  await database
+    .storedAs<Proposal>('proposals')
+    .updateOne({ _id, workspace }, [{ $unset: TELLING_FIELDS }]);
+}

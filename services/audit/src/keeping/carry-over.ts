@@ -1,0 +1,19 @@
+import { SYSTEM } from '@toolgate/contracts';
+import type { CarryOver } from '@toolgate/service';
+import { ERASED_CALLS, markErased, placeOf } from './erased-calls';
+
+/** A call that the backup lacks counts too: its run may be there, and a later backup may have it. */
+export const carryOver: CarryOver = {
+  // `LogHistory` tells by it whether the replaced data is newer than the backup.
+  reads: ['log'],
+
+  async run({ restored: { records }, replaced, eraseCopies, reportEnded }) {
+    const erased = (await replaced?.records.listEverywhere(ERASED_CALLS)) ?? [];
+    for (const { workspace, id, value: copies } of erased) {
+      if (await records.get(ERASED_CALLS, workspace, id)) continue;
+      await records.change(SYSTEM, (change) => markErased(change, copies));
+      await eraseCopies(copies);
+      reportEnded('calls’ arguments and results', placeOf(copies));
+    }
+  },
+};

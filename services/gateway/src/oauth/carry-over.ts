@@ -1,0 +1,24 @@
+import type { CarryOver } from '@toolgate/service';
+
+interface Item {
+  _id: string;
+  consumed?: number;
+}
+
+/** Anybody can register a client, so only what was issued to one is a way in. */
+const ISSUED = { _id: { $not: /^Client / } };
+
+/** Ends the restored codes and refresh tokens that were used or revoked since the backup. */
+export const carryOver: CarryOver = {
+  reads: ['oauth'],
+
+  async run({ restored, newer, endsKeys }) {
+    const items = restored.database.storedAs<Item>('oauth');
+    if (endsKeys) await items.deleteMany(ISSUED);
+    if (newer === undefined) return;
+    for await (const { _id } of items.find({ ...ISSUED, consumed: { $exists: false } })) {
+      const later = await newer.database.storedAs<Item>('oauth').findOne({ _id });
+      if (later === null || later.consumed !== undefined) await items.deleteOne({ _id });
+    }
+  },
+};

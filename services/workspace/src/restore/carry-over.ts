@@ -1,0 +1,31 @@
+import { DEPLOYMENT, ERASURES, SYSTEM, WORKSPACES } from '@toolgate/contracts';
+import type { CarryOver, Restoration } from '@toolgate/service';
+import { eraseWorkspace } from '../operations/workspaces';
+import { endEveryWayIn } from './end-keys';
+import { repeatRemovals } from './removals';
+import { repeatRevocations } from './revocations';
+
+async function repeatDeletions({ restored, replaced, reportEnded }: Restoration): Promise<void> {
+  const deleted = await replaced?.records.list(ERASURES, DEPLOYMENT);
+  for (const id of deleted?.keys() ?? []) {
+    if (await restored.records.get(ERASURES, DEPLOYMENT, id)) continue;
+    await restored.records.change(SYSTEM, (change) => eraseWorkspace(change, id));
+    reportEnded('workspaces', { workspace: DEPLOYMENT, id });
+  }
+}
+
+export const carryOver: CarryOver = {
+  async run(restoration) {
+    const { restored, replaced, newer, endsKeys, reportEnded } = restoration;
+    await repeatDeletions(restoration);
+    for (const { workspace } of await restored.records.listEverywhere(WORKSPACES)) {
+      await restored.records.change(SYSTEM, async (change) => {
+        const report = (what: string, id: string): void => reportEnded(what, { workspace, id });
+        const scope = { change, workspace, report };
+        if (replaced) await repeatRemovals(scope, replaced.records);
+        if (newer) await repeatRevocations(scope, newer.records);
+        if (endsKeys) await endEveryWayIn(scope);
+      });
+    }
+  },
+};
