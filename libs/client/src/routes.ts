@@ -147,6 +147,7 @@ export interface Operations {
   'secrets.set': typeof api.setSecret;
   'session.end': typeof api.signOut;
   'session.start': typeof api.signIn;
+  'sso.accept': typeof api.acceptSso;
   'sso.find': typeof api.findSso;
   'sso.get': typeof api.getSso;
   'sso.remove': typeof api.removeSso;
@@ -343,6 +344,7 @@ export const ROUTES: Record<keyof Operations, Row> = {
   'secrets.set': ['PUT', '/v1/secrets/{name}'],
   'session.end': ['DELETE', '/v1/session'],
   'session.start': ['POST', '/v1/session'],
+  'sso.accept': ['POST', '/v1/sso/accept'],
   'sso.find': ['GET', '/v1/sso/start'],
   'sso.get': ['GET', '/v1/sso'],
   'sso.remove': ['DELETE', '/v1/sso'],

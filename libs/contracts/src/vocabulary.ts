@@ -106,6 +106,8 @@ export const Caller = Actor.extend({
   role: Role.optional(),
   /** The id of the key that an agent calls with. */
   key_id: z.string().optional(),
+  /** The id of the token or session that a person calls with. */
+  token_id: z.string().optional(),
   custody: Custody.optional(),
   /** When an earlier person or agent of this id was removed. */
   since: z.number().optional(),

@@ -15,7 +15,8 @@ const eraseExpiredTexts: Migration = async ({ collection, session, cursor = '' }
 };
 
 export const MIGRATIONS: Migration[] = [
-  // Format 2 adds a proposal's key, and the removal that withdrew it. Nothing is rewritten.
+  // Format 2 adds a proposal's key, the removal that withdrew it, and who named a channel.
+  // Nothing is rewritten.
   async () => undefined,
   eraseExpiredTexts,
 ];

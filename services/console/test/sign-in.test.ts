@@ -124,6 +124,18 @@ test('single sign-on brings a person back to their page, and tells a stranger wh
   await field(other, 'Password').waitFor();
 });
 
+test('a person accepts a provider that an owner has named', async () => {
+  const provider = { issuer: 'https://id.example.com', client_id: 'a', client_secret: 'b' };
+  const page = await browser.visitAs('ben', '/account');
+  await office.as('ada').run('sso.set', provider);
+  await page.reload();
+  await sees(page, 'ada named https://id.example.com');
+  await checkScreen(page, 'new-provider');
+  await button(page, 'Accept').click();
+  await button(page, 'Accept provider').click();
+  await page.getByText('Single sign-on has a new provider').waitFor({ state: 'detached' });
+});
+
 test('pages cannot be framed or load from elsewhere, and files are compressed and kept', async () => {
   const { fetch } = office.toolgate;
   const page = await fetch('/approvals/any');

@@ -131,7 +131,7 @@ export class Authenticator {
       return models.get(AGENTS, workspace, id) && caller;
     }
     const person = models.get(PEOPLE, workspace, id);
-    return person && { kind, id, workspace, role: person.role, since };
+    return person && { kind, id, workspace, role: person.role, token_id: credential.id, since };
   }
 }
 

@@ -22,6 +22,7 @@ import {
   type RecordReader,
   type ServiceContext,
 } from '@toolgate/service';
+import { prefixOf } from './credential/keyring';
 import { ACCOUNTS, SSO_PROVIDERS } from './sign-in/kinds';
 
 /** Every kind of record that goes when its workspace does. */
@@ -74,7 +75,19 @@ export async function refuseDeletedWorkspace(reader: RecordReader, id: string): 
   });
 }
 
-/** Changes the caller's workspace, unless it was deleted while the request was under way. */
+/** Or a request that a reset overtook would make a token, a password or a consent that outlasts it. */
+async function refuseEndedToken(reader: RecordReader, caller: Caller): Promise<void> {
+  const { workspace, id, token_id } = caller;
+  if (token_id === undefined) return;
+  const token = await reader.get(
+    CREDENTIALS,
+    workspace,
+    prefixOf({ kind: 'person', id }) + token_id,
+  );
+  if (token === undefined) throw new ToolgateError('unauthenticated');
+}
+
+/** Changes the caller's workspace, unless it or their token ended while the request was under way. */
 export function changeWorkspace<Result>(
   { records }: ServiceContext,
   caller: Caller,
@@ -83,6 +96,7 @@ export function changeWorkspace<Result>(
   const { workspace } = caller;
   return records.change(caller, async (change) => {
     await mustGet(change, WORKSPACES, { workspace, id: workspace });
+    await refuseEndedToken(change, caller);
     return work(change, workspace);
   });
 }

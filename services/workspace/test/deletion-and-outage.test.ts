@@ -5,7 +5,7 @@ import {
   verifyAudit,
   ServiceName,
 } from '@toolgate/contracts';
-import { waitFor } from '@toolgate/testing';
+import { claimTokenBy, waitFor } from '@toolgate/testing';
 import { Company, expectRefusal, useToolgate, works } from './company';
 import { dumpDatabase } from './database';
 import { foundMarked, lastingDocuments, type MarkedCompany } from './marked-company';
@@ -69,6 +69,25 @@ test('services that were down erase their part when they are back', async () => 
 
   await Promise.all(down.map((service) => toolgate().startService(service)));
   await expectErased(leaver);
+});
+
+test('while approval is down, a person is added and reset, and no link is shown', async () => {
+  const company = await Company.found(toolgate());
+  const { owner } = company;
+  await toolgate().kill('approval', { signal: 'SIGTERM' });
+  const replies = await Promise.all([
+    owner.run('people.create', { id: 'new' }),
+    owner.run('people.reissue-token', { id: 'clerk' }),
+  ]).finally(() => toolgate().startService('approval'));
+  const next_step = expect.stringContaining('Invite them when it is back');
+  expect(replies.map((reply) => 'link' in reply && reply.link)).toEqual([
+    { person: 'new', emailed: false, next_step },
+    { person: 'clerk', emailed: false, next_step },
+  ]);
+  expect(await works(toolgate(), company.secret('clerk'))).toBe(false);
+
+  const token = await claimTokenBy(owner, await owner.run('people.invite', { id: 'new' }));
+  expect(await works(toolgate(), token)).toBe(true);
 });
 
 test('a file waits for a service that is not up yet, and loses no generated key', async () => {

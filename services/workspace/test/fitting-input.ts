@@ -59,6 +59,10 @@ export const FITTING_INPUT: Record<string, Fit> = {
   'triggers.enable': reviewed('triggers.review'),
   'triggers.set': () => ({ id: 'hook', agent: 'scout', schedule: { cron: '0 0 1 1 *' } }),
 
+  'sso.accept': async ({ company }) => ({
+    issuer: (await company.owner.run('sso.get', {})).provider?.issuer,
+  }),
+
   async 'modes.get'({ company }) {
     const { tool } = await company.owner.run('modes.set', {
       tool: 'notes__get_motto',

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Id, Role } from '@toolgate/contracts';
@@ -175,6 +176,102 @@ describe('a reset by somebody else', () => {
     await company.owner.run('people.remove', { id: 'clerk' });
     const newcomer = toolgate().as(await addPerson(company.owner, { id: 'clerk' }));
     expect((await newcomer.run('people.me', {})).last_reset).toBeUndefined();
+  });
+});
+
+describe('a request that a reset overtakes', () => {
+  async function foundWithEve() {
+    const company = await Company.found(toolgate());
+    const token = await addPerson(company.owner, { id: 'eve', email: `eve@${company.id}.example` });
+    return { company, token, reset: () => company.owner.run('people.invite', { id: 'eve' }) };
+  }
+
+  test.each([
+    ['POST', '/v1/people/eve/token', {}],
+    ['POST', '/v1/me/password', { password: PASSWORD }],
+    ['PUT', '/v1/me/modes/any__tool', { mode: 'blocked' }],
+  ])('is refused when its body comes late: %s %s', async (method, path, input) => {
+    const { token, reset } = await foundWithEve();
+    const body = JSON.stringify(input);
+    const headers = {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      'content-length': body.length,
+      expect: '100-continue',
+    };
+    const sent = request(toolgate().url + path, { method, headers, agent: false });
+    const answered = once(sent, 'response');
+    await once(sent, 'continue');
+    await reset();
+    sent.end(body);
+    const [response] = await answered;
+    expect(response.resume().statusCode).toBe(401);
+  });
+
+  test('leaves no first password', async () => {
+    const { company, token, reset } = await foundWithEve();
+    const setting = toolgate().as(token).run('password.change', { password: PASSWORD });
+    await Promise.all([setting.catch(() => undefined), reset()]);
+    const email = `eve@${company.id}.example`;
+    const signIn = company.member.run('session.start', { email, password: PASSWORD });
+    await expectRefusal(signIn, 'sign_in_failed');
+  });
+
+  test('leaves no token, however fast it is being replaced', async () => {
+    const { token, reset } = await foundWithEve();
+    let latest = token;
+    let isReset = false;
+    const resetting = reset().finally(() => (isReset = true));
+    while (!isReset) {
+      const replaced = toolgate().as(latest).run('people.reissue-token', { id: 'eve' });
+      const reply = await replaced.catch(() => undefined);
+      if (reply && 'secret' in reply) latest = reply.secret;
+    }
+    await resetting;
+    expect(await works(toolgate(), latest)).toBe(false);
+  });
+});
+
+describe('a link for a forgotten password', () => {
+  /** The API takes no loopback address, so the owner uncovers the file's second server. */
+  async function foundWithTwoServers() {
+    const company = await Company.found(toolgate());
+    const emailOf = (id: string) => `${id}@${company.id}.example`;
+    const [first] = mailChannel();
+    await company.apply({
+      people: company.people.map((each) => ({ ...each, email: emailOf(each.id) })),
+      notifications: [first, { ...first, id: 'other' }],
+    });
+    async function recover(id: string) {
+      mails.length = 0;
+      await company.member.run('password.reset', { email: emailOf(id) });
+      const mail = await waitFor(() => lastMailTo(emailOf(id)));
+      const person = toolgate().as(await claimMailed(company, emailOf(id)));
+      return { mail, reset: (await person.run('people.me', {})).last_reset };
+    }
+    const redirect = () => company.owner.run('notifications.remove', { id: first.id });
+    return { company, emailOf, recover, redirect };
+  }
+
+  test('is a reset by the owner who changed the mail server, once', async () => {
+    const { recover, redirect } = await foundWithTwoServers();
+    expect((await recover('clerk')).reset).toBeUndefined();
+
+    await redirect();
+    const { mail, reset } = await recover('clerk');
+    expect(mail).toContain('chief has changed the mail server');
+    expect(reset).toMatchObject({ by: 'chief', cause: 'mail_server' });
+    expect((await recover('clerk')).reset).toEqual(reset);
+  });
+
+  test('is none for that owner, for a later person, or after a change to another channel', async () => {
+    const { company, emailOf, recover, redirect } = await foundWithTwoServers();
+    await redirect();
+    await company.owner.run('people.create', { id: 'later', email: emailOf('later') });
+    await claimMailed(company, emailOf('later'));
+    const unused = { ...mailChannel()[0], id: 'unused', url: 'smtp://mail.example.com' };
+    await company.owner.run('notifications.set', unused);
+    for (const id of ['chief', 'later']) expect((await recover(id)).reset).toBeUndefined();
   });
 });
 

@@ -28,6 +28,7 @@ export const NEEDS: Record<ServiceName, Needs> = {
       contracts.checkAutomation,
       contracts.emailPerson,
       contracts.endOwnAccounts,
+      contracts.findMailServer,
       contracts.getBillingSettings,
       contracts.listChannels,
       ...Object.values(contracts.exportPart),

@@ -21,6 +21,10 @@ export const getMe = operation({
       .extend({ notice: z.string() })
       .optional()
       .describe('When somebody else last reset your access, and what that ended.'),
+    new_sso: z
+      .object({ issuer: z.string(), by: z.string() })
+      .optional()
+      .describe('A provider that cannot sign you in until you accept it, and who named it.'),
   }),
 });
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppOrigin } from '../records/sign-in';
+import { AppOrigin, NamedBy } from '../records/sign-in';
 import { Id, Name, Permission, Time } from '../vocabulary';
 import { Nothing, operation } from './operation';
 import { changePassword, Session, setPassword, signIn } from './sign-in';
@@ -99,11 +99,27 @@ export const endOwnAccounts = operation({
   output: Nothing,
 });
 
+export const findMailServer = operation({
+  name: 'sign-in.find-mail-server',
+  summary: 'Find the channel by which people are e-mailed their links',
+  service: 'approval',
+  input: Nothing,
+  output: z.object({
+    server: z.object({ digest: z.string(), named_by: NamedBy.optional() }).optional(),
+  }),
+});
+
 export const emailPerson = operation({
   name: 'sign-in.email-person',
   summary: 'E-mail a text that holds a secret: at once, and without storing it',
   service: 'approval',
-  input: z.strictObject({ email: z.email(), title: z.string(), paragraphs: z.array(z.string()) }),
+  input: z.strictObject({
+    email: z.email(),
+    title: z.string(),
+    paragraphs: z.array(z.string()),
+    /** The digest of the only mail server that may carry it. */
+    via: z.string().optional(),
+  }),
   output: z.object({ delivered: z.boolean() }),
   timeoutMs: 20_000,
 });

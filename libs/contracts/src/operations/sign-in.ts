@@ -163,6 +163,15 @@ export const removeSso = operation({
   output: Nothing,
 });
 
+export const acceptSso = operation({
+  name: 'sso.accept',
+  summary: 'Let a provider that somebody else has named sign you in',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/sso/accept', access: ANY_PERSON },
+  input: SsoProvider.pick({ issuer: true }),
+  output: Nothing,
+});
+
 export const findSso = operation({
   name: 'sso.find',
   summary: 'Find where a workspace’s single sign-on starts',

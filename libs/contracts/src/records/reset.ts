@@ -7,7 +7,7 @@ export const Reset = z.strictObject({
   id: z.string(),
   at: Time,
   by: z.string().describe('A person’s id, or `operator`.'),
-  cause: z.enum(['link', 'token', 'email', 'removal']),
+  cause: z.enum(['link', 'token', 'email', 'mail_server', 'removal']),
 });
 export type Reset = z.infer<typeof Reset>;
 
@@ -18,6 +18,7 @@ const DEEDS: Record<Reset['cause'], string> = {
   link: 'made a new sign-in link for you',
   token: 'ended your tokens',
   email: 'changed your e-mail address',
+  mail_server: 'changed the mail server, and a link that it carried for you was used',
   removal: 'removed you',
 };
 

@@ -13,6 +13,10 @@ export const SsoProvider = z.strictObject({
 });
 export type SsoProvider = z.infer<typeof SsoProvider>;
 
+/** Who named the mail server or the provider through the API. They may be the one who runs it. */
+export const NamedBy = z.strictObject({ person: z.string(), at: Time });
+export type NamedBy = z.infer<typeof NamedBy>;
+
 /** Marks an agent as an MCP client that a person signed in to. */
 export const AppOrigin = z.strictObject({
   client_id: z.string(),

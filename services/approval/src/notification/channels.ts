@@ -1,6 +1,7 @@
 import {
   ChannelView,
   found,
+  NamedBy,
   recordKind,
   ToolgateError,
   type Caller,
@@ -8,7 +9,13 @@ import {
   type Config,
 } from '@toolgate/contracts';
 import { assertPublicHost, assertPublicUrl } from '@toolgate/egress';
-import { takeDifferences, type Change, type RecordStore, type Sealer } from '@toolgate/service';
+import {
+  takeDifferences,
+  type Change,
+  type RecordReader,
+  type RecordStore,
+  type Sealer,
+} from '@toolgate/service';
 import { z } from 'zod';
 
 const MAX_CHANNELS = 100;
@@ -20,6 +27,7 @@ const StoredChannel = ChannelView.omit({ last_failure: true }).extend({
   digest: z.string(),
   /** Only an address from the configuration file may be on a private network. */
   source: z.enum(['file', 'api']),
+  named_by: NamedBy.optional(),
 });
 export type StoredChannel = z.infer<typeof StoredChannel>;
 
@@ -41,6 +49,16 @@ export function viewOf({ id, kind, host, from }: StoredChannel): ChannelView {
 
 const placeOf = (workspace: string, id: string): string => `channel ${workspace} ${id}`;
 
+/** Of several, the one that carries people's links. */
+async function mailServerIn(
+  reader: RecordReader,
+  workspace: string,
+): Promise<StoredChannel | undefined> {
+  const channels = [...(await reader.list(CHANNELS, workspace)).values()];
+  // A change lists what it has added last.
+  return channels.sort((a, b) => (a.id < b.id ? -1 : 1)).find(({ kind }) => kind === 'email');
+}
+
 /** A workspace's channels. Their addresses and secrets are sealed, and kept out of the audit log. */
 export class Channels {
   constructor(
@@ -54,8 +72,15 @@ export class Channels {
 
   async open(workspace: string, id: string): Promise<OpenChannel | undefined> {
     const stored = await this.records.get(CHANNELS, workspace, id);
-    if (stored === undefined) return undefined;
-    const channel = this.sealer.open<Channel>(stored.sealed, placeOf(workspace, id));
+    return stored && this.unseal(workspace, stored);
+  }
+
+  mailServer(workspace: string): Promise<StoredChannel | undefined> {
+    return mailServerIn(this.records, workspace);
+  }
+
+  unseal(workspace: string, stored: StoredChannel): OpenChannel {
+    const channel = this.sealer.open<Channel>(stored.sealed, placeOf(workspace, stored.id));
     return { channel, isGuarded: stored.source === 'api' };
   }
 
@@ -73,7 +98,7 @@ export class Channels {
           next_step: 'Remove one first.',
         });
       }
-      await this.write(change, { workspace, id: channel.id }, stored);
+      await this.writeAs(change, caller, channel.id, stored);
     });
     return viewOf(stored);
   }
@@ -82,7 +107,7 @@ export class Channels {
     const { workspace } = caller;
     await this.records.change(caller, async (change) => {
       found(await change.get(CHANNELS, workspace, id), `channel "${id}"`);
-      await this.write(change, { workspace, id }, undefined);
+      await this.writeAs(change, caller, id, undefined);
     });
   }
 
@@ -115,6 +140,23 @@ export class Channels {
       digest: this.sealer.digest(channel),
       source,
     };
+  }
+
+  /** Removing one channel can send people's links through another, so that counts as naming it. */
+  private async writeAs(
+    change: Change,
+    { workspace, id: person }: Caller,
+    id: string,
+    channel: StoredChannel | undefined,
+  ): Promise<void> {
+    const before = await mailServerIn(change, workspace);
+    const named_by = { person, at: new Date().toISOString() };
+    await this.write(change, { workspace, id }, channel && { ...channel, named_by });
+    const after = await mailServerIn(change, workspace);
+    if (after === undefined) return;
+    const isSame = after.digest === before?.digest;
+    const server = { ...after, named_by: isSame ? before.named_by : named_by };
+    await change.set(CHANNELS, { workspace, id: after.id }, server);
   }
 
   private async write(

@@ -1,5 +1,5 @@
 import { newId } from '@toolgate/bus';
-import { emailPerson } from '@toolgate/contracts';
+import { emailPerson, findMailServer } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
 import type { Channels } from './channels';
 import type { Courier } from './courier';
@@ -10,11 +10,16 @@ export function servePersonalEmail(
   channels: Channels,
   courier: Courier,
 ): void {
-  serve(emailPerson, async ({ email, title, paragraphs }, { workspace }) => {
-    const smtp = (await channels.list(workspace)).find(({ kind }) => kind === 'email');
-    const to = smtp && (await channels.open(workspace, smtp.id));
-    if (to?.channel.kind !== 'email') return { delivered: false };
+  serve(findMailServer, async (_, { workspace }) => {
+    const smtp = await channels.mailServer(workspace);
+    return { server: smtp && { digest: smtp.digest, named_by: smtp.named_by } };
+  });
 
+  serve(emailPerson, async ({ email, title, paragraphs, via }, { workspace }) => {
+    const smtp = await channels.mailServer(workspace);
+    if (!smtp || (via !== undefined && via !== smtp.digest)) return { delivered: false };
+
+    const to = channels.unseal(workspace, smtp);
     const message = { type: 'notice.raised' as const, at: Date.now(), title, paragraphs, data: {} };
     const letter = { id: newId('msg'), message, email };
     const failure = await courier.attempt({ workspace, channel: to.channel.id }, to, letter);

@@ -9,7 +9,7 @@ import {
   SYSTEM,
   ToolgateError,
 } from '@toolgate/contracts';
-import type { Sealer, ServiceContext } from '@toolgate/service';
+import type { RecordReader, Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
 import type { Address, Place } from '../connection/address';
 import { namesIn } from '../vault/references';
@@ -37,10 +37,16 @@ export function asPersonal(address: Address): Address {
 }
 
 /** Nobody chooses it, so that a refusal never tells of another person's connection. */
-function unusedId(app: string | undefined, used: ReadonlySet<string>): string {
+export async function unusedPlace(
+  reader: RecordReader,
+  { workspace, app = 'app' }: { workspace: string; app?: string },
+  draw: () => string = () => randomHex(6),
+): Promise<Place> {
   for (;;) {
-    const id = `my-${app ?? 'app'}-${randomHex(6)}`;
-    if (!used.has(id)) return id;
+    const id = `my-${app}-${draw()}`;
+    const present = await reader.get(CONNECTIONS, workspace, id);
+    if (!present && !(await reader.get(FORMER_CONNECTIONS, workspace, id)))
+      return { workspace, id };
   }
 }
 
@@ -80,9 +86,7 @@ export function servePersonalConnections(context: ServiceContext, sealer: Sealer
         const why = `A person has at most ${MAX_PERSONAL_CONNECTIONS} personal connections.`;
         throw new ToolgateError('conflict', { why, next_step: 'Remove one first.' });
       }
-      const former = await change.list(FORMER_CONNECTIONS, workspace);
-      const used = new Set([...existing.keys(), ...former.keys()]);
-      const unused = { workspace, id: unusedId(identify(address).app, used) };
+      const unused = await unusedPlace(change, { workspace, app: identify(address).app });
       const { name, timeout_seconds, session } = input;
       const settings = { name, timeout_seconds, session, personal_to: caller.id };
       await saveConnection(change, sealer, unused, { settings, address });

@@ -42,10 +42,12 @@ beforeAll(async () => {
         { id: 'ben', role: 'admin' },
         { id: 'cleo' },
         { id: 'dan' },
+        { id: 'eve' },
       ],
       agents: [
         { id: 'aide', level: 4, acts_for: people },
         { id: 'second', level: 4, acts_for: people },
+        { id: 'eves', level: 4, acts_for: ['eve'] },
         { id: 'nightly', level: 4 },
         { id: 'novice', acts_for: ['cleo'] },
       ],
@@ -123,6 +125,13 @@ test('an agent that takes a removed agent’s id starts with nothing', async () 
   const call = await (await create()).call('http__get_text');
   expect(stateIn(call).text).toBe('');
   expect(call.session_notice).toBeUndefined();
+});
+
+test('after a reset by somebody else, a person’s agent starts with nothing', async () => {
+  const servers = ['http', 'command'];
+  for (const id of servers) expect((await save(as('eves'), id, 'hers')).text).toBe('hers');
+  await as('ada').run('people.invite', { id: 'eve' });
+  for (const id of servers) expect((await read(as('eves'), id)).text).toBe('');
 });
 
 test('a call that uses its approver’s sign-in runs in neither person’s session', async () => {

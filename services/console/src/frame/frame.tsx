@@ -8,6 +8,7 @@ import { Button, LinkButton } from '../ui/button';
 import { Page } from '../ui/layout';
 import { Empty, Loading, Notice } from '../ui/states';
 import { CrashGuard } from './crash-guard';
+import { NewSsoNotice } from './new-sso-notice';
 import { ResetNotice } from './reset-notice';
 import { SCREENS } from './routes';
 import { Sidebar } from './sidebar';
@@ -75,6 +76,7 @@ export function Frame(): ReactNode {
           </Notice>
         )}
         <ResetNotice />
+        <NewSsoNotice />
         <CrashGuard key={path}>
           <Suspense
             fallback={

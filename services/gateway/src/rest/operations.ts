@@ -79,11 +79,14 @@ export function serveOperations(
 
   async function answer(
     operation: PublicOperation,
-    caller: Caller,
+    admitted: Caller,
     request: Request,
     response: Response,
   ): Promise<string | Buffer> {
     const input = await inputOf(request);
+    // A body may take minutes to arrive, and its sender may be reset or demoted meanwhile.
+    const isPersonsWrite = admitted.kind === 'person' && operation.route.method !== 'GET';
+    const caller = isPersonsWrite ? await authenticator.admit(operation.route, request) : admitted;
     if (operation.name === listTools.name) {
       const paging = parseInput(listTools.input, input);
       return toolLists.get(caller, JSON.stringify(paging), () => ask(listTools, caller, paging));

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { findSso, getSso, invitePerson, removeSso, setSso } from '@toolgate/contracts';
-import { startToolgate, type TestToolgate } from '@toolgate/testing';
+import { openBackstage, startToolgate, type TestToolgate } from '@toolgate/testing';
 import Provider from 'oidc-provider';
 import { Browser } from './browser';
 import { everythingStored, foundFirm, FOUNDING } from './firm';
@@ -71,6 +71,64 @@ test('signing in at an address that somebody else set ends the person’s own wa
 
   expect((await signInAs(firm.emailOf('alias'))).json).toMatchObject(told);
   expect((await own.open(`${toolgate.url}/v1/me`)).status).toBe(401);
+});
+
+describe('a provider that an owner has named through the API', () => {
+  /** The API takes no loopback address, so the file's provider is given that history in storage. */
+  async function rename() {
+    const { database, close } = await openBackstage(toolgate.env);
+    const records = database.collection<{ _id: string; json: string }>('workspace_records');
+    const { _id, json } = await records.findOne({ _id: new RegExp(`^sso\\W${firm.id}\\W`) });
+    const named_by = { person: 'chief', at: new Date().toISOString() };
+    await records.updateOne(
+      { _id },
+      { $set: { json: JSON.stringify({ ...JSON.parse(json), named_by }) } },
+    );
+    await close();
+  }
+  const whoIs = async (id: string) => {
+    const page = await signInAs(firm.emailOf(id));
+    return page.status === 200 ? page.json : page.text;
+  };
+  const refusal = 'chief named this provider after you joined';
+
+  test('signs in nobody who has yet to accept it, and accepting ends nothing', async () => {
+    await rename();
+    expect(await whoIs('deputy')).toContain(refusal);
+    await firm.as('deputy').run('sso.accept', { issuer });
+    const me = await whoIs('deputy');
+    expect(me).toEqual({ id: 'deputy', role: 'admin', email: firm.emailOf('deputy') });
+
+    await rename();
+    expect(await whoIs('deputy')).toContain(refusal);
+  });
+
+  test('signs in that owner, a later person, and somebody who was reset for it', async () => {
+    await rename();
+    await firm.as('chief').run('people.create', { email: firm.emailOf('later') });
+    for (const id of ['chief', 'later', 'later']) expect(await whoIs(id)).toMatchObject({ id });
+    await firm.as('chief').run('people.invite', { id: 'deputy' });
+    expect(await whoIs('deputy')).toMatchObject({ last_reset: { by: 'chief' } });
+  });
+
+  test('is new when its issuer or client changes, and not its name or secret', async () => {
+    const other = await foundFirm(toolgate);
+    const first = { issuer: 'https://id.example.com', ...CLIENT };
+    const accept = () => other.as('clerk').run('sso.accept', { issuer: first.issuer });
+    async function newAfter(changed: object) {
+      await other.as('chief').run(setSso, { ...first, ...changed });
+      return (await other.as('clerk').run('people.me', {})).new_sso;
+    }
+    expect(await newAfter({})).toEqual({ issuer: first.issuer, by: 'chief' });
+    await accept();
+    expect(await newAfter({ name: 'Renamed', client_secret: 'rotated' })).toBeUndefined();
+    expect(await newAfter({ client_id: 'another' })).toBeDefined();
+    await accept();
+    expect(
+      await newAfter({ client_id: 'another', issuer: 'https://id.example.org' }),
+    ).toBeDefined();
+    await expect(accept()).rejects.toMatchObject({ problem: { code: 'conflict' } });
+  });
 });
 
 test('an unverified or unknown address signs nobody in', async () => {

@@ -30,6 +30,7 @@ import {
 } from '../rules/roles';
 import { invite } from '../sign-in/invitations';
 import { announceReset } from '../sign-in/resets';
+import { unacceptedProviderOf } from '../sign-in/sso-settings';
 import { followPerson, resetForNewEmail } from '../sign-in/upkeep';
 
 async function rewrite(change: Change, place: Place, person: Person | undefined): Promise<void> {
@@ -64,7 +65,8 @@ export function servePeople(context: ServiceContext): void {
   const { serve, records, models } = context;
 
   serve(getMe, async (_, caller) => {
-    const person = await mustGet(records, PEOPLE, caller);
+    const new_sso = await unacceptedProviderOf(records, caller);
+    const person = { ...(await mustGet(records, PEOPLE, caller)), new_sso };
     const reset = await records.get(RESETS, caller.workspace, caller.id);
     // A removal was that of an earlier person of this id.
     if (reset === undefined || reset.cause === 'removal') return person;

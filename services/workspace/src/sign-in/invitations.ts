@@ -1,6 +1,6 @@
 import {
   describeReset,
-  listChannels,
+  findMailServer,
   PEOPLE,
   SYSTEM,
   type Caller,
@@ -20,6 +20,8 @@ import { hasAccess, nudgeConnector, resetPerson } from './resets';
 /** Whether the workspace can let a person in without anybody else seeing their link. */
 interface Ways {
   hasMail: boolean;
+  /** The service that knows of the mail server is down. */
+  isMailUnknown: boolean;
   hasSso: boolean;
 }
 
@@ -37,18 +39,25 @@ const STEPS = {
   sso: 'Ask them to open the console and continue with single sign-on.',
   noAddress: 'Give them an e-mail address, then invite them.',
   notDelivered: 'The e-mail was not delivered. Have an owner test the channel, then invite again.',
+  unknown:
+    'The approval service did not answer, so they have no link. Invite them when it is back.',
 };
 
-function stepWithoutLink({ email }: Person, { hasSso }: Ways, emailed: boolean): string {
+function stepWithoutLink({ email }: Person, ways: Ways, emailed: boolean): string {
   if (emailed) return STEPS.emailed;
+  if (ways.isMailUnknown && !ways.hasSso) return STEPS.unknown;
   if (email === undefined) return STEPS.noAddress;
-  return hasSso ? STEPS.sso : STEPS.notDelivered;
+  return ways.hasSso ? STEPS.sso : STEPS.notDelivered;
 }
 
-async function waysOf({ askPatiently, records }: ServiceContext, workspace: string): Promise<Ways> {
-  const { items } = await askPatiently(listChannels, { ...SYSTEM, workspace }, { limit: 1000 });
+async function waysOf(context: ServiceContext, workspace: string): Promise<Ways> {
+  const { askPatiently, log, records } = context;
+  const mail = await askPatiently(findMailServer, { ...SYSTEM, workspace }, {}).catch(
+    (err: unknown) => log.warn({ err }, 'The mail server could not be looked up'),
+  );
   return {
-    hasMail: items.some(({ kind }) => kind === 'email'),
+    hasMail: mail?.server !== undefined,
+    isMailUnknown: mail === undefined,
     hasSso: (await records.list(SSO_PROVIDERS, workspace)).size > 0,
   };
 }
@@ -63,12 +72,12 @@ interface Invited {
 
 /**
  * The caller sees the link only if it is their own, or if the workspace has neither e-mail nor
- * single sign-on: a mail server that is down does not show it to them.
+ * single sign-on: a mail server or a service that is down does not show it to them.
  */
 async function storeInvitation(
   change: Change,
   caller: Caller,
-  { id, cause, hasMail, hasSso, publicUrl }: Invitee & Ways & { publicUrl: string },
+  { id, cause, publicUrl, ...ways }: Invitee & Ways & { publicUrl: string },
 ): Promise<Invited> {
   const place = { workspace: caller.workspace, id };
   const person = await mustGet(change, PEOPLE, place);
@@ -78,8 +87,8 @@ async function storeInvitation(
   if (reason) await resetPerson(change, place, reason);
   await updateAccount(change, place, { links: {} });
 
-  const isShown = isOwn || !(hasMail || hasSso);
-  const canBeMailed = hasMail && person.email !== undefined;
+  const isShown = isOwn || !(ways.hasMail || ways.isMailUnknown || ways.hasSso);
+  const canBeMailed = ways.hasMail && person.email !== undefined;
   if (!isShown && !canBeMailed) return { person, isShown, reason };
   // Even an e-mailed link went to an address that the admin may have chosen.
   const source = caller.role === 'admin' ? 'admin' : 'api';

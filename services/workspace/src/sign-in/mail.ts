@@ -8,6 +8,10 @@ interface Mail {
   link?: PasswordLink;
   /** What a reset has ended. */
   notice?: string;
+  /** What using the link would end. */
+  warning?: string;
+  /** The digest of the only mail server that may carry it. */
+  via?: string;
 }
 
 function paragraphsAbout({ url, expires_at }: PasswordLink, name: string): string[] {
@@ -22,7 +26,7 @@ function paragraphsAbout({ url, expires_at }: PasswordLink, name: string): strin
 /** Answers whether a mail server took the message. */
 export async function mailPerson(
   { ask, log, records }: ServiceContext,
-  { workspace, email, link, notice }: Mail,
+  { workspace, email, link, notice, warning, via }: Mail,
 ): Promise<boolean> {
   if (email === undefined) return false;
   const { name = workspace } = await nameWorkspace(records, workspace);
@@ -31,10 +35,11 @@ export async function mailPerson(
     : `Set your Toolgate password for ${name}`;
   const paragraphs = [
     ...(link ? paragraphsAbout(link, name) : []),
+    ...(warning ? [warning] : []),
     notice ?? 'If you did not expect it, do nothing, and nothing changes.',
   ];
   try {
-    const letter = { email, title, paragraphs };
+    const letter = { email, title, paragraphs, via };
     return (await ask(emailPerson, { ...SYSTEM, workspace }, letter)).delivered;
   } catch (err) {
     log.warn({ err }, 'A person could not be e-mailed');

@@ -5,9 +5,9 @@ import {
   readPasswordLink,
   redeemPasswordLink,
   replacePassword,
-  RESETS,
   ToolgateError,
   VISITOR,
+  type Caller,
   type OpenedSession,
   type OutputOf,
   type ParsedInputOf,
@@ -15,7 +15,7 @@ import {
 } from '@toolgate/contracts';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { sourceAfter, tokensOf } from '../credential/tokens';
-import { mustGet, type Place } from '../records';
+import { changeWorkspace, mustGet, type Place } from '../records';
 import { refuseTakenEmail } from '../rules/emails';
 import { accountOf, updateAccount } from './account';
 import type { Directory } from './directory';
@@ -157,11 +157,11 @@ export class Passwords {
 
   private async replace(
     input: ParsedInputOf<typeof replacePassword>,
-    { workspace, id }: Place,
+    caller: Caller,
   ): Promise<OutputOf<typeof replacePassword>> {
     const { records } = this.context;
+    const { workspace, id } = caller;
     const place = { workspace, id };
-    const reset = await records.get(RESETS, workspace, id);
     const { password } = await accountOf(records, place);
     if (password && !(await matchesHash(input.current_password ?? '', password.hash))) {
       throw new ToolgateError('forbidden', {
@@ -172,11 +172,8 @@ export class Passwords {
     }
     const hash = await hashIfStrong(records, place, input);
 
-    await records.change(asPerson(place), async (change) => {
+    await changeWorkspace(this.context, caller, async (change) => {
       await requireUnchanged(change, { place, password });
-      // Without a password to compare, a reset that came meanwhile would go unnoticed.
-      const isReset = (await change.get(RESETS, workspace, id))?.id !== reset?.id;
-      if (isReset) throw new ToolgateError('sign_in_failed');
       const source = password?.source ?? sourceAfter(await tokensOf(change, workspace, id));
       await change.set(PEOPLE, place, await withEmail(change, place, input.email));
       await updateAccount(change, place, { password: { hash, source }, links: {} });

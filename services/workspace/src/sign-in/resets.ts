@@ -5,7 +5,7 @@ import { endConsentsOf } from '../credential/consents';
 import { credentialsOf } from '../credential/keyring';
 import { revokeAllButFiles } from '../credential/tokens';
 import type { Place } from '../records';
-import { accountOf, isInUse, updateAccount } from './account';
+import { accountOf, isInUse, noteStart, updateAccount } from './account';
 import { removeAppsOf } from './connected-apps';
 import type { Account, Link } from './kinds';
 import { mailPerson } from './mail';
@@ -38,6 +38,7 @@ export async function endBelongings(change: Change, place: Place, reason: Reason
 export async function resetPerson(change: Change, place: Place, reason: Reason): Promise<void> {
   const has_signed_in = isInUse(await accountOf(change, place));
   await updateAccount(change, place, { password: undefined, has_signed_in });
+  await noteStart(change, place);
   await revokeAllButFiles(change, place);
   await endBelongings(change, place, reason);
 }
@@ -68,7 +69,7 @@ export async function announceReset(
 /** The reset whose maker may be the one who is coming in, by this link or else by single sign-on. */
 function openResetOf({ new_email, links }: Account, link: Link | undefined): Reason | undefined {
   if (new_email) return { by: new_email.by, cause: 'email' };
-  return link?.hash === links.invitation?.hash ? link?.reset : undefined;
+  return Object.values(links).find(({ hash }) => hash === link?.hash)?.reset;
 }
 
 /**
@@ -100,6 +101,7 @@ export async function finishOpenReset(
 }
 
 /** Within the change that lets somebody in by a link or single sign-on. */
-export function noteEntry(change: Change, place: Place): Promise<void> {
-  return updateAccount(change, place, { links: {}, has_signed_in: true, new_email: undefined });
+export async function noteEntry(change: Change, place: Place): Promise<void> {
+  if (!(await hasAccess(change, place))) await noteStart(change, place);
+  await updateAccount(change, place, { links: {}, has_signed_in: true, new_email: undefined });
 }

@@ -1,11 +1,13 @@
 import {
   claimToken,
   CREDENTIALS,
+  findMailServer,
   invitePerson,
   listAccounts,
   pageThrough,
   PEOPLE,
   requestPasswordReset,
+  SYSTEM,
   VISITOR,
 } from '@toolgate/contracts';
 import type { ServiceContext } from '@toolgate/service';
@@ -19,16 +21,29 @@ import { invite } from './invitations';
 import { Account, ACCOUNTS } from './kinds';
 import { issueLink } from './links';
 import { mailPerson } from './mail';
+import { whoRedirected } from './new-servers';
 import { redeemLink } from './redeem';
 import { isSession } from './sessions';
 
+const warningAbout = (by: string): string =>
+  `${by} has changed the mail server, and might read this. So using the link also ends your ` +
+  'vendor sign-ins, personal connections and consents.';
+
 async function sendReset(context: ServiceContext, place: Place): Promise<void> {
+  const { workspace } = place;
   const { publicUrl } = context.settings;
-  const { email, link } = await context.records.change(VISITOR, async (change) => ({
-    email: (await mustGet(change, PEOPLE, place)).email,
-    link: await issueLink(change, place, { publicUrl, purpose: 'reset' }),
-  }));
-  await mailPerson(context, { workspace: place.workspace, email, link });
+  const { server } = await context.ask(findMailServer, { ...SYSTEM, workspace }, {});
+  if (server === undefined) return;
+  const mail = await context.records.change(VISITOR, async (change) => {
+    const by = await whoRedirected(change, place, server.named_by);
+    const reset = by === undefined ? undefined : { by, cause: 'mail_server' as const };
+    return {
+      email: (await mustGet(change, PEOPLE, place)).email,
+      link: await issueLink(change, place, { publicUrl, purpose: 'reset', reset }),
+      warning: by && warningAbout(by),
+    };
+  });
+  await mailPerson(context, { ...mail, workspace, via: server.digest });
 }
 
 export function serveLinks(context: ServiceContext, directory: Directory): void {

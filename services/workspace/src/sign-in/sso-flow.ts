@@ -2,6 +2,7 @@ import { beginSso, finishSso, found, MINUTE_MS, ToolgateError } from '@toolgate/
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { updateAccount } from './account';
 import type { Directory } from './directory';
+import { whoNamedUnaccepted } from './new-servers';
 import { finishOpenReset, noteEntry } from './resets';
 import { asPerson, startSession } from './sessions';
 import type * as SsoClient from './sso-client';
@@ -42,6 +43,15 @@ function providerFailure(error: unknown): ToolgateError {
   });
 }
 
+function notAccepted(by: string): ToolgateError {
+  return new ToolgateError('forbidden', {
+    why: `${by} named this provider after you joined, and you have not accepted it.`,
+    next_step:
+      'Sign in another way, then accept it in the console or with "toolgate sso accept". ' +
+      'Or ask an owner to invite you again, which ends your vendor sign-ins.',
+  });
+}
+
 export function serveSsoFlow(
   context: ServiceContext,
   { sealer, sso, directory }: { sealer: Sealer; sso: SsoSettings; directory: Directory },
@@ -70,9 +80,10 @@ export function serveSsoFlow(
   serve(finishSso, async ({ workspace, flow: sealed, query }) => {
     const flow = openFlow(sealer, workspace, sealed);
     const callback = new URL(`${sso.redirectUri(workspace)}?${query}`);
-    const email = await atProvider(workspace, (client, provider) =>
-      client.readVerifiedEmail(provider, callback, flow),
-    );
+    const { email, named_by } = await atProvider(workspace, async (client, provider) => ({
+      email: await client.readVerifiedEmail(provider, callback, flow),
+      named_by: provider.named_by,
+    }));
     const [place] = await directory.find(email, workspace);
     if (place === undefined) {
       throw new ToolgateError('forbidden', {
@@ -82,6 +93,8 @@ export function serveSsoFlow(
     }
     await finishOpenReset(context, place);
     const opened = await records.change(asPerson(place), async (change) => {
+      const by = await whoNamedUnaccepted(change, place, { named_by });
+      if (by !== undefined) throw notAccepted(by);
       await noteEntry(change, place);
       await updateAccount(change, place, { has_used_sso: true });
       return startSession(change, place, { method: 'sso', source: 'api' });

@@ -1,25 +1,69 @@
 import {
+  acceptSso,
   findSso,
+  getMe,
   getSso,
   removeSso,
   setSso,
+  ToolgateError,
+  type Caller,
   WORKSPACES,
   type Config,
   type OutputOf,
   type SsoProvider,
 } from '@toolgate/contracts';
 import { assertPublicUrl } from '@toolgate/egress';
-import { takeDifferences, type Change, type Sealer, type ServiceContext } from '@toolgate/service';
-import { changeWorkspace } from '../records';
+import {
+  takeDifferences,
+  type Change,
+  type RecordReader,
+  type Sealer,
+  type ServiceContext,
+} from '@toolgate/service';
+import { changeWorkspace, type Place } from '../records';
+import { updateAccount } from './account';
 import { SSO_PROVIDERS, type StoredProvider } from './kinds';
+import { whoNamedUnaccepted } from './new-servers';
 
 const ID = 'provider';
 
-export interface OpenProvider extends SsoProvider {
+export interface OpenProvider extends SsoProvider, Pick<StoredProvider, 'named_by'> {
   isGuarded: boolean;
 }
 
 const placeOf = (workspace: string): string => `sso ${workspace}`;
+
+/** A new name or secret leaves it the same provider. */
+function namedBy(
+  before: StoredProvider | undefined,
+  { issuer, client_id }: SsoProvider,
+  caller: Caller,
+): StoredProvider['named_by'] {
+  const isSame = before?.view.issuer === issuer && before.view.client_id === client_id;
+  return isSame ? before.named_by : { person: caller.id, at: new Date().toISOString() };
+}
+
+export async function unacceptedProviderOf(
+  reader: RecordReader,
+  person: Place,
+): Promise<OutputOf<typeof getMe>['new_sso']> {
+  const stored = await reader.get(SSO_PROVIDERS, person.workspace, ID);
+  const by = stored && (await whoNamedUnaccepted(reader, person, stored));
+  return stored && by ? { issuer: stored.view.issuer, by } : undefined;
+}
+
+async function accept(change: Change, { workspace, id }: Place, issuer: string): Promise<void> {
+  const stored = await change.get(SSO_PROVIDERS, workspace, ID);
+  if (stored?.view.issuer !== issuer) {
+    throw new ToolgateError('conflict', {
+      why: `The workspace’s provider is not ${issuer}.`,
+      next_step: 'See "new_sso" in: toolgate people me',
+      fields: ['issuer'],
+    });
+  }
+  await updateAccount(change, { workspace, id }, { accepted_sso: stored.named_by?.at });
+  change.note(workspace, { action: 'sso.accepted', target: id, after: { issuer } });
+}
 
 /** Each workspace's OpenID Connect provider, with its client secret sealed. */
 export class SsoSettings {
@@ -35,10 +79,16 @@ export class SsoSettings {
 
     context.serve(setSso, async (provider, caller) => {
       assertPublicUrl(provider.issuer);
-      await changeWorkspace(context, caller, (change, workspace) =>
-        this.write(change, workspace, this.seal(workspace, provider, 'api')),
-      );
+      await changeWorkspace(context, caller, async (change, workspace) => {
+        const named_by = namedBy(await change.get(SSO_PROVIDERS, workspace, ID), provider, caller);
+        await this.write(change, workspace, { ...this.seal(workspace, provider, 'api'), named_by });
+      });
       return this.describe(caller.workspace);
+    });
+
+    context.serve(acceptSso, async ({ issuer }, caller) => {
+      await changeWorkspace(context, caller, (change) => accept(change, caller, issuer));
+      return {};
     });
 
     context.serve(removeSso, async (_, caller) => {
@@ -56,7 +106,8 @@ export class SsoSettings {
     const stored = await this.context.records.get(SSO_PROVIDERS, workspace, ID);
     if (stored === undefined) return undefined;
     const client_secret = this.sealer.open<string>(stored.sealed_secret, placeOf(workspace));
-    return { ...stored.view, client_secret, isGuarded: stored.source === 'api' };
+    const { view, source, named_by } = stored;
+    return { ...view, client_secret, named_by, isGuarded: source === 'api' };
   }
 
   async applyFile(change: Change, { workspace: { id }, sso }: Config): Promise<void> {

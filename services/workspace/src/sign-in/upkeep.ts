@@ -15,7 +15,7 @@ import { credentialsOf } from '../credential/keyring';
 import type { Place } from '../records';
 import { hasExpired } from '../rules/expiry';
 import { requireOwner } from '../rules/roles';
-import { accountOf, isInUse, updateAccount } from './account';
+import { accountOf, isInUse, noteStart, updateAccount } from './account';
 import { removeApp, removeAppsOf } from './connected-apps';
 import { ACCOUNTS } from './kinds';
 import { endBelongings, hasAccess, recordReset } from './resets';
@@ -56,7 +56,8 @@ export async function followPerson(
     await recordReset(change, place, { by: SYSTEM.id, cause: 'removal' });
     return;
   }
-  if (!before || (before.role === after.role && before.email === after.email)) return;
+  if (before === undefined) return noteStart(change, place);
+  if (before.role === after.role && before.email === after.email) return;
 
   // A link was made for the old role, or sent to the old address.
   const { password } = await accountOf(change, place);
