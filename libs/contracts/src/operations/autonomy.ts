@@ -100,7 +100,7 @@ export const flagCall = operation({
 
 export const noteFlag = operation({
   name: 'autonomy.flag',
-  summary: 'Audit a flag, and end the grant that it bears on',
+  summary: 'End the grant that a flag bears on',
   service,
   input: z.strictObject({ call_id: z.string(), agent: z.string(), tool: z.string() }),
   output: z.object({ ended_autonomy: z.boolean() }),

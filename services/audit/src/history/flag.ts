@@ -5,7 +5,7 @@ import { callIdOf } from '../calls/call-record';
 import type { Store } from '../store';
 
 export function serveFlags(
-  { ask, serve }: ServiceContext,
+  { ask, records, serve }: ServiceContext,
   store: Store,
   caughtUp: () => Promise<unknown>,
 ): void {
@@ -24,9 +24,19 @@ export function serveFlags(
 
     // The grant ends first, so that a flag that was cut short can be sent again.
     const { _id, agent, tool } = record;
-    const ended = await ask(noteFlag, caller, { call_id: callIdOf(record), agent, tool });
-    const flagged = { by: caller.id, at: new Date().toISOString() };
-    await store.calls.updateOne({ _id }, { $set: { flagged } });
+    const call_id = callIdOf(record);
+    const ended = await ask(noteFlag, caller, { call_id, agent, tool });
+
+    // Of several flags that come at once, the first alone is stored and audited.
+    const flagged = await records.change(caller, async (change, session) => {
+      const earlier = (await store.calls.findOne({ _id }, { session }))?.flagged;
+      if (earlier) return earlier;
+      const flag = { by: caller.id, at: new Date().toISOString() };
+      await store.calls.updateOne({ _id }, { $set: { flagged: flag } }, { session });
+      const note = { action: 'call.flagged', target: call_id, after: { agent, tool } };
+      change.note(caller.workspace, note);
+      return flag;
+    });
     return { ...flagged, ...ended };
   });
 }

@@ -116,7 +116,6 @@ function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
   serve(noteFlag, ({ call_id, agent, tool }, caller) =>
     records.change(caller, async (change) => {
       const { workspace } = caller;
-      change.note(workspace, { action: 'call.flagged', target: call_id, after: { agent, tool } });
       const ending = { workspace, agent, tool, cause: 'flag', call_id } as const;
       return { ended_autonomy: await endGrant(change, ending) };
     }),
