@@ -1,5 +1,7 @@
+import { Sealer } from '@toolgate/service';
 import {
   MONID_KEY,
+  openBackstage,
   roomyConnection,
   secretOf,
   SignInBrowser,
@@ -19,6 +21,7 @@ import {
   checkScreen,
   field,
   link,
+  PASSWORD,
   sees,
   startBrowser,
   type ConsoleBrowser,
@@ -59,6 +62,7 @@ beforeAll(async () => {
       connections: [
         roomyConnection('notes', { url: server.url }),
         { id: 'inbox', mcp: { url: vendor.url, oauth: { sign_in: 'each_member' } } },
+        { id: 'diary', mcp: { url: vendor.url, oauth: { sign_in: 'each_member' } } },
         { id: 'library', knowledge_base: {} },
       ],
       triggers: [
@@ -278,11 +282,37 @@ describe('what the person did not touch', () => {
     return page;
   }
 
-  test('a new set-up keeps each member signing in', async () => {
-    const mcp = { url: PUBLIC_SERVER, oauth: { sign_in: 'each_member' } } as const;
-    await owner.run('connections.create', { id: 'diary', mcp, confirm_badge: true });
+  /** The console takes only public addresses, and a test can sign in only on loopback. */
+  async function moveBackstage(id: string, url: string): Promise<void> {
+    const sealer = new Sealer(toolgate.env.TOOLGATE_MASTER_KEY, 'connector');
+    const backstage = await openBackstage(toolgate.env);
+    const records = backstage.database.collection('connector_records');
+    const filter = { _id: `sealed_address/acme/${id}` };
+    const stored = JSON.parse((await records.findOne(filter)).json);
+    const address = sealer.open<{ mcp: object }>(stored, `acme/${id}`);
+    const moved = sealer.seal({ ...address, mcp: { ...address.mcp, url } }, `acme/${id}`);
+    await records.updateOne(filter, { $set: { json: JSON.stringify(moved) } });
+    await backstage.close();
+  }
+
+  test('a new set-up with the same address keeps each member’s link', async () => {
+    for (const person of ['ada', 'ben']) {
+      const { url } = await toolgate
+        .as(secretOf(person))
+        .run('connections.sign-in', { id: 'diary' });
+      await new SignInBrowser(person).signIn(url);
+    }
+    const links = async () => (await owner.run('connections.sign-ins', { id: 'diary' })).items;
+    const before = await links();
+    expect(before).toHaveLength(2);
+    await moveBackstage('diary', PUBLIC_SERVER);
+
     await submit(await replaceSetUp('diary'), 'Save and connect');
-    expect((await owner.run('connections.get', { id: 'diary' })).sign_in).toBe('each_member');
+    expect(await owner.run('connections.get', { id: 'diary' })).toMatchObject({
+      host: new URL(PUBLIC_SERVER).host,
+      sign_in: 'each_member',
+    });
+    expect(await links()).toEqual(before);
   });
 
   test('a set-up that would end members’ links is saved only once that is confirmed', async () => {
@@ -322,6 +352,46 @@ describe('what the person did not touch', () => {
     await field(page, 'Id').fill('support');
     await submit(page, 'Save team');
     expect((await owner.run('teams.get', { id: 'support' })).name).toBe('Second');
+  });
+});
+
+describe('a session that ends under a draft', () => {
+  async function draftAndSignOut(document_id: string): Promise<Page> {
+    await owner.run('documents.add', { id: 'library', document_id, title: document_id, text: 'A' });
+    const page = await browser.visitAs('ben', '/integrations/library');
+    await button(page, document_id).click();
+    await field(page, 'Text').fill('A long draft');
+    await page.context().clearCookies();
+    await button(dialogOf(page), 'Save').click();
+    await sees(page, 'Sign in to Toolgate');
+    return page;
+  }
+
+  async function signIn(page: Page, person: string): Promise<void> {
+    await field(page, 'E-mail').fill(`${person}@example.com`);
+    await field(page, 'Password').fill(PASSWORD);
+    await button(page, 'Sign in').click();
+    await field(page, 'Password').waitFor({ state: 'detached' });
+  }
+
+  test('gives it back to the same person', async () => {
+    const page = await draftAndSignOut('terms');
+    await checkScreen(page, 'session-ended');
+    const feed = page.waitForResponse((reply) => reply.url().includes('/v1/feed') && reply.ok());
+    await signIn(page, 'ben');
+    await feed;
+    expect(await page.title()).not.toContain('Sign in');
+    await submit(page, 'Save');
+    const { text } = await owner.run('documents.get', { id: 'library', document_id: 'terms' });
+    expect(text).toBe('A long draft');
+  });
+
+  test('shows it to nobody else', async () => {
+    await browser.givePassword('ada');
+    const page = await draftAndSignOut('rates');
+    await signIn(page, 'ada');
+    await button(page, 'Add a document').waitFor();
+    expect(await field(page, 'Text').count()).toBe(0);
   });
 });
 
@@ -394,5 +464,18 @@ describe('a second click', () => {
     expect(await clickTwice(page, button(dialogOf(page), 'Flag call'))).toEqual(ONE_KEY);
     const flags = async () => (await owner.run('audit.list', { action: 'call.flagged' })).items;
     expect(await flags()).toHaveLength(1);
+  });
+
+  test('flags a call once when two people do it at one moment', async () => {
+    const { id } = await toolgate.as(secretOf('scout')).call('notes__get_echo');
+    const flags = await Promise.all(
+      ['ada', 'ben', 'ada', 'ben'].map((person) =>
+        toolgate.as(secretOf(person)).run('activity.flag', { id }),
+      ),
+    );
+    const { flagged } = await owner.run('activity.get', { id });
+    expect(flags).toEqual(Array(4).fill({ ...flagged, ended_autonomy: false }));
+    const { items } = await owner.run('audit.list', { action: 'call.flagged' });
+    expect(items.filter(({ target }) => target === id)).toHaveLength(1);
   });
 });

@@ -2,6 +2,7 @@ import type { Approval, Subscription } from '@toolgate/client';
 import { useEffect, useState } from 'react';
 import { client, noticeSignOut, queries } from './client';
 import { useAll, type Reading } from './hooks';
+import { useHasSessionEnded } from './session';
 
 const PENDING = { status: 'pending' } as const;
 const QUEUE_KEY = ['approvals.list', PENDING, 'all'];
@@ -42,7 +43,9 @@ export function remember(approvals: Approval[]): void {
 /** Keeps the approvals on screen up to date, and says whether the feed has broken off. */
 export function useApprovalFeed(): { isInterrupted: boolean } {
   const [isInterrupted, setInterrupted] = useState(false);
+  const hasSessionEnded = useHasSessionEnded();
   useEffect(() => {
+    if (hasSessionEnded) return undefined;
     let subscription: Subscription | undefined;
     const arrived: Approval[] = [];
     // A list that is on its way may be older than the feed, so it goes first.
@@ -69,6 +72,6 @@ export function useApprovalFeed(): { isInterrupted: boolean } {
       clearInterval(timer);
       subscription?.close();
     };
-  }, []);
+  }, [hasSessionEnded]);
   return { isInterrupted };
 }

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Person } from '@toolgate/contracts';
+import type { Person, Session, Workspace } from '@toolgate/contracts';
 import { createContext, use, useMemo } from 'react';
 import type { Option } from '../ui/fields';
 import { BASE_URL, client, problemOf, queries, SESSION_KEY } from './client';
@@ -20,10 +20,22 @@ export function useSession(): UseQueryResult<Person | null> {
   return useQuery({ queryKey: SESSION_KEY, queryFn: whoIsSignedIn });
 }
 
+/** Follows what `useSession` finds, and asks nothing itself. */
+export function useHasSessionEnded(): boolean {
+  return useQuery({ queryKey: SESSION_KEY, queryFn: whoIsSignedIn, enabled: false }).data === null;
+}
+
 /** Forgets what was read for whoever was signed in before. */
 export function beginSession(person: Person): void {
   queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
   queries.setQueryData(SESSION_KEY, person);
+}
+
+/** After a sign-in over the screen of a session that ended. Only its own person gets it back. */
+export function resumeSession(before: Person, { person, workspace }: Session): void {
+  const shown = queries.getQueryData<Workspace>(['workspace.get', {}]);
+  if (person.id === before.id && workspace.id === shown?.id) void queries.invalidateQueries();
+  else location.reload();
 }
 
 export async function signOut(): Promise<void> {

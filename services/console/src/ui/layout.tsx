@@ -5,7 +5,9 @@ import { Untrusted } from './untrusted';
 
 export function useTitle(title: string): void {
   useEffect(() => {
+    const before = document.title;
     document.title = `${title} · Toolgate`;
+    return () => void (document.title = before);
   }, [title]);
 }
 

@@ -1,8 +1,9 @@
+import type { Session } from '@toolgate/contracts';
 import { useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client, mistake } from '../../api/client';
 import { useApi } from '../../api/hooks';
-import { beginSession, optionOf } from '../../api/session';
+import { optionOf } from '../../api/session';
 import {
   DialogButton,
   Form,
@@ -46,7 +47,7 @@ function SingleSignOn(): ReactNode {
   );
 }
 
-export default function SignIn(): ReactNode {
+export default function SignIn({ onSession }: { onSession(session: Session): void }): ReactNode {
   const [path] = useLocation();
   const [choices, setChoices] = useState<Option[]>([]);
 
@@ -56,7 +57,7 @@ export default function SignIn(): ReactNode {
       password: values.raw('password'),
       workspace: values.optional('workspace'),
     });
-    if (session) beginSession(session.person);
+    if (session) onSession(session);
     else setChoices(workspaces.map(optionOf));
   }
 
