@@ -42,3 +42,4 @@ export {
   type StoredData,
 } from './upkeep/restoration';
 export { argumentsKeptSince, sweepEachMinute } from './upkeep/retention';
+export { hasUnspaced, UNSPACED, wordsInRun } from './unspaced-text';

@@ -33,6 +33,7 @@ beforeAll(async () => {
     ...FILLERS,
     definition('listInvoices', 'Lists what was billed.'),
     definition('get_customer', 'Reads a customer, with their invoices.'),
+    definition('get_weather', '查询城市的天气预报'),
     definition('list_invoice_secrets', 'Lists invoices.'),
   ]);
   const tools = { '*': {}, list_invoice_secrets: { mode: 'blocked' as const } };
@@ -75,6 +76,11 @@ test('search puts a name before a description, and finds only the agent’s own 
   const widgets = await as('scout').run(searchTools, { query: 'widget', limit: 25 });
   expect(widgets.matches).toBe(600);
   expect(tokensIn(widgets)).toBeLessThan(2000);
+});
+
+test('search finds a word in a description that has no spaces', async () => {
+  const { items } = await as('scout').run(searchTools, { query: '明天的天气', app: 'shop' });
+  expect(items.map(({ name }) => name)).toEqual(['shop__get_weather']);
 });
 
 test('the call tool makes the same governed call, on record under the real name', async () => {

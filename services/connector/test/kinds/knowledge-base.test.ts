@@ -98,6 +98,20 @@ test('documents are listed in pages, and bad changes are refused', async () => {
   );
 });
 
+test('words are found in text that has no spaces between them', async () => {
+  await add('zh', `${'这里没有重要内容。'.repeat(1000)}我们的退款政策是十天内使用PayPal退还。`);
+  await add('ja', '出張の経費は翌月に精算します。');
+  await add('th', 'นโยบายการคืนเงินภายในสิบวัน');
+  const { results } = await search('退款政策是什么');
+  expect(results).toMatchObject([
+    { document_id: 'zh', page: 2, snippet: expect.stringContaining('退款政策') },
+  ]);
+  expect(await idsFor('経費の精算')).toEqual(['ja']);
+  expect(await idsFor('คืนเงิน')).toEqual(['th']);
+  expect((await search('paypal')).results).toMatchObject([{ document_id: 'zh', page: 2 }]);
+  expect(await idsFor('pal')).toEqual([]);
+});
+
 test('documents stay in their own connection, and are erased with it', async () => {
   await connect('other');
   expect(await idsFor('policy', 'other')).toEqual([]);

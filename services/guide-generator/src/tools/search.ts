@@ -1,5 +1,5 @@
 import type { OutputOf, ParsedInputOf, searchTools, Tool } from '@toolgate/contracts';
-import { descriptionOf, perRecord } from '@toolgate/service';
+import { descriptionOf, perRecord, wordsInRun } from '@toolgate/service';
 import { fitting } from '../text/budget';
 import { appIn } from '../view/look-up';
 import type { AgentApp, AgentTool, View } from '../view/view';
@@ -18,7 +18,7 @@ function stem(word: string): string {
 
 function wordsOf(text: string): string[] {
   const apart = text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase();
-  return (apart.match(/[\p{L}\p{N}]+/gu) ?? []).map(stem);
+  return (apart.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap(wordsInRun).map(stem);
 }
 
 /** Kept with the definition, so that a change of settings costs no indexing. */

@@ -13,7 +13,7 @@ import {
   toPage,
   type Caller,
 } from '@toolgate/contracts';
-import { sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
+import { hasUnspaced, sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { SHELVES, type Documents, type Shelf, type StoredDocument } from './store';
 
 const MAX_DOCUMENTS = 20_000;
@@ -90,6 +90,7 @@ export function serveDocuments(context: ServiceContext, documents: Documents): v
         ...key,
         ...content,
         workspace,
+        is_unspaced: hasUnspaced(content.title + content.text) || undefined,
         characters: content.text.length,
         added_by: before?.added_by ?? caller.id,
         updated_at: new Date().toISOString(),

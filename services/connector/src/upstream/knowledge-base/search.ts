@@ -1,5 +1,6 @@
-import type { Documents, Shelf } from './store';
-import { countPages, snippetOf, termsOf } from './text';
+import { hasUnspaced } from '@toolgate/service';
+import { TITLE_WEIGHT, type Documents, type Shelf } from './store';
+import { countPages, snippetOf, termsOf, unspacedPatternOf } from './text';
 
 export interface Found {
   matches: number;
@@ -11,11 +12,33 @@ interface Match {
   score: number;
 }
 
-function matchesOf(documents: Documents, shelf: Shelf, term: string): Promise<Match[]> {
+/** What the text index gives for one mention in a long text. */
+const ONE_MENTION = 0.5;
+
+function indexedMatchesOf(documents: Documents, shelf: Shelf, term: string): Promise<Match[]> {
   return documents
     .find({ shelf: shelf.id, $text: { $search: term } }, { batchSize: shelf.documents })
     .project<Match>({ _id: 0, document_id: 1, score: { $meta: 'textScore' } })
     .toArray();
+}
+
+function unspacedMatchesOf(documents: Documents, shelf: Shelf, term: string): Promise<Match[]> {
+  const regex = unspacedPatternOf(term);
+  const holds = { $regex: regex, $options: 'i' };
+  const isInTitle = { $regexMatch: { input: '$title', regex, options: 'i' } };
+  const score = { $cond: [isInTitle, TITLE_WEIGHT * ONE_MENTION, ONE_MENTION] };
+  return documents
+    .find({ shelf: shelf.id, is_unspaced: true, $or: [{ title: holds }, { text: holds }] })
+    .project<Match>({ _id: 0, document_id: 1, score })
+    .toArray();
+}
+
+async function matchesOf(documents: Documents, shelf: Shelf, term: string): Promise<Match[]> {
+  const found = await Promise.all([
+    unspacedMatchesOf(documents, shelf, term),
+    hasUnspaced(term) ? [] : indexedMatchesOf(documents, shelf, term),
+  ]);
+  return [...new Map(found.flat().map((match) => [match.document_id, match])).values()];
 }
 
 /** BM25's inverse document frequency. */
@@ -23,9 +46,9 @@ function rarity(matches: number, documents: number): number {
   return Math.log(1 + (Math.max(documents - matches, 0) + 0.5) / (matches + 0.5));
 }
 
-/** One mention in a long text scores 0.5. Repeating a word must not outweigh having a rarer one. */
+/** Repeating a word must not outweigh having a rarer one. */
 function saturated(score: number): number {
-  return score / (score + 0.5);
+  return score / (score + ONE_MENTION);
 }
 
 /** MongoDB's own score takes no account of how rare a word is, so each is looked up alone. */

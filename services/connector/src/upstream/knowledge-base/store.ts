@@ -21,11 +21,13 @@ export interface StoredDocument extends DocumentView {
   workspace: string;
   shelf: string;
   text: string;
+  /** Set if it has words that the text index cannot tell apart. A search reads these documents. */
+  is_unspaced?: true;
 }
 
 export type Documents = mongo.Collection<StoredDocument>;
 
-const TITLE_WEIGHT = 3;
+export const TITLE_WEIGHT = 3;
 
 export const documentsIn = perRecord((database: Database): Promise<Documents> => {
   const schema = new Schema<StoredDocument>({
@@ -34,12 +36,14 @@ export const documentsIn = perRecord((database: Database): Promise<Documents> =>
     document_id: String,
     title: String,
     text: String,
+    is_unspaced: Boolean,
     characters: Number,
     added_by: String,
     updated_at: String,
   });
   schema.index({ shelf: 1, document_id: 1 }, { unique: true });
   schema.index({ shelf: 1, title: 'text', text: 'text' }, { weights: { title: TITLE_WEIGHT } });
+  schema.index({ shelf: 1, is_unspaced: 1 }, { partialFilterExpression: { is_unspaced: true } });
   return database.bulkCollection('documents', schema);
 });
 

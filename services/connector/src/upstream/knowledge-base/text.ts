@@ -1,3 +1,5 @@
+import { hasUnspaced, UNSPACED, wordsInRun } from '@toolgate/service';
+
 const PAGE_CHARACTERS = 8000;
 
 const MAX_TERMS = 16;
@@ -8,7 +10,15 @@ const SEARCH_BACK = 500;
 
 /** The words of a query. Punctuation goes, so nothing in it is taken for an operator. */
 export function termsOf(query: string): string[] {
-  return [...new Set(query.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu))].slice(0, MAX_TERMS);
+  const runs = query.toLowerCase().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+  return [...new Set(runs.flatMap(wordsInRun))].slice(0, MAX_TERMS);
+}
+
+/** Finds a term where no space sets it apart, and the index therefore does not have it. */
+export function unspacedPatternOf(term: string): string {
+  if (hasUnspaced(term)) return term;
+  const [start, end] = [String.raw`(?<![\p{L}\p{N}])`, String.raw`(?![\p{L}\p{N}])`];
+  return `(?<=${UNSPACED})${term}(?:${end}|(?=${UNSPACED}))|${start}${term}(?=${UNSPACED})`;
 }
 
 /** Near enough to the index's stems to find again the words that it matched. */
@@ -41,7 +51,10 @@ export function pageIn(text: string, page: number): string {
 /** Where the passage starts whose different terms weigh most. */
 function bestPlace(text: string, weights: Map<string, number>): number {
   const hits = [...weights].flatMap(([term, weight]) => {
-    const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${stemOf(term)}`, 'giu');
+    const pattern = new RegExp(
+      `(?<![\\p{L}\\p{N}])${stemOf(term)}|${unspacedPatternOf(term)}`,
+      'giu',
+    );
     const own = [];
     for (const { index } of text.matchAll(pattern)) {
       if (own.push({ index, term, weight }) === MAX_HITS) break;
