@@ -19,7 +19,8 @@ export async function checkProgram(name: ProgramName): Promise<Finding> {
 }
 
 export function checkSandbox(): Promise<Finding> {
-  const effect = 'Until then, a command starts only if its entry says `sandbox: false`.';
+  const effect =
+    '`toolgate start` fetches a missing one if it can. Without one, a command needs `sandbox: false`.';
   return findSandbox({ mayInstall: false, onProgress: () => undefined }).then(
     ({ program }) => ok('sandbox', program),
     (error: Error) => warn('sandbox', `${error.message} ${effect}`),

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { trace } from '@toolgate/servers';
 import { watchEntries } from './watch-entries';
 
-/** For file systems that report no changes. Looking before every call would slow a busy command. */
+/** For file systems that report no changes. A busy command has just been checked. */
 const RECHECK_MS = 100;
 
 /** An inode's number alone is given out again as soon as its file is gone. */
@@ -44,13 +44,14 @@ export class CoverWatch {
     return !this.isUncovered;
   }
 
-  /** `added` are paths that were not hidden when the command began. */
-  check(added: string[] = []): void {
+  /** Whether it holds at this moment. `added` are paths that were not hidden when the command began. */
+  check(added: string[] = []): boolean {
     this.checkedAt = performance.now();
-    if (this.isUncovered) return;
+    if (this.isUncovered) return false;
     const present = new Set([...this.hidden, ...added].flatMap(identityOf));
     this.isUncovered = !isDeepStrictEqual(present, this.covered);
     if (this.isUncovered) this.onUncovered();
+    return !this.isUncovered;
   }
 
   stop(): void {

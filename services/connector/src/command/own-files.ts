@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { envFileOf } from '@toolgate/contracts';
-import { cacheDirectory, foldersAbove } from '@toolgate/servers';
+import { cacheDirectory, foldersAbove, trace } from '@toolgate/servers';
 
 /** The package's folder may hold the user's files too. In a clone, `npm start` builds from these. */
 const PROGRAM_PARTS = [
@@ -13,6 +13,9 @@ const PROGRAM_PARTS = [
 const KEY_FILE_VARIABLE = /^(NATS_CREDS|OTEL_EXPORTER_OTLP_\w*CLIENT_KEY)$/;
 const KEY_FILE_IN_URL = /[?&]tlsCertificateKeyFile=([^&]+)/i;
 const ENV_FILE_OPTION = /^--env-file(?:-if-exists)?(?:=(.+))?$/;
+
+const NEW_ENV_FILE =
+  '# Secrets go here, as NAME=value. Toolgate made this file so that no command can.\n';
 
 /** `toolgate deploy secrets` writes it beside the keys of every service. */
 const ROOT_KEYS = 'root-keys.json';
@@ -76,14 +79,17 @@ export function keyFiles(mongodbUrl: string): string[] {
   return [...files, ...folders.filter((folder) => existsSync(join(folder, ROOT_KEYS)))];
 }
 
-/** Only a file that exists can be covered, so a missing env file is made, empty. */
+/**
+ * Only a file that exists can be covered, so a missing env file is made. A configuration that is
+ * away, as during a save or a checkout, is still named, so that its return is noticed.
+ */
 export function withEnvFile(configFile: string): string[] {
-  if (!existsSync(configFile)) return [];
   const envFile = envFileOf(configFile);
-  if (!existsSync(envFile)) {
-    ifPossible(() => writeFileSync(envFile, '', { flag: 'a', mode: 0o600 }));
+  const real = trace(configFile)?.real;
+  if (real !== undefined && !existsSync(envFile)) {
+    ifPossible(() => writeFileSync(envFile, NEW_ENV_FILE, { flag: 'a', mode: 0o600 }));
   }
-  return [configFile, envFile, envFileOf(realpathSync(configFile))];
+  return [...new Set([configFile, envFile, envFileOf(real ?? configFile)])];
 }
 
 /** What Toolgate may not make, its commands cannot make either. */

@@ -7,6 +7,7 @@ import { configWith, folderWith, runIn, shell, withHome } from './shell';
 
 const home = folderWith({ '.config/vendor/token': 'the user’s token' });
 const files = folderWith({ 'docs/guide': 'guide', private: 'private' });
+const asChange = { tools: { run: { permission: 'write', risks: [] } } };
 let toolgate, site;
 
 beforeAll(async () => {
@@ -17,6 +18,8 @@ beforeAll(async () => {
     config: configWith([
       shell('plain'),
       shell('shared', {}, { session: 'shared' }),
+      shell('changer', {}, asChange),
+      shell('shared-changer', {}, { ...asChange, session: 'shared' }),
       shell('open', { sandbox: false }),
       shell('tight', { cwd: work, sandbox: { read: [docs], write: [work], network: false } }),
       shell('writer', { cwd: './out', sandbox: { write: ['./out'] } }),
@@ -128,24 +131,46 @@ test.each([
   expect(await waitFor(failure)).toMatch(why);
 });
 
-test.each(['plain', 'shared'])(
-  'a file that an editor replaces stays hidden from %s, whose open call still ends well',
-  async (connection) => {
-    const [began, go] = [`${connection}-began`, `${connection}-go`];
-    const open = run(connection, `: >${began}; until [ -e ${go} ]; do sleep 0.05; done`);
-    await waitFor(() => existsSync(inFolder(began)));
-    writeFileSync(inFolder('draft'), 'KEY=new');
-    renameSync(inFolder('draft'), inFolder('toolgate.env'));
+/** Saves the env file as an editor does, during a call that runs `script` after `resume`. */
+async function editDuringCall(connection, script) {
+  const [began, go] = [`${connection}-began`, `${connection}-go`];
+  const open = run(connection, `: >${began}; until [ -e ${go} ]; do sleep 0.05; done; ${script}`);
+  await waitFor(() => existsSync(inFolder(began)));
+  writeFileSync(inFolder('draft'), 'KEY=new');
+  renameSync(inFolder('draft'), inFolder('toolgate.env'));
+  return { open, resume: () => writeFileSync(inFolder(go), '') };
+}
 
+test.each(['changer', 'shared-changer'])(
+  'a file that an editor replaces stays hidden from %s, whose open change still ends well',
+  async (connection) => {
+    const { open, resume } = await editDuringCall(connection, ':');
     const later = run(connection, 'cat toolgate.env');
-    writeFileSync(inFolder(go), '');
+    resume();
     expect((await open).ok).toBe(true);
     expect(await later).toMatchObject({ ok: false, output: '' });
   },
 );
 
+test.each(['plain', 'shared'])(
+  'a read of %s that is open while an editor replaces the file does not bring it out',
+  async (connection) => {
+    const { open, resume } = await editDuringCall(connection, 'cat toolgate.env');
+    resume();
+    await expect(open).rejects.toThrow(/own files changed during this read/);
+  },
+);
+
+test('while the configuration is away its env file stays hidden, and so is it on its return', async () => {
+  renameSync(inFolder('toolgate.json'), inFolder('away'));
+  const meanwhile = await run('plain', 'cat toolgate.env');
+  writeFileSync(inFolder('toolgate.json'), read('away'));
+  expect(meanwhile).toMatchObject({ ok: false, output: '' });
+  expect(await run('plain', 'cat toolgate.json')).toMatchObject({ ok: false, output: '' });
+});
+
 test('an env file that is removed cannot be put back by a command that was running', async () => {
   rmSync(inFolder('toolgate.env'));
   expect((await run('plain', 'echo KEY=mine >toolgate.env')).ok).toBe(false);
-  expect(read('toolgate.env')).toBe('');
+  expect(read('toolgate.env')).toMatch(/^#.*\n$/);
 });
