@@ -24,14 +24,23 @@ function keyKeptApart(models: ReadModels, call: CallHeader): string | undefined 
 }
 
 /** Whoever takes the id of a removed agent, person or connection is another caller, as is a person after a reset. */
-export function callerOf(models: ReadModels, call: CallHeader, connection: string): SessionCaller {
-  const { workspace, agent, person } = call;
+export function callerSince(
+  models: ReadModels,
+  caller: Pick<CallHeader, 'workspace' | 'agent' | 'person'>,
+  connection: string,
+): number {
+  const { workspace, person } = caller;
   const reset = person === undefined ? undefined : models.get(RESETS, workspace, person);
-  const since = Math.max(
+  return Math.max(
     reset ? Date.parse(reset.at) : 0,
-    eitherRemovedAt(models, call),
+    eitherRemovedAt(models, caller),
     removedAt(models, FORMER_CONNECTIONS, workspace, connection),
   );
+}
+
+export function callerOf(models: ReadModels, call: CallHeader, connection: string): SessionCaller {
+  const { agent, person } = call;
+  const since = callerSince(models, call, connection);
   const name = `${agent}/${person ?? ''}/${since}/${keyKeptApart(models, call) ?? ''}`;
-  return { agent, person, name };
+  return { agent, person, since, name };
 }

@@ -17,10 +17,9 @@ import { Session } from './session';
 /** Keeps a process that dies right after each listing from being started in a tight loop. */
 const RELIST_PAUSE_MS = SECOND_MS;
 
-export interface SessionOpening {
+export interface SessionOpening extends SessionUser {
   /** The same for each of one user's sessions, and fit for a file's name. */
   id: string;
-  account?: string;
   events: UpstreamEvents;
 }
 
@@ -136,7 +135,8 @@ export class SessionPool implements Upstream {
     if (account !== undefined || caller !== undefined) await this.options.room.admit(session);
     if (this.isClosed) throw new Error('Toolgate closed the connection.');
 
-    const upstream = await this.options.open({ id, account, events: this.eventsOf(session) });
+    const events = this.eventsOf(session);
+    const upstream = await this.options.open({ id, account, caller, events });
     try {
       this.expectSameKind(upstream);
       if (caller) session.isRestartUntold = await sessions.history.noteOpening(place.workspace, id);

@@ -13,6 +13,8 @@ export interface ToolDefinition extends JsonObject {
 export interface SessionCaller {
   agent: string;
   person?: string;
+  /** When the agent, the person or the connection last became another, or 0. */
+  since: number;
   /** Equal for the calls that may see one another's state. */
   name: string;
 }

@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { removeConnection } from '@toolgate/contracts';
-import { roomyConnection, secretOf, startToolgate, waitFor } from '@toolgate/testing';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeAgent, removeConnection } from '@toolgate/contracts';
+import {
+  roomyConnection,
+  secretOf,
+  shellServerPath,
+  startToolgate,
+  waitFor,
+} from '@toolgate/testing';
 import { asReads, configWith, folderWith, processesWith, runIn, shell, withHome } from './shell';
 
-const home = folderWith({ '.vendor/token': 'token', 'Documents/plan': 'plan' });
+const home = folderWith({ '.vendor/token': 'token', '.config/app': '', 'Documents/plan': 'plan' });
+const uv = join(home, 'Documents/uv');
 const STUBBORN = randomUUID();
 let toolgate;
 
@@ -14,11 +21,14 @@ beforeAll(async () => {
   const remembering = asReads('create_entities', 'read_graph');
   const files = { command: 'mcp-server-filesystem', args: [home] };
   const stubborn = { args: ['--stubborn', STUBBORN], env: { STATE: '{{profile}}' } };
+  writeFileSync(uv, `#!/bin/sh\nexec "${process.execPath}" "${shellServerPath}"`, { mode: 0o755 });
+  const project = { command: uv, args: ['--directory', dirname(uv), 'run', 'server.py'] };
   toolgate = await startToolgate({
     env: withHome(home),
     config: configWith([
       shell('confined', stubborn),
       shell('open', { ...stubborn, sandbox: false }),
+      roomyConnection('project', project, asReads('run')),
       roomyConnection('files', files, asReads('write_file')),
       roomyConnection('memory', memory, remembering),
       roomyConnection('common', memory, { ...remembering, session: 'shared' }),
@@ -50,6 +60,36 @@ describe.each(['confined', 'open'])('the %s command', (connection) => {
     expect(readFileSync(join(home, `${connection}.txt`), 'utf8')).toBe('made');
     expect((await run(connection, `cat ~/${connection}.txt`, 'ben')).output).toBe('made');
   });
+
+  test('finds a sign-in that the user makes later, in a folder that it has made too', async () => {
+    const folders = ['.empty', '.used', '.config/new'].map((name) => `${name}-${connection}`);
+    await run(connection, `cd; mkdir ${folders[0]} ${folders[1]}; printf own >${folders[1]}/log`);
+
+    for (const folder of folders) {
+      mkdirSync(join(home, folder));
+      await run(connection, ':');
+      writeFileSync(join(home, folder, 'token'), 't');
+    }
+    const script = `cd; cat ${folders.map((folder) => `${folder}/token`).join(' ')} ${folders[1]}/log`;
+    expect((await run(connection, script)).output).toBe('tttown');
+    expect(await run(connection, `cat ~/${folders[1]}/log`, 'ben')).toMatchObject({ ok: false });
+  });
+
+  test('renews the user’s token for everybody, and hands on no file of its own', async () => {
+    const [token, own] = [`.token-${connection}`, `.own-${connection}`];
+    await run(connection, `printf private >~/${own}`);
+    for (const name of [token, own]) writeFileSync(join(home, name), 'old');
+    await run(connection, `cd; cat ${token} && printf new >.draft && mv .draft ${token}`);
+
+    expect((await run(connection, `cd; cat ${token} ${own}`, 'ben')).output).toBe('newold');
+    expect(readFileSync(join(home, token), 'utf8')).toBe('new');
+  });
+});
+
+test('a server that uv runs from a folder of the home keeps each caller’s state apart', async () => {
+  await run('project', 'printf a >~/.project');
+  expect((await run('project', 'cat ~/.project')).output).toBe('a');
+  expect((await run('project', 'cat ~/.project', 'ben')).output).toBe('');
 });
 
 test('a confined command cannot read another caller’s profile, though it knows the path', async () => {
@@ -97,6 +137,15 @@ test('commands and all their children end after kill -9, and profiles are still 
   for (const connection of ['confined', 'open']) {
     expect((await run(connection, 'cat ~/.kept')).output).toBe('kept');
   }
+});
+
+test('a removed caller’s profile goes, and the others stay', async () => {
+  const { output: removed } = await run('open', 'printf %s ~', 'ben');
+  await call('ben', 'open__run', { script: 'kill $PPID' });
+  await toolgate.as(secretOf('ada')).run(removeAgent, { id: 'ben-aide' });
+
+  await waitFor(() => !existsSync(removed));
+  expect((await run('open', 'cat ~/.kept')).output).toBe('kept');
 });
 
 test('profiles go with their connection, and the files that they link to stay', async () => {

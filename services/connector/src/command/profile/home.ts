@@ -15,7 +15,7 @@ import {
 } from '@toolgate/servers';
 import { kindOf, pathFrom, type Invocation } from '../invocation';
 import { watchEntries } from '../watch-entries';
-import { isHolder, linkEntries, mirror, namesIn, targetOf, type Links } from './mirror';
+import { isHolder, mirror, namesIn, targetOf, type Links } from './mirror';
 
 const XDG_FOLDERS = {
   XDG_CACHE_HOME: '.cache',
@@ -30,13 +30,16 @@ const DOWNLOADS: [launcher: RegExp, folders: string[]][] = [
   [/^uvx?$/, ['.cache/uv', '.local/share/uv']],
 ];
 
+/** The folder that follows is the server's own code. */
+const PROJECT_OF_UV = /^uvx? --(directory|project|from)$/;
+
 /** Programs keep their own state under the other names. */
 const isUsersFile = (name: string): boolean => !name.startsWith('.') && !isHolder(`/${name}`);
 
 /** A server that is given such a folder works on the user's files, so `~` must be where they are. */
-function isGivenFolderOf(home: string, { args, cwd }: Invocation, own: string[]): boolean {
+function isGivenFolderOf(home: string, { command, args, cwd }: Invocation, own: string[]): boolean {
   return args
-    .filter((arg) => arg !== '')
+    .filter((arg, index) => arg && !PROJECT_OF_UV.test(`${basename(command)} ${args[index - 1]}`))
     .map((arg) => pathFrom(cwd, arg.replace(/^--[\w-]+=/, ''), home))
     .filter((path) => kindOf(path) === 'folder' && !own.some((at) => isWithin(path, at)))
     .some((folder) => isWithin(folder, home) || isWithin(home, folder));
@@ -51,7 +54,12 @@ export class Home {
   readonly env: Record<string, string> = {};
   private readonly real: string;
   private readonly links: Links;
-  private watches: ((() => void) | undefined)[] = [];
+  /** Each folder of the profile that stands for one of the user's, with that one. */
+  private readonly mirrors = new Map<string, string>();
+  /** The entries of the real home that this process has been given a link to. */
+  private linked = new Set<string>();
+  private readonly watches = new Map<string, (() => void) | undefined>();
+  private isStopped = false;
   /** Whether an entry may have come or gone, here or in the real home, since `sync`. */
   isBehind = false;
 
@@ -69,34 +77,65 @@ export class Home {
     const seenAt = annex ? homeIn(annex) : folder;
     this.links = { isWanted: (path) => this.isShared(path), root: annex ? rootIn(annex) : '' };
     this.shareDownloads(invocation);
-    mirror(this.real, folder, this.links);
+    this.mirrors.set(folder, this.real);
 
     const keepsReal = [home, this.real].some((at) => isGivenFolderOf(at, invocation, ownFolders));
     if (!keepsReal) this.env.HOME = seenAt;
     for (const [name, usual] of Object.entries(XDG_FOLDERS)) {
       const chosen = env[name];
       const own = chosen ? `.${name.toLowerCase()}` : usual;
-      if (chosen) mirror(pathFrom(cwd, chosen), join(folder, own), this.links);
+      if (chosen) this.mirrors.set(join(folder, own), pathFrom(cwd, chosen));
       if (chosen || keepsReal) this.env[name] = join(seenAt, own);
     }
+    this.link();
   }
 
   /** Gives the way to stop. */
   watch(): () => void {
-    const folders = this.env.HOME ? [this.folder, this.real].filter(existsSync) : [];
-    this.watches = folders.map((folder) => watchEntries(folder, () => (this.isBehind = true)));
-    this.isBehind = this.watches.length > 0;
-    return () => this.watches.forEach((stopWatching) => stopWatching?.());
+    this.watchFolders([this.folder, this.real]);
+    return () => {
+      this.isStopped = true;
+      for (const stopWatching of this.watches.values()) stopWatching?.();
+    };
   }
 
   readonly sync = coalesce(async (): Promise<void> => {
-    this.isBehind = this.watches.includes(undefined);
+    this.isBehind = [...this.watches.values()].includes(undefined);
     const written = namesIn(this.folder).filter(
-      (name) => isUsersFile(name) && targetOf(join(this.folder, name)) === undefined,
+      (name) => !this.isLink(name) && (isUsersFile(name) || this.isRewritten(name)),
     );
     for (const name of written) await this.moveOut(name);
-    linkEntries(this.real, this.folder, this.links);
+    this.watchFolders(this.link());
   });
+
+  private isLink(name: string): boolean {
+    return targetOf(join(this.folder, name)) !== undefined;
+  }
+
+  /** A file in the place of a link is still the user's, as when a token is renewed. */
+  private isRewritten(name: string): boolean {
+    return this.linked.has(name) && kindOf(join(this.folder, name)) === 'file';
+  }
+
+  /** Answers with the real folders in which a new entry calls for another link. */
+  private link(): string[] {
+    const folders = [...this.mirrors].flatMap(([own, real]) => mirror(real, own, this.links));
+    const hasHadLink = (name: string): boolean => this.linked.has(name) || this.isLink(name);
+    this.linked = new Set(namesIn(this.real).filter(hasHadLink));
+    return folders;
+  }
+
+  /** What came before a watch began is found by one more `sync`. */
+  private watchFolders(folders: string[]): void {
+    for (const folder of folders) {
+      if (this.isStopped || this.watches.has(folder) || !existsSync(folder)) continue;
+      this.watches.set(
+        folder,
+        watchEntries(folder, () => (this.isBehind = true)),
+      );
+      this.isBehind = true;
+    }
+  }
 
   /** `mv` also moves between disks, and never follows a link. What it cannot move stays here. */
   private async moveOut(name: string): Promise<void> {

@@ -1,4 +1,12 @@
-import { lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, unlinkSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmdirSync,
+  symlinkSync,
+  unlinkSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 
 /** The folders of a home in which programs make folders of their own. */
@@ -34,31 +42,61 @@ export function targetOf(path: string): string | undefined {
   return isLink ? readlinkSync(path) : undefined;
 }
 
-/** Gives `own` a link to each entry of `real` that it lacks, and takes outdated ones away. */
-export function linkEntries(real: string, own: string, { isWanted, root }: Links): void {
+const isFolder = (path: string): boolean =>
+  lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+
+/** Servers make their folder before anybody has signed in, and it must not hide the user's. */
+function removeIfEmpty(folder: string): boolean {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Gives `own` a link to each entry of `real` that it lacks, and takes outdated ones away. It
+ * answers with the names under which `own` has a folder of its own instead.
+ */
+function linkEntries(real: string, own: string, { isWanted, root }: Links): string[] {
   const missing = new Set(
     namesIn(real)
       .map((name) => join(real, name))
       .filter((path) => !isHolder(path) && !BROWSER_PROFILES.test(path) && isWanted(path)),
   );
+  const inBoth: string[] = [];
   for (const name of namesIn(own)) {
-    const path = join(real, name);
-    const target = targetOf(join(own, name));
-    const isOutdated = target?.endsWith(path) && (target !== root + path || !missing.has(path));
-    if (isOutdated) unlinkSync(join(own, name));
-    else missing.delete(path);
+    const [path, entry] = [join(real, name), join(own, name)];
+    const target = targetOf(entry);
+    if (target?.endsWith(path) && (target !== root + path || !missing.has(path))) {
+      unlinkSync(entry);
+    } else if (!isFolder(entry)) {
+      missing.delete(path);
+    } else if (missing.has(path) && !removeIfEmpty(entry)) {
+      missing.delete(path);
+      inBoth.push(name);
+    }
   }
   for (const path of missing) symlinkSync(root + path, join(own, basename(path)));
+  return inBoth;
 }
 
-/** Makes `own` a folder in which all that `real` has is found, and whatever is new stays apart. */
-export function mirror(real: string, own: string, links: Links): void {
+/**
+ * Makes `own` a folder in which all that `real` has is found, and whatever is new stays apart. It
+ * answers with the real folders whose entries it linked.
+ */
+export function mirror(real: string, own: string, links: Links): string[] {
   const present = lstatSync(own, { throwIfNoEntry: false });
   // The command may have put a link here, to have Toolgate write where it cannot.
-  if (present && !present.isDirectory()) return;
+  if (present && !present.isDirectory()) return [];
   mkdirSync(own, { recursive: true, mode: 0o700 });
-  linkEntries(real, own, links);
-  for (const name of namesIn(real).filter((each) => isHolder(join(real, each)))) {
-    mirror(join(real, name), join(own, name), links);
-  }
+  const inBoth = linkEntries(real, own, links);
+  for (const name of inBoth) linkEntries(join(real, name), join(own, name), links);
+  const holders = namesIn(real).filter((name) => isHolder(join(real, name)));
+  return [
+    real,
+    ...inBoth.map((name) => join(real, name)),
+    ...holders.flatMap((name) => mirror(join(real, name), join(own, name), links)),
+  ];
 }

@@ -1,15 +1,28 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { coalesce } from '@toolgate/bus';
-import { CONNECTIONS, FORMER_CONNECTIONS, MINUTE_MS, removedAt } from '@toolgate/contracts';
+import {
+  CONNECTIONS,
+  FORMER_AGENTS,
+  FORMER_CONNECTIONS,
+  FORMER_PEOPLE,
+  MINUTE_MS,
+  removedAt,
+  RESETS,
+} from '@toolgate/contracts';
 import { isWithin } from '@toolgate/servers';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../../connection/address';
+import { callerSince } from '../../session/caller';
+import type { SessionCaller } from '../../upstream/upstream';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 const WHOLE = { recursive: true, force: true, maxRetries: 3 };
+
+/** Says whose a profile is. It lies beside the folders that the server is given. */
+const CALLER_FILE = 'caller.json';
 
 export interface Profile {
   name: string;
@@ -17,13 +30,19 @@ export interface Profile {
   home: string;
   /** For what the server is told where to keep. */
   state: string;
-  /** Until then it stays, even if its connection is removed. */
+  /** Until then it stays, even if its connection or its caller is removed. */
   release(): void;
 }
 
 const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
-/** The folders in which commands keep each caller's state, for as long as their connection lasts. */
+function callerIn(folder: string): Promise<SessionCaller | undefined> {
+  return readFile(join(folder, CALLER_FILE), 'utf8')
+    .then((text) => JSON.parse(text) as SessionCaller)
+    .catch(() => undefined);
+}
+
+/** The folders in which commands keep each caller's state, while the caller and the connection last. */
 export class Profiles {
   private readonly inUse = new Set<Profile>();
   private temporary?: string;
@@ -33,6 +52,9 @@ export class Profiles {
       if (this.temporary) await rm(this.temporary, WHOLE);
     });
     context.onStop(context.models.watch(CONNECTIONS, ({ after }) => after || this.sweepSoon()));
+    context.onStop(context.models.watch(FORMER_AGENTS, () => this.sweepSoon()));
+    context.onStop(context.models.watch(FORMER_PEOPLE, () => this.sweepSoon()));
+    context.onStop(context.models.watch(RESETS, () => this.sweepSoon()));
     context.every(MINUTE_MS, this.sweep);
   }
 
@@ -50,17 +72,19 @@ export class Profiles {
     }
   }
 
-  use(place: Place, name: string): Profile {
+  use(place: Place, name: string, caller?: SessionCaller): Profile {
     const folder = join(this.dataDir, 'profiles', place.workspace, this.folderNameOf(place), name);
     const [home, state] = [join(folder, 'home'), join(folder, 'state')];
     for (const part of [home, state]) mkdirSync(part, PRIVATE_FOLDER);
+    if (caller) writeFileSync(join(folder, CALLER_FILE), JSON.stringify(caller));
     const profile: Profile = {
       name,
       home,
       state,
       release: () => {
         this.inUse.delete(profile);
-        if (!this.context.models.get(CONNECTIONS, place.workspace, place.id)) this.sweepSoon();
+        const isRemoved = !this.context.models.get(CONNECTIONS, place.workspace, place.id);
+        if (isRemoved || this.hasLeft(place, caller)) this.sweepSoon();
       },
     };
     this.inUse.add(profile);
@@ -72,9 +96,14 @@ export class Profiles {
     return `${id}.${removedAt(this.context.models, FORMER_CONNECTIONS, workspace, id)}`;
   }
 
+  private hasLeft({ workspace, id }: Place, caller: SessionCaller | undefined): boolean {
+    if (caller === undefined) return false;
+    return callerSince(this.context.models, { ...caller, workspace }, id) > caller.since;
+  }
+
   private sweepSoon(): void {
     this.sweep().catch((err: unknown) => {
-      this.context.log.warn({ err }, 'Removing a connection’s profiles will be tried again');
+      this.context.log.warn({ err }, 'Removing profiles will be tried again');
     });
   }
 
@@ -83,16 +112,22 @@ export class Profiles {
     for (const workspace of await namesIn(root)) {
       for (const name of await namesIn(join(root, workspace))) {
         const folder = join(root, workspace, name);
-        if (!this.isWanted(workspace, name, folder)) await rm(folder, WHOLE);
+        const place = [...this.context.models.list(CONNECTIONS, workspace).keys()]
+          .map((id) => ({ workspace, id }))
+          .find((each) => this.folderNameOf(each) === name);
+        await (place ? this.sweepCallers(place, folder) : this.removeUnlessInUse(folder));
       }
     }
   });
 
-  private isWanted(workspace: string, name: string, folder: string): boolean {
-    const ids = [...this.context.models.list(CONNECTIONS, workspace).keys()];
-    return (
-      ids.some((id) => this.folderNameOf({ workspace, id }) === name) ||
-      [...this.inUse].some((profile) => isWithin(profile.home, folder))
-    );
+  private async sweepCallers(place: Place, connectionFolder: string): Promise<void> {
+    for (const name of await namesIn(connectionFolder)) {
+      const folder = join(connectionFolder, name);
+      if (this.hasLeft(place, await callerIn(folder))) await this.removeUnlessInUse(folder);
+    }
+  }
+
+  private async removeUnlessInUse(folder: string): Promise<void> {
+    if (![...this.inUse].some(({ home }) => isWithin(home, folder))) await rm(folder, WHOLE);
   }
 }

@@ -34,7 +34,7 @@ function openProcesses(mcp: Command, context: AdapterContext): Promise<Upstream>
     return openCommand(mcp, context, { events: context.events });
   return openPool(context, {
     room: context.sessions.rooms.process,
-    open: ({ id, events }) => openCommand(mcp, context, { events, profile: id }),
+    open: ({ id, caller, events }) => openCommand(mcp, context, { events, profile: id, caller }),
   });
 }
 

@@ -6,8 +6,8 @@ import { faultOf, pathFrom, type Invocation } from '../../../command/invocation'
 import { limitsOf } from '../../../command/limits';
 import { needsProfile, prepareProcess, type Confined } from '../../../command/prepare';
 import type { Home } from '../../../command/profile/home';
-import type { Upstream, UpstreamEvents } from '../../upstream';
-import { notSent } from '../failure';
+import type { SessionCaller, Upstream, UpstreamEvents } from '../../upstream';
+import { errored, notSent } from '../failure';
 import { openMcp } from '../open';
 
 /** A command may have to install itself first, as with `npx`. */
@@ -16,6 +16,7 @@ const COMMAND_START_MS = 60 * SECOND_MS;
 const SHARED_PROFILE = 'shared';
 
 const UNCOVERED = notSent('The server is being restarted, since Toolgate’s own files changed.');
+const WITHHELD = errored('Toolgate’s own files changed during this read. Call again.');
 
 export type Command = Extract<McpSetup, { command: string }>;
 
@@ -23,6 +24,8 @@ export interface ProcessOptions {
   events: UpstreamEvents;
   /** Names whose on-disk profile the process gets. Unset where everybody shares one process. */
   profile?: string;
+  /** Whose profile that is. Unset for the process that lists tools. */
+  caller?: SessionCaller;
 }
 
 /** What is looked after for as long as a process runs. */
@@ -71,7 +74,8 @@ function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: AdapterContext): 
       if (cover?.holds() === false) return UNCOVERED;
       const answer = await server.call(call);
       if (home?.isBehind) await syncHome();
-      return answer;
+      // A read that was under way when a hidden file was replaced may have seen the new one.
+      return call.mayCancel && cover?.check() === false ? WITHHELD : answer;
     },
     async close() {
       await server.close();
@@ -85,7 +89,7 @@ function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: AdapterContext): 
 export async function openCommand(
   mcp: Command,
   context: AdapterContext,
-  { events, profile: callersProfile }: ProcessOptions,
+  { events, profile: callersProfile, caller }: ProcessOptions,
 ): Promise<Upstream> {
   const { credentials, log, place, signal } = context;
   const { commands } = context.sessions;
@@ -95,7 +99,7 @@ export async function openCommand(
   if (fault) throw new Error(fault);
 
   const name = callersProfile ?? (needsProfile(invocation, confined) ? SHARED_PROFILE : undefined);
-  const profile = name === undefined ? undefined : commands.profiles.use(place, name);
+  const profile = name === undefined ? undefined : commands.profiles.use(place, name, caller);
   const cleanups = profile ? [profile.release] : [];
   try {
     const cover = confined && new CoverWatch(confined.rules.hidden, () => events.outdated?.());
