@@ -11,11 +11,18 @@ import {
   type CallEvent,
   type Decided,
 } from '@toolgate/contracts';
-import { readSettings, startServices, type Running, type ServiceContext } from '@toolgate/service';
+import {
+  readSettings,
+  startServices,
+  type Running,
+  type Service,
+  type ServiceContext,
+} from '@toolgate/service';
 import { secretOf, waitFor } from '@toolgate/testing';
 import mongoose from 'mongoose';
 import type { Proposal } from '../src/proposal/proposal';
 import { afterRelays } from '../src/proposal/relay';
+import { MIGRATIONS } from '../src/migrations';
 import { ProposalStore } from '../src/proposal/store';
 import { openOffice, type Office } from './office';
 
@@ -35,7 +42,8 @@ beforeAll(async () => {
   office = await openOffice({ processes: { approval: 2 }, config: { agents, workspace } });
   const start = async (opened: ServiceContext) => void (context = opened);
   const settings = readSettings({ ...office.toolgate.env, LOG_LEVEL: 'silent' });
-  probe = await startServices([{ name: 'approval', owns: [], reads: [], start }], settings);
+  const service: Service = { name: 'approval', owns: [], reads: [], migrations: MIGRATIONS, start };
+  probe = await startServices([service], settings);
   store = await ProposalStore.open(context.database);
   database = new mongoose.mongo.MongoClient(settings.mongodbUrl).db();
   const { last } = await context.bus.calls.head();
