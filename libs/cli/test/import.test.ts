@@ -105,6 +105,27 @@ test('a server keeps its cwd, and any other gets a new folder from which its fil
   expect(readdirSync(join(folder, 'servers'))).toEqual(['plain']);
 });
 
+test('a bare name in the project is made whole where it stands for a path, and only there', async () => {
+  const mcpServers = {
+    files: { command: 'npx', args: ['-y', '@modelcontextprotocol/server-filesystem', 'docs'] },
+    named: {
+      command: 'npm',
+      args: ['run', 'docs', '--data-dir', 'docs', '--root=docs', '--profile', 'docs'],
+      env: { NOTES_DIR: 'docs', MODE: 'docs' },
+    },
+  };
+  const { folder, config } = await run(JSON.stringify({ mcpServers }), { docs: '' });
+
+  const docs = `${folder}/docs`;
+  expect((await readConfig(config)).connections.map(({ mcp }) => mcp)).toMatchObject([
+    { args: ['-y', '@modelcontextprotocol/server-filesystem', docs] },
+    {
+      args: ['run', 'docs', '--data-dir', docs, `--root=${docs}`, '--profile', 'docs'],
+      env: { NOTES_DIR: docs, MODE: 'docs' },
+    },
+  ]);
+});
+
 const OLD = '{ id: old, mcp: { command: old } }';
 
 test.each([

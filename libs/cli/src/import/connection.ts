@@ -24,6 +24,8 @@ const UNDERSTOOD = new Set([...Object.keys(Server.shape), 'type', 'transport']);
 
 const RELATIVE_PATH = /^\.\.?([\\/]|$)/;
 const FLAG_WITH_VALUE = /^(--[\w-]+=)?(.*)$/s;
+const NAME_OF_PATH = /(\b|_)(dir|directory|file|folder|path|repo|repository|root)=?$/i;
+const FILE_SERVER = /server-filesystem/;
 const STARTS_ELSEWHERE = /^(~|\$\{)/;
 const MAX_ID_LENGTH = 28;
 
@@ -48,20 +50,25 @@ export function idFor(name: string, others: ReadonlySet<string>): string {
 function settingsOf(
   values: Server['env'],
   variables: ServerVariables,
-  placed = (text: string): string => text,
+  placed: (text: string, isExpected: boolean) => string = (text) => text,
 ): JsonObject | undefined {
   const settings = Object.entries(values ?? {}).flatMap(([label, value]) => {
     if (value === null) return [];
     const isSecret = isSecretSetting(label, value);
-    return [[label, variables.rewrite(placed(value), { label, isSecret })] as const];
+    const text = placed(value, NAME_OF_PATH.test(label));
+    return [[label, variables.rewrite(text, { label, isSecret })] as const];
   });
   return settings.length > 0 ? Object.fromEntries(settings) : undefined;
 }
 
-/** A path that the server's client would have taken from the project's folder, made whole. */
-function inProject(text: string, folder: string): string {
+/**
+ * A path that the server's client would have taken from the project's folder, made whole. A bare
+ * word may be a subcommand, so it counts only where a path is expected.
+ */
+function inProject(text: string, folder: string, isExpected: boolean): string {
   const [, flag = '', path = ''] = FLAG_WITH_VALUE.exec(text) ?? [];
-  const isThere = /^[^/].*[./]/.test(path) && existsSync(resolve(folder, path));
+  const mayBePath = isExpected || NAME_OF_PATH.test(flag) || /.[./]/.test(path);
+  const isThere = mayBePath && /^[^/]/.test(path) && existsSync(resolve(folder, path));
   return RELATIVE_PATH.test(path) || isThere ? flag + resolve(folder, path) : text;
 }
 
@@ -72,16 +79,19 @@ function cwdOf({ cwd }: Server, variables: ServerVariables, folder: string): str
 }
 
 function toCommand(server: Server, variables: ServerVariables, folder: string): JsonObject {
-  // Without a `cwd` it gets a new folder, in which a relative path would lead nowhere.
-  const placed = (text: string): string => (server.cwd ? text : inProject(text, folder));
   const written = server.args ?? [];
+  const program = server.command ?? '';
+  const isFileServer = [program, ...written].some((word) => FILE_SERVER.test(word));
+  // Without a `cwd` it gets a new folder, in which a relative path would lead nowhere.
+  const placed = (text: string, isExpected = false): string =>
+    server.cwd ? text : inProject(text, folder, isExpected);
   const args = written.map((arg, index) => {
     const flag = /^-[\w-]+$/.exec(written[index - 1] ?? '')?.[0];
     const isFlagsValue = flag !== undefined && isSecretName(flag) && !arg.startsWith('--');
     const isSecret = isFlagsValue || holdsSecret(arg);
-    return variables.rewrite(placed(arg), { label: isFlagsValue ? flag : 'argument', isSecret });
+    const text = placed(arg, isFileServer || NAME_OF_PATH.test(flag ?? ''));
+    return variables.rewrite(text, { label: isFlagsValue ? flag : 'argument', isSecret });
   });
-  const program = server.command ?? '';
   const isSecret = /\s/.test(program) && holdsSecret(program);
   const command = variables.rewrite(placed(program), { label: 'command', isSecret });
   const env = settingsOf(server.env, variables, placed);
