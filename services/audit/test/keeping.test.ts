@@ -14,12 +14,14 @@ const collection = (name: string) => backstage.database.collection(name);
 
 beforeAll(async () => {
   server = await startHttpToolServer({ generation: 'modern' });
+  const inputSchema = { type: 'object', properties: { output_path: { type: 'string' } } };
+  server.setTools([{ name: 'get_page', inputSchema }]);
   const mcp = { url: server.url };
   const read = { id: 'read', tool: 'notes__get_echo', arguments: { text: { $cel: 'input.text' } } };
   const config: ConfigInput = {
     workspace: { id: 'acme' },
     people: [{ id: 'ada', role: 'owner' }],
-    agents: [{ id: 'scout' }],
+    agents: [{ id: 'scout' }, { id: 'proven', level: 4 }],
     connections: [
       roomyConnection('notes', mcp),
       roomyConnection('guarded', mcp, { tools: { get_echo: { mode: 'needs_approval' } } }),
@@ -116,6 +118,16 @@ describe('a read’s result', () => {
       expect((await collect(id)).result.structuredContent).toEqual({ text: 'stored before' });
     }
     expect(await collect(handedOver)).toMatchObject({ result_erased: true });
+  });
+
+  test('is kept if the call saved a file, as any change’s is', async () => {
+    const saving = await as('proven').call('notes__get_page', { output_path: 'a.txt' });
+    const reading = await as('proven').call('notes__get_page');
+    const recorded = ({ id }: Call) => as('proven').run(getCall, { id, wait: 5 });
+    expect(await recorded(reading)).toHaveProperty('result');
+    await passAnHour();
+    expect(await recorded(reading)).toMatchObject({ result_erased: true });
+    expect((await recorded(saving)).result.structuredContent).toEqual({ output_path: 'a.txt' });
   });
 
   test('goes within the hour if its caller was handed it', async () => {

@@ -45,7 +45,9 @@ function lineAbout(key: string, toolDescription: string): string {
 function asSaving(path: string[], forms: JsonObject[], text: string): SavingArgument | undefined {
   // `output: { path }` reads as `output path`.
   const name = path.slice(-2).join(' ');
-  const listed = forms.flatMap((form) => form.enum ?? []).map(textOf);
+  const listed = forms
+    .flatMap((form) => form.enum ?? (typeof form.const === 'string' ? form.const : []))
+    .map(textOf);
   const choices = listed.filter((choice) => choosesFile(name, text, choice));
   if (choices.length > 0) return { path, choices };
   return listed.length === 0 && saysToSave(name, text) ? { path } : undefined;
@@ -81,7 +83,7 @@ function isGivenIn(value: unknown, argument: SavingArgument, depth: number): boo
   const wanted = argument.path[depth]?.toLowerCase();
   if (wanted === undefined) {
     if (argument.choices) return argument.choices.includes(textOf(value));
-    return value === true || textOf(value) !== '' || isJsonObject(value);
+    return Boolean(value);
   }
   // Servers that are written in Go or C# take a key in any case.
   return Object.entries(asJsonObject(value)).some(
@@ -89,7 +91,7 @@ function isGivenIn(value: unknown, argument: SavingArgument, depth: number): boo
   );
 }
 
-/** `null`, `false` and empty text ask for no file. */
+/** `null`, `false`, zero and empty text ask for no file. */
 export function isGiven(argument: SavingArgument, args: JsonObject): boolean {
   return isGivenIn(args, argument, 0);
 }

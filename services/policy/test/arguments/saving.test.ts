@@ -17,6 +17,22 @@ test.each([
   ['har', 'Path to dump the traffic to.'],
   ['output', 'A file for saving the trace.'],
   ['output_path', 'Overwrites an existing one.'],
+  ['output_path', 'Must be in an existing directory.'],
+  ['outputFile', 'Path of the file. An existing file is replaced.'],
+  ['output_file', 'File for the filtered rows.'],
+  ['save_path', 'Optional. Used to retrieve the file later.'],
+  ['output', 'Path to the file.'],
+  ['output', 'Where to write the result.'],
+  ['path', 'Path of the output file.'],
+  ['path', 'Where to put the file.'],
+  ['path', 'Path for the generated report.'],
+  ['path', 'If not empty, save the result to this file.'],
+  ['filename', 'Name for the saved picture.'],
+  ['local_path', 'Where to download the file.'],
+  ['result_file', 'Results are stored in this file.'],
+  ['report', 'If set, the report is written to this file.'],
+  ['picture', 'Also take a picture and save it at this path.'],
+  ['file', 'Redirect the rows to this file.'],
   ...'outputPath output_file outfile out-dir save_as saveTo savePath destination_path downloadDir'
     .split(' ')
     .map((name) => [name, undefined]),
@@ -40,6 +56,15 @@ test.each([
   ['destination', 'The city to fly to.'],
   ['saved_search', 'The saved search to run.'],
   ['store', 'The shop’s name.'],
+  ['store_path', 'Path of the vector store.'],
+  ['outlookFolder', undefined],
+  ['outline_file', 'The outline.'],
+  ['has_output_file', undefined],
+  ['output', 'File format: json or text.'],
+  ['output_dir', 'The build output directory to scan.'],
+  ['directory', 'Folder to search. Files that are written by the build are skipped.'],
+  ['directory', 'Lists the notes that are stored in this folder.'],
+  ['path', 'Path within the repository, store or bucket.'],
   ['query', 'What to look for. Long results are saved to a file by the client.'],
 ])('%s (%s) does not', (name, description) => {
   expect(savesWith(name, description)).toBe(false);
@@ -51,10 +76,13 @@ test('only a value that asks for a file does', () => {
     outputPath: {},
     output: { enum: ['inline', 'file'] },
     kind: { enum: ['file', 'folder'] },
+    destination: { oneOf: [{ const: 'reply' }, { const: 'disk' }] },
   };
   const asking = [{ save: true }, { output: 'file' }, { outputPath: ['a'] }, { OUTPUTPATH: 'a' }];
   const others = [{}, { save: false }, { output: 'inline' }, { kind: 'file' }];
-  for (const args of asking) expect(saves(properties, args)).toBe(true);
+  for (const args of [...asking, { destination: 'disk' }, { outputPath: 1 }]) {
+    expect(saves(properties, args)).toBe(true);
+  }
   for (const args of [...others, { outputPath: null }, { outputPath: '' }]) {
     expect(saves(properties, args)).toBe(false);
   }

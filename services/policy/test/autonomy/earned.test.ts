@@ -1,5 +1,6 @@
 import {
   acceptSuggestion,
+  acceptTools,
   approve,
   createAgent,
   DAY_MS,
@@ -9,6 +10,7 @@ import {
   getCall,
   getGuidePage,
   listAudit,
+  listConnectionTools,
   listSuggestions,
   listTrackRecords,
   listUnusedTools,
@@ -51,8 +53,7 @@ async function answer({ as }: Running, call: Call, how = approve, body = {}) {
 }
 
 /** One real approval, and 119 like it from the days before. */
-async function withRecord(name = 'save_note') {
-  const running = await open({ connection: ROOMY });
+async function addRecord(running: Running, name: string) {
   const call = await running.call(name, NOTE);
   await answer(running, call);
   const real = await backstage.database
@@ -70,6 +71,11 @@ async function withRecord(name = 'save_note') {
     running.id,
     Array.from({ length: 119 }, (_, index) => past(index)),
   );
+}
+
+async function withRecord(name = 'save_note') {
+  const running = await open({ connection: ROOMY });
+  await addRecord(running, name);
   return running;
 }
 
@@ -99,6 +105,24 @@ it('keeps count of what became of each proposal', async () => {
   await expect(running.as('boss').run(acceptSuggestion, ofAide('save_note'))).rejects.toMatchObject(
     failsWith('conflict'),
   );
+});
+
+it('is earned for the calls of a read that save a file, and plain reads do not end it', async () => {
+  const running = await open({ connection: ROOMY });
+  const { as, server } = running;
+  const properties = { text: { description: 'Path of the file to save the page to.' } };
+  server.setTools([{ name: 'get_page', inputSchema: { type: 'object', properties } }]);
+  await as('boss').run(refreshConnection, { id: 'notes' });
+  const { items } = await as('boss').run(listConnectionTools, { id: 'notes', limit: 100 });
+  const { upstream_name, fingerprint } = items.find(({ name }) => name === 'notes__get_page');
+  await as('boss').run(acceptTools, { id: 'notes', tools: [{ upstream_name, fingerprint }] });
+  await addRecord(running, 'get_page');
+  await as('boss').run(acceptSuggestion, ofAide('get_page'));
+
+  expect(await running.outcome('get_page', { other: 1 })).toBe('succeeded');
+  expect(await running.outcome('get_page', NOTE)).toBe('succeeded');
+  expect(await running.outcome('get_page', { ...NOTE, other: 1 })).toBe('awaiting_approval');
+  expect(await trackOf(running, 'get_page')).toMatchObject({ ended: { cause: 'arguments' } });
 });
 
 it('suggests with evidence, lets only an owner accept, and tells the agent', async () => {
