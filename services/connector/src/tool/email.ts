@@ -6,7 +6,10 @@ import * as vocabulary from './words';
 const MAX_GIST_LENGTH = 200;
 
 /** A chat server finds people by their address, and sends them no e-mail. */
-const ADDRESS = /\be-?mail address\w*|\b(?:their|id or|name or|users? by) e-?mail\b/gi;
+const ADDRESS =
+  /(?<!\bto (?:an|the|one or more) )\be-?mail address\w*|\b(?:their|id or|name or|(?:users?|identified|found) by) e-?mail\b/gi;
+const PREAMBLE =
+  /^(?:use )?(?:this|a) (?:tool|function) (?:to|that|will|(?:allows|lets) you(?: to)?)?/i;
 
 /** The words of a description's first sentence, without their `s`. */
 function gistOf({ description = '' }: ToolDefinition): string[] {
@@ -14,7 +17,7 @@ function gistOf({ description = '' }: ToolDefinition): string[] {
     .slice(0, MAX_GIST_LENGTH)
     .trim()
     .split(/\.\s|\n/);
-  return wordsOf(sentence.replace(ADDRESS, '')).map((word) =>
+  return wordsOf(sentence.replace(PREAMBLE, '').replace(ADDRESS, '')).map((word) =>
     word.replace(/ies$/, 'y').replace(/(?<=..)s$/, ''),
   );
 }
@@ -24,14 +27,17 @@ function argumentsOf({ inputSchema }: ToolDefinition): string[] {
   const inner = fields.flatMap(([, field]) =>
     Object.keys(asJsonObject(asJsonObject(field).properties)),
   );
-  return [...fields.map(([name]) => name), ...inner].flatMap(wordsOf);
+  // A message bus has a `subject` and a `reply_to` too.
+  const names = [...fields.map(([name]) => name), ...inner];
+  return names.map(wordsOf).flatMap((words) => (words[0] === 'reply' ? [] : words));
 }
 
 /** What the tool itself shows that it works on, by the first of these that shows anything. */
 function mediumOf(tool: ToolDefinition): 'mail' | 'chat' | undefined {
   const { words } = readName(tool.name);
   if (anyOf(words, vocabulary.MAIL_WORDS)) return 'mail';
-  if (anyOf(words, vocabulary.CHAT_WORDS)) return 'chat';
+  if (anyOf(words, vocabulary.CHAT_WORDS) || anyOf(words, vocabulary.TRANSPORT_WORDS))
+    return 'chat';
   const taken = argumentsOf(tool);
   if (anyOf(taken, vocabulary.MAIL_ARGUMENTS)) return 'mail';
   const gist = gistOf(tool);
@@ -58,14 +64,19 @@ export function isMailServer(
 /** `compose`, described as "Compose and send an e-mail". */
 function isDescribedAsSending(tool: ToolDefinition): boolean {
   const gist = gistOf(tool);
-  const verbs = gist.filter((_, index) => index === 0 || gist[index - 1] === 'and');
+  const verbs = gist.filter(
+    (_, index) => index === 0 || ['and', 'then'].includes(gist[index - 1] ?? ''),
+  );
   return anyOf(verbs, vocabulary.MAILING_VERBS);
 }
 
 /** For a tool whose name does not say e-mail. */
 function sendsMail(name: NameReading, tool: ToolDefinition, isOnMailServer: boolean): boolean {
+  const lead = name.words.slice(0, 1);
+  if (anyOf(lead, vocabulary.UNDOING_VERBS)) return false;
   const isNamedAsSending =
-    anyOf(name.verbs, vocabulary.MAILING_VERBS) ||
+    anyOf([...lead, ...name.verbs], vocabulary.MAILING_VERBS) ||
+    (name.verbs.includes('submit') && anyOf(name.words, vocabulary.MAIL_OBJECTS)) ||
     (sends(name) && anyOf(name.verbs, vocabulary.DELIVERING_VERBS));
   if (!isNamedAsSending && !isDescribedAsSending(tool)) return false;
   const medium = mediumOf(tool);

@@ -96,14 +96,19 @@ export const BILLING_NOUNS = words('invoice receipt billing dunning');
 export const INVITATION_NOUNS = words('invite invitation');
 
 /** Send e-mail when they are a mail server's. */
-export const MAILING_VERBS = words('send resend reply forward respond deliver');
+export const MAILING_VERBS = words(`
+  send sendmail resend reply forward respond answer deliver dispatch transmit`);
 export const DELIVERING_VERBS = words('post submit schedule message notify');
-export const REPLYING_VERBS = words('reply respond');
+export const REPLYING_VERBS = words('reply respond answer');
 export const MAIL_WORDS = words(`
-  email mail mailbox gmail outlook smtp imap jmap fastmail protonmail agentmail mailgun sendgrid
+  email mail sendmail mailbox gmail outlook smtp imap jmap fastmail protonmail agentmail mailgun sendgrid
   postmark`);
 export const CHAT_WORDS = words(`
-  chat channel room dm sms mms phone slack discord telegram whatsapp imessage webhook queue`);
+  chat channel room dm sms mms phone slack discord telegram whatsapp imessage`);
+/** No e-mail in a tool's name. Elsewhere they show nothing, since mail is queued and has webhooks too. */
+export const TRANSPORT_WORDS = words('webhook queue');
+/** As the first word they stop a sending: `cancel_scheduled_send`. */
+export const UNDOING_VERBS = words('cancel undo delete remove disable');
 /** What a mail server's tools are named for, and a chat server's too. */
 export const MAIL_OBJECTS = words('message thread draft email mail inbox mailbox');
 export const MAIL_ARGUMENTS = words('cc bcc mailbox');

@@ -24,6 +24,9 @@ test.each([
   ['sendMessage', 'general'],
   ['send', 'general'],
   ['forward', 'general'],
+  ['dispatch_message', 'general'],
+  ['submit_draft', 'general'],
+  ['cancel_scheduled_send', undefined],
   ['forward_message', 'general'],
   ['reply', 'reply'],
   ['reply_all', 'reply'],
@@ -51,6 +54,14 @@ test.each([
   [tool('send_message', 'Sends a message to a user, found by email address.'), undefined],
   [tool('send_message', 'Posts to a room.', 'to subject'), undefined],
   [tool('send_message', '', 'to body'), undefined],
+  [tool('sendmail'), 'general'],
+  [tool('send_message', 'Sends a message to an email address.'), 'general'],
+  [tool('send_message', 'Adds it to the outgoing queue.', 'to subject body'), 'general'],
+  [tool('send_message', '', 'to subject webhook_url'), 'general'],
+  [tool('new_message', 'Use this tool to send an email.'), 'general'],
+  [tool('compose', 'Write a message, then send it.', 'to subject'), 'general'],
+  [tool('send_message', 'Publishes on the bus.', 'subject reply_to data'), undefined],
+  [tool('send_message', 'Sends a direct message to a user identified by email.'), undefined],
 ])('%j shows by itself that its kind is %s', (definition, kind) => {
   expect(kindOf('work', definition)).toBe(kind);
 });
