@@ -42,3 +42,4 @@ export * from './vocabulary';
 export * from './unjudged';
 export * from './version';
 export * from './wire';
+export * from './yaml-number';

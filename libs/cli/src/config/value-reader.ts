@@ -1,4 +1,4 @@
-import { parseExact } from '@toolgate/contracts';
+import { readYamlNumber } from '@toolgate/contracts';
 import { isMap, isScalar, isSeq, type Scalar } from 'yaml';
 import { ANYTHING, fieldsOf, fromText, type Shape } from '../shape';
 import type { Faults, Path } from './faults';
@@ -9,17 +9,6 @@ import { fillVariables, type Variables } from './variables';
 type Union = Extract<Shape, { kind: 'union' }>;
 
 const hasKeys = ({ kind }: Shape): boolean => ['object', 'map', 'union'].includes(kind);
-
-const YAML_DECIMAL = /^(?:\+|(-))?(?=\.?\d)(\d*)\.?(\d*)(e[+-]?\d+)?$/i;
-
-/** A YAML number with all its digits, as JSON would have it. `.inf` and `.nan` have none. */
-function exactly(written: string): unknown {
-  if (/^0[xo]/.test(written)) return parseExact(String(BigInt(written)));
-  const parts = YAML_DECIMAL.exec(written);
-  if (!parts) return undefined;
-  const [, sign = '', whole = '', decimals, exponent = ''] = parts;
-  return parseExact(`${sign}${BigInt(whole)}${decimals ? `.${decimals}` : ''}${exponent}`);
-}
 
 /**
  * Reads each node as what the schema expects there, so `007` stays text where text is wanted. The
@@ -73,7 +62,7 @@ export class ValueReader {
   }
 
   private scalar({ value, source = '' }: Scalar, shape: Shape, path: Path): unknown {
-    if (shape.kind === 'any' && typeof value === 'number') return exactly(source) ?? value;
+    if (shape.kind === 'any' && typeof value === 'number') return readYamlNumber(source) ?? value;
     if (shape.kind === 'any' && typeof value !== 'string') return value;
     if (shape.kind === 'number' && typeof value === 'number') return value;
     const onFault = (message: string): void => this.faults.addUnreadable(path, message);

@@ -91,6 +91,13 @@ test('server variables are filled in, and a fetched document cannot name another
   );
 });
 
+test('a YAML decimal keeps its digits, and a hash that looks like one stays text', () => {
+  const yaml = 'openapi: 3.0.3\na: [99.99999999999999999999, .5, 1.e3, .inf, 12e45678]';
+  expect(stringifyExact(parseDocument(Buffer.from(yaml)).a)).toBe(
+    '[99.99999999999999999999,0.5,1000,null,"12e45678"]',
+  );
+});
+
 test('YAML gives the same as JSON, with a BOM, CRLF, merges, dates and long numbers', () => {
   const yaml =
     '\uFEFFopenapi: 3.0.3\r\na: &a {max: 9223372036854775807}\r\nb: {<<: *a, on: 2024-01-02}\r\n';

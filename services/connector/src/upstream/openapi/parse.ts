@@ -3,10 +3,16 @@ import {
   isJsonObject,
   MAX_OPENAPI_BYTES,
   parseExact,
+  readYamlNumber,
   slipNear,
   type JsonObject,
 } from '@toolgate/contracts';
-import { CORE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
+import { CORE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';
+
+declare module 'js-yaml' {
+  /** The library exports its own types, which its declarations leave out. */
+  export const types: Record<'float', Type>;
+}
 
 const MAX_DEPTH = 100;
 
@@ -16,13 +22,18 @@ const EXACT_INTEGER = new Type('tag:yaml.org,2002:int', {
   construct: (text: string) =>
     Number.isSafeInteger(Number(text)) ? Number(text) : new ExactNumber(String(BigInt(text))),
 });
+const EXACT_DECIMAL = new Type('tag:yaml.org,2002:float', {
+  kind: 'scalar',
+  resolve: (text: string) => types.float.resolve(text),
+  construct: (text: string) => readYamlNumber(text) ?? types.float.construct(text),
+});
 const MERGE_KEY = new Type('tag:yaml.org,2002:merge', {
   kind: 'scalar',
   resolve: (text: string) => text === '<<',
 });
 
 /** Dates stay text, as OpenAPI asks. */
-const YAML_SCHEMA = CORE_SCHEMA.extend({ implicit: [EXACT_INTEGER, MERGE_KEY] });
+const YAML_SCHEMA = CORE_SCHEMA.extend({ implicit: [EXACT_INTEGER, EXACT_DECIMAL, MERGE_KEY] });
 
 function decode(bytes: Uint8Array): string {
   try {
