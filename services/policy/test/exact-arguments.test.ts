@@ -67,6 +67,33 @@ test.each([
   expect(wasSent(json)).toBe(verdict === 'run');
 });
 
+test('an MCP call that could not keep its digits is refused, and not sent rounded', async () => {
+  const version = '2026-07-28';
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': version,
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  const params = { name: 'shop__get_price', arguments: parseExact('{"row":9007199254740993}') };
+  const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params };
+  const encoded = {
+    'mcp-protocol-version': version,
+    'mcp-method': 'tools/call',
+    'mcp-name': `=?base64?${btoa(params.name)}?=`,
+  };
+  for (const [message, headers] of [
+    [[call], {}],
+    [{ ...call, params: { ...params, _meta } }, encoded],
+  ]) {
+    const { text } = await world.toolgate.fetch('/mcp', {
+      token: secretOf('proven'),
+      headers: { accept: 'application/json, text/event-stream', ...headers },
+      body: stringifyExact(message),
+    });
+    expect(text).toContain('more digits');
+  }
+  expect(wasSent('{"row":')).toBe(false);
+});
+
 test('a server’s schema keeps its digits, for the agent and for the check', async () => {
   const [order] = (await world.as('proven').list()).filter(({ name }) => name.endsWith('order'));
   expect(stringifyExact(order.input_schema)).toContain('[9007199254740993]');

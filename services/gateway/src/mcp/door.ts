@@ -10,9 +10,10 @@ import {
 } from '@modelcontextprotocol/server';
 import { problemOf } from '@toolgate/bus';
 import {
+  asJsonObject,
+  holdsExactNumber,
   isJsonObject,
   parseRounded,
-  stringifyExact,
   ToolgateError,
   VERSION,
   type Caller,
@@ -157,9 +158,12 @@ export class McpDoor {
     response: ServerResponse,
   ): Promise<void> {
     const plainBody = body === undefined ? undefined : asPlainJson(body);
-    if (Array.isArray(body) && JSON.stringify(plainBody) !== stringifyExact(body)) {
-      const why = 'A number in this batch has more digits than a batch can carry.';
-      throw new ToolgateError('invalid_request', { why, next_step: 'Send each call by itself.' });
+    const mayCall = Array.isArray(body) || asJsonObject(body).method === 'tools/call';
+    if (mayCall && holdsExactNumber(body)) {
+      throw new ToolgateError('invalid_request', {
+        why: 'A number has more digits than a batch, or a call with unusual headers, can carry.',
+        next_step: 'Send each call by itself, with the headers of its protocol version unencoded.',
+      });
     }
     const auth: AuthInfo = { token: '', clientId: visit.caller.id, scopes: [], extra: { visit } };
     return this.sdk(Object.assign(request, { auth }), response, plainBody);
