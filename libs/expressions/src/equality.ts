@@ -19,7 +19,10 @@ function membersOf(value: object): Map<unknown, unknown> | undefined {
 
 function spells(text: unknown, number: Numeric): boolean {
   if (typeof text !== 'string' || !isDecimal(text.trim())) return false;
-  return Fraction.ofDecimal(text.trim()).compare(fractionOf(number)) === 0;
+  const fraction = fractionOf(number);
+  // A hash such as `12e45678` reads as a number with too many digits to work out.
+  if (Number(text) !== Number(fraction.toDecimal())) return false;
+  return Fraction.ofDecimal(text.trim()).compare(fraction) === 0;
 }
 
 /** `undefined` if they differ only in that one has text where the other has that number. */
