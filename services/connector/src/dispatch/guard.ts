@@ -6,8 +6,8 @@ import type { Lane } from '../connection/lane';
 import { Slots } from '../connection/slots';
 import type { Job } from './job';
 import { unsent } from './outcome';
+import { Waits } from './waits';
 
-const LOOK_EVERY_MS = 100;
 const RETRY_MS = 500;
 const MAX_QUESTIONS_AT_ONCE = 64;
 
@@ -27,11 +27,12 @@ const UNCHECKED = unsent('unavailable', {
  * nothing itself: it asks policy again whenever the call's workspace has changed.
  */
 export class Guard {
-  /** Each with what ends its wait. */
-  private readonly waiting = new Map<Job, () => void>();
   private readonly checks = new Map<Job, Promise<true>>();
   private readonly questions = new Slots(MAX_QUESTIONS_AT_ONCE, Infinity);
-  private looking?: NodeJS.Timeout;
+  private readonly waits = new Waits({
+    isClear: (job) => this.isClear(job),
+    review: (job) => this.attempt(job),
+  });
 
   constructor(
     private readonly context: ServiceContext,
@@ -71,22 +72,7 @@ export class Guard {
 
   /** Waits for `work`, and answers with nothing as soon as the call is refused. */
   during<Result>(job: Job, work: Promise<Result>): Promise<Result | undefined> {
-    this.looking ??= setInterval(() => this.lookAtWaiting(), LOOK_EVERY_MS).unref();
-    return new Promise<Result | undefined>((resolve, reject) => {
-      this.waiting.set(job, () => resolve(undefined));
-      work.then(resolve, reject);
-    }).finally(() => this.waiting.delete(job));
-  }
-
-  private lookAtWaiting(): void {
-    for (const [job, endWait] of this.waiting) {
-      if (this.isClear(job)) continue;
-      if (job.refusal) endWait();
-      else void this.check(job);
-    }
-    if (this.waiting.size > 0) return;
-    clearInterval(this.looking);
-    this.looking = undefined;
+    return this.waits.during(job, work);
   }
 
   private async untilKnown(job: Job): Promise<true> {
@@ -97,16 +83,22 @@ export class Guard {
         job.refusal = hasFailed || this.lane.isClosed ? UNCHECKED : unsent('expired');
         break;
       }
-      try {
-        await this.catchUp(job);
-        if (await this.askPolicy(job)) promptAnswers += 1;
-      } catch (err) {
-        this.context.log.debug({ err, call_id: job.call.id }, 'A call will be checked again');
-        hasFailed = true;
-        await sleep(RETRY_MS);
-      }
+      const attempt = await this.attempt(job);
+      if (attempt === 'prompt') promptAnswers += 1;
+      if (attempt === 'failed') hasFailed = true;
     }
     return true;
+  }
+
+  private async attempt(job: Job): Promise<'prompt' | 'tried' | 'failed'> {
+    try {
+      await this.catchUp(job);
+      return (await this.askPolicy(job)) ? 'prompt' : 'tried';
+    } catch (err) {
+      this.context.log.debug({ err, call_id: job.call.id }, 'A call will be checked again');
+      await sleep(RETRY_MS);
+      return 'failed';
+    }
   }
 
   private async catchUp({ call }: Job): Promise<void> {
