@@ -14,6 +14,8 @@ export interface OAuthToolServer {
   url: string;
   /** The life of access tokens that are issued from now on. */
   tokenSeconds: number;
+  /** While it is set, the token endpoint waits for it before it answers. */
+  beforeToken?: () => Promise<unknown>;
   /** Every code and token that was issued, and every client's secret. */
   secrets: string[];
   /** Each success and failure of the token endpoint, as `<grant type> <account>` or `error <code>`. */
@@ -151,7 +153,8 @@ export async function startOAuthToolServer({ isStateful = false } = {}): Promise
   });
 
   const serveProvider = provider.callback();
-  servers[0].on('request', (request, response) => {
+  servers[0].on('request', async (request, response) => {
+    if (request.url === '/token') await self.beforeToken?.();
     if (!request.url?.startsWith('/interaction/')) void serveProvider(request, response);
     else consent(provider, request, response).catch(() => response.destroy());
   });

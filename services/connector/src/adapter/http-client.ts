@@ -1,5 +1,6 @@
 import { parseExact, SECOND_MS, stringifyExact } from '@toolgate/contracts';
 import type { Resolver } from '@toolgate/egress';
+import { HELD_UP_CHECK_MS, isStoppedUnsent } from '../upstream/held-up';
 import { messageOf, notSent, tooLarge, type Failure } from '../upstream/mcp/failure';
 import { Endpoint, type ResponseHeaders } from '../upstream/mcp/http/endpoint';
 import { failureOfConnection, failureOfStatus } from '../upstream/mcp/http/http-failure';
@@ -107,10 +108,11 @@ export class HttpClient {
       ...inLowerCase(request.headers),
       ...(await this.ownHeaders(scope.account)),
     };
-    await assertMayLeave(method, scope);
+    const mayLeave = isUnderWay(method, scope) ? undefined : scope.mayLeave;
+    if ((await mayLeave?.()) === false) throw new CallFailure(STOPPED);
     scope.hasLeft = true;
     const body = json === undefined ? request.body : stringifyExact(json);
-    let reply = await exchange(this.endpoint, { ...request, path, headers, body }, deadline);
+    let reply = await exchange(this.endpoint, { ...request, path, headers, body }, { deadline, mayLeave });
     if (reply.status === 401) this.credentials?.refused(scope.account, headers);
     if (method === 'GET') reply = await this.followElsewhere(reply, request, deadline);
     else if (method !== 'HEAD' && reply.status < 300) scope.hasChanged = true;
@@ -144,7 +146,7 @@ export class HttpClient {
       // The file vouches for the host that it names, and not for wherever that one points.
       const publicOnly = this.guard.publicOnly || next.hostname !== this.endpoint.url.hostname;
       const elsewhere = new Endpoint({ ...this.guard, url: next.href, headers: {}, publicOnly });
-      reply = await exchange(elsewhere, { maxBytes }, deadline).finally(() => elsewhere.close());
+      reply = await exchange(elsewhere, { maxBytes }, { deadline }).finally(() => elsewhere.close());
       from = next;
     }
     return reply;
@@ -168,9 +170,8 @@ export class HttpClient {
 }
 
 /** An adapter may wait for a token or a turn, or read before it writes. A begun change is finished. */
-async function assertMayLeave(method: string, scope: CallScope): Promise<void> {
-  const isUnderWay = method === 'GET' ? scope.hasLeft : scope.hasChanged;
-  if (!isUnderWay && (await scope.mayLeave?.()) === false) throw new CallFailure(STOPPED);
+function isUnderWay(method: string, scope: CallScope): boolean | undefined {
+  return method === 'GET' ? scope.hasLeft : scope.hasChanged;
 }
 
 function inLowerCase(headers: Record<string, string> = {}): Record<string, string> {
@@ -179,13 +180,14 @@ function inLowerCase(headers: Record<string, string> = {}): Record<string, strin
   );
 }
 
-function exchange(endpoint: Endpoint, request: HttpRequest, deadline: number): Promise<RawReply> {
+function exchange(endpoint: Endpoint, request: HttpRequest, { deadline, mayLeave }: { deadline: number } & Pick<CallScope, 'mayLeave'>): Promise<RawReply> {
   const { method = 'GET', path, headers = {}, body, maxBytes = MAX_RESULT_BYTES } = request;
   const { url } = endpoint;
   const timeLeftMs = deadline - Date.now();
   if (timeLeftMs <= 0) return Promise.reject(new CallFailure(notSent('No time was left.')));
 
-  return new Promise((resolve, reject) => {
+  let heldUpCheck: NodeJS.Timeout | undefined;
+  return new Promise<RawReply>((resolve, reject) => {
     const message = { left: false };
     let hangUp: (() => void) | undefined = undefined;
     const fail = (failure: Failure): void => {
@@ -220,5 +222,9 @@ function exchange(endpoint: Endpoint, request: HttpRequest, deadline: number): P
         failed: (error, connected) => fail(failureOfConnection(url, error, connected)),
       },
     );
-  });
+    if (message.left) return;
+    heldUpCheck = setInterval(async () => {
+      if (await isStoppedUnsent(message, mayLeave)) fail(STOPPED);
+    }, HELD_UP_CHECK_MS);
+  }).finally(() => clearInterval(heldUpCheck));
 }

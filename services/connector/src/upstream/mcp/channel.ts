@@ -1,5 +1,7 @@
 import { InFlight } from '@toolgate/bus';
 import type { JsonObject } from '@toolgate/contracts';
+import { HELD_UP_CHECK_MS, isStoppedUnsent } from '../held-up';
+import { STOPPED } from '../upstream';
 import { lost, notSent, TOO_DEEP, tooLarge, type Failure } from './failure';
 import { readMessages, replyIdAt } from './incoming';
 import { edgesOf, type Edges } from './line-reader';
@@ -32,6 +34,7 @@ export class Channel implements WireListener {
   /** Why nothing more can be sent. */
   private stopped: string | undefined;
   private closing: Promise<void> | undefined;
+  private heldUpCheck: NodeJS.Timeout | undefined;
 
   constructor(
     createWire: (listener: WireListener) => Wire,
@@ -60,6 +63,7 @@ export class Channel implements WireListener {
     }
     this.pending.set(message.key, message);
     this.wire.send(message);
+    if (draft.call) this.checkHeldUpSoon();
     return message;
   }
 
@@ -131,6 +135,22 @@ export class Channel implements WireListener {
 
   sessionForgotten(): Promise<void> {
     return this.listener.sessionForgotten();
+  }
+
+  /** One timer serves all of the channel's calls, so a call that leaves at once pays nothing. */
+  private checkHeldUpSoon(): void {
+    this.heldUpCheck ??= setTimeout(() => {
+      this.heldUpCheck = undefined;
+      const calls = this.pending.values().filter(({ draft }) => draft.call);
+      for (const message of calls) if (!message.left) void this.endIfStopped(message);
+      if (calls.length > 0) this.checkHeldUpSoon();
+    }, HELD_UP_CHECK_MS).unref();
+  }
+
+  private async endIfStopped(message: Pending): Promise<void> {
+    if (!(await isStoppedUnsent(message, message.draft.call?.mayLeave))) return;
+    this.end(message, STOPPED);
+    message.withdraw?.();
   }
 
   private takeReply(reply: JsonObject): void {
