@@ -45,6 +45,8 @@ export class SessionRoom {
     // Proposals may wait for days, and must not keep every new caller out for that long.
     const oldest = groups.flatMap(([, idle]) => idle).find(({ isIdle }) => isIdle);
     if (oldest) return oldest.retire();
+    const closing = [...this.sessions].find(({ isClosing }) => isClosing);
+    if (closing) return closing.ended;
     if (this.sessions.size >= this.limits.max) throw new NoRoomError('Every session is in use.');
   }
 

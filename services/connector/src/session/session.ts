@@ -35,6 +35,7 @@ export class Session {
   lastUsedAt = performance.now();
   /** Its caller had an earlier session, and has yet to hear that it is gone. */
   isRestartUntold = false;
+  isClosing = false;
 
   private markEnded: () => void = () => undefined;
   /** Resolves once its link is closed, or has failed to open. */
@@ -42,7 +43,6 @@ export class Session {
 
   private openCalls = 0;
   private isRetired = false;
-  private isClosing = false;
   private failure = ENDED;
   private opening?: Reservation['opening'];
 
