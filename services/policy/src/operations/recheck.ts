@@ -1,10 +1,15 @@
+import type { RecordTable } from '@toolgate/bus';
 import {
+  AUTONOMY,
+  autonomyId,
   eitherRemovedAt,
   FILE_CUSTODY,
   problem,
   recheckCall,
   removalOf,
   REMOVALS,
+  type CallHeader,
+  type GrantEnd,
   type ParsedInputOf,
   type Problem,
 } from '@toolgate/contracts';
@@ -27,6 +32,15 @@ function asIfHealthy(situation: Situation): Situation {
   return { ...situation, tool: { ...tool, connection } };
 }
 
+/** The ends that one of the agent's own calls brings about. Nobody has stopped anything by them. */
+const ENDS_BY_USE: GrantEnd['cause'][] = ['rate', 'arguments', 'failures'];
+
+/** A call that earned autonomy admitted keeps that right when a later call ends the autonomy. */
+function keepsAutonomy(records: RecordTable, call: CallHeader): boolean {
+  const end = records.get(AUTONOMY, call.workspace, autonomyId(call))?.ended;
+  return !!end && ENDS_BY_USE.includes(end.cause) && call.received_at <= Date.parse(end.at);
+}
+
 /** Decides a cleared call again for the connector. Its limits and credits were taken the first time. */
 export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void {
   const { bus, models } = context;
@@ -43,15 +57,21 @@ export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void 
     if (call.received_at <= eitherRemovedAt(models, call)) return PERSON_REMOVED;
 
     const { args } = readArguments(argumentsJson);
-    const verdict = decide(asIfHealthy(rulebook.of(call.workspace).situationOf(call, call.tool)), {
+    const situation = asIfHealthy(rulebook.of(call.workspace).situationOf(call, call.tool));
+    const attempt = {
       args,
       argumentsJson,
       now: Date.now(),
       approval: call.grant && approvalOf(models, call, call.grant),
       custody: call.custody ?? FILE_CUSTODY,
+    };
+    const waits: string[] = [];
+    const verdict = decide(situation, attempt, ({ check, outcome }) => {
+      if (outcome === 'wait') waits.push(check);
     });
     if (verdict.verdict === 'refuse') return verdict.error;
-    if (verdict.verdict === 'wait') return problem('approval_needed');
+    const isLifted = (check: string): boolean => check === 'level' && keepsAutonomy(models, call);
+    if (!waits.every(isLifted)) return problem('approval_needed');
     // Billing's other objections would count the call's own reservation against it.
     const { error } = (await quoteFor(context, verdict.situation, args)) ?? {};
     return error?.code === 'endpoint_paused' ? error : undefined;
