@@ -50,10 +50,11 @@ export class Lane {
     return this.links.get(keyOf(place));
   }
 
-  /** The lane that a connection is in now, if that is another one. */
-  movedTo({ workspace, id }: Place): LaneName | undefined {
-    const lane = this.context.models.get(CONNECTIONS, workspace, id)?.lane;
-    return lane === this.name ? undefined : lane;
+  /** The lane that a connection is in now, if that is another one and it still has this revision. */
+  movedTo({ workspace, id }: Place, revision?: string): LaneName | undefined {
+    const connection = this.context.models.get(CONNECTIONS, workspace, id);
+    if (revision !== undefined && revision !== connection?.revision) return undefined;
+    return connection?.lane === this.name ? undefined : connection?.lane;
   }
 
   /** Ends a free read that is in flight on one of the workspace's connections. */

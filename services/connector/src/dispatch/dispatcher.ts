@@ -98,12 +98,12 @@ export class Dispatcher {
 
   /**
    * For a call that is refused, or has no link to leave by. One that was cleared just before its
-   * connection moved to the other lane follows it.
+   * connection moved to the other lane follows it, unless it was queued for a set-up that is gone.
    */
   private async endUnsent(job: Job, run: Run, link: Link | undefined): Promise<void> {
     await this.guard.check(job);
     const { call, target, body, refusal } = job;
-    const lane = this.lane.movedTo({ workspace: call.workspace, id: target.connection });
+    const lane = this.lane.movedTo({ workspace: call.workspace, id: target.connection }, link?.revision);
     const at = Date.now();
     if (refusal || lane === undefined || at >= job.deadline) {
       return this.settle(job, () => refusal ?? withoutLink(link));

@@ -49,13 +49,13 @@ const setTool = (upstream_name, settings) =>
   owner.run('connections.tools.update', { id: 'jobs', upstream_name, ...settings });
 const stopAll = (agents_stopped) => owner.run('workspace.update', { agents_stopped });
 
-async function fillSlots(connection) {
+async function fillSlots(connection, at = server) {
   const calls = Array.from({ length: SLOTS }, () =>
     as('filler').call(`${connection}__save_note`, { text: 'held' }),
   );
-  await waitFor(() => server.held.length === SLOTS);
+  await waitFor(() => at.held.length === SLOTS);
   return async () => {
-    server.release();
+    at.release();
     return Promise.all(calls.map(async (call) => (await ended(await call)).status));
   };
 }
@@ -216,18 +216,19 @@ describe('a call is not sent if it is stopped while it waits for', () => {
 
 /** Only the file can name a server on loopback. */
 function moveConnection(id) {
-  const connections = config.connections.map((each) =>
+  config.connections = config.connections.map((each) =>
     each.id === id ? { ...each, mcp: { url: `${server.url}/elsewhere` } } : each,
   );
-  const changed = withSecrets({ ...config, connections });
+  const changed = withSecrets(config);
   return toolgate.as(toolgate.operatorKey).run('config.apply', { config: changed });
 }
 
 test.each([
   ['Removing', 'gone', 'unknown_tool'],
   ['Replacing the set-up of', 'moved', 'connection_down'],
+  ['Giving a server without sessions to', 'stateful', 'connection_down'],
 ])('%s a connection ends its queue, and lets its running changes finish', async (_, id, code) => {
-  const finishRunning = await fillSlots(id);
+  const finishRunning = await fillSlots(id, id === 'stateful' ? stateful : server);
   const call = await place('worker', `${id}__save_note`, { text: id });
   if (id === 'gone') await owner.run('connections.remove', { id });
   else await moveConnection(id);
