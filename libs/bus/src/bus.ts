@@ -14,7 +14,7 @@ import { Publisher } from './publisher';
 import { ReadModels } from './read-models';
 import { Requests } from './requests';
 import type { Commit } from './state';
-import { CANCEL_SUBJECT, ensureStreams, stateSubject, type Nats, type Stop } from './streams';
+import { cancelSubject, ensureStreams, stateSubject, type Nats, type Stop } from './streams';
 import { Trimmer } from './trimmer';
 
 export interface BusOptions {
@@ -98,7 +98,8 @@ export class Bus {
 
   /** Resolves once the cancellation is stored, so that a service that is down still hears of it. */
   async cancel(cancellation: Cancellation): Promise<void> {
-    await this.publisher.publish(CANCEL_SUBJECT, JSON.stringify(cancellation));
+    const { workspace, agent = '_runs' } = cancellation;
+    await this.publisher.publish(cancelSubject(workspace, agent), JSON.stringify(cancellation));
   }
 
   /** Resolves once it has heard those that are stored, and goes on until it is stopped. */

@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { CallHeader } from '@toolgate/contracts';
 import { coalesce } from './batching';
 import { followStream } from './follower';
-import { CANCEL_STREAM, MAX_CANCELLATIONS, readHead, type Nats, type Stop } from './streams';
+import { CANCEL_STREAM, MAX_CANCELLATIONS, MAX_CANCELLATIONS_PER_AGENT, readHead, type Nats, type Stop } from './streams';
 
 /** A replica acts on what it has heard only this long after it last saw that to be complete. */
 const TRUSTED_MS = 1000;
@@ -11,6 +11,8 @@ const CATCH_UP_MS = 3000;
 /** From a service that has seen that the caller may cancel it. */
 export interface Cancellation {
   workspace: string;
+  /** Whose call it is. Unset for a workflow's run. */
+  agent?: string;
   /** Of a call, or of a workflow's run, which stands for each of its steps. */
   id: string;
   /** Unset when the client has only stopped waiting, which must not undo a person's approval. */
@@ -19,8 +21,9 @@ export interface Cancellation {
 
 /** The stored cancellations, held in memory. */
 export class Cancellations {
-  /** By id and oldest first, each with whether it overrides an approval. */
-  private readonly heard = new Map<string, boolean>();
+  /** By id and oldest first. */
+  private readonly heard = new Map<string, { subject: string; overrides: boolean }>();
+  private readonly idsBySubject = new Map<string, Set<string>>();
   private readonly progress = new EventEmitter();
   private sequence = 0;
   private epoch?: string;
@@ -56,7 +59,7 @@ export class Cancellations {
 
   /** Whether the call must not be sent even with a person's approval. */
   overrides({ id, started_by }: CallHeader): boolean {
-    return this.heard.get(id) === true || (!!started_by && this.heard.has(started_by.run));
+    return this.heard.get(id)?.overrides === true || (!!started_by && this.heard.has(started_by.run));
   }
 
   stop(): void {
@@ -69,7 +72,7 @@ export class Cancellations {
     this.sequence = 0;
     const from = { stream: CANCEL_STREAM, sequence: 0 };
     this.stopFollowing = await followStream(this.nats, from, (message) => {
-      this.remember(message.json<Cancellation>());
+      this.remember(message.json<Cancellation>(), message.subject);
       this.sequence = message.seq;
       this.progress.emit('step');
     });
@@ -77,11 +80,23 @@ export class Cancellations {
     if (this.isStopped) this.stopFollowing();
   }
 
-  private remember(cancellation: Cancellation): void {
+  /** Within the same bounds as the stream. */
+  private remember(cancellation: Cancellation, subject: string): void {
     const { id, even_if_approved = false } = cancellation;
-    const { heard } = this;
-    heard.set(id, even_if_approved || heard.get(id) === true);
-    if (heard.size > MAX_CANCELLATIONS) heard.delete(heard.keys().next().value as string);
+    const { heard, idsBySubject } = this;
+    heard.set(id, { subject, overrides: even_if_approved || heard.get(id)?.overrides === true });
+    const ids = (idsBySubject.get(subject) ?? new Set<string>()).add(id);
+    idsBySubject.set(subject, ids);
+    if (ids.size > MAX_CANCELLATIONS_PER_AGENT) this.forgetFirstOf(ids);
+    if (heard.size > MAX_CANCELLATIONS) this.forgetFirstOf(heard.keys());
     this.onHeard?.(cancellation);
+  }
+
+  private forgetFirstOf([id = '']: Iterable<string>): void {
+    const subject = this.heard.get(id)?.subject ?? '';
+    const ids = this.idsBySubject.get(subject);
+    this.heard.delete(id);
+    ids?.delete(id);
+    if (ids?.size === 0) this.idsBySubject.delete(subject);
   }
 }

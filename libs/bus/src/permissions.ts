@@ -10,7 +10,7 @@ import {
   BODY_SUBJECT,
   CALL_STREAM,
   CANCEL_STREAM,
-  CANCEL_SUBJECT,
+  cancelSubject,
   MARK_STREAM,
   MARK_SUBJECT,
   STATE_STREAM,
@@ -86,7 +86,7 @@ function serving(service: ServiceName, use: BusUse): string[] {
       `$JS.ACK.${CALL_STREAM}.${reader}.>`,
     ]),
     ...(use.followsCalls ? following(CALL_STREAM) : []),
-    ...(use.cancelsCalls ? [CANCEL_SUBJECT] : []),
+    ...(use.cancelsCalls ? [cancelSubject('*', '*')] : []),
     ...(use.followsCancellations ? following(CANCEL_STREAM) : []),
     ...(use.keepsStreams ? keepingStreams() : []),
   ];

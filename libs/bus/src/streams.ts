@@ -32,13 +32,16 @@ export const MARK_STREAM = 'TOOLGATE_MARKS';
 
 export const MARK_SUBJECT = 'toolgate.marks';
 export const BODY_SUBJECT = 'toolgate.bodies';
-export const CANCEL_SUBJECT = 'toolgate.cancellations';
+export const cancelSubject = (workspace: string, agent: string): string =>
+  `toolgate.cancellations.${workspace}.${agent}`;
 export const stateSubject = (owner: string): string => `toolgate.state.${owner}`;
 
 export const DUPLICATE_WINDOW_MS = 2 * MINUTE_MS;
 
 /** Each reader holds them all in memory. Past this many, the oldest goes. */
 export const MAX_CANCELLATIONS = 50_000;
+/** So that an agent which cancels without end pushes out only its own. */
+export const MAX_CANCELLATIONS_PER_AGENT = 5000;
 
 /** Half of the server's default `max_payload`, which leaves room for what a verdict adds. */
 export const MAX_MESSAGE_BYTES = 512 * 1024;
@@ -64,9 +67,10 @@ const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
   { name: STATE_STREAM, subjects: [stateSubject('*')], max_age: nanos(10 * MINUTE_MS) },
   {
     name: CANCEL_STREAM,
-    subjects: [CANCEL_SUBJECT],
+    subjects: [cancelSubject('*', '*')],
     max_age: nanos(30 * DAY_MS),
     max_msgs: MAX_CANCELLATIONS,
+    max_msgs_per_subject: MAX_CANCELLATIONS_PER_AGENT,
     discard: DiscardPolicy.Old,
   },
 ];

@@ -7,8 +7,8 @@ import type { Desk } from './desk';
 const SETTLE_SECONDS = 1;
 
 /** For a call whose client has stopped waiting. A proposal stays, and runs if it is approved. */
-export function abandonCall({ bus, log }: ServiceContext, { workspace }: Caller, id: string): void {
-  bus.cancel({ workspace, id }).catch((err: unknown) => {
+export function abandonCall({ bus, log }: ServiceContext, caller: Caller, id: string): void {
+  bus.cancel({ workspace: caller.workspace, agent: caller.id, id }).catch((err: unknown) => {
     log.warn({ err, call_id: id }, 'A cancellation could not be stored');
   });
 }
@@ -27,7 +27,7 @@ export async function stopCall(
   if (hasEnded(before.call.status)) return before;
 
   const { id } = before.call;
-  await context.bus.cancel({ workspace: caller.workspace, id, even_if_approved: true });
+  await context.bus.cancel({ workspace: caller.workspace, agent: caller.id, id, even_if_approved: true });
   const after = await desk.read(caller, { id, wait: SETTLE_SECONDS, stop_at_approval: true });
   if (after.call.status !== 'awaiting_approval') return after;
 
