@@ -2,7 +2,14 @@ import { EventEmitter, once } from 'node:events';
 import type { CallHeader } from '@toolgate/contracts';
 import { coalesce } from './batching';
 import { followStream } from './follower';
-import { CANCEL_STREAM, MAX_CANCELLATIONS, MAX_CANCELLATIONS_PER_AGENT, readHead, type Nats, type Stop } from './streams';
+import {
+  CANCEL_STREAM,
+  MAX_CANCELLATIONS,
+  MAX_CANCELLATIONS_PER_AGENT,
+  readHead,
+  type Nats,
+  type Stop,
+} from './streams';
 
 /** A replica acts on what it has heard only this long after it last saw that to be complete. */
 const TRUSTED_MS = 1000;
@@ -59,7 +66,9 @@ export class Cancellations {
 
   /** Whether the call must not be sent even with a person's approval. */
   overrides({ id, started_by }: CallHeader): boolean {
-    return this.heard.get(id)?.overrides === true || (!!started_by && this.heard.has(started_by.run));
+    return (
+      this.heard.get(id)?.overrides === true || (!!started_by && this.heard.has(started_by.run))
+    );
   }
 
   stop(): void {

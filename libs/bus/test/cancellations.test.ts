@@ -8,7 +8,9 @@ test('an agent that cancels without end pushes out its own cancellations alone',
   const live = await bus.followCancellations();
   await cancel('quiet', 'kept');
   for (let from = 0; from < MAX_CANCELLATIONS; from += 1000) {
-    await Promise.all(Array.from({ length: 1000 }, (_, index) => cancel('noisy', `${from + index}`)));
+    await Promise.all(
+      Array.from({ length: 1000 }, (_, index) => cancel('noisy', `${from + index}`)),
+    );
   }
   await live.confirm();
   const late = await bus.followCancellations();

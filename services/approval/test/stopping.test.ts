@@ -1,4 +1,4 @@
-import { secretOf, waitFor, withSecrets } from '@toolgate/testing';
+import { openBackstage, secretOf, waitFor, withSecrets } from '@toolgate/testing';
 import { failsWith, openOffice, type Office } from './office';
 
 let office: Office;
@@ -6,7 +6,10 @@ const boss = () => office.as('boss');
 
 beforeAll(async () => {
   office = await openOffice({
-    connections: [{ id: 'mail', tools: { send_email: { email_kind: 'marketing' } } }],
+    connections: [
+      { id: 'mail', tools: { send_email: { email_kind: 'marketing' } } },
+      { id: 'scarce', limits: { per_day: 1 }, tools: { '*': {} } },
+    ],
   });
 });
 afterAll(() => office.close());
@@ -53,6 +56,19 @@ test.each([
   await expectToRun(proposal);
   expect(office.runsOf(text)).toBe(1);
 });
+
+test('an approved call that waits out a limit ends as soon as it is cancelled', async () => {
+  const proposal = await office.propose('night', { text: 'parked' }, 'scarce__save_note');
+  await office.as('night').call('scarce__get_echo');
+  await boss().run('approvals.approve', { id: proposal.id });
+  await office.as('night').run('calls.cancel', { id: proposal.call.id });
+
+  expect(await office.outcome(proposal)).toMatchObject({
+    status: 'refused',
+    error: { code: 'cancelled' },
+  });
+  expect(office.runsOf('parked')).toBe(0);
+}, 60_000);
 
 describe('an agent’s proposals', () => {
   const hire = async (id: string) => (await boss().run('agents.create', { id })).key;
@@ -107,6 +123,20 @@ describe('an agent’s proposals', () => {
       await rotate('undone', { current_key: first.secret, grace_seconds: 60 }),
     );
     await expectToRun(proposal);
+  });
+
+  test('that were stored without their key’s id are withdrawn with any of its keys', async () => {
+    const key = await hire('upgraded');
+    const proposal = await proposeWith(key.secret, 'a');
+    const backstage = await openBackstage(office.toolgate.env);
+    const { modifiedCount } = await backstage.database
+      .collection('approval_proposals')
+      .updateOne({ _id: proposal.id }, { $unset: { 'call.key_id': '' } })
+      .finally(() => backstage.close());
+    expect(modifiedCount).toBe(1);
+
+    await revoke('upgraded', key);
+    await untilWithdrawn(proposal);
   });
 
   test('outlive a key that merely expires', async () => {

@@ -2,6 +2,7 @@ import {
   AUTONOMY,
   CONNECTION_POLICIES,
   FORMER_KEYS,
+  LAST_STOPS,
   PERSONAL_MODES,
   pingPolicy,
   SECOND_MS,
@@ -38,7 +39,7 @@ export { judgeOffline, type OfflineJudge } from './replay/offline';
 export const policyService: Service = {
   name: 'policy',
   owns: [CONNECTION_POLICIES, TOOL_SETTINGS, PERSONAL_MODES, AUTONOMY, lastApplied('policy')],
-  reads: [...RULEBOOK_KINDS, FORMER_KEYS],
+  reads: [...RULEBOOK_KINDS, FORMER_KEYS, LAST_STOPS],
   migrations: MIGRATIONS,
 
   async start(context) {

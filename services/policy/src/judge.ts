@@ -2,10 +2,9 @@ import { startProcessing, type Body, type CallItem } from '@toolgate/bus';
 import {
   AGENTS,
   APPROVED_DEADLINE_MS,
+  endedSince,
   FILE_CUSTODY,
   problem,
-  removalOf,
-  REMOVALS,
   REQUEST_FRESH_MS,
   SECOND_MS,
   type CallHeader,
@@ -41,6 +40,11 @@ function unchecked(error: Problem): Judgement {
 }
 
 const TOO_LATE = problem('unavailable', { why: 'The call could not be checked in time.' });
+
+function whyOver({ at, cancelled }: Grant, now: number): Problem | undefined {
+  if (cancelled) return problem('cancelled');
+  return now > at + APPROVED_DEADLINE_MS ? problem('expired') : undefined;
+}
 
 function toDecision(
   verdict: Verdict,
@@ -114,8 +118,8 @@ export class Judge {
   ): Promise<Judgement | undefined> {
     let decision = await this.approved.find(call);
     if (decision === undefined) {
-      const isPastDeadline = Date.now() > grant.at + APPROVED_DEADLINE_MS;
-      const fresh = isPastDeadline ? unchecked(problem('expired')) : await this.judge(call, body);
+      const end = whyOver(grant, Date.now());
+      const fresh = end ? unchecked(end) : await this.judge(call, body);
       const { decision: proposed } = fresh;
       if (proposed.verdict === 'refuse' && WAITED_OUT.has(proposed.error.code)) return undefined;
       decision = await this.approved.settle(call, proposed);
@@ -141,8 +145,8 @@ export class Judge {
 
     let verdict = decide(situation, attempt);
     if (verdict.verdict !== 'refuse') {
-      const removal = removalOf(models, call, verdict.situation.tool.connection.id);
-      if (removal) verdict = { verdict: 'refuse', error: REMOVALS[removal] };
+      const error = endedSince(models, call, verdict.situation.tool.connection.id);
+      if (error) verdict = { verdict: 'refuse', error };
     }
     const earned = verdict.verdict === 'run' && !grant && grantFor(verdict.situation);
     if (earned && !(await this.watch.admits(call, earned, attempt))) {

@@ -35,6 +35,8 @@ export const Grant = Answer.extend({
   revision: z.string(),
   arguments_digest: z.string(),
   edited: z.boolean(),
+  /** Set if its call was cancelled while it waited for a decision. */
+  cancelled: z.literal(true).optional(),
 });
 export type Grant = z.infer<typeof Grant>;
 

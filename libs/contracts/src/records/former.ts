@@ -22,6 +22,13 @@ export type FormerKey = z.infer<typeof FormerKey>;
 /** By the key's id. A key that merely expired has none, and its calls stand. */
 export const FORMER_KEYS = recordKind({ name: 'former_key', owner, schema: FormerKey });
 
+/** The id under which the latest revocation of any of an agent's keys is noted too. */
+export const anyKeyOf = (agent: string): string => `any/${agent}`;
+
+/** When an agent, or `EVERY_AGENT`, was last stopped. Lifting the stop does not undo this. */
+export const LAST_STOPS = recordKind({ name: 'last_stop', owner, schema: Former });
+export const EVERY_AGENT = '*';
+
 export interface FormerRecords {
   get<Value>(kind: RecordKind<Value>, workspace: string, id: string): Value | undefined;
 }

@@ -3,7 +3,7 @@ import type { Proposal } from './proposal';
 
 /** What this answer binds, if it approves the proposal. */
 export function grantOf(proposal: Proposal, answer: Answer): Grant {
-  const { _id, target, revision, edited, proposed } = proposal;
+  const { _id, target, revision, edited, proposed, cancelled } = proposal;
   return {
     ...answer,
     approval_id: _id,
@@ -11,5 +11,6 @@ export function grantOf(proposal: Proposal, answer: Answer): Grant {
     revision,
     arguments_digest: (edited ?? proposed).digest ?? '',
     edited: edited !== undefined,
+    cancelled,
   };
 }

@@ -50,6 +50,8 @@ export interface Proposal {
   account?: string;
   /** What was taken away, if that is why it was withdrawn. */
   removal?: Removal;
+  /** Its call was cancelled after it was approved. */
+  cancelled?: true;
   call_status?: FinalStatus;
   ended_at?: number;
   /** When to publish what follows from the status, until that is seen to have had its effect. */
@@ -107,6 +109,7 @@ export function proposalSchema(): Schema<Proposal> {
     answer: Object,
     account: String,
     removal: String,
+    cancelled: Boolean,
     call_status: String,
     ended_at: Number,
     not_before: Number,

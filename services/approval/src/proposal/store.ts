@@ -191,6 +191,14 @@ export class ProposalStore {
       .cursor();
   }
 
+  /** Those that policy has yet to decide, as when they wait out a limit. */
+  everyUndecidedIn(workspace: string): AsyncIterable<Proposal> {
+    return this.proposals
+      .find({ not_before: { $gt: 0 }, workspace, status: 'approved' })
+      .lean()
+      .cursor();
+  }
+
   findOverdue(now: number): Promise<Proposal[]> {
     const overdue = { status: 'pending', expires_at: { $lte: now } } as const;
     return this.proposals.find(overdue).limit(ROUND_SIZE).lean();

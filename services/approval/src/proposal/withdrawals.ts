@@ -76,5 +76,15 @@ export class Withdrawals {
       round = [];
     }
     await finishRound();
+    await this.passOnCancellations(workspace);
+  }
+
+  /** Policy ends an approved call, since it alone knows that it has not just cleared it. */
+  private async passOnCancellations(workspace: string): Promise<void> {
+    for await (const proposal of this.store.everyUndecidedIn(workspace)) {
+      if (proposal.cancelled || !this.cancellations.overrides(proposal.call)) continue;
+      await this.store.amend(proposal._id, { cancelled: true });
+      await this.relay.publish({ ...proposal, cancelled: true });
+    }
   }
 }

@@ -112,7 +112,11 @@ export class HttpClient {
     if ((await mayLeave?.()) === false) throw new CallFailure(STOPPED);
     scope.hasLeft = true;
     const body = json === undefined ? request.body : stringifyExact(json);
-    let reply = await exchange(this.endpoint, { ...request, path, headers, body }, { deadline, mayLeave });
+    let reply = await exchange(
+      this.endpoint,
+      { ...request, path, headers, body },
+      { deadline, mayLeave },
+    );
     if (reply.status === 401) this.credentials?.refused(scope.account, headers);
     if (method === 'GET') reply = await this.followElsewhere(reply, request, deadline);
     else if (method !== 'HEAD' && reply.status < 300) scope.hasChanged = true;
@@ -146,7 +150,9 @@ export class HttpClient {
       // The file vouches for the host that it names, and not for wherever that one points.
       const publicOnly = this.guard.publicOnly || next.hostname !== this.endpoint.url.hostname;
       const elsewhere = new Endpoint({ ...this.guard, url: next.href, headers: {}, publicOnly });
-      reply = await exchange(elsewhere, { maxBytes }, { deadline }).finally(() => elsewhere.close());
+      reply = await exchange(elsewhere, { maxBytes }, { deadline }).finally(() =>
+        elsewhere.close(),
+      );
       from = next;
     }
     return reply;
@@ -180,7 +186,11 @@ function inLowerCase(headers: Record<string, string> = {}): Record<string, strin
   );
 }
 
-function exchange(endpoint: Endpoint, request: HttpRequest, { deadline, mayLeave }: { deadline: number } & Pick<CallScope, 'mayLeave'>): Promise<RawReply> {
+function exchange(
+  endpoint: Endpoint,
+  request: HttpRequest,
+  { deadline, mayLeave }: { deadline: number } & Pick<CallScope, 'mayLeave'>,
+): Promise<RawReply> {
   const { method = 'GET', path, headers = {}, body, maxBytes = MAX_RESULT_BYTES } = request;
   const { url } = endpoint;
   const timeLeftMs = deadline - Date.now();

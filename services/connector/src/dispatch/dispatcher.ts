@@ -103,7 +103,10 @@ export class Dispatcher {
   private async endUnsent(job: Job, run: Run, link: Link | undefined): Promise<void> {
     await this.guard.check(job);
     const { call, target, body, refusal } = job;
-    const lane = this.lane.movedTo({ workspace: call.workspace, id: target.connection }, link?.revision);
+    const lane = this.lane.movedTo(
+      { workspace: call.workspace, id: target.connection },
+      link?.revision,
+    );
     const at = Date.now();
     if (refusal || lane === undefined || at >= job.deadline) {
       return this.settle(job, () => refusal ?? withoutLink(link));

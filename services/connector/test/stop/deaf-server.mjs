@@ -1,5 +1,6 @@
 // An MCP server over stdio. Partway through its first long message it makes the file that it was
 // given, and reads no further until that file is gone.
+import { Buffer } from 'node:buffer';
 import { existsSync, readSync, writeFileSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -21,7 +22,7 @@ function resultOf({ method, params }) {
 const chunk = Buffer.alloc(4096);
 let unread = '';
 let wasDeaf = false;
-for (let bytes; (bytes = readSync(0, chunk)) > 0; ) {
+for (let bytes; (bytes = readSync(0, chunk)) > 0;) {
   const lines = (unread + chunk.toString('latin1', 0, bytes)).split('\n');
   unread = lines.pop();
   for (const { id, ...request } of lines.map((line) => JSON.parse(line))) {

@@ -112,6 +112,25 @@ test('connectors that were down obey what was stopped or cancelled meanwhile', a
   expect(['allowed', 'off', 'cancelled'].map(server.timesSent)).toEqual([1, 0, 0]);
 }, 120_000);
 
+test.each([
+  ['An emergency stop', (on) => owner.run('workspace.update', { agents_stopped: on })],
+  ['A switch-off', (on) => owner.run('agents.update', { id: 'aide', enabled: !on })],
+])(
+  '%s ends a call although it is lifted before a connector is back',
+  async (text, setStop) => {
+    await toolgate.kill('connector', { signal: 'SIGTERM' });
+    const before = await place('aide', 'jobs__save_note', { text });
+    await setStop(true);
+    await setStop(false);
+    const after = await place('aide', 'jobs__save_note', { text: 'after the stop' });
+    await toolgate.startService('connector');
+
+    expect([await codeOf(before), await codeOf(after)]).toEqual(['agent_off', undefined]);
+    expect(server.timesSent(text)).toBe(0);
+  },
+  120_000,
+);
+
 test('a queued paid call that is stopped is not sent, and its credits are released', async () => {
   // From here on one replica is left, since each has slots of its own.
   await toolgate.kill('connector', { signal: 'SIGTERM', replica: 1 });

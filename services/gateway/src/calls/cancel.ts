@@ -27,7 +27,12 @@ export async function stopCall(
   if (hasEnded(before.call.status)) return before;
 
   const { id } = before.call;
-  await context.bus.cancel({ workspace: caller.workspace, agent: caller.id, id, even_if_approved: true });
+  await context.bus.cancel({
+    workspace: caller.workspace,
+    agent: caller.id,
+    id,
+    even_if_approved: true,
+  });
   const after = await desk.read(caller, { id, wait: SETTLE_SECONDS, stop_at_approval: true });
   if (after.call.status !== 'awaiting_approval') return after;
 

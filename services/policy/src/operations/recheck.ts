@@ -3,11 +3,10 @@ import {
   AUTONOMY,
   autonomyId,
   eitherRemovedAt,
+  endedSince,
   FILE_CUSTODY,
   problem,
   recheckCall,
-  removalOf,
-  REMOVALS,
   type CallHeader,
   type GrantEnd,
   type ParsedInputOf,
@@ -52,8 +51,8 @@ export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void 
   }: ParsedInputOf<typeof recheckCall>): Promise<Problem | undefined> {
     const argumentsJson = await bus.bodies.readIfKept(body);
     if (argumentsJson === undefined) return problem('unavailable');
-    const removal = removalOf(models, call, connection);
-    if (removal) return REMOVALS[removal];
+    const end = endedSince(models, call, connection);
+    if (end) return end;
     if (call.received_at <= eitherRemovedAt(models, call)) return PERSON_REMOVED;
 
     const { args } = readArguments(argumentsJson);

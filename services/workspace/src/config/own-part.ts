@@ -16,6 +16,7 @@ import { followFile, keepConsentsOf, retireAgentId, retirePersonId } from '../cr
 import { Keyring, type Keyrings } from '../credential/keyring';
 import { revokeOnPromotion } from '../credential/tokens';
 import { readOffers, writeOffers } from '../operations/offers';
+import { noteStops } from '../operations/stops';
 import { mustGet, refuseDeletedWorkspace } from '../records';
 import { refuseTakenEmail } from '../rules/emails';
 import { requireKnownReferences, requireNoAgentsIn, requireOffered } from '../rules/references';
@@ -117,5 +118,6 @@ export async function applyOwnPart(
   await applyWorkspace(change, config);
   await applyPeople(change, config, ringOf);
   await applyTeamsAndAgents(change, config, ringOf);
+  await noteStops(change);
   await applyGivenSecrets(change, config, { ringOf, operatorKey });
 }

@@ -1,6 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { newId } from '@toolgate/bus';
-import { CREDENTIALS, isAgentKey, type Credential, type Issued } from '@toolgate/contracts';
+import {
+  anyKeyOf,
+  CREDENTIALS,
+  isAgentKey,
+  type Credential,
+  type Issued,
+} from '@toolgate/contracts';
 import { sha256, type Change, type RecordReader } from '@toolgate/service';
 import { hasExpired } from '../rules/expiry';
 import { noteReplaced, noteRevoked } from './former-keys';
@@ -26,6 +32,12 @@ export function prefixOf({ kind, id }: Holder): string {
 /** What may be shown of a credential, in a reply or the audit log. */
 export function viewOf({ hash, holder, ...view }: Credential): Omit<Credential, 'hash' | 'holder'> {
   return view;
+}
+
+/** What to note as revoked, when these credentials are. */
+export function formerIdsOf(credentials: Credential[]): string[] {
+  const keys = credentials.filter(isAgentKey);
+  return [...new Set(keys.flatMap(({ id, holder }) => [id, anyKeyOf(holder.id)]))];
 }
 
 export async function credentialsOf(
@@ -96,7 +108,7 @@ export class Keyring {
     const { change, workspace } = this;
     const revoked = this.credentials.filter(matches);
     await this.remove(matches);
-    for (const { id } of revoked.filter(isAgentKey)) {
+    for (const id of formerIdsOf(revoked)) {
       await noteRevoked(change, { workspace, id }, (keyId) => this.works(keyId));
     }
   }

@@ -20,6 +20,7 @@ import { requireKnownReferences } from '../rules/references';
 import { requireOwner } from '../rules/roles';
 import { refuseChangeOfConsent } from '../sign-in/connected-apps';
 import { keysOf } from './keys';
+import { noteStops } from './stops';
 
 async function writeAgent(change: Change, caller: Caller, agent: Agent): Promise<void> {
   const { workspace } = caller;
@@ -30,6 +31,7 @@ async function writeAgent(change: Change, caller: Caller, agent: Agent): Promise
     teams: await change.list(TEAMS, workspace),
   });
   await change.set(AGENTS, place, agent);
+  await noteStops(change);
   await followActsFor(
     change,
     place,

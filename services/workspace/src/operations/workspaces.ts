@@ -34,6 +34,7 @@ import { updateAccount } from '../sign-in/account';
 import { issueLink } from '../sign-in/links';
 import { announceReset, endBelongings } from '../sign-in/resets';
 import { readOffers } from './offers';
+import { noteStops } from './stops';
 
 const placeOf = (id: string): Place => ({ workspace: id, id });
 
@@ -75,6 +76,7 @@ function serveSettings(context: ServiceContext): void {
         requireOwner(caller, 'switch the e-mail hold off');
       }
       await change.set(WORKSPACES, place, after);
+      await noteStops(change);
       return after;
     }),
   );

@@ -1,6 +1,6 @@
-import { AGENTS, CONSENTS, CREDENTIALS, FILE_CUSTODY, isAgentKey } from '@toolgate/contracts';
+import { AGENTS, CONSENTS, CREDENTIALS, FILE_CUSTODY } from '@toolgate/contracts';
 import { noteAllRevoked } from '../credential/former-keys';
-import { Keyring } from '../credential/keyring';
+import { formerIdsOf, Keyring } from '../credential/keyring';
 import { isInUse } from '../sign-in/account';
 import { removeApp } from '../sign-in/connected-apps';
 import { ACCOUNTS } from '../sign-in/kinds';
@@ -24,11 +24,7 @@ async function endCredentials(scope: Scope): Promise<void> {
     await ringOf(credential.holder).remove(() => true);
     reportCredential(scope, credential);
   }
-  await noteAllRevoked(
-    change,
-    workspace,
-    credentials.filter(isAgentKey).map(({ id }) => id),
-  );
+  await noteAllRevoked(change, workspace, formerIdsOf(credentials));
   await generateAgain(
     scope,
     credentials.filter(isWorkingSecret).map(({ holder }) => holder),

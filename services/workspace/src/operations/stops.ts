@@ -1,0 +1,15 @@
+import { AGENTS, EVERY_AGENT, LAST_STOPS, WORKSPACES } from '@toolgate/contracts';
+import type { Change } from '@toolgate/service';
+
+/** Dates each stop that the change has written, for the calls that hear of it only once it is lifted. */
+export async function noteStops(change: Change): Promise<void> {
+  const stop = { at: Date.now() };
+  for (const { kind, workspace, id } of [...change.writes.values()]) {
+    if (kind === WORKSPACES.name && (await change.get(WORKSPACES, workspace, id))?.agents_stopped) {
+      await change.set(LAST_STOPS, { workspace, id: EVERY_AGENT }, stop, false);
+    }
+    if (kind === AGENTS.name && (await change.get(AGENTS, workspace, id))?.enabled === false) {
+      await change.set(LAST_STOPS, { workspace, id }, stop, false);
+    }
+  }
+}
