@@ -239,6 +239,8 @@ describe('an approved call waits out', () => {
       await office.as('batch').call('fragile__get_crash');
       return (await boss().run(getConnection, { id: 'fragile' })).status === 'paused';
     });
+    // A crash cuts off the server's other connections too, perhaps in the middle of a listing.
+    await boss().run(refreshConnection, { id: 'notes' });
     await boss().run(approve, { id: proposal.id });
     await expectToBeParked(proposal.id, 'paused');
 
