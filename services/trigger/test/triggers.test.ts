@@ -288,6 +288,20 @@ describe('events that started nothing', () => {
     expect(await startKept('full')).toEqual({ queued: 1 });
   });
 
+  test('tell a runtime when they came, and not when they were started', async () => {
+    const webhook = { scheme: 'github', secret: SECRET } as const;
+    await ada().run(api.setTrigger, { id: 'stale', agent: 'proven', webhook });
+    await post('stale', '{}');
+    const [kept] = (await ada().run(api.listTriggerEvents, { id: 'stale' })).items;
+    await switchOn('stale');
+    const events: api.OutsideEvent[] = [];
+    const subscription = world.as('proven').subscribe({ onEvent: (event) => events.push(event) });
+    await subscription.ready;
+    await startKept('stale');
+    await runThat('succeeded', { trigger: 'stale' }).finally(() => subscription.close());
+    expect(events).toMatchObject([{ id: kept.id, received_at: kept.received_at }]);
+  });
+
   test('are not handed to another agent than the one that they came for', async () => {
     const webhook = { scheme: 'github', secret: SECRET } as const;
     await ada().run(api.setTrigger, { id: 'private', agent: 'aide', webhook });

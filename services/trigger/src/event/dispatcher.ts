@@ -64,6 +64,7 @@ export class Dispatcher {
         started_by: { trigger: trigger.id, event: id },
         started_at: queued?.asked_at ?? received_at,
         event_type: type,
+        event_at: queued?.asked_at && received_at,
         input_json: queued?.input_json ?? 'null',
       });
     await Promise.all(within.map((event) => this.runs.add(runOf(event))));

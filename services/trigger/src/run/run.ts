@@ -28,6 +28,8 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   key: string;
   custody?: Custody;
   event_type?: string;
+  /** When its event came, if that was kept and started later. */
+  event_at?: number;
   /** Absent once erased, which is never before the run ends. */
   input_json?: string;
   /** One of its calls was erased, so its input is shown no more, and goes when the run ends. */
