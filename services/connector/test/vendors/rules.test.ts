@@ -100,6 +100,8 @@ test.each([
   'filter = 10400',
   '"fil\\u0074er" = 10400',
   'parent = HR-1',
+  '"Parent Link" = HR-1',
+  'parentEpic = HR-1',
   '"Epic Link" in (OPS-1, "HR-1")',
   'a = 1 AND NOT (issueLink != 10001)',
 ])('the JQL %j, which asks about other projects, is refused', (jql) => {
@@ -111,6 +113,10 @@ test.each([
   'issue in linkedIssues(ops-1, "is blocked by") and issueLinkType = blocks',
   'parent not in (OPS-1, "OPS-2") OR (parent is EMPTY AND labels = ISO-9001)',
   'status changed from (Open, New) to (Done) during (startOfDay(), now())',
+  'issue in watchedIssues() OR issue in updatedBy(ada, "-7d") OR issue in issueHistory()',
+  'component in componentsLeadByUser() AND Region in cascadeOption(Europe, Spain)',
+  '"Time to resolution" = breached() OR "Time to first response" < remaining("2h")',
+  '"Parent Company" = Acme',
   'text ~ "linkedIssues(HR-1) filter = 1" AND labels in (filter, parent)',
 ])('the JQL %j is sent', (jql) => {
   expect(withinProjects(jql, ['OPS'])).toBe(`project in ("OPS") AND (${jql})`);

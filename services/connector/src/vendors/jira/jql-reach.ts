@@ -7,9 +7,19 @@ const JOINERS = /^(and|or|&|\|)$/;
 const OPERATORS = /^([=!~<>]+|in|is|not|was|changed)$/;
 const HISTORY_WORDS = /^(from|to|by|on|before|after|during)$/;
 
-/** These give times, people, sprints, versions and types. Any other may search issues. */
-const PLAIN_FUNCTIONS =
-  /^(now|(start|end)of(day|week|month|year)|currentuser|membersof|(current|last)login|(open|closed|future)sprints|(un)?releasedversions|(latestreleased|earliestunreleased)version|(standard|subtask)(issue|work)types)$/;
+/** Jira's own functions that tell nothing of other issues. Any other may search them. */
+const PLAIN_FUNCTIONS = [
+  // Times, people, sprints, versions, types and other values of a field.
+  /^(now|(start|end)of(day|week|month|year)|(current|last)login)$/,
+  /^(currentuser|membersof|organizationmembers|(open|closed|future)sprints)$/,
+  /^((un)?releasedversions|(latestreleased|earliestunreleased)version)$/,
+  /^((standard|subtask)(issue|work)types|cascadeoption|(components|projects)leadbyuser)$/,
+  // What people have done with the issue itself.
+  /^((watched|voted)(issues|workitems)|issuehistory|updatedby)$/,
+  // Its service levels and approvals.
+  /^((ever)?breached|completed|elapsed|paused|remaining|running|withincalendarhours)$/,
+  /^(approved|approver|pending|pendingby|myapproval|mypending)$/,
+];
 /** These take the key of an issue first. */
 const ISSUE_FUNCTIONS = /^linked(issues|workitems)$/;
 
@@ -17,7 +27,7 @@ const ISSUE_FUNCTIONS = /^linked(issues|workitems)$/;
 const SEARCH_FIELDS = /^(filter|savedfilter|request|searchrequest|issuefunction)$/;
 /** Each is compared with other issues. */
 const ISSUE_FIELDS =
-  /^(parent.*|epic link|linked(issue|workitem)|(issue|workitem)(link|is|blocks|clones|duplicates|relates|causes)(?!type$).*)$/;
+  /^(parent( link|\S*)|epic link|linked(issue|workitem)|(issue|workitem)(link|is|blocks|clones|duplicates|relates|causes)(?!type$).*)$/;
 const NO_ISSUE = /^([(),]|empty|null)$/;
 
 const unquoted = (token: string): string => token.replace(/^["']|["']$/g, '').trim();
@@ -53,7 +63,7 @@ function strayPartOf(
     const name = unquoted(token);
     return ISSUE_FUNCTIONS.test(name)
       ? !isOwnIssue(rest[at + 2] ?? '')
-      : !PLAIN_FUNCTIONS.test(name);
+      : !PLAIN_FUNCTIONS.some((plain) => plain.test(name));
   });
   return stray && `${stray}(…)`;
 }
