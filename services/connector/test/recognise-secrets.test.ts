@@ -62,11 +62,19 @@ describe('a credential of fewer than eight characters', () => {
     ['DB_PASSWORD', 'test', 'The test of the password tester passed.'],
     ['DB_PASSWORD', '', 'password: none'],
     ['AUTH_ENABLED', 'true', 'has_token: true'],
+    ['CACHE_BYPASS', '1', 'Primary key: 1'],
+    ['USE_API_KEY', 'False', 'is_secret: False'],
+    ['API_KEY', 'none', 'Foreign key: none'],
     ['PROJECT_KEY', 'OPS', 'project_key: OPS'],
     ['MAX_TOKENS', '4096', 'token 4096'],
     ['Authorization', `Bearer ${RANDOM}`, 'Authorization: Bearer <key>'],
   ])('in %s %s leaves ordinary text whole', (name, value, text) => {
     expect(echoed(name, value, text)).toBe(text);
+  });
+
+  test('is not seen in a switch, so a record keeps its key', () => {
+    const json = '{"key":1,"parent_key":"1"}';
+    expect(secretRemover(secretsAmong([['REQUIRE_TOKEN', '1']])).fromJson(json)).toBe(json);
   });
 
   test('is taken out of a field that is named for one, and of no other', () => {

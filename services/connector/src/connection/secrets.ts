@@ -1,6 +1,6 @@
 import { isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts';
 import { inJson, spellingsOf } from '../spellings';
-import { isCredentialField, isShort, patternOfShort } from './short-secrets';
+import { isCredentialField, isShort, isSwitchOrBlank, patternOfShort } from './short-secrets';
 
 const HIDDEN = '[hidden]';
 
@@ -12,7 +12,7 @@ export interface SecretRemover {
 }
 
 export function secretRemover(secrets: string[]): SecretRemover {
-  const given = [...new Set(secrets)].filter((secret) => secret.trim() !== '');
+  const given = [...new Set(secrets)].filter((secret) => !isSwitchOrBlank(secret));
   const short = given.filter(isShort);
   const longestFirst = [
     ...new Set(given.filter((secret) => !isShort(secret)).flatMap(spellingsOf)),

@@ -30,6 +30,10 @@ const AFTER_NAME = String.raw`(?<=(?:${SPELT_NAMES})(?: is)?[ \t:="'\\]{1,8})`;
 
 export const isShort = (secret: string): boolean => secret.length < LONG_FROM;
 
+/** Such as that of `REQUIRE_TOKEN=1` or `API_KEY=none`. Hiding it would only garble results. */
+export const isSwitchOrBlank = (value: string): boolean =>
+  /^(0|1|true|false|yes|no|on|off|none|null)?$/i.test(value.trim());
+
 export const isCredentialField = (name: string): boolean => ENDS_IN_NAME.test(name);
 
 function isOrdinary(secret: string): boolean {
