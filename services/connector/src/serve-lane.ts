@@ -2,6 +2,7 @@ import { found, syncConnection, type Lane as LaneName } from '@toolgate/contract
 import { waitAtMost, type Cleanup, type ServiceContext } from '@toolgate/service';
 import { startAdapters } from './adapter/start';
 import { serveReads } from './catalogue/serve-reads';
+import { NAMED_IN_FILE, type Place } from './connection/address';
 import type { Keys } from './connection/keys';
 import { Lane } from './connection/lane';
 import type { Claims } from './dispatch/claims';
@@ -53,8 +54,12 @@ export async function serveLane(
     });
 
   const stopReading = serveReads(context, lane, keys.sealer);
+  const stopListening = context.bus.listen<Place>(NAMED_IN_FILE, (place) =>
+    lane.linkTo(place)?.namedInFile(),
+  );
 
   return async () => {
+    await stopListening();
     await stopSyncing();
     await stopReading();
     const drained = drain();

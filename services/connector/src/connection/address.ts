@@ -29,6 +29,9 @@ export interface Place {
   id: string;
 }
 
+/** Tells every replica the place of a connection that an applied file names. */
+export const NAMED_IN_FILE = 'connection-in-file';
+
 export function sealAddress(sealer: Sealer, { workspace, id }: Place, address: Address): string {
   return sealer.seal(address, `${workspace}/${id}`);
 }

@@ -64,6 +64,7 @@ export class Link {
   private timer?: NodeJS.Timeout;
   private retryMs = FIRST_RETRY_MS;
   private isOutdated = false;
+  private isFromFile?: boolean;
 
   constructor(
     private readonly context: ServiceContext,
@@ -141,6 +142,11 @@ export class Link {
   /** A program or an adapter may have taken the old value at its start, so it is opened anew. */
   secretChanged(name: string): void {
     if (this.credentials?.wanted.has(name)) this.reopen();
+  }
+
+  /** What was opened for the API reaches only public addresses, and the file's may reach any. */
+  namedInFile(): void {
+    if (this.isFromFile === false) this.reopen();
   }
 
   private reopen(): void {
@@ -255,6 +261,7 @@ export class Link {
     const { workspace, id } = this.place;
     const sealed = await this.context.records.get(SEALED_ADDRESSES, workspace, id);
     const address = openAddress(this.keys.sealer, this.place, found(sealed, `address for ${id}`));
+    this.isFromFile = address.isFromFile;
     const openedAt = Date.now();
     let opened: Opened | undefined = undefined;
     const events = {

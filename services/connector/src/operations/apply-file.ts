@@ -21,7 +21,7 @@ import {
 } from '@toolgate/service';
 import { setupOf } from '../catalogue/identify';
 import { CONFIG_FILES } from '../command/host';
-import type { Address } from '../connection/address';
+import { NAMED_IN_FILE, type Address } from '../connection/address';
 import { applySecrets } from '../vault/operations';
 import { serveExport } from './export';
 import { deleteConnection, saveConnection, tryConnection, type ConnectionSettings } from './store';
@@ -121,7 +121,7 @@ async function applyWithoutAddresses(change: Change, config: ProposedConfig): Pr
 }
 
 export function serveFile(context: ServiceContext, sealer: Sealer): void {
-  const { log, models, records, serve } = context;
+  const { bus, log, models, records, serve } = context;
 
   serveExport(context, sealer);
   serve(rehearsePart.connector, ({ config }) =>
@@ -137,6 +137,7 @@ export function serveFile(context: ServiceContext, sealer: Sealer): void {
     });
 
     await models.confirm();
+    for (const { id } of config.connections) bus.broadcast(NAMED_IN_FILE, { workspace, id });
     const tries = [...models.list(CONNECTIONS, workspace).keys()].map((id) =>
       tryConnection(context, { workspace, id }, { again: false }).catch((err: unknown) => {
         log.warn({ err, connection: id }, 'A connection could not be tried');
