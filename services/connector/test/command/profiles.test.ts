@@ -148,6 +148,19 @@ test('a removed caller’s profile goes, and the others stay', async () => {
   expect((await run('open', 'cat ~/.kept')).output).toBe('kept');
 });
 
+test('the profile of a person whom a restore left out goes, so that no namesake gets it', async () => {
+  const { output: own } = await run('open', 'printf %s ~');
+  const caller = JSON.parse(readFileSync(join(own, '../caller.json'), 'utf8'));
+  const orphan = join(own, '../../orphan');
+  mkdirSync(orphan);
+  writeFileSync(join(orphan, 'caller.json'), JSON.stringify({ ...caller, person: 'newcomer' }));
+  // Any removal starts a sweep.
+  await toolgate.as(secretOf('ada')).run('people.remove', { id: 'ben' });
+
+  await waitFor(() => !existsSync(orphan));
+  expect((await run('open', 'cat ~/.kept')).output).toBe('kept');
+});
+
 test('profiles go with their connection, and the files that they link to stay', async () => {
   const { output: profile } = await run('open', 'printf %s ~');
   expect(existsSync(join(profile, 'Documents/plan'))).toBe(true);

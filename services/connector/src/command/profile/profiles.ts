@@ -4,11 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { coalesce } from '@toolgate/bus';
 import {
+  AGENTS,
   CONNECTIONS,
   FORMER_AGENTS,
   FORMER_CONNECTIONS,
   FORMER_PEOPLE,
   MINUTE_MS,
+  PEOPLE,
   removedAt,
   RESETS,
 } from '@toolgate/contracts';
@@ -98,7 +100,17 @@ export class Profiles {
 
   private hasLeft({ workspace, id }: Place, caller: SessionCaller | undefined): boolean {
     if (caller === undefined) return false;
-    return callerSince(this.context.models, { ...caller, workspace }, id) > caller.since;
+    const since = callerSince(this.context.models, { ...caller, workspace }, id);
+    return since > caller.since || this.isUnknown(workspace, caller);
+  }
+
+  /** A restore drops whoever came after its backup, and notes no removal. */
+  private isUnknown(workspace: string, { agent, person }: SessionCaller): boolean {
+    const { models } = this.context;
+    const people = models.list(PEOPLE, workspace);
+    // Every workspace has an owner, so its records have yet to arrive.
+    if (people.size === 0) return false;
+    return !models.get(AGENTS, workspace, agent) || (person !== undefined && !people.has(person));
   }
 
   private sweepSoon(): void {
