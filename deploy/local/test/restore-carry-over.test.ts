@@ -83,6 +83,11 @@ async function connectApp(session: string) {
   return { refresh: () => askForTokens({ client_id, grant_type: 'refresh_token', refresh_token }) };
 }
 
+async function signedInAtVendor(): Promise<string[]> {
+  const { items } = await ada().run('connections.sign-ins', { id: 'crm' });
+  return items.map(({ account }) => account);
+}
+
 async function setHook(secret: string) {
   const id = 'hook';
   await ada().run('triggers.set', { id, agent: 'steady', webhook: { scheme: 'github', secret } });
@@ -116,7 +121,7 @@ async function makeWhatWillEnd() {
   had.renewedApp = await connectApp(had.keptSession);
   had.keptApp = await connectApp(had.keptSession);
 
-  for (const person of ['ada', 'cleo']) {
+  for (const person of ['ada', 'cleo', 'eve', 'gus']) {
     const { url } = await as(person).run('connections.sign-in', { id: 'crm' });
     await new SignInBrowser(`${person}@vendor`).signIn(url);
   }
@@ -175,6 +180,8 @@ async function endIt() {
   await as('cleo').run('consents.withdraw', { agent: 'aide', key: had.aidesKey.id });
   await as('cleo').run('connections.sign-out', { id: 'crm' });
   await as('eve').run('people.reissue-token', { id: 'eve' });
+  await ada().run('people.update', { id: 'gus', email: 'gus@new.example.com' });
+  await ada().run('sso.remove', {});
   await setPassword(had.link, NEW_PASSWORD);
   await ada().run('connected-apps.revoke', { id: had.appId });
   await had.renewedApp.refresh();
@@ -217,6 +224,7 @@ beforeAll(async () => {
     cleo: 'member',
     dan: 'member',
     eve: 'member',
+    gus: 'member',
   } as const;
   const save = {
     id: 'save',
@@ -238,6 +246,7 @@ beforeAll(async () => {
       { id: 'wiki', knowledge_base: {} },
       { id: 'attic', knowledge_base: {} },
     ],
+    sso: { issuer: 'http://127.0.0.1:1', client_id: 'toolgate', client_secret: 'a retired secret' },
     workflows: [{ id: 'save', agent: 'steady', steps: [save] }],
   };
   toolgate = await startToolgate({ config });
@@ -276,7 +285,7 @@ describe('a restore over newer data, cut short and run again,', () => {
   });
 
   test('revives no removed person or agent, and no deleted workspace', async () => {
-    expect(idsOf(await ada().run('people.list', {}))).toEqual(['ada', 'ben', 'cleo', 'eve']);
+    expect(idsOf(await ada().run('people.list', {}))).toEqual(['ada', 'ben', 'cleo', 'eve', 'gus']);
     expect(idsOf(await ada().run('agents.list', {}))).not.toContain('leaver');
     expect(idsOf(await operator().run('workspaces.list', {}))).toEqual(['acme', 'sold']);
     for (const secret of [secretOf('dan'), secretOf('leaver'), had.other.token.secret]) {
@@ -305,12 +314,27 @@ describe('a restore over newer data, cut short and run again,', () => {
   });
 
   test('revives no consent or vendor sign-in', async () => {
-    const { items } = await ada().run('connections.sign-ins', { id: 'crm' });
-    expect(items.map(({ account }) => account)).toEqual(['ada']);
+    expect(await signedInAtVendor()).toEqual(['ada', 'eve']);
     const { url } = await as('cleo').run('connections.sign-in', { id: 'crm' });
     await new SignInBrowser('cleo@vendor').signIn(url);
     const call = await toolgate.as(had.aidesKey.secret).call('crm__get_account');
     expect(call.error.why).toContain('have not allowed this key');
+  });
+
+  test('undoes no reset, and revives no address that a link could be sent to', async () => {
+    expect(await as('gus').run('people.me', {})).toMatchObject({
+      email: 'gus@new.example.com',
+      last_reset: { by: 'ada', cause: 'email' },
+    });
+  });
+
+  test('revives no single sign-on provider', async () => {
+    expect((await ada().run('sso.get', {})).provider).toBeNull();
+  });
+
+  test('hands nobody the accounts of a person whom it left without a token', async () => {
+    await ada().run('people.invite', { id: 'eve' });
+    expect(await signedInAtVendor()).not.toContain('eve');
   });
 
   test('starts nothing for a webhook’s replaced secret', async () => {
@@ -381,5 +405,10 @@ describe('a restore without newer data', () => {
       'rotated',
       'steady',
     ]);
+
+    // Her token was her only way in, and her personal connections would still be there.
+    await owner.run('people.invite', { id: 'cleo' });
+    const resets = async () => (await owner.run('audit.list', { action: 'person.reset' })).items;
+    await waitFor(async () => (await resets()).some(({ target }) => target === 'cleo'));
   }, 120_000);
 });

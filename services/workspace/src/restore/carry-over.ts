@@ -2,6 +2,7 @@ import { DEPLOYMENT, ERASURES, SYSTEM, WORKSPACES } from '@toolgate/contracts';
 import type { CarryOver, Restoration } from '@toolgate/service';
 import { eraseWorkspace } from '../operations/workspaces';
 import { endEveryWayIn } from './end-keys';
+import { rememberAccess } from './people';
 import { repeatRemovals } from './removals';
 import { repeatRevocations } from './revocations';
 
@@ -23,8 +24,10 @@ export const carryOver: CarryOver = {
         const report = (what: string, id: string): void => reportEnded(what, { workspace, id });
         const scope = { change, workspace, report };
         if (replaced) await repeatRemovals(scope, replaced.records);
-        if (newer) await repeatRevocations(scope, newer.records);
-        if (endsKeys) await endEveryWayIn(scope);
+        await rememberAccess(scope, async () => {
+          if (newer) await repeatRevocations(scope, newer.records);
+          if (endsKeys) await endEveryWayIn(scope);
+        });
       });
     }
   },

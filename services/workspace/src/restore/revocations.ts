@@ -1,17 +1,8 @@
-import {
-  AGENTS,
-  CONSENTS,
-  CREDENTIALS,
-  keysAllowedBy,
-  PEOPLE,
-  RESETS,
-  type Credential,
-} from '@toolgate/contracts';
+import { AGENTS, CONSENTS, CREDENTIALS, keysAllowedBy, type Credential } from '@toolgate/contracts';
 import type { RecordReader } from '@toolgate/service';
 import { Keyring, prefixOf, type Holder } from '../credential/keyring';
-import { ACCOUNTS } from '../sign-in/kinds';
-import { followPerson } from '../sign-in/upkeep';
 import { generateAgain, keepGivenSecretsEnded } from './file-memory';
+import { endRetiredProvider, takeNewerAccounts } from './people';
 import { isWorkingSecret, reportCredential, type Scope } from './scope';
 
 /** A key may since have been given an earlier end, or have lost its maker's consent. */
@@ -51,30 +42,6 @@ async function repeatForCredentials(scope: Scope, newer: RecordReader): Promise<
   await keepGivenSecretsEnded(scope, newer);
 }
 
-/** Each person has their newest password, and no link that was used. */
-async function takeNewerAccounts(scope: Scope, newer: RecordReader): Promise<void> {
-  const { change, workspace, report } = scope;
-  const [accounts, people] = [
-    await change.list(ACCOUNTS, workspace),
-    await newer.list(PEOPLE, workspace),
-  ];
-  const [newerAccounts, resets] = [
-    await newer.list(ACCOUNTS, workspace),
-    await newer.list(RESETS, workspace),
-  ];
-  for (const [id, person] of await change.list(PEOPLE, workspace)) {
-    const place = { workspace, id };
-    const account = newerAccounts.get(id);
-    await change.set(ACCOUNTS, place, account);
-    if (resets.has(id)) await change.set(RESETS, place, resets.get(id), false);
-    // The restore may be a promotion, which a link or a password that an admin saw must not share in.
-    await followPerson(change, place, { before: people.get(id), after: person });
-    const before = accounts.get(id)?.password;
-    if (before && before.hash !== account?.password?.hash)
-      report('earlier passwords of people', id);
-  }
-}
-
 /** Where there is no consent on record, the file's keys are allowed, so both sides are gone through. */
 async function repeatForConsents(scope: Scope, newer: RecordReader): Promise<void> {
   const { change, workspace, report } = scope;
@@ -96,5 +63,6 @@ async function repeatForConsents(scope: Scope, newer: RecordReader): Promise<voi
 export async function repeatRevocations(scope: Scope, newer: RecordReader): Promise<void> {
   await repeatForCredentials(scope, newer);
   await takeNewerAccounts(scope, newer);
+  await endRetiredProvider(scope, newer);
   await repeatForConsents(scope, newer);
 }

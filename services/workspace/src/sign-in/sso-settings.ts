@@ -65,6 +65,18 @@ async function accept(change: Change, { workspace, id }: Place, issuer: string):
   change.note(workspace, { action: 'sso.accepted', target: id, after: { issuer } });
 }
 
+/** Without `after`, it removes the provider. */
+export async function writeProvider(
+  change: Change,
+  workspace: string,
+  after?: StoredProvider,
+): Promise<void> {
+  const before = await change.get(SSO_PROVIDERS, workspace, ID);
+  if (!(await change.set(SSO_PROVIDERS, { workspace, id: ID }, after))) return;
+  const action = after ? 'sso.set' : 'sso.removed';
+  change.note(workspace, { action, target: workspace, before: before?.view, after: after?.view });
+}
+
 /** Each workspace's OpenID Connect provider, with its client secret sealed. */
 export class SsoSettings {
   constructor(
@@ -81,7 +93,10 @@ export class SsoSettings {
       assertPublicUrl(provider.issuer);
       await changeWorkspace(context, caller, async (change, workspace) => {
         const named_by = namedBy(await change.get(SSO_PROVIDERS, workspace, ID), provider, caller);
-        await this.write(change, workspace, { ...this.seal(workspace, provider, 'api'), named_by });
+        await writeProvider(change, workspace, {
+          ...this.seal(workspace, provider, 'api'),
+          named_by,
+        });
       });
       return this.describe(caller.workspace);
     });
@@ -92,7 +107,9 @@ export class SsoSettings {
     });
 
     context.serve(removeSso, async (_, caller) => {
-      await changeWorkspace(context, caller, (change, workspace) => this.write(change, workspace));
+      await changeWorkspace(context, caller, (change, workspace) =>
+        writeProvider(change, workspace),
+      );
       return {};
     });
   }
@@ -114,7 +131,7 @@ export class SsoSettings {
     const section = { owner: SSO_PROVIDERS.owner, name: SSO_PROVIDERS.name, workspace: id };
     const entries = new Map(sso ? [[ID, { digest: this.sealer.digest(sso) }]] : []);
     if ((await takeDifferences(change, section, entries)).length === 0) return;
-    await this.write(change, id, sso && this.seal(id, sso, 'file'));
+    await writeProvider(change, id, sso && this.seal(id, sso, 'file'));
   }
 
   private startUrl(workspace: string): string {
@@ -143,12 +160,5 @@ export class SsoSettings {
     source: StoredProvider['source'],
   ): StoredProvider {
     return { view, sealed_secret: this.sealer.seal(client_secret, placeOf(workspace)), source };
-  }
-
-  private async write(change: Change, workspace: string, after?: StoredProvider): Promise<void> {
-    const before = await change.get(SSO_PROVIDERS, workspace, ID);
-    if (!(await change.set(SSO_PROVIDERS, { workspace, id: ID }, after))) return;
-    const action = after ? 'sso.set' : 'sso.removed';
-    change.note(workspace, { action, target: workspace, before: before?.view, after: after?.view });
   }
 }
