@@ -6,14 +6,8 @@ import { MIGRATIONS } from '../src/migrations';
 export async function asAudit(settings: Settings, work: Service['start']): Promise<void> {
   const running = await startServices(
     [
-      {
-        name: 'workspace',
-        owns: [ERASURES],
-        reads: [],
-        migrations: MIGRATIONS,
-        start: async () => undefined,
-      },
-      { name: 'audit', owns: [], reads: [], start: work },
+      { name: 'workspace', owns: [ERASURES], reads: [], start: async () => undefined },
+      { name: 'audit', owns: [], reads: [], migrations: MIGRATIONS, start: work },
     ],
     settings,
   );
