@@ -17,4 +17,6 @@ export default {
   globalTeardown: '<rootDir>/dist/testing/jest-tear-down.js',
   testTimeout: 60_000,
   maxWorkers: 2,
+  // A worker keeps every test file's modules, and its collections would come to take seconds.
+  workerIdleMemoryLimit: '1GB',
 };

@@ -28,6 +28,7 @@ interface NatsOptions extends ServerOptions {
   clientsKey?: string;
 }
 
+const SIGN_IN_SECONDS = 15;
 const CONFIG_FILE = 'server.conf';
 
 // An account's token grants nothing that it does not name; -1 means no limit.
@@ -100,6 +101,8 @@ async function prepare(
     listen: `127.0.0.1:${port}`,
     websocket: { listen: websocket, no_tls: true },
     jetstream: { store_dir: '.' },
+    // By default, a client that stalls for 2 s as it signs in is dropped, and notices only after 20.
+    authorization: { timeout: SIGN_IN_SECONDS },
     ...(await trustSettings({
       signer: createOperator(),
       system: createAccount(),

@@ -135,3 +135,15 @@ test('a damaged account key is named', async () => {
   expect(error).toBeInstanceOf(SetupError);
   expect(error.message).toContain('services.seed');
 });
+
+test('NATS lets in a client that stalls for three seconds as it signs in', async () => {
+  const { url, creds } = await start(startNats, temporaryDirectory());
+  const sign = credsAuthenticator(new TextEncoder().encode(creds));
+  function stallAndSign(nonce) {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+    return sign(nonce);
+  }
+  const nats = await connect({ servers: url, authenticator: stallAndSign });
+  await expect(nats.rtt()).resolves.toEqual(expect.any(Number));
+  await nats.close();
+});
