@@ -44,7 +44,11 @@ export default typescript.config(
     },
   },
   {
-    files: ['**/src/**/*.{ts,tsx}'],
+    files: [
+      '**/src/**/*.{ts,tsx}',
+      'load-tests/{bench,chaos,k6,shared}/**/*.ts',
+      'scripts/**/*.ts',
+    ],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -56,7 +60,7 @@ export default typescript.config(
     },
   },
   {
-    files: ['services/console/src/**'],
+    files: ['apps/console/src/**'],
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },

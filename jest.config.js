@@ -5,13 +5,16 @@ const { paths } = JSON.parse(
 ).compilerOptions;
 
 export default {
-  testMatch: ['<rootDir>/{services,libs,deploy,load-tests}/**/test/**/*.test.ts'],
+  testMatch: ['<rootDir>/{apps,services,libs,load-tests}/**/test/**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/.nx'],
   testEnvironment: '<rootDir>/libs/testing/jest-environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   moduleNameMapper: Object.fromEntries(
-    Object.entries(paths).map(([name, [path]]) => [`^${name}$`, `<rootDir>/${path}`]),
+    Object.entries(paths).map(([name, [path]]) => [
+      `^${name.replace('*', '(.+)')}$`,
+      `<rootDir>/${path.replace('*', '$1')}`,
+    ]),
   ),
   globalSetup: '<rootDir>/dist/testing/jest-set-up.js',
   globalTeardown: '<rootDir>/dist/testing/jest-tear-down.js',

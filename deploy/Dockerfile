@@ -4,7 +4,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --omit=dev --ignore-scripts --no-audit
 COPY . .
-RUN node deploy/build.mjs --release
+RUN node scripts/build.mjs --release
 
 FROM node:24-bookworm-slim
 WORKDIR /app

@@ -14,11 +14,14 @@ const entryPoints = Object.values(manifest.exports).map((entry) =>
 
 /** Node's resolution needs each import to name its file, and knows none of the checkout's aliases. */
 function withFullImports(text, source, options) {
-  return text.replaceAll(/(from |import\()['"](\.[^'"]*|@toolgate\/\w+)['"]/g, (_, lead, name) => {
-    const { resolvedModule } = ts.resolveModuleName(name, source, options, ts.sys);
-    const path = relative(dirname(source), resolvedModule.resolvedFileName);
-    return `${lead}'./${path.replaceAll(sep, '/').replace(/\.ts$/, '.js')}'`;
-  });
+  return text.replaceAll(
+    /(from |import\()['"](\.[^'"]*|@toolgate\/[\w/-]+)['"]/g,
+    (_, lead, name) => {
+      const { resolvedModule } = ts.resolveModuleName(name, source, options, ts.sys);
+      const path = relative(dirname(source), resolvedModule.resolvedFileName);
+      return `${lead}'./${path.replaceAll(sep, '/').replace(/\.ts$/, '.js')}'`;
+    },
+  );
 }
 
 function writeTypes() {

@@ -1,21 +1,27 @@
 import { jetstream, jetstreamManager } from '@nats-io/jetstream';
 import type { NatsConnectionImpl } from '@nats-io/nats-core/internal';
 import { connect, credsAuthenticator } from '@nats-io/transport-node';
-import type { RecordKind } from '@toolgate/contracts';
+import type { RecordKind } from '@toolgate/contracts/common';
 import type { Logger } from 'pino';
-import { Backlog } from './backlog';
-import { Bodies, encodeBody, isTooLargeToInline } from './bodies';
-import { CallStream } from './call-stream';
-import { Cancellations, type Cancellation } from './cancellations';
-import { ensureReaders } from './durable-reader';
-import { Marks } from './marks';
+import { Backlog } from './calls/backlog';
+import { Bodies, encodeBody, isTooLargeToInline } from './bodies/bodies';
+import { CallStream } from './calls/call-stream';
+import { Cancellations, type Cancellation } from './calls/cancellations';
+import { ensureReaders } from './calls/durable-reader';
+import { Marks } from './jetstream/marks';
 import { inboxOf } from './permissions';
-import { Publisher } from './publisher';
-import { ReadModels } from './read-models';
-import { Requests } from './requests';
-import type { Commit } from './state';
-import { cancelSubject, ensureStreams, stateSubject, type Nats, type Stop } from './streams';
-import { Trimmer } from './trimmer';
+import { Publisher } from './jetstream/publisher';
+import { ReadModels } from './settings/read-models';
+import { Requests } from './requests/requests';
+import type { Commit } from './settings/state';
+import {
+  cancelSubject,
+  ensureStreams,
+  stateSubject,
+  type Nats,
+  type Stop,
+} from './jetstream/streams';
+import { Trimmer } from './calls/trimmer';
 
 export interface BusOptions {
   /** One address, or several with commas between. It may hold a user and password, or a token. */

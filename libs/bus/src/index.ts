@@ -1,17 +1,23 @@
 export { batchWhileBusy, coalesce } from './batching';
-export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bodies';
+export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
 export { Bus, type BusOptions } from './bus';
-export type { CallItem } from './call-codec';
-export { wasTurnedDown, type StoredMessage } from './call-stream';
-export type { Cancellations } from './cancellations';
-export type { Drain } from './durable-reader';
-export { hedged } from './hedge';
+export type { CallItem } from './calls/call-codec';
+export { wasTurnedDown, type StoredMessage } from './calls/call-stream';
+export type { Cancellations } from './calls/cancellations';
+export type { Drain } from './calls/durable-reader';
+export { hedged } from './requests/hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';
-export type { ReadModels } from './read-models';
-export { RecordTable, type Changed } from './record-table';
-export { isOutage, NobodyListeningError, patienceOf, problemOf, type Answer } from './requests';
-export { snapshotOf, type Commit, type RecordChange } from './state';
-export type { Stop, StreamHead } from './streams';
+export type { ReadModels } from './settings/read-models';
+export { RecordTable, type Changed } from './settings/record-table';
+export {
+  isOutage,
+  NobodyListeningError,
+  patienceOf,
+  problemOf,
+  type Answer,
+} from './requests/requests';
+export { snapshotOf, type Commit, type RecordChange } from './settings/state';
+export type { Stop, StreamHead } from './jetstream/streams';
 export {
   enableSpans,
   startApprovedRun,
@@ -21,6 +27,6 @@ export {
   traceIdOf,
   type CallSpan,
   type Sampling,
-} from './trace';
+} from './calls/trace';
 export { permissionsFor, type BusUse, type Permissions } from './permissions';
 export { InFlight } from './in-flight';

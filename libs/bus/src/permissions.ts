@@ -1,10 +1,7 @@
-import {
-  CALL_READERS,
-  type CallReader,
-  type Operation,
-  type ServiceName,
-} from '@toolgate/contracts';
-import { subjectOf } from './requests';
+import { CALL_READERS, type CallReader } from '@toolgate/contracts/calls';
+import type { ServiceName } from '@toolgate/contracts/common';
+import type { Operation } from '@toolgate/contracts/operation';
+import { subjectOf } from './requests/requests';
 import {
   BODY_STREAM,
   BODY_SUBJECT,
@@ -15,7 +12,7 @@ import {
   MARK_SUBJECT,
   STATE_STREAM,
   stateSubject,
-} from './streams';
+} from './jetstream/streams';
 
 type Subjects = { allow: string[]; deny: string[] };
 

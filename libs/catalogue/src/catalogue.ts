@@ -1,4 +1,4 @@
-import { App, type Category } from '@toolgate/contracts';
+import { App, type Category } from '@toolgate/contracts/policy';
 import { BUILT_IN } from './apps/built-in';
 import { CUSTOMERS } from './apps/customers';
 import { ENGINEERING } from './apps/engineering';

@@ -1,4 +1,4 @@
-import type { App, ToolKnowledge } from '@toolgate/contracts';
+import type { App, ToolKnowledge } from '@toolgate/contracts/policy';
 
 export type Knowledge = Omit<ToolKnowledge, 'names'>;
 

@@ -1,13 +1,6 @@
-import {
-  API_SETUPS,
-  Kind,
-  kindsIn,
-  OAuthSetup,
-  type App,
-  type ConfigFault,
-  type ConfigInput,
-  type Setups,
-} from '@toolgate/contracts';
+import type { ConfigFault, ConfigInput } from '@toolgate/contracts/config';
+import { API_SETUPS, Kind, kindsIn, OAuthSetup, type Setups } from '@toolgate/contracts/connector';
+import type { App } from '@toolgate/contracts/policy';
 import { APPS, appNamed } from './catalogue';
 
 /** How a connection names an app of the catalogue, and signs in to it. */

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { MAX_REQUEST_BYTES } from '@toolgate/contracts';
+import { MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
 import { UsageError } from './usage-error';
 
 const REASONS: Record<string, string> = {

@@ -1,4 +1,4 @@
-import { escapeUnseen as visible } from '@toolgate/contracts';
+import { escapeUnseen as visible } from '@toolgate/contracts/json';
 
 export { visible };
 

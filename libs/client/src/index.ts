@@ -1,12 +1,9 @@
-export { ExactNumber, stringifyExact, ToolgateError } from '@toolgate/contracts';
-export type {
-  Approval,
-  Call,
-  Explanation,
-  OfferedTool,
-  OutsideEvent,
-  Problem,
-} from '@toolgate/contracts';
+export { ToolgateError } from '@toolgate/contracts/errors';
+export { ExactNumber, stringifyExact } from '@toolgate/contracts/json';
+export type { Approval } from '@toolgate/contracts/approval';
+export type { Call } from '@toolgate/contracts/calls';
+export type { Problem } from '@toolgate/contracts/errors';
+export type { Explanation, OfferedTool, OutsideEvent } from '@toolgate/contracts/gateway';
 export {
   newIdempotencyKey,
   ToolgateClient,

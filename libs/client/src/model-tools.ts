@@ -1,4 +1,5 @@
-import { parseRounded, stringifyExact, ToolgateError, type JsonObject } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { parseRounded, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { ToolgateClient } from './client';
 
 export interface ToolOptions {

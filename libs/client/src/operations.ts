@@ -1,4 +1,5 @@
-import type { InputOf, JsonObject, Operation, OutputOf } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
+import type { InputOf, Operation, OutputOf } from '@toolgate/contracts/operation';
 import { toRequest } from './http/request';
 import { ROUTES, type Operations } from './routes';
 import type { Endpoint } from './transport';

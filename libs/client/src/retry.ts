@@ -1,4 +1,4 @@
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { NotSentError } from './transport';
 
 const FIRST_PAUSE_MS = 200;

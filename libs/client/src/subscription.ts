@@ -1,11 +1,8 @@
-import {
-  FEED_HEARTBEAT_MS,
-  ToolgateError,
-  type Approval,
-  type Call,
-  type FeedMessage,
-  type OutsideEvent,
-} from '@toolgate/contracts';
+import { FEED_HEARTBEAT_MS } from '@toolgate/contracts/api';
+import type { Approval } from '@toolgate/contracts/approval';
+import type { Call } from '@toolgate/contracts/calls';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { FeedMessage, OutsideEvent } from '@toolgate/contracts/gateway';
 import { pause } from './retry';
 import type { Transport } from './transport';
 

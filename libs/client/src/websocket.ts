@@ -1,5 +1,5 @@
 import { wsconnect } from '@nats-io/nats-core';
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { NatsTransport, type BusOptions, type Dial } from './nats/transport';
 import type { Transport } from './transport';
 

@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { parseExact } from '@toolgate/contracts';
+import { parseExact } from '@toolgate/contracts/json';
 import type { CheckedNode } from './cost';
 import { isAmong } from './equality';
 import { Fraction, isDecimal } from './fraction';

@@ -2,7 +2,7 @@
 // that is not so come as `ExactNumber`, and in an expression as `LongNumber`.
 
 import { UnsignedInt } from '@marcbachmann/cel-js/evaluator';
-import { ExactNumber } from '@toolgate/contracts';
+import { ExactNumber } from '@toolgate/contracts/json';
 import { Fraction } from './fraction';
 
 /** A number that no double stands for. It is worked out only when it is used. */

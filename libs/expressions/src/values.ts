@@ -1,4 +1,4 @@
-import { ExactNumber, isJsonObject } from '@toolgate/contracts';
+import { ExactNumber, isJsonObject } from '@toolgate/contracts/json';
 import { readLongNumber } from './readings';
 
 /**

@@ -1,5 +1,6 @@
 import type { ReadModels } from '@toolgate/bus';
-import { AGENTS, problem, ToolgateError, WORKSPACES, type Problem } from '@toolgate/contracts';
+import { problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
+import { AGENTS, WORKSPACES } from '@toolgate/contracts/workspace';
 
 export function agentOffProblem(
   models: ReadModels,

@@ -1,12 +1,8 @@
 import type { ReadModels } from '@toolgate/bus';
-import {
-  CONNECTIONS,
-  found,
-  isVisibleTo,
-  ToolgateError,
-  type Caller,
-  type Operation,
-} from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { CONNECTIONS, isVisibleTo } from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import type { Operation } from '@toolgate/contracts/operation';
 
 const ONE_CONNECTION = '/v1/connections/{id}';
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NobodyListeningError, snapshotOf, type Bus, type ReadModels } from '@toolgate/bus';
-import { statusOf, VERSION } from '@toolgate/contracts';
+import { VERSION } from '@toolgate/contracts/common';
+import { statusOf } from '@toolgate/contracts/operation';
 import type { Connection } from 'mongoose';
 import type { Logger } from 'pino';
 import { guardConnection } from './connection-guard';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { parseExact, sortKeys, stringifyExact } from '@toolgate/contracts';
+import { parseExact, sortKeys, stringifyExact } from '@toolgate/contracts/json';
 
 export function sha256(data: string | Buffer): string {
   return hash('sha256', data);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import { problem } from '@toolgate/contracts';
+import { problem } from '@toolgate/contracts/errors';
 import { StartError } from './settings';
 
 const LISTEN_FAULTS: Record<string, string> = {

@@ -1,4 +1,6 @@
-import { isDeeperThan, MAX_NESTING, parseExact, ToolgateError } from '@toolgate/contracts';
+import { MAX_NESTING } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { isDeeperThan, parseExact } from '@toolgate/contracts/json';
 
 export function parseJsonText(text: string): unknown {
   let value: unknown;

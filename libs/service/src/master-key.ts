@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
 import type { Database } from './database';
 import type { RecordStore } from './records/record-store';
 import { Sealer } from './sealer';

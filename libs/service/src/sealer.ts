@@ -1,4 +1,4 @@
-import { parseRounded } from '@toolgate/contracts';
+import { parseRounded } from '@toolgate/contracts/json';
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import { StartError } from './settings';
 

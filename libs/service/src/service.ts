@@ -1,14 +1,7 @@
 import type { Bus, ReadModels } from '@toolgate/bus';
-import type {
-  CallCopies,
-  Caller,
-  InputOf,
-  Operation,
-  OutputOf,
-  ParsedInputOf,
-  RecordKind,
-  ServiceName,
-} from '@toolgate/contracts';
+import type { CallCopies } from '@toolgate/contracts/audit';
+import type { Caller, RecordKind, ServiceName } from '@toolgate/contracts/common';
+import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { Logger } from 'pino';
 import type { Database } from './database';
 import type { ReadinessCheck } from './readiness';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { Bus, randomHex } from '@toolgate/bus';
-import { ERASURES } from '@toolgate/contracts';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import { ConnectionStates } from 'mongoose';
 import { destination, pino } from 'pino';
 import { openContext, repeat, type Host } from './context';

@@ -1,10 +1,6 @@
-import {
-  isJsonObject,
-  parseExact,
-  type JsonObject,
-  type OfferedTool,
-  type Tool,
-} from '@toolgate/contracts';
+import type { Tool } from '@toolgate/contracts/connector';
+import type { OfferedTool } from '@toolgate/contracts/gateway';
+import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { perRecord } from './per-record';
 
 type Description = Pick<OfferedTool, 'title' | 'description' | 'input_schema' | 'output_schema'>;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import type { Bus } from '@toolgate/bus';
-import { ERASURES } from '@toolgate/contracts';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Environment } from './toolgate-process';

@@ -1,4 +1,4 @@
-import type { CallHeader, Decided, Finished, Requested } from '@toolgate/contracts';
+import type { CallHeader, Decided, Finished, Requested } from '@toolgate/contracts/calls';
 
 export function callHeader(id: string): CallHeader {
   return {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { GENERATIONS } from './http-generations';
 import { createScriptedServer, type RecordedCall, type ScriptedHost } from './scripted-tools';
 import { createStatefulServer } from './stateful-tools';

@@ -1,5 +1,5 @@
 import type { Input, ToolgateClient } from '@toolgate/client';
-import type { Invitation } from '@toolgate/contracts';
+import type { Invitation } from '@toolgate/contracts/workspace';
 
 /** Uses a link as its person would, and answers with their token. */
 export async function claimTokenBy(client: ToolgateClient, { url }: Invitation): Promise<string> {

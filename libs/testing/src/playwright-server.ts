@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { McpCommand } from '@toolgate/contracts';
+import type { McpCommand } from '@toolgate/contracts/connector';
 import { findProgram } from '@toolgate/servers';
 import type { z } from 'zod';
 

@@ -1,5 +1,7 @@
 import type { ToolgateClient } from '@toolgate/client';
-import { getCall, hasEnded, type Call, type ConfigInput } from '@toolgate/contracts';
+import { hasEnded, type Call } from '@toolgate/contracts/calls';
+import type { ConfigInput } from '@toolgate/contracts/config';
+import { getCall } from '@toolgate/contracts/gateway';
 import { startHttpToolServer, type HttpToolServer } from './http-tool-server';
 import { scriptedServerPath } from './scripted-server-path';
 import { startToolgate, type TestToolgate, type ToolgateOptions } from './toolgate';

@@ -6,7 +6,7 @@ import {
   type CallToolResult,
   type Tool,
 } from '@modelcontextprotocol/server';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 
 export interface RecordedCall {
   name: string;

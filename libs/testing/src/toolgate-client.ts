@@ -7,15 +7,11 @@ import {
   type Runnable,
   type RunOptions,
 } from '@toolgate/client';
-import {
-  Call,
-  parseExact,
-  PUBLIC_OPERATIONS,
-  stringifyExact,
-  type ConfigInput,
-  type JsonObject,
-  type Operation,
-} from '@toolgate/contracts';
+import { PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
+import { Call } from '@toolgate/contracts/calls';
+import type { ConfigInput } from '@toolgate/contracts/config';
+import { parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Operation } from '@toolgate/contracts/operation';
 import { z } from 'zod';
 
 /** A fixed key or token for an id. */

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { ToolgateClient } from '@toolgate/client';
-import { listApprovals, type ApprovalStatus } from '@toolgate/contracts';
+import { listApprovals, type ApprovalStatus } from '@toolgate/contracts/approval';
 import { freePort, startMongo } from '@toolgate/servers';
 import { seed, WORKSPACE } from './seed';
 

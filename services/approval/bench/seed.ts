@@ -1,5 +1,6 @@
 import { newId, startTrace } from '@toolgate/bus';
-import { DAY_MS, NO_GATEWAY, type CallHeader, type Wait } from '@toolgate/contracts';
+import { NO_GATEWAY, type CallHeader, type Wait } from '@toolgate/contracts/calls';
+import { DAY_MS } from '@toolgate/contracts/common';
 import mongoose from 'mongoose';
 import { draftProposal } from '../src/proposal/admit';
 import { argumentsId, type Proposal, type StoredArguments } from '../src/proposal/proposal';

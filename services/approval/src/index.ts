@@ -1,17 +1,15 @@
+import { argumentsDaysOf, RETENTIONS } from '@toolgate/contracts/audit';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
 import {
   AGENTS,
-  argumentsDaysOf,
-  CONNECTIONS,
   FORMER_AGENTS,
   FORMER_CONNECTIONS,
   FORMER_KEYS,
   FORMER_PEOPLE,
   PEOPLE,
-  RETENTIONS,
-  SECOND_MS,
-  SIGN_INS,
   WORKSPACES,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { lastApplied, sweepEachMinute, type Service } from '@toolgate/service';
 import { MIGRATIONS } from './migrations';
 import { CHANNELS } from './notification/channels';

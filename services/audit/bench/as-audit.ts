@@ -1,4 +1,4 @@
-import { ERASURES } from '@toolgate/contracts';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import { startServices, type Service, type Settings } from '@toolgate/service';
 import { MIGRATIONS } from '../src/migrations';
 

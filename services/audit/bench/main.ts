@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { type ActivityFilter } from '@toolgate/contracts';
+import type { ActivityFilter } from '@toolgate/contracts/audit';
 import { startMongo, startNats } from '@toolgate/servers';
 import { readSettings, type ServiceContext } from '@toolgate/service';
 import { countCallsIn, findCalls } from '../src/calls/find-calls';

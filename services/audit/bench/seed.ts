@@ -1,5 +1,5 @@
 import { randomHex } from '@toolgate/bus';
-import { DAY_MS } from '@toolgate/contracts';
+import { DAY_MS } from '@toolgate/contracts/common';
 import type { Database } from '@toolgate/service';
 import { firstIdAt, recordId, type CallRecord } from '../src/calls/call-record';
 import { CallTally } from '../src/calls/daily-calls';

@@ -1,18 +1,16 @@
 import { coalesce, hedged } from '@toolgate/bus';
 import {
   catchUp,
-  CONNECTIONS,
-  DEPLOYMENT,
-  ERASURES,
-  found,
   getAuditKey,
   listAudit,
   makeCheckpoint,
   RETENTIONS,
-  SECOND_MS,
-  SYSTEM,
   verifyAudit,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/audit';
+import { DEPLOYMENT, SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import { sweepEachMinute, whileLeased, type Service, type ServiceContext } from '@toolgate/service';
 import { serveActivity } from './calls/activity';
 import { serveCalls } from './calls/call-reader';

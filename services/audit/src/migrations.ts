@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import { toBulkWrite, type Migration, type StoredRecord } from '@toolgate/service';
 import { mongo } from 'mongoose';
 import { locate, type Chunk } from './calls/body-pages';

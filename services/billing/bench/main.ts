@@ -1,5 +1,5 @@
 import type { ToolgateClient } from '@toolgate/client';
-import { getSpend, searchDirectory } from '@toolgate/contracts';
+import { getSpend, searchDirectory } from '@toolgate/contracts/billing';
 import { seedLedger } from './seed';
 import { endpointsFor, withToolgate, type Bench } from './set-up';
 

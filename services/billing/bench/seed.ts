@@ -1,4 +1,4 @@
-import { BillingSettings } from '@toolgate/contracts';
+import { BillingSettings } from '@toolgate/contracts/billing';
 import mongoose from 'mongoose';
 import { Book, type Stored } from '../src/ledger/book';
 import { emptyAccount, idIn, type Account } from '../src/ledger/documents';

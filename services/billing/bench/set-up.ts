@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ToolgateClient } from '@toolgate/client';
-import type { ConfigInput } from '@toolgate/contracts';
+import type { ConfigInput } from '@toolgate/contracts/config';
 import { freePort, startMongo } from '@toolgate/servers';
 import {
   MONID_KEY,

@@ -1,15 +1,8 @@
 import type { CallItem } from '@toolgate/bus';
-import {
-  AGENTS,
-  BILLING_SETTINGS,
-  CONNECTIONS,
-  ENDPOINT_PAUSES,
-  PAID_ENDPOINTS,
-  RETENTIONS,
-  TEAMS,
-  TOOLS,
-  WORKSPACES,
-} from '@toolgate/contracts';
+import { RETENTIONS } from '@toolgate/contracts/audit';
+import { BILLING_SETTINGS, ENDPOINT_PAUSES, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
+import { AGENTS, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { lastApplied, sweepEachMinute, type Service } from '@toolgate/service';
 import { eraseCopies, eraseOldNotes } from './calls/erasure';
 import { KeptResults } from './calls/kept-results';

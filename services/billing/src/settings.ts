@@ -1,5 +1,5 @@
 import type { RecordTable } from '@toolgate/bus';
-import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts';
+import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts/billing';
 
 const DEFAULTS = BillingSettings.parse({});
 

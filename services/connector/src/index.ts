@@ -1,19 +1,16 @@
+import { PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { CONNECTIONS, SECRETS, SIGN_INS, TOOLS } from '@toolgate/contracts/connector';
 import {
   AGENTS,
-  CONNECTIONS,
   CONSENTS,
   FORMER_AGENTS,
   FORMER_CONNECTIONS,
   FORMER_PEOPLE,
-  PAID_ENDPOINTS,
   PEOPLE,
   RESETS,
-  SECOND_MS,
-  SECRETS,
-  SIGN_INS,
   TEAMS,
-  TOOLS,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { lastApplied, whileLeased, type Service } from '@toolgate/service';
 import { CONFIG_FILES } from './command/host';
 import { SEALED_ADDRESSES } from './connection/address';

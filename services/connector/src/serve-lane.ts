@@ -1,4 +1,6 @@
-import { found, syncConnection, type Lane as LaneName } from '@toolgate/contracts';
+import type { Lane as LaneName } from '@toolgate/contracts/common';
+import { syncConnection } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
 import { waitAtMost, type Cleanup, type ServiceContext } from '@toolgate/service';
 import { startAdapters } from './adapter/start';
 import { serveReads } from './catalogue/serve-reads';

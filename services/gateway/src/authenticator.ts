@@ -1,22 +1,18 @@
 import type { IncomingMessage } from 'node:http';
+import { OPERATOR, VISITOR, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { ANY_PERSON, mayUse, type Route } from '@toolgate/contracts/operation';
 import {
   AGENTS,
-  ANY_PERSON,
   CREDENTIALS,
   custodyOf,
   FORMER_AGENTS,
   FORMER_PEOPLE,
   isAgentKey,
-  mayUse,
-  OPERATOR,
   PEOPLE,
   removedAt,
-  ToolgateError,
-  VISITOR,
-  type Caller,
   type Credential,
-  type Route,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import { Cookie, refuseForgery } from './sign-in/cookies';
 

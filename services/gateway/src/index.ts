@@ -1,20 +1,18 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { checkCall, createCall } from '@toolgate/contracts/gateway';
+import type { Route } from '@toolgate/contracts/operation';
 import {
   AGENTS,
-  checkCall,
   CONSENTS,
-  createCall,
   CREDENTIALS,
   FORMER_AGENTS,
   FORMER_PEOPLE,
   PEOPLE,
-  SECOND_MS,
-  ToolgateError,
   WORKSPACES,
-  type Caller,
-  type Route,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { answerProbe, listen, type Service } from '@toolgate/service';
 import { assertMayUse, Authenticator } from './authenticator';
 import { BusDoor, type GatewayParts } from './bus/door';

@@ -1,4 +1,5 @@
-import { MINUTE_MS, stringifyExact, type Caller } from '@toolgate/contracts';
+import { MINUTE_MS, type Caller } from '@toolgate/contracts/common';
+import { stringifyExact } from '@toolgate/contracts/json';
 import type { ReadModels } from '@toolgate/bus';
 import { LRUCache } from 'lru-cache';
 

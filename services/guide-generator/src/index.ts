@@ -1,7 +1,6 @@
+import type { Caller } from '@toolgate/contracts/common';
 import {
   describeTool,
-  FORMER_AGENTS,
-  FORMER_PEOPLE,
   getAgentGuide,
   getAgentGuidePage,
   getAgentSelfCheck,
@@ -14,11 +13,11 @@ import {
   searchTools,
   vetExamples,
   whoami,
-  type Caller,
-  type ParsedInputOf,
   type SelfCheck,
   type WaitingCalls,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/guide-generator';
+import type { ParsedInputOf } from '@toolgate/contracts/operation';
+import { FORMER_AGENTS, FORMER_PEOPLE } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '@toolgate/service';
 import { guideFor, readPage } from './pages/book';
 import { home, selfCheck } from './self-check';

@@ -1,4 +1,4 @@
-import { MAX_INSTRUCTIONS_LENGTH } from '@toolgate/contracts';
+import { MAX_INSTRUCTIONS_LENGTH } from '@toolgate/contracts/guide-generator';
 import { counted } from './text/markdown';
 import { whereItIs, whomItActsAs } from './text/phrases';
 import { quote } from './text/quoting';

@@ -4,11 +4,11 @@ import type {
   CheckedApp,
   Home,
   Overview,
-  ParsedInputOf,
   SelfCheck,
   WaitingCalls,
   whoami,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/guide-generator';
+import type { ParsedInputOf } from '@toolgate/contracts/operation';
 import { fitting, tokensAtMost } from './text/budget';
 import { companyOf } from './text/phrases';
 import { clip, shortName } from './text/quoting';

@@ -1,16 +1,8 @@
 import { RecordTable } from '@toolgate/bus';
-import {
-  AGENTS,
-  CONNECTIONS,
-  PEOPLE,
-  TOOL_SETTINGS,
-  toolId,
-  TOOLS,
-  WORKSPACES,
-  type Agent,
-  type RecordKind,
-  type ToolSetting,
-} from '@toolgate/contracts';
+import type { RecordKind } from '@toolgate/contracts/common';
+import { CONNECTIONS, toolId, TOOLS } from '@toolgate/contracts/connector';
+import { TOOL_SETTINGS, type ToolSetting } from '@toolgate/contracts/policy';
+import { AGENTS, PEOPLE, WORKSPACES, type Agent } from '@toolgate/contracts/workspace';
 import { decide } from '../src/decision/decide';
 import { emptyCall } from '../src/decision/situation';
 import { reachOf } from '../src/rulebook/reach';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { findPersonalData } from '../src/arguments/personal-data';
 import { medianMs, report } from './timing';
 

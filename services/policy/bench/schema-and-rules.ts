@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { compileRule } from '../src/arguments/rule';
 import { compileArgumentCheck } from '../src/arguments/schema';
 import { medianMs, report } from './timing';

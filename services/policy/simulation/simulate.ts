@@ -1,4 +1,5 @@
-import { DAY_MS, type PastProposal } from '@toolgate/contracts';
+import type { PastProposal } from '@toolgate/contracts/audit';
+import { DAY_MS } from '@toolgate/contracts/common';
 import { CLEAN_RUN, RECORD_DAYS, RECORD_PROPOSALS, weigh } from '../src/autonomy/evidence';
 
 export interface Scenario {

@@ -1,12 +1,6 @@
 import type { RecordTable } from '@toolgate/bus';
-import {
-  eitherRemovedAt,
-  FORMER_PEOPLE,
-  PEOPLE,
-  removedAt,
-  type CallHeader,
-  type Grant,
-} from '@toolgate/contracts';
+import type { CallHeader, Grant } from '@toolgate/contracts/calls';
+import { eitherRemovedAt, FORMER_PEOPLE, PEOPLE, removedAt } from '@toolgate/contracts/workspace';
 import type { Attempt } from './decision/situation';
 
 /** Puts a call's approval beside those who hold its ids today. */

@@ -1,4 +1,5 @@
-import { problem, type CallHeader, type Decision } from '@toolgate/contracts';
+import type { CallHeader, Decision } from '@toolgate/contracts/calls';
+import { problem } from '@toolgate/contracts/errors';
 import { Schema, type Database } from '@toolgate/service';
 import type { Model } from 'mongoose';
 

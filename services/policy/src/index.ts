@@ -1,13 +1,12 @@
+import { SECOND_MS } from '@toolgate/contracts/common';
 import {
   AUTONOMY,
   CONNECTION_POLICIES,
-  FORMER_KEYS,
-  LAST_STOPS,
   PERSONAL_MODES,
   pingPolicy,
-  SECOND_MS,
   TOOL_SETTINGS,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
+import { FORMER_KEYS, LAST_STOPS } from '@toolgate/contracts/workspace';
 import { lastApplied, type Service } from '@toolgate/service';
 import { ApprovedDecisions } from './approved-decisions';
 import { serveApps } from './apps/serve';

@@ -1,19 +1,15 @@
 import { startProcessing, type Body, type CallItem } from '@toolgate/bus';
 import {
-  AGENTS,
-  APPROVED_DEADLINE_MS,
   endedSince,
-  FILE_CUSTODY,
-  problem,
-  REQUEST_FRESH_MS,
-  SECOND_MS,
   type CallHeader,
   type Decided,
   type Decision,
   type Grant,
-  type Problem,
   type Requested,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/calls';
+import { APPROVED_DEADLINE_MS, REQUEST_FRESH_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { problem, type Problem } from '@toolgate/contracts/errors';
+import { AGENTS, FILE_CUSTODY } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from './approval-of';
 import type { ApprovedDecisions } from './approved-decisions';

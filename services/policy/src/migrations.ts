@@ -1,4 +1,4 @@
-import type { Decision } from '@toolgate/contracts';
+import type { Decision } from '@toolgate/contracts/calls';
 import type { Migration } from '@toolgate/service';
 import { withoutText } from './approved-decisions';
 import type { Window } from './limits/windows';

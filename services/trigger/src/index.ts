@@ -1,14 +1,8 @@
 import { coalesce } from '@toolgate/bus';
-import {
-  AGENTS,
-  FORMER_AGENTS,
-  FORMER_PEOPLE,
-  PROPOSAL_HINTS,
-  RETENTIONS,
-  SECOND_MS,
-  WORKSPACES,
-  type ProposalHint,
-} from '@toolgate/contracts';
+import { RETENTIONS } from '@toolgate/contracts/audit';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { PROPOSAL_HINTS, type ProposalHint } from '@toolgate/contracts/gateway';
+import { AGENTS, FORMER_AGENTS, FORMER_PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import {
   lastApplied,
   sweepEachMinute,

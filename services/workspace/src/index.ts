@@ -1,4 +1,4 @@
-import { AGENTS, ERASURES, OFFERS, PEOPLE } from '@toolgate/contracts';
+import { AGENTS, ERASURES, OFFERS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { Service } from '@toolgate/service';
 import { serveConfig } from './config/apply';
 import { MIGRATIONS } from './migrations';

@@ -1,22 +1,19 @@
+import { DEPLOYMENT, type Caller, type RecordKind } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
 import {
   AGENTS,
   CONSENTS,
   CREDENTIALS,
-  DEPLOYMENT,
   ERASURES,
   FORMER_AGENTS,
   FORMER_KEYS,
   FORMER_PEOPLE,
-  found,
   LAST_STOPS,
   PEOPLE,
   RESETS,
   TEAMS,
-  ToolgateError,
   WORKSPACES,
-  type Caller,
-  type RecordKind,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import {
   lastApplied,
   type Change,

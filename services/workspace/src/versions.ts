@@ -1,13 +1,13 @@
+import { VERSIONED } from '@toolgate/contracts/api';
+import { DEPLOYMENT } from '@toolgate/contracts/common';
 import {
   AGENTS,
-  DEPLOYMENT,
   OFFERS,
   OFFERS_ID,
   PEOPLE,
   TEAMS,
-  VERSIONED,
   WORKSPACES,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { recordOfId, type ServiceContext } from '@toolgate/service';
 import { credentialsOf } from './credential/keyring';
 import { SSO_PROVIDERS } from './sign-in/kinds';

@@ -1,4 +1,4 @@
-import type { AppEntry } from '@toolgate/contracts';
+import type { AppEntry } from '@toolgate/contracts/policy';
 import { CONSENT, ownApp, TICK } from './steps';
 
 const OWN_CLIENT = ownApp('in a Google Cloud project');

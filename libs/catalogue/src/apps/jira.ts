@@ -1,4 +1,4 @@
-import type { AppEntry } from '@toolgate/contracts';
+import type { AppEntry } from '@toolgate/contracts/policy';
 import { signIn, TICK } from './steps';
 
 export const JIRA: AppEntry = {

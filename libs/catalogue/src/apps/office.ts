@@ -1,4 +1,4 @@
-import type { AppEntry } from '@toolgate/contracts';
+import type { AppEntry } from '@toolgate/contracts/policy';
 import { ownApp, signIn, signInOrKey, TICK } from './steps';
 
 export const OFFICE: AppEntry[] = [

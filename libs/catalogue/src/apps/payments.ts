@@ -1,4 +1,4 @@
-import type { AppEntry } from '@toolgate/contracts';
+import type { AppEntry } from '@toolgate/contracts/policy';
 import { CONSENT, signIn, signInOrKey, TICK } from './steps';
 
 const STRIPE: AppEntry = {

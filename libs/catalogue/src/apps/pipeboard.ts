@@ -1,4 +1,4 @@
-import type { AppEntry } from '@toolgate/contracts';
+import type { AppEntry } from '@toolgate/contracts/policy';
 import { AD_QUESTIONS, AD_RECORDS } from './meta-ads';
 import { signInOrKey, TICK } from './steps';
 

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { ToolgateClient } from '@toolgate/client';
-import type { Access } from '@toolgate/contracts';
+import type { Access } from '@toolgate/contracts/operation';
 import { Option } from 'commander';
 import { UsageError } from '../usage-error';
 import { resolveText } from './values';

@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import type { ToolgateClient } from '@toolgate/client';
-import type { JsonObject, PublicOperation } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 import { visible } from '../terminal';
 import { UsageError } from '../usage-error';
 

@@ -1,5 +1,6 @@
 import { pathParameters } from '@toolgate/client';
-import { isJsonObject, type JsonObject, type PublicOperation } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 import type { Command } from 'commander';
 import { showReply } from '../output/reply';
 import { faultsIn, plainWords } from '../schema-faults';

@@ -1,4 +1,6 @@
-import { PUBLIC_OPERATIONS, stringifyExact, ToolgateError } from '@toolgate/contracts';
+import { PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { stringifyExact } from '@toolgate/contracts/json';
 import { Command } from 'commander';
 import { describeProblem } from '../output/cards';
 import { addPolicyCommands } from '../policy/commands';

@@ -1,10 +1,6 @@
 import type { RunOptions } from '@toolgate/client';
-import {
-  isVersioned,
-  keepsFirstAnswer,
-  takesPreconditions,
-  type PublicOperation,
-} from '@toolgate/contracts';
+import { isVersioned, keepsFirstAnswer, takesPreconditions } from '@toolgate/contracts/api';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 import { Option } from 'commander';
 
 export interface SaveFlags {

@@ -1,4 +1,4 @@
-import { parseExact } from '@toolgate/contracts';
+import { parseExact } from '@toolgate/contracts/json';
 import { readText } from '../read-text';
 import { fromText, isScalar, type Shape } from '../shape';
 import { UsageError } from '../usage-error';

@@ -1,7 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { documentForm, MAX_OPENAPI_BYTES, type Config } from '@toolgate/contracts';
+import type { Config } from '@toolgate/contracts/config';
+import { documentForm, MAX_OPENAPI_BYTES } from '@toolgate/contracts/connector';
 
 /** Packs each OpenAPI file into the configuration, for a connector on another machine. */
 export async function attachDocuments(config: Config, directory: string): Promise<Config> {

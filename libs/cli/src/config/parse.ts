@@ -1,5 +1,10 @@
 import { faultsOfApps } from '@toolgate/catalogue';
-import { checkConfig, Config, type ConfigFault, type ConfigInput } from '@toolgate/contracts';
+import {
+  checkConfig,
+  Config,
+  type ConfigFault,
+  type ConfigInput,
+} from '@toolgate/contracts/config';
 import type { z } from 'zod';
 import { faultsIn, plainWords } from '../schema-faults';
 import { shapeOf } from '../shape';

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { envFileOf, type Config } from '@toolgate/contracts';
+import { envFileOf, type Config } from '@toolgate/contracts/config';
 import { readText } from '../read-text';
 import { attachDocuments } from './documents';
 import type { ConfigCheck } from './parse';

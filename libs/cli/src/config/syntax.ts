@@ -12,7 +12,7 @@ import {
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
-import { MAX_NESTING, MAX_REQUEST_BYTES, slipNear } from '@toolgate/contracts';
+import { MAX_NESTING, MAX_REQUEST_BYTES, slipNear } from '@toolgate/contracts/common';
 import type { Fault } from './faults';
 
 const QUOTE_IT = 'Put the value in quotes';

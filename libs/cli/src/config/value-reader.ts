@@ -1,4 +1,4 @@
-import { readYamlNumber } from '@toolgate/contracts';
+import { readYamlNumber } from '@toolgate/contracts/json';
 import { isMap, isScalar, isSeq, type Scalar } from 'yaml';
 import { ANYTHING, fieldsOf, fromText, type Shape } from '../shape';
 import type { Faults, Path } from './faults';

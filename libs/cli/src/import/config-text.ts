@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { isMap, isScalar, isSeq, parseDocument, stringify, type Range, type YAMLMap } from 'yaml';
 import { indent } from '../output/layout';
 import { UsageError } from '../usage-error';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { envFileOf } from '@toolgate/contracts';
+import { envFileOf } from '@toolgate/contracts/config';
 import { readEnvFile } from '../config/env-file';
 import { readText } from '../read-text';
 import { print } from '../terminal';

@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Variables } from '../config/variables';
 import { idFor, toMcp } from './connection';
 import type { ServerFile } from './server-file';

@@ -1,4 +1,5 @@
-import { asJsonObject, slipNear, type JsonObject } from '@toolgate/contracts';
+import { slipNear } from '@toolgate/contracts/common';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '../usage-error';
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
-import { toVariableName } from '@toolgate/contracts';
+import { toVariableName } from '@toolgate/contracts/config';
 import { toEnvLine } from '../config/env-file';
 import type { Variables } from '../config/variables';
 import { holdsSecret } from './secrets';

@@ -1,13 +1,8 @@
-import {
-  hasEnded,
-  isJsonObject,
-  stringifyExact,
-  type Approval,
-  type Call,
-  type Explanation,
-  type JsonObject,
-  type Problem,
-} from '@toolgate/contracts';
+import type { Approval } from '@toolgate/contracts/approval';
+import { hasEnded, type Call } from '@toolgate/contracts/calls';
+import type { Problem } from '@toolgate/contracts/errors';
+import type { Explanation } from '@toolgate/contracts/gateway';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { oneLine } from '../terminal';
 import { card, indent, table } from './layout';
 

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { oneLine } from '../terminal';
 
 const MAX_CELL_LENGTH = 70;

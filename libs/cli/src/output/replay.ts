@@ -1,4 +1,4 @@
-import { describeUnjudged, type Replay } from '@toolgate/contracts';
+import { describeUnjudged, type Replay } from '@toolgate/contracts/policy';
 import { table } from './layout';
 
 export function describeReplay(replay: Replay): string {

@@ -1,28 +1,20 @@
+import { Approval, listApprovals } from '@toolgate/contracts/approval';
+import { listActivity, listAudit } from '@toolgate/contracts/audit';
+import { Call, hasEnded } from '@toolgate/contracts/calls';
+import { Explanation, listTools } from '@toolgate/contracts/gateway';
+import { GuidePage, listWriteUps, SelfCheck } from '@toolgate/contracts/guide-generator';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Operation, Page } from '@toolgate/contracts/operation';
 import {
-  Approval,
-  Call,
-  Explanation,
-  GuidePage,
-  hasEnded,
-  listActivity,
-  listAgents,
-  listApprovals,
   listApps,
-  listAudit,
   listConnectionActivity,
   listConnectionTools,
   listSuggestions,
-  listTools,
   listTrackRecords,
-  listWriteUps,
   Replay,
-  SelfCheck,
-  stringifyExact,
   TrackRecord,
-  type JsonObject,
-  type Operation,
-  type Page,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
+import { listAgents } from '@toolgate/contracts/workspace';
 import { print } from '../terminal';
 import { describeApproval, describeCall, describeExplanation } from './cards';
 import { card, table } from './layout';

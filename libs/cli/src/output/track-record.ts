@@ -1,4 +1,4 @@
-import type { TrackRecord } from '@toolgate/contracts';
+import type { TrackRecord } from '@toolgate/contracts/policy';
 import { oneLine } from '../terminal';
 import { card, indent } from './layout';
 

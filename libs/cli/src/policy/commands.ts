@@ -1,4 +1,4 @@
-import { DEFAULT_REPLAY_DAYS } from '@toolgate/contracts';
+import { DEFAULT_REPLAY_DAYS } from '@toolgate/contracts/policy';
 import { InvalidArgumentError, type Command } from 'commander';
 
 function readDays(typed: string): number {

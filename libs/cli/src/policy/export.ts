@@ -1,12 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import {
   CONFIG_SCHEMA_PATH,
-  ExactNumber,
   exportConfig,
   exportToolDefinitions,
-  OWNERS,
-  stringifyExact,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/config';
+import { ExactNumber, stringifyExact } from '@toolgate/contracts/json';
+import { OWNERS } from '@toolgate/contracts/operation';
 import { stringify, type ScalarTag } from 'yaml';
 import { connect, DEFAULT_URL, type SharedFlags } from '../commands/connect';
 import { tell, visible } from '../terminal';

@@ -1,10 +1,7 @@
-import {
-  ADMINS,
-  getReplayProgress,
-  replayPolicy,
-  SECOND_MS,
-  withoutSecrets,
-} from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { withoutSecrets } from '@toolgate/contracts/config';
+import { ADMINS } from '@toolgate/contracts/operation';
+import { getReplayProgress, replayPolicy } from '@toolgate/contracts/policy';
 import { connect, type SharedFlags } from '../commands/connect';
 import { showReply } from '../output/reply';
 import { tell } from '../terminal';

@@ -4,7 +4,7 @@ import {
   isIgnoredInProposal,
   ProposedConfig,
   type ConfigInput,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/config';
 import { readEnvFile } from '../config/env-file';
 import { Faults, type Path } from '../config/faults';
 import { parseDocument } from '../config/parse';

@@ -1,4 +1,6 @@
-import { stringifyExact, ToolgateError, type JsonObject, type Route } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Route } from '@toolgate/contracts/operation';
 
 export interface HttpRequest {
   method: Route['method'];

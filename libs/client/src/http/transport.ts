@@ -1,11 +1,7 @@
-import {
-  FEED_PATH,
-  parseExact,
-  ToolgateError,
-  versionIn,
-  type FeedMessage,
-  type FeedRequest,
-} from '@toolgate/contracts';
+import { FEED_PATH, versionIn } from '@toolgate/contracts/api';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
+import { parseExact } from '@toolgate/contracts/json';
 import { createParser } from 'eventsource-parser';
 import {
   errorIn,

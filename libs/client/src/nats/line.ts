@@ -1,5 +1,6 @@
 import { createInbox, headers, type Msg, type NatsConnection } from '@nats-io/nats-core';
-import { PART_HEADER, type BusCredentials } from '@toolgate/contracts';
+import { PART_HEADER } from '@toolgate/contracts/api';
+import type { BusCredentials } from '@toolgate/contracts/gateway';
 import { NotSentError, unanswered } from '../transport';
 
 const NO_RESPONDERS = 503;

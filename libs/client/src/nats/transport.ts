@@ -6,19 +6,13 @@ import {
 import {
   ACCEPT_PARTS_HEADER,
   BUS_REQUESTS,
-  ERRORS,
   HEADER_ROOM_BYTES,
-  MINUTE_MS,
-  parseExact,
-  SECOND_MS,
-  stringifyExact,
-  ToolgateError,
-  type BusCredentials,
   type BusRequestName,
-  type FeedMessage,
-  type FeedRequest,
-  type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/api';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { ERRORS, ToolgateError } from '@toolgate/contracts/errors';
+import type { BusCredentials, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
+import { parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { endpointOf } from '../operations';
 import { isOutage } from '../retry';
 import {

@@ -1,4 +1,4 @@
-import { Role, type Caller, type Custody } from '../vocabulary';
+import { Role, type Caller, type Custody } from '../common/vocabulary';
 
 interface CallParties {
   person?: string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Problem } from '../errors';
-import { Cost } from '../money';
-import { AnyObject, Badge, Time } from '../vocabulary';
+import { Problem } from '../errors/errors';
+import { Cost } from '../common/money';
+import { AnyObject, Badge, Time } from '../common/vocabulary';
 
 export const CallStatus = z.enum([
   'running',

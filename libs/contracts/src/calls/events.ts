@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Problem } from '../errors';
-import { Cost, Micros } from '../money';
-import { Actor, Custody, Lane, Permission, Risk } from '../vocabulary';
+import { Problem } from '../errors/errors';
+import { Cost, Micros } from '../common/money';
+import { Actor, Custody, Lane, Permission, Risk } from '../common/vocabulary';
 import { FinalStatus, Source } from './call';
 
 /** Milliseconds since the epoch. */

@@ -1,4 +1,4 @@
-import { problem, type Problem } from '../errors';
+import { problem, type Problem } from '../errors/errors';
 import {
   anyKeyOf,
   EVERY_AGENT,
@@ -9,7 +9,7 @@ import {
   LAST_STOPS,
   removedAt,
   type FormerRecords,
-} from '../records/former';
+} from '../workspace/records/former';
 import type { CallHeader } from './events';
 
 export const REMOVALS = {

@@ -1,4 +1,4 @@
-import { isPaid } from '../records/paid';
+import { isPaid } from '../billing/records/paid';
 import { NO_GATEWAY, type CallEvent } from './events';
 
 /**

@@ -1,12 +1,11 @@
 import {
   AnyObject,
-  applyPatch,
-  patchBetween,
   recordKind,
-  type JsonObject,
   type RecordKind,
   type ServiceName,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
+import { applyPatch, patchBetween } from '@toolgate/contracts/operation';
 import type { Change } from './change';
 
 /** What the last configuration said of each record, by `<kind>/<id>`. It must hold no secret. */

@@ -1,5 +1,6 @@
 import { newId, type CallItem, type RecordChange } from '@toolgate/bus';
-import type { Actor, Noted, RecordKind } from '@toolgate/contracts';
+import type { Noted } from '@toolgate/contracts/calls';
+import type { Actor, RecordKind } from '@toolgate/contracts/common';
 
 /** Reads a service's own records. */
 export interface RecordReader {

@@ -1,5 +1,6 @@
 import { coalesce, type Bus, type CallItem, type Commit, type RecordChange } from '@toolgate/bus';
-import type { Noted, ServiceName } from '@toolgate/contracts';
+import type { Noted } from '@toolgate/contracts/calls';
+import type { ServiceName } from '@toolgate/contracts/common';
 import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database';
 

@@ -1,5 +1,5 @@
 import type { Bus, Commit, RecordChange } from '@toolgate/bus';
-import { SYSTEM, type Actor, type RecordKind, type ServiceName } from '@toolgate/contracts';
+import { SYSTEM, type Actor, type RecordKind, type ServiceName } from '@toolgate/contracts/common';
 import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database';
 import { Change, type Placed, type StoredRecords } from './change';

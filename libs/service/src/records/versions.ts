@@ -1,15 +1,9 @@
 import type { Answer } from '@toolgate/bus';
-import {
-  sortKeys,
-  stringifyExact,
-  ToolgateError,
-  type Actor,
-  type Caller,
-  type Operation,
-  type ParsedInputOf,
-  type Preconditions,
-  type RecordKind,
-} from '@toolgate/contracts';
+import type { Preconditions } from '@toolgate/contracts/api';
+import type { Actor, Caller, RecordKind } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
+import type { Operation, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { mongo } from 'mongoose';
 import { sha256 } from '../digest';
 import type { RecordReader } from './change';

@@ -14,7 +14,7 @@ import {
   type PushMetricExporter,
 } from '@opentelemetry/sdk-metrics';
 import { enableSpans, randomHex, type Sampling } from '@toolgate/bus';
-import { VERSION } from '@toolgate/contracts';
+import { VERSION } from '@toolgate/contracts/common';
 import type { Cleanup } from '../service';
 import type { Metrics } from './metrics';
 import { producerOf } from './producer';

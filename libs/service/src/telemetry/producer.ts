@@ -7,7 +7,7 @@ import {
   type MetricData,
   type MetricProducer,
 } from '@opentelemetry/sdk-metrics';
-import { SECOND_MS } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import { BUCKETS_MS, type Definition, type Histogram, type Metrics, type Reading } from './metrics';
 
 type Period = Pick<DataPoint<number>, 'startTime' | 'endTime'>;

@@ -1,4 +1,4 @@
-import type { CallCopies } from '@toolgate/contracts';
+import type { CallCopies } from '@toolgate/contracts/audit';
 import type { Connection } from 'mongoose';
 import { Database } from '../database';
 import { RecordStore } from '../records/record-store';

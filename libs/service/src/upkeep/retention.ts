@@ -1,4 +1,5 @@
-import { argumentsDaysOf, DAY_MS, MINUTE_MS, RETENTIONS, SECOND_MS } from '@toolgate/contracts';
+import { argumentsDaysOf, RETENTIONS } from '@toolgate/contracts/audit';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import type { Cleanup, ServiceContext } from '../service';
 
 /** The first sweep comes at once, since much may have expired during an outage or in a backup. */

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 export type Reply = [status: number, body: unknown];
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Market, monidError, type Reply } from './market';
 
 export const MONID_KEY = 'monid_live_0123456789abcdef0123456789abcdef';

@@ -3,7 +3,7 @@
 import { appendFileSync, readFileSync, writeSync } from 'node:fs';
 import type { Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { createScriptedServer, type ScriptedHost } from '../scripted-tools';
 
 const TOOLS_POLL_MS = 50;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Router, type Request } from 'express';
 import { sendGitHubPage } from './github-paging';
 import { originOf, queryOf } from './stand-in';

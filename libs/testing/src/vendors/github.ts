@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Router, type Request, type Response } from 'express';
 import { appRoutes, oauthAppRoutes, type GitHubApps, type GitHubTokens } from './github-sign-in';
 import { repositoryRoutes, showIssue, type GitHubRepository } from './github-repository';

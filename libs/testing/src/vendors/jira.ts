@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Router, type Response } from 'express';
 import { atlassianSignInRoutes } from './jira-sign-in';
 import type { OAuthAppSecrets } from './oauth-app';

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Router, type Request, type Response } from 'express';
 import { originOf, queryOf, serveVendor, type VendorStandIn } from './stand-in';
 

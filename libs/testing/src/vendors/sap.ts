@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Router, type Request, type Response } from 'express';
 import { basic, originOf, queryOf, serveVendor, type VendorStandIn } from './stand-in';
 

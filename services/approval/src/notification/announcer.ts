@@ -1,4 +1,6 @@
-import { asRole, CONNECTIONS, isAmong, PEOPLE, type Noted, type Person } from '@toolgate/contracts';
+import { asRole, isAmong, type Noted } from '@toolgate/contracts/calls';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
+import { PEOPLE, type Person } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from '../proposal/store';
 import type { Channels, StoredChannel } from './channels';

@@ -1,14 +1,9 @@
-import {
-  ChannelView,
-  found,
-  NamedBy,
-  recordKind,
-  ToolgateError,
-  type Caller,
-  type Channel,
-  type Config,
-} from '@toolgate/contracts';
-import { assertPublicHost, assertPublicUrl } from '@toolgate/egress';
+import { ChannelView, type Channel } from '@toolgate/contracts/approval';
+import { recordKind, type Caller } from '@toolgate/contracts/common';
+import type { Config } from '@toolgate/contracts/config';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { NamedBy } from '@toolgate/contracts/workspace';
+import { assertPublicHost, assertPublicUrl } from '@toolgate/http';
 import {
   takeDifferences,
   type Change,

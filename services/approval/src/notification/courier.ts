@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isAmong, PEOPLE, SECOND_MS } from '@toolgate/contracts';
-import { nextAttempt, type Failure } from '@toolgate/delivery';
+import { isAmong } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { PEOPLE } from '@toolgate/contracts/workspace';
+import { nextAttempt, type Failure } from '@toolgate/http';
 import type { ServiceContext } from '@toolgate/service';
 import { statusAt } from '../proposal/proposal';
 import type { ProposalStore } from '../proposal/store';

@@ -1,4 +1,5 @@
-import { DAY_MS, type Channel, type ChannelView } from '@toolgate/contracts';
+import type { Channel, ChannelView } from '@toolgate/contracts/approval';
+import { DAY_MS } from '@toolgate/contracts/common';
 import { isDuplicateKey, Schema, type Database } from '@toolgate/service';
 import type { Model } from 'mongoose';
 import type { Message } from './message';

@@ -1,4 +1,7 @@
-import { approvalUrl, type JsonObject, type Noted, type Person } from '@toolgate/contracts';
+import { approvalUrl } from '@toolgate/contracts/approval';
+import type { Noted } from '@toolgate/contracts/calls';
+import type { JsonObject } from '@toolgate/contracts/json';
+import type { Person } from '@toolgate/contracts/workspace';
 import type { Proposal } from '../proposal/proposal';
 
 const MAX_NAMES = 10;

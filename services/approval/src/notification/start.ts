@@ -1,18 +1,18 @@
 import { newId } from '@toolgate/bus';
+import { VERSIONED } from '@toolgate/contracts/api';
 import {
-  applyPart,
-  found,
   getChannel,
   listChannels,
-  pageThrough,
-  PEOPLE,
   removeChannel,
-  SECOND_MS,
   setChannel,
   testChannel,
-  VERSIONED,
   type ChannelView,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/approval';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { applyPart } from '@toolgate/contracts/config';
+import { found } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
+import { PEOPLE } from '@toolgate/contracts/workspace';
 import { recordOfId, type ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from '../proposal/store';
 import { Announcer } from './announcer';

@@ -5,8 +5,8 @@ import {
   howToSignIn,
   SIGN_INS,
   signInId,
-  ToolgateError,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Proposal } from './proposal';
 
 /** The vendor's account that the call would run as, if this person approved it. */

@@ -1,13 +1,7 @@
 import { newId } from '@toolgate/bus';
-import {
-  answerersOf,
-  MINUTE_MS,
-  problem,
-  type CallHeader,
-  type Cost,
-  type Problem,
-  type Wait,
-} from '@toolgate/contracts';
+import { answerersOf, type CallHeader, type Wait } from '@toolgate/contracts/calls';
+import { MINUTE_MS, type Cost } from '@toolgate/contracts/common';
+import { problem, type Problem } from '@toolgate/contracts/errors';
 import { digestArguments, sha256 } from '@toolgate/service';
 import { statusAt, type ArgumentsMark, type Proposal } from './proposal';
 import { summarize, type Names } from './summary';

@@ -1,12 +1,8 @@
-import {
-  keyOf,
-  MINUTE_MS,
-  NO_GATEWAY,
-  problem,
-  readCall,
-  ToolgateError,
-  UNKNOWN_AFTER_RESTORE,
-} from '@toolgate/contracts';
+import { UNKNOWN_AFTER_RESTORE } from '@toolgate/contracts/audit';
+import { keyOf, NO_GATEWAY } from '@toolgate/contracts/calls';
+import { MINUTE_MS } from '@toolgate/contracts/common';
+import { problem, ToolgateError } from '@toolgate/contracts/errors';
+import { readCall } from '@toolgate/contracts/gateway';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import type { Proposal } from './proposal';
 import { Relay } from './relay';

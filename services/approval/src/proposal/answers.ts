@@ -1,15 +1,14 @@
-import {
-  mayCollect,
-  ToolgateError,
-  type Approval,
-  type ApprovalStatus,
-  type approve,
-  type Caller,
-  type decline,
-  type OutputOf,
-  type ParsedInputOf,
-  type restateAmount,
-} from '@toolgate/contracts';
+import type {
+  Approval,
+  ApprovalStatus,
+  approve,
+  decline,
+  restateAmount,
+} from '@toolgate/contracts/approval';
+import { mayCollect } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import { neededAccountOf } from './account';
 import { checkEdit, type Edit } from './edit';

@@ -1,5 +1,5 @@
 import type { CallItem } from '@toolgate/bus';
-import { statusOfRefusal } from '@toolgate/contracts';
+import { statusOfRefusal } from '@toolgate/contracts/calls';
 import type { ServiceContext } from '@toolgate/service';
 import type { Announcer } from '../notification/announcer';
 import { hintChange } from './changes';

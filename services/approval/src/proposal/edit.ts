@@ -1,12 +1,7 @@
-import {
-  checkApproval,
-  formatMicros,
-  stringifyExact,
-  SYSTEM,
-  ToolgateError,
-  type Caller,
-  type JsonObject,
-} from '@toolgate/contracts';
+import { formatMicros, SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { checkApproval } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { markOf } from './admit';
 import { amountOf } from './amount';

@@ -1,4 +1,4 @@
-import type { CallCopies } from '@toolgate/contracts';
+import type { CallCopies } from '@toolgate/contracts/audit';
 import type { Database } from '@toolgate/service';
 import { argumentsId, type Proposal, type StoredArguments } from './proposal';
 

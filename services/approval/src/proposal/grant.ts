@@ -1,4 +1,4 @@
-import type { Answer, Grant } from '@toolgate/contracts';
+import type { Answer, Grant } from '@toolgate/contracts/calls';
 import type { Proposal } from './proposal';
 
 /** What this answer binds, if it approves the proposal. */

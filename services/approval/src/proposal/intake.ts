@@ -1,18 +1,14 @@
 import { batchWhileBusy, type Body } from '@toolgate/bus';
 import {
-  AGENTS,
-  eitherRemovedAt,
-  found,
   keyOf,
-  PEOPLE,
   predates,
-  problem,
-  WORKSPACES,
-  type Caller,
   type CallEvent,
   type CallHeader,
   type Wait,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { found, problem } from '@toolgate/contracts/errors';
+import { AGENTS, eitherRemovedAt, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';
 import { admit, costOf, draftProposal, type Admission } from './admit';

@@ -1,16 +1,15 @@
+import type { ApprovalStatus } from '@toolgate/contracts/approval';
 import {
-  ERRORS,
   REMOVALS,
   type Amount,
   type Answer,
-  type ApprovalStatus,
   type CallHeader,
-  type Cost,
   type FinalStatus,
   type Removal,
-  type Risk,
   type Target,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/calls';
+import type { Cost, Risk } from '@toolgate/contracts/common';
+import { ERRORS } from '@toolgate/contracts/errors';
 import { Schema } from '@toolgate/service';
 
 /** What a proposal knows of one version of its arguments, whose text is stored apart. */

@@ -1,18 +1,10 @@
 import type { RecordTable } from '@toolgate/bus';
-import {
-  approvalUrl,
-  found,
-  isAmong,
-  maySee,
-  parseExact,
-  tagsOf,
-  type Approval,
-  type Caller,
-  type JsonObject,
-  type listApprovals,
-  type Page,
-  type ParsedInputOf,
-} from '@toolgate/contracts';
+import { approvalUrl, type Approval, type listApprovals } from '@toolgate/contracts/approval';
+import { isAmong, maySee, tagsOf } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { found } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Page, ParsedInputOf } from '@toolgate/contracts/operation';
 import { accountOf } from './account';
 import { argumentsId, statusAt, type Proposal, type Version } from './proposal';
 import { intoSlices } from './slices';

@@ -1,12 +1,7 @@
 import { startApprovedRun, type CallItem } from '@toolgate/bus';
-import {
-  keyOf,
-  NO_GATEWAY,
-  problem,
-  SECOND_MS,
-  type Answer,
-  type Finished,
-} from '@toolgate/contracts';
+import { keyOf, NO_GATEWAY, type Answer, type Finished } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { problem } from '@toolgate/contracts/errors';
 import { digestArguments, type ServiceContext } from '@toolgate/service';
 import { hintChange } from './changes';
 import { grantOf } from './grant';

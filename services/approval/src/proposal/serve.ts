@@ -6,7 +6,7 @@ import {
   markCollected,
   restateAmount,
   withdrawCall,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/approval';
 import type { ServiceContext } from '@toolgate/service';
 import { Answers } from './answers';
 import { serveChanges } from './changes';

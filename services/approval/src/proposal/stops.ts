@@ -1,14 +1,7 @@
-import {
-  checkApproval,
-  parseExact,
-  SECOND_MS,
-  SYSTEM,
-  ToolgateError,
-  type Caller,
-  type ErrorCode,
-  type JsonObject,
-  type Problem,
-} from '@toolgate/contracts';
+import { SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError, type ErrorCode, type Problem } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import { checkApproval } from '@toolgate/contracts/policy';
 import { agentOffProblem, waitAtMost, type ServiceContext } from '@toolgate/service';
 import { grantOf } from './grant';
 import { argumentsId, type Proposal } from './proposal';

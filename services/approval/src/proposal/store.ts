@@ -1,11 +1,7 @@
-import {
-  ApprovalStatus,
-  DAY_MS,
-  DEFAULT_RETENTION,
-  type Caller,
-  type CallHeader,
-  type FinalStatus,
-} from '@toolgate/contracts';
+import { ApprovalStatus } from '@toolgate/contracts/approval';
+import { DEFAULT_RETENTION } from '@toolgate/contracts/audit';
+import type { CallHeader, FinalStatus } from '@toolgate/contracts/calls';
+import { DAY_MS, type Caller } from '@toolgate/contracts/common';
 import type { Database } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';
 import { bothArgumentsIds, EXPIRING_FIELDS } from './erasure';

@@ -1,10 +1,5 @@
-import {
-  formatMicros,
-  type CallHeader,
-  type Permission,
-  type Risk,
-  type Wait,
-} from '@toolgate/contracts';
+import type { CallHeader, Wait } from '@toolgate/contracts/calls';
+import { formatMicros, type Permission, type Risk } from '@toolgate/contracts/common';
 
 const EFFECTS: Record<Permission, string> = {
   read: 'read data',

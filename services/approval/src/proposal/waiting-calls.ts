@@ -1,4 +1,5 @@
-import { approvalUrl, listWaitingCallers, listWaitingCalls } from '@toolgate/contracts';
+import { approvalUrl, listWaitingCallers } from '@toolgate/contracts/approval';
+import { listWaitingCalls } from '@toolgate/contracts/guide-generator';
 import type { ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from './store';
 

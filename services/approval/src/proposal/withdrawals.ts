@@ -1,5 +1,6 @@
 import type { Cancellations } from '@toolgate/bus';
-import { FORMER_AGENTS, FORMER_CONNECTIONS, FORMER_KEYS, removalOf } from '@toolgate/contracts';
+import { removalOf } from '@toolgate/contracts/calls';
+import { FORMER_AGENTS, FORMER_CONNECTIONS, FORMER_KEYS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Proposal } from './proposal';
 import { afterRelays, type Relay } from './relay';

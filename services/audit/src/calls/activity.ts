@@ -1,14 +1,13 @@
 import {
-  found,
   getActivity,
   listActivity,
-  maySee,
   summarizeActivity,
-  toPage,
   type Activity,
-  type Caller,
-  type Page,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/audit';
+import { maySee } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { found } from '@toolgate/contracts/errors';
+import { toPage, type Page } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { findCall } from './call-reader';

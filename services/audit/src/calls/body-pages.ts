@@ -1,5 +1,5 @@
 import { cutIntoChunks, randomHex } from '@toolgate/bus';
-import { MINUTE_MS } from '@toolgate/contracts';
+import { MINUTE_MS } from '@toolgate/contracts/common';
 import { sha256 } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 

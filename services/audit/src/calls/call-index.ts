@@ -1,4 +1,4 @@
-import { hasEnded, type CallStatus } from '@toolgate/contracts';
+import { hasEnded, type CallStatus } from '@toolgate/contracts/calls';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { CallRecord } from './call-record';

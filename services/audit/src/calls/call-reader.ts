@@ -1,13 +1,8 @@
 import { EventEmitter, once } from 'node:events';
-import {
-  found,
-  hasEnded,
-  mayCollect,
-  predates,
-  readCall,
-  SECOND_MS,
-  type Caller,
-} from '@toolgate/contracts';
+import { hasEnded, mayCollect, predates } from '@toolgate/contracts/calls';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import { found } from '@toolgate/contracts/errors';
+import { readCall } from '@toolgate/contracts/gateway';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { ADVANCED_TOPIC } from '../writer/commit';

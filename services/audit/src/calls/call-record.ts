@@ -1,14 +1,7 @@
 import { lowestIdAt } from '@toolgate/bus';
-import {
-  CallStatus,
-  type Badge,
-  type Cost,
-  type Custody,
-  type Door,
-  type Permission,
-  type Problem,
-  type StartedBy,
-} from '@toolgate/contracts';
+import { CallStatus, type Door, type StartedBy } from '@toolgate/contracts/calls';
+import type { Badge, Cost, Custody, Permission } from '@toolgate/contracts/common';
+import type { Problem } from '@toolgate/contracts/errors';
 import { Schema } from '@toolgate/service';
 
 /** A call on record. Its status only ever advances. Times are milliseconds since the epoch. */

@@ -1,4 +1,6 @@
-import { SECOND_MS, type ActivityFilter, type CallStatus } from '@toolgate/contracts';
+import type { ActivityFilter } from '@toolgate/contracts/audit';
+import type { CallStatus } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import type { mongo } from 'mongoose';
 import type { Store } from '../store';
 import { boundsOf } from '../time-range';

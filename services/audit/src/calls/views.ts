@@ -1,12 +1,8 @@
-import {
-  approvalUrl,
-  parseExact,
-  problem,
-  SESSION_NOTICE,
-  type Activity,
-  type Call,
-  type JsonObject,
-} from '@toolgate/contracts';
+import { approvalUrl } from '@toolgate/contracts/approval';
+import type { Activity } from '@toolgate/contracts/audit';
+import { SESSION_NOTICE, type Call } from '@toolgate/contracts/calls';
+import { problem } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { BodyStore } from './body-store';
 import { callIdOf, type CallRecord } from './call-record';
 

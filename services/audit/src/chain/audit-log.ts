@@ -1,4 +1,5 @@
-import { toPage, type AuditEntry, type Page } from '@toolgate/contracts';
+import type { AuditEntry } from '@toolgate/contracts/audit';
+import { toPage, type Page } from '@toolgate/contracts/operation';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import {

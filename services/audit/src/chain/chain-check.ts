@@ -1,4 +1,4 @@
-import type { Verification } from '@toolgate/contracts';
+import type { Verification } from '@toolgate/contracts/audit';
 import { follow, genesisOf, type Head } from './chain';
 import { digestOf, isGenuine, markOf, type Checkpoint } from './checkpoint';
 

@@ -1,4 +1,5 @@
-import type { Actor, JsonObject } from '@toolgate/contracts';
+import type { Actor } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { sha256 } from '@toolgate/service';
 
 export const HASH_LENGTH = 64;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Verification } from '@toolgate/contracts';
+import type { Verification } from '@toolgate/contracts/audit';
 import type { AuditLog } from './audit-log';
 import type { Head, Segment } from './chain';
 import { ChainCheck } from './chain-check';

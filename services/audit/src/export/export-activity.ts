@@ -1,11 +1,6 @@
-import {
-  exportActivityCsv,
-  exportActivityJsonl,
-  type Activity,
-  type Caller,
-  type FilePart,
-  type ParsedInputOf,
-} from '@toolgate/contracts';
+import { exportActivityCsv, exportActivityJsonl, type Activity } from '@toolgate/contracts/audit';
+import type { Caller } from '@toolgate/contracts/common';
+import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
 import { toCsv, type ServiceContext } from '@toolgate/service';
 import { readActivity } from '../calls/activity';
 import type { Store } from '../store';

@@ -1,10 +1,6 @@
-import {
-  exportAuditCsv,
-  exportAuditJsonl,
-  ToolgateError,
-  type FilePart,
-  type ParsedInputOf,
-} from '@toolgate/contracts';
+import { exportAuditCsv, exportAuditJsonl } from '@toolgate/contracts/audit';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
 import { toCsv, type ServiceContext } from '@toolgate/service';
 import { actionNames, entryOf, type Segment } from '../chain/chain';
 import { signCheckpoint, type Checkpoint } from '../chain/checkpoint';

@@ -1,4 +1,4 @@
-import type { Verification } from '@toolgate/contracts';
+import type { Verification } from '@toolgate/contracts/audit';
 import { z } from 'zod';
 import { ChainCheck } from '../chain/chain-check';
 import { isGenuine } from '../chain/checkpoint';

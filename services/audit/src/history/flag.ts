@@ -1,4 +1,6 @@
-import { flagCall, found, hasEnded, maySee, noteFlag, ToolgateError } from '@toolgate/contracts';
+import { hasEnded, maySee } from '@toolgate/contracts/calls';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { flagCall, noteFlag } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { findCall } from '../calls/call-reader';
 import { callIdOf } from '../calls/call-record';

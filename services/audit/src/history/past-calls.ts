@@ -1,12 +1,12 @@
 import {
   countHistory,
-  maySee,
   readHistory,
   readPastArguments,
-  type Caller,
   type HistorySpan,
   type PastCalls,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/audit';
+import { maySee } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BY_PROPOSER, recordId, type CallRecord } from '../calls/call-record';

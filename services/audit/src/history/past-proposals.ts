@@ -3,9 +3,9 @@ import {
   countRejections,
   readPastProposals,
   readToolsUsed,
-  type ErrorCode,
   type ProposalOutcome,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/audit';
+import type { ErrorCode } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import { BY_AGENT, BY_PROPOSER, recordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';

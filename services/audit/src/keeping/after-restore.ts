@@ -1,12 +1,9 @@
 import { randomHex } from '@toolgate/bus';
-import {
-  DEPLOYMENT,
-  ERASURES,
-  NO_GATEWAY,
-  problem,
-  SYSTEM,
-  UNKNOWN_AFTER_RESTORE,
-} from '@toolgate/contracts';
+import { UNKNOWN_AFTER_RESTORE } from '@toolgate/contracts/audit';
+import { NO_GATEWAY } from '@toolgate/contracts/calls';
+import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/common';
+import { problem } from '@toolgate/contracts/errors';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import { BY_STATUS, callIdOf } from '../calls/call-record';
 import { markOf } from '../chain/checkpoint';

@@ -1,14 +1,7 @@
-import {
-  eraseCall,
-  eraseCopiesIn,
-  found,
-  hasEnded,
-  maySee,
-  SYSTEM,
-  ToolgateError,
-  type CallCopies,
-  type Caller,
-} from '@toolgate/contracts';
+import { eraseCall, eraseCopiesIn, type CallCopies } from '@toolgate/contracts/audit';
+import { hasEnded, maySee } from '@toolgate/contracts/calls';
+import { SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import { findCall } from '../calls/call-reader';
 import type { CallRecord } from '../calls/call-record';

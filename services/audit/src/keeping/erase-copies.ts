@@ -1,4 +1,4 @@
-import type { CallCopies } from '@toolgate/contracts';
+import type { CallCopies } from '@toolgate/contracts/audit';
 import { perRecord, type Database } from '@toolgate/service';
 import { BY_STATUS, callIdOf, recordId, type CallRecord } from '../calls/call-record';
 import { idRange } from '../calls/find-calls';

@@ -1,4 +1,6 @@
-import { CallCopies, MONID, recordKind } from '@toolgate/contracts';
+import { CallCopies } from '@toolgate/contracts/audit';
+import { MONID } from '@toolgate/contracts/billing';
+import { recordKind } from '@toolgate/contracts/common';
 import type { Change } from '@toolgate/service';
 import { callIdOf, type CallRecord } from '../calls/call-record';
 

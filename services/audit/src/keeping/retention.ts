@@ -1,14 +1,14 @@
+import { VERSIONED } from '@toolgate/contracts/api';
 import {
-  applyPatch,
   argumentsDaysOf,
-  DAY_MS,
   DEFAULT_RETENTION,
   getRetention,
   RETENTIONS,
   Retention,
   setRetention,
-  VERSIONED,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/audit';
+import { DAY_MS } from '@toolgate/contracts/common';
+import { applyPatch } from '@toolgate/contracts/operation';
 import type { Database, ServiceContext } from '@toolgate/service';
 import { blockOf } from '../calls/call-index';
 import { firstIdAt, HAS_ERROR_TEXT, HAS_REASON } from '../calls/call-record';

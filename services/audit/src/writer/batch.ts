@@ -2,19 +2,17 @@ import { traceIdOf } from '@toolgate/bus';
 import {
   hasEnded,
   statusOfRefusal,
-  SYSTEM,
-  type Actor,
   type CallEvent,
   type CallHeader,
-  type Cost,
   type Decided,
   type Finished,
   type Grant,
   type Joined,
-  type JsonObject,
   type Noted,
   type Proposed,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/calls';
+import { SYSTEM, type Actor, type Cost } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { BodyPages } from '../calls/body-pages';
 import { callIdOf, recordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';

@@ -1,4 +1,5 @@
-import { FinalStatus, SECOND_MS } from '@toolgate/contracts';
+import { FinalStatus } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Cleanup, Metrics, ServiceContext } from '@toolgate/service';
 import type { CallRecord } from '../calls/call-record';
 

@@ -1,5 +1,7 @@
 import type { Bodies, CallItem } from '@toolgate/bus';
-import { DEPLOYMENT, ERASURES, hasEnded, type CallEvent } from '@toolgate/contracts';
+import { hasEnded, type CallEvent } from '@toolgate/contracts/calls';
+import { DEPLOYMENT } from '@toolgate/contracts/common';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BodyPages } from '../calls/body-pages';

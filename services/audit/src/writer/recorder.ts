@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { coalesce, type CallItem, type Stop, type StoredMessage } from '@toolgate/bus';
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { commit } from './commit';

@@ -1,4 +1,5 @@
-import { auditLag, catchUp, catchUpOf, lagOf, SECOND_MS, SYSTEM } from '@toolgate/contracts';
+import { auditLag, catchUp, catchUpOf, lagOf } from '@toolgate/contracts/audit';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { watchLag, watchQueues } from './call-metrics';

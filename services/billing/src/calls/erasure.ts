@@ -1,4 +1,4 @@
-import type { CallCopies } from '@toolgate/contracts';
+import type { CallCopies } from '@toolgate/contracts/audit';
 import { argumentsKeptSince, type Database, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { HAS_NOTE, idIn, type Reservation } from '../ledger/documents';

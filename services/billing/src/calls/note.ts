@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 
 const MAX_NOTE_LENGTH = 200;
 

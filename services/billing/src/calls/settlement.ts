@@ -1,12 +1,7 @@
 import type { Body } from '@toolgate/bus';
-import {
-  ENDPOINT_PAUSES,
-  formatMicros,
-  MONID,
-  SYSTEM,
-  type Cost,
-  type Reported,
-} from '@toolgate/contracts';
+import { ENDPOINT_PAUSES, MONID } from '@toolgate/contracts/billing';
+import type { Reported } from '@toolgate/contracts/calls';
+import { formatMicros, SYSTEM, type Cost } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import { idIn, type Reservation } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';

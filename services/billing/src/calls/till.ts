@@ -1,18 +1,15 @@
 import type { Body, CallItem } from '@toolgate/bus';
 import {
-  DAY_MS,
-  formatMicros,
   keyOf,
-  parseExact,
-  problem,
-  SECOND_MS,
   statusOfRefusal,
   type CallHeader,
   type Grant,
-  type JsonObject,
   type Run,
   type Wait,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/calls';
+import { DAY_MS, formatMicros, SECOND_MS } from '@toolgate/contracts/common';
+import { problem } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { firstCome, Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { idIn, type Reservation } from '../ledger/documents';

@@ -1,4 +1,4 @@
-import type { DirectoryEntry } from '@toolgate/contracts';
+import type { DirectoryEntry } from '@toolgate/contracts/billing';
 
 interface Indexed {
   entry: DirectoryEntry;

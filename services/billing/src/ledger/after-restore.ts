@@ -1,4 +1,5 @@
-import { findClaimedRuns, MINUTE_MS, SYSTEM } from '@toolgate/contracts';
+import { findClaimedRuns } from '@toolgate/contracts/audit';
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import { Ledger } from './ledger';
 

@@ -1,10 +1,6 @@
-import {
-  formatMicros,
-  problem,
-  toMicros,
-  type BillingSettings,
-  type Problem,
-} from '@toolgate/contracts';
+import type { BillingSettings } from '@toolgate/contracts/billing';
+import { formatMicros, toMicros } from '@toolgate/contracts/common';
+import { problem, type Problem } from '@toolgate/contracts/errors';
 import {
   balanceOf,
   emptyTallies,

@@ -1,4 +1,7 @@
-import type { Custody, FinalStatus, LedgerEntry, Problem } from '@toolgate/contracts';
+import type { LedgerEntry } from '@toolgate/contracts/billing';
+import type { FinalStatus } from '@toolgate/contracts/calls';
+import type { Custody } from '@toolgate/contracts/common';
+import type { Problem } from '@toolgate/contracts/errors';
 
 /** A workspace's running totals, in micro-dollars. They are the sums of its ledger's entries. */
 export interface Account {

@@ -1,20 +1,18 @@
 import { newId } from '@toolgate/bus';
+import { VERSIONED } from '@toolgate/contracts/api';
 import {
-  AGENTS,
-  applyPart,
-  applyPatch,
   BILLING_SETTINGS,
   BillingSettings,
-  found,
   getBillingSettings,
   grantCredits,
   MONID,
-  toMicros,
-  ToolgateError,
   updateBillingSettings,
-  VERSIONED,
-  type Caller,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/billing';
+import { toMicros, type Caller } from '@toolgate/contracts/common';
+import { applyPart } from '@toolgate/contracts/config';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { applyPatch } from '@toolgate/contracts/operation';
+import { AGENTS } from '@toolgate/contracts/workspace';
 import { applyFileRecords, type ServiceContext } from '@toolgate/service';
 import { idIn } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';

@@ -1,4 +1,4 @@
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 
 export function numberIn(cursor: string | undefined): number | undefined {
   if (cursor === undefined) return undefined;

@@ -1,4 +1,5 @@
-import { CONNECTIONS, MONID, searchDirectory } from '@toolgate/contracts';
+import { MONID, searchDirectory } from '@toolgate/contracts/billing';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
 import type { ServiceContext } from '@toolgate/service';
 import type { Directory } from '../directory/directory';
 import { numberIn } from './cursor';

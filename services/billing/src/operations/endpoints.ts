@@ -1,21 +1,18 @@
 import { problemOf } from '@toolgate/bus';
 import {
-  CONNECTIONS,
   ENDPOINT_PAUSES,
   endpointsInUse,
-  found,
-  isHeld,
   listEndpoints,
   MONID,
-  pageThrough,
   paidEndpointOf,
   pauseEndpoint,
   resumeEndpoint,
-  toolId,
-  TOOLS,
   type EndpointInUse,
   type EndpointView,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/billing';
+import { CONNECTIONS, isHeld, toolId, TOOLS } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { Pricer } from '../price/pricer';
 

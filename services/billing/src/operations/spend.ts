@@ -1,11 +1,6 @@
-import {
-  exportSpend,
-  getSpend,
-  listLedger,
-  toMicros,
-  toPage,
-  type Spend,
-} from '@toolgate/contracts';
+import { exportSpend, getSpend, listLedger, type Spend } from '@toolgate/contracts/billing';
+import { toMicros } from '@toolgate/contracts/common';
+import { toPage } from '@toolgate/contracts/operation';
 import { toCsv, type ServiceContext } from '@toolgate/service';
 import { agentBudgetOf, workspaceBudgetOf } from '../ledger/book';
 import { balanceOf, monthOf, type Tally } from '../ledger/documents';

@@ -1,4 +1,4 @@
-import { toPicos } from '@toolgate/contracts';
+import { toPicos } from '@toolgate/contracts/common';
 import { z } from 'zod';
 
 const Dollars = z.number().min(0);

@@ -1,17 +1,14 @@
 import { coalesce, problemOf } from '@toolgate/bus';
 import {
   ENDPOINT_PAUSES,
-  formatMicros,
   inspectPrice,
   paidEndpointOf,
-  problem,
-  SYSTEM,
-  toMicros,
   type Bound,
-  type JsonObject,
   type PaidEndpoint,
-  type Problem,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/billing';
+import { formatMicros, SYSTEM, toMicros } from '@toolgate/contracts/common';
+import { problem, type Problem } from '@toolgate/contracts/errors';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { settingsOf } from '../settings';
 import { worstCase } from './worst-case';

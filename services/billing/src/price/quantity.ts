@@ -1,4 +1,5 @@
-import { isJsonObject, type Bound, type JsonObject } from '@toolgate/contracts';
+import type { Bound } from '@toolgate/contracts/billing';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 /** Why a call's price has no upper bound, and what would give it one. */
 export class Unbounded extends Error {

@@ -1,4 +1,6 @@
-import { roundUpToMicros, type Bound, type JsonObject } from '@toolgate/contracts';
+import type { Bound } from '@toolgate/contracts/billing';
+import { roundUpToMicros } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { Price, type Leaf, type Matrix, type Selector, type Tier, type When } from './price';
 import { mostUnits, Unbounded, valueAt } from './quantity';
 

@@ -1,4 +1,5 @@
-import type { Badge, Kind, Lane, OAuthSetup, SessionMode } from '@toolgate/contracts';
+import type { Badge, Lane } from '@toolgate/contracts/common';
+import type { Kind, OAuthSetup, SessionMode } from '@toolgate/contracts/connector';
 import type { Database, RecordReader, ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
 import type { Place } from '../connection/address';

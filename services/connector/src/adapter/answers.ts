@@ -1,4 +1,5 @@
-import { isJsonObject, stringifyExact, ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { isJsonObject, stringifyExact } from '@toolgate/contracts/json';
 import { errored, messageOf, type Failure } from '../upstream/mcp/failure';
 import type { UpstreamAnswer, UpstreamCall } from '../upstream/upstream';
 import type { CallScope } from './http-client';

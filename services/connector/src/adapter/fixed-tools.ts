@@ -1,4 +1,5 @@
-import { parseExact, parseInput, type JsonObject } from '@toolgate/contracts';
+import { parseInput } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import type { Classification } from '../tool/classify';
 import { messageOf } from '../upstream/mcp/failure';

@@ -1,5 +1,6 @@
-import { parseExact, SECOND_MS, stringifyExact } from '@toolgate/contracts';
-import type { Resolver } from '@toolgate/egress';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { parseExact, stringifyExact } from '@toolgate/contracts/json';
+import type { Resolver } from '@toolgate/http';
 import { HELD_UP_CHECK_MS, isStoppedUnsent } from '../upstream/held-up';
 import { messageOf, notSent, tooLarge, type Failure } from '../upstream/mcp/failure';
 import { Endpoint, type ResponseHeaders } from '../upstream/mcp/http/endpoint';

@@ -1,4 +1,5 @@
-import { CONNECTIONS, found, ToolgateError, type Connection, type Kind } from '@toolgate/contracts';
+import { CONNECTIONS, type Connection, type Kind } from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
 import type { Lane } from '../connection/lane';

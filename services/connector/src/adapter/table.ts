@@ -1,4 +1,5 @@
-import { kindsIn, MONID, type Kind, type SetupOf, type Setups } from '@toolgate/contracts';
+import { MONID } from '@toolgate/contracts/billing';
+import { kindsIn, type Kind, type SetupOf, type Setups } from '@toolgate/contracts/connector';
 import { monidAdapter, type MonidSetup } from '../monid/adapter';
 import { knowledgeBaseAdapter } from '../upstream/knowledge-base/adapter';
 import { mcpAdapter } from '../upstream/mcp/adapter';

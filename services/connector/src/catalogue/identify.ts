@@ -6,7 +6,8 @@ import {
   setupOfApp,
   type AppChoice,
 } from '@toolgate/catalogue';
-import { splitSetup, ToolgateError, type Connection, type Setups } from '@toolgate/contracts';
+import { splitSetup, type Connection, type Setups } from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { describeAddress, type Address } from '../connection/address';
 
 /** A connection's own set-up, or else the one that its app stands for. */

@@ -1,13 +1,8 @@
 import { newId, randomHex } from '@toolgate/bus';
-import {
-  clearLookUp,
-  parseExact,
-  stringifyExact,
-  toolId,
-  TOOLS,
-  type Caller,
-  type Connection,
-} from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { toolId, TOOLS, type Connection } from '@toolgate/contracts/connector';
+import { parseExact, stringifyExact } from '@toolgate/contracts/json';
+import { clearLookUp } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import type { Link } from '../connection/link';
 import type { ToolDefinition } from '../upstream/upstream';

@@ -1,4 +1,5 @@
-import { ToolgateError, type MetaCheck } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { MetaCheck } from '@toolgate/contracts/policy';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { HttpClient } from '../adapter/http-client';
 import { readAddress } from '../operations/store';

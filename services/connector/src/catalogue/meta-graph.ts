@@ -1,4 +1,5 @@
-import { asJsonObject, isJsonObject, type JsonObject, type MetaCheck } from '@toolgate/contracts';
+import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import type { MetaCheck } from '@toolgate/contracts/policy';
 import type { CallScope, HttpClient } from '../adapter/http-client';
 import { messageOf } from '../upstream/mcp/failure';
 import { toMetaId } from './amount/ads';

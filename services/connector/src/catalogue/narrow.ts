@@ -1,5 +1,5 @@
 import type { Knowledge } from '@toolgate/catalogue';
-import { asJsonObject } from '@toolgate/contracts';
+import { asJsonObject } from '@toolgate/contracts/json';
 import type { ToolDefinition } from '../upstream/upstream';
 
 /**

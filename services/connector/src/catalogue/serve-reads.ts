@@ -1,11 +1,7 @@
-import {
-  accountFor,
-  checkMetaAppIn,
-  found,
-  SECOND_MS,
-  stateAmountIn,
-  type Caller,
-} from '@toolgate/contracts';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import { accountFor } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { checkMetaAppIn, stateAmountIn } from '@toolgate/contracts/policy';
 import type { Cleanup, Sealer, ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import { connectionAt } from '../operations/view';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { recordKind } from '@toolgate/contracts';
+import { recordKind } from '@toolgate/contracts/common';
 import { findSandbox, type Confinement, type Sandbox } from '@toolgate/servers';
 import type { ServiceContext } from '@toolgate/service';
 import { z } from 'zod';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { SandboxLimits } from '@toolgate/contracts';
+import type { SandboxLimits } from '@toolgate/contracts/connector';
 import { foldersAbove, isWithin, type Confinement } from '@toolgate/servers';
 import { findCommand, kindOf, pathFrom, type Invocation } from './invocation';
 import { packageFoldersOf, programCache, programFiles } from './own-files';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { envFileOf } from '@toolgate/contracts';
+import { envFileOf } from '@toolgate/contracts/config';
 import { cacheDirectory, foldersAbove, trace } from '@toolgate/servers';
 
 /** The package's folder may hold the user's files too. In a clone, `npm start` builds from these. */

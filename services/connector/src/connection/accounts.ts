@@ -1,4 +1,4 @@
-import { SHARED_ACCOUNT, type SignInMode } from '@toolgate/contracts';
+import { SHARED_ACCOUNT, type SignInMode } from '@toolgate/contracts/connector';
 import type { Tokens } from '../adapter/credentials';
 import type { SignIns } from '../sign-in/sign-ins';
 import type { Place } from './address';

@@ -1,5 +1,6 @@
-import { recordKind, type Connection, type Setups } from '@toolgate/contracts';
-import { assertPublicUrl } from '@toolgate/egress';
+import { recordKind } from '@toolgate/contracts/common';
+import type { Connection, Setups } from '@toolgate/contracts/connector';
+import { assertPublicUrl } from '@toolgate/http';
 import type { Sealer } from '@toolgate/service';
 import { z } from 'zod';
 import { adapterOf } from '../adapter/table';

@@ -1,12 +1,11 @@
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
-  MINUTE_MS,
   SIGN_INS,
   signInId,
-  SYSTEM,
   type Connection,
   type Tool,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
 import type { Change, Note, ServiceContext } from '@toolgate/service';
 import type { Place } from './address';
 import { storeTools } from './tool-list';

@@ -1,10 +1,5 @@
-import {
-  CONNECTIONS,
-  SECRETS,
-  SIGN_INS,
-  type Connection,
-  type Lane as LaneName,
-} from '@toolgate/contracts';
+import type { Lane as LaneName } from '@toolgate/contracts/common';
+import { CONNECTIONS, SECRETS, SIGN_INS, type Connection } from '@toolgate/contracts/connector';
 import type { ServiceContext } from '@toolgate/service';
 import type { Sessions } from '../session/start';
 import type { Place } from './address';

@@ -2,15 +2,14 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coalesce } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
-  found,
-  MINUTE_MS,
-  SECOND_MS,
   sessionModeOf,
   type Connection,
   type SessionMode,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
 import { Credentials } from '../adapter/credentials';

@@ -1,4 +1,4 @@
-import { Connection, CONNECTIONS } from '@toolgate/contracts';
+import { Connection, CONNECTIONS } from '@toolgate/contracts/connector';
 import type { ServiceContext } from '@toolgate/service';
 
 const BY_STATUS = {

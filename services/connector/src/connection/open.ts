@@ -1,4 +1,4 @@
-import { parseExact, stringifyExact } from '@toolgate/contracts';
+import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import type { AdapterContext } from '../adapter/adapter';
 import type { Credentials } from '../adapter/credentials';
 import { HttpClient } from '../adapter/http-client';

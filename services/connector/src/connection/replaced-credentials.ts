@@ -1,12 +1,12 @@
 import type { RecordTable } from '@toolgate/bus';
+import type { CallHeader } from '@toolgate/contracts/calls';
 import {
   accountFor,
   CONNECTIONS,
   SECRETS,
   SIGN_INS,
   signInId,
-  type CallHeader,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
 import type { Link } from './link';
 
 /**

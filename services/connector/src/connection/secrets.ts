@@ -1,4 +1,4 @@
-import { isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts';
+import { isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts/json';
 import { inJson, spellingsOf } from '../spellings';
 import { isCredentialField, isShort, isSwitchOrBlank, patternOfShort } from './short-secrets';
 

@@ -1,17 +1,9 @@
 import { knowledgeOf } from '@toolgate/catalogue';
-import {
-  EVERY_TOOL,
-  isHeld,
-  isPaid,
-  stringifyExact,
-  toolId,
-  TOOLS,
-  UpstreamName,
-  type App,
-  type Connection,
-  type Risk,
-  type Tool,
-} from '@toolgate/contracts';
+import { isPaid } from '@toolgate/contracts/billing';
+import { UpstreamName, type Risk } from '@toolgate/contracts/common';
+import { isHeld, toolId, TOOLS, type Connection, type Tool } from '@toolgate/contracts/connector';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { EVERY_TOOL, type App } from '@toolgate/contracts/policy';
 import type { Change } from '@toolgate/service';
 import { narrow } from '../catalogue/narrow';
 import { classifyTool } from '../tool/classify';

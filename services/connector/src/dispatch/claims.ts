@@ -1,4 +1,4 @@
-import type { CallKey, Source } from '@toolgate/contracts';
+import type { CallKey, Source } from '@toolgate/contracts/calls';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 

@@ -1,5 +1,5 @@
 import type { Body } from '@toolgate/bus';
-import type { CallHeader, Decided, Run } from '@toolgate/contracts';
+import type { CallHeader, Decided, Run } from '@toolgate/contracts/calls';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import type { Link } from '../connection/link';

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cancellations } from '@toolgate/bus';
-import { recheckCall, SECOND_MS, SYSTEM } from '@toolgate/contracts';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
+import { recheckCall } from '@toolgate/contracts/policy';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import { Slots } from '../connection/slots';

@@ -1,5 +1,7 @@
 import type { Body, RecordTable } from '@toolgate/bus';
-import { CONNECTIONS, SECOND_MS, type CallHeader, type Run } from '@toolgate/contracts';
+import type { CallHeader, Run } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
 import type { Link } from '../connection/link';
 import type { Reservation, Upstream } from '../upstream/upstream';
 import type { Outcome } from './outcome';

@@ -1,13 +1,12 @@
+import { statusOfRefusal, type FinalStatus } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import {
   ERRORS,
   problem,
-  SECOND_MS,
-  statusOfRefusal,
   type ErrorCode,
-  type FinalStatus,
   type Problem,
   type ProblemDetails,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/errors';
 import type { Link } from '../connection/link';
 import type { UpstreamAnswer } from '../upstream/upstream';
 

@@ -1,4 +1,5 @@
-import { SECOND_MS, ToolgateError } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { waitAtMost } from '@toolgate/service';
 import type { Link } from '../connection/link';
 import type { Reservation } from '../upstream/upstream';

@@ -1,5 +1,5 @@
 import type { Bus } from '@toolgate/bus';
-import { progressTopic, type Progress } from '@toolgate/contracts';
+import { progressTopic, type Progress } from '@toolgate/contracts/calls';
 
 const BURST = 20;
 const STEP_MS = 100;

@@ -1,5 +1,7 @@
 import { startToolCall } from '@toolgate/bus';
-import { CONNECTIONS, parseExact, problem, toolId, TOOLS, type Tool } from '@toolgate/contracts';
+import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
+import { problem } from '@toolgate/contracts/errors';
+import { parseExact } from '@toolgate/contracts/json';
 import { perRecord, type ServiceContext } from '@toolgate/service';
 import type { Link } from '../connection/link';
 import { whyCredentialsDiffer } from '../connection/replaced-credentials';

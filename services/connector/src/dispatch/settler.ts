@@ -1,5 +1,6 @@
 import { randomHex } from '@toolgate/bus';
-import { keyOf, SECOND_MS, type Finished, type Source } from '@toolgate/contracts';
+import { keyOf, type Finished, type Source } from '@toolgate/contracts/calls';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import type { PaidRuns } from '../monid/paid-runs';
 import type { Claim, Claims } from './claims';

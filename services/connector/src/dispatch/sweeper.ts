@@ -1,5 +1,5 @@
 import type { Bus } from '@toolgate/bus';
-import { problem } from '@toolgate/contracts';
+import { problem } from '@toolgate/contracts/errors';
 import type { Claims } from './claims';
 
 /** Ends the calls whose claimant died. If it published an outcome after all, that one stands. */

@@ -1,10 +1,10 @@
 import {
   endpointsInUse,
   paidEndpointOf,
-  SECOND_MS,
   type MonidConfig,
   type PaidEndpoint,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Adapter, AdapterContext } from '../adapter/adapter';
 import { answerWithin, CallFailure, rejected } from '../adapter/answers';
 import { HttpClient } from '../adapter/http-client';

@@ -1,4 +1,5 @@
-import { findClaimedRuns, MINUTE_MS } from '@toolgate/contracts';
+import { findClaimedRuns } from '@toolgate/contracts/audit';
+import { MINUTE_MS } from '@toolgate/contracts/common';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import { RunClaims } from './run-claims';
 

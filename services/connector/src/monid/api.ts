@@ -1,9 +1,6 @@
-import {
-  SECOND_MS,
-  type DirectoryEntry,
-  type EndpointAddress,
-  type Page,
-} from '@toolgate/contracts';
+import type { DirectoryEntry, EndpointAddress } from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import type { Page } from '@toolgate/contracts/operation';
 import { z } from 'zod';
 import { CallFailure } from '../adapter/answers';
 import { failureOfReply, type CallScope, type HttpClient } from '../adapter/http-client';

@@ -1,9 +1,5 @@
-import {
-  isJsonObject,
-  type EndpointAddress,
-  type JsonObject,
-  type PaidEndpoint,
-} from '@toolgate/contracts';
+import type { EndpointAddress, PaidEndpoint } from '@toolgate/contracts/billing';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import type { ToolDefinition } from '../upstream/upstream';
 import type { Inspection } from './api';
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS, HOUR_MS, MINUTE_MS, problem, SECOND_MS } from '@toolgate/contracts';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { problem } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import type { Outcome } from '../dispatch/outcome';

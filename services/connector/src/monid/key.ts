@@ -1,4 +1,5 @@
-import { CONNECTIONS, MONID, MonidConfig, setMonidKey } from '@toolgate/contracts';
+import { MONID, MonidConfig, setMonidKey } from '@toolgate/contracts/billing';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
 import type { ServiceContext } from '@toolgate/service';
 import { assertMayConnect } from '../operations/admission';
 import { readAddress, saveConnection, tryConnection } from '../operations/store';

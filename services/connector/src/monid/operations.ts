@@ -1,6 +1,4 @@
 import {
-  AGENTS,
-  found,
   getEndpoint,
   giveEndpoint,
   inspectPrice,
@@ -12,10 +10,10 @@ import {
   readDirectoryPage,
   removeEndpoint,
   SHIPPED_ID_TAKEN,
-  TEAMS,
-  ToolgateError,
   type EndpointAddress,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/billing';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { AGENTS, TEAMS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import { tryConnection } from '../operations/store';

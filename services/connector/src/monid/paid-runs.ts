@@ -1,5 +1,7 @@
 import { randomHex } from '@toolgate/bus';
-import { paidEndpointOf, parseExact, SECOND_MS } from '@toolgate/contracts';
+import { paidEndpointOf } from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { parseExact } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import type { Lane } from '../connection/lane';
 import type { Claim } from '../dispatch/claims';

@@ -1,4 +1,5 @@
-import { MONID, ToolgateError } from '@toolgate/contracts';
+import { MONID } from '@toolgate/contracts/billing';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Lane } from '../connection/lane';
 import { MonidUpstream } from './adapter';
 

@@ -1,10 +1,10 @@
+import { problem } from '@toolgate/contracts/errors';
 import {
   isJsonObject,
   parseExact,
-  problem,
   stringifyExact,
   type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/json';
 import type { Outcome } from '../dispatch/outcome';
 import { MAX_OUTPUT_BYTES } from './api';
 import { hasSucceeded, hasTimedOut, type MonidRun } from './run';

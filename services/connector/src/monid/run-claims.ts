@@ -1,5 +1,6 @@
 import { batchWhileBusy } from '@toolgate/bus';
-import { SECOND_MS, type EndpointAddress } from '@toolgate/contracts';
+import type { EndpointAddress } from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import { firstCome, isDuplicateKey, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Claim } from '../dispatch/claims';

@@ -1,11 +1,5 @@
-import {
-  asJsonObject,
-  isJsonObject,
-  parseExact,
-  roundUpToMicros,
-  stringifyExact,
-  toPicos,
-} from '@toolgate/contracts';
+import { roundUpToMicros, toPicos } from '@toolgate/contracts/common';
+import { asJsonObject, isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts/json';
 import { digestArguments } from '@toolgate/service';
 import { z } from 'zod';
 

@@ -1,5 +1,8 @@
 import { appNamed, type AppChoice } from '@toolgate/catalogue';
-import { findLock, ToolgateError, type Caller, type Setups } from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import type { Setups } from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { findLock } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { identify, setupOf } from '../catalogue/identify';
 import { typedAddress, type Address } from '../connection/address';

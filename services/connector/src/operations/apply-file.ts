@@ -1,15 +1,13 @@
 import {
-  applyPart,
-  CONNECTIONS,
   MONID,
   PAID_ENDPOINTS,
-  rehearsePart,
-  SECOND_MS,
-  type ConnectionConfig,
   type MonidConfig,
   type PaidEndpoint,
-  type ProposedConfig,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { applyPart, type ConnectionConfig, type ProposedConfig } from '@toolgate/contracts/config';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
+import { rehearsePart } from '@toolgate/contracts/policy';
 import {
   applyFileRecords,
   rehearse,

@@ -1,23 +1,21 @@
+import type { Caller } from '@toolgate/contracts/common';
 import {
-  checkMetaApp,
-  checkMetaAppIn,
   CONNECTIONS,
   createConnection,
-  found,
   getConnection,
   isVisibleTo,
   listConnections,
-  pageThrough,
   refreshConnection,
   removeConnection,
   resumeConnection,
   splitSetup,
-  ToolgateError,
   updateConnection,
-  type Caller,
   type Connection,
   type Setups,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
+import { checkMetaApp, checkMetaAppIn } from '@toolgate/contracts/policy';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
 import type { Address } from '../connection/address';

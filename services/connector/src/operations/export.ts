@@ -1,15 +1,13 @@
+import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import { exportPart, withheld } from '@toolgate/contracts/config';
 import {
   CONNECTIONS,
-  exportPart,
-  MONID,
-  PAID_ENDPOINTS,
   SECRETS,
   splitSetup,
-  withheld,
   type Connection,
-  type JsonObject,
   type VaultSecret,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { fieldNamed } from '../vault/providers';
 import { readAddress } from './store';

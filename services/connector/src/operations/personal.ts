@@ -1,14 +1,8 @@
 import { coalesce, randomHex } from '@toolgate/bus';
-import {
-  CONNECTIONS,
-  createPersonalConnection,
-  FORMER_CONNECTIONS,
-  MAX_PERSONAL_CONNECTIONS,
-  MINUTE_MS,
-  PEOPLE,
-  SYSTEM,
-  ToolgateError,
-} from '@toolgate/contracts';
+import { MAX_PERSONAL_CONNECTIONS, MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
+import { CONNECTIONS, createPersonalConnection } from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { FORMER_CONNECTIONS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { RecordReader, Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
 import type { Address, Place } from '../connection/address';

@@ -3,9 +3,9 @@ import {
   SHARED_ACCOUNT,
   SIGN_INS,
   signInId,
-  ToolgateError,
   type OAuthSetup,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { RecordReader, Sealer } from '@toolgate/service';
 import { describeAddress, type Address, type Place } from '../connection/address';
 import { termsOf } from '../sign-in/grants';

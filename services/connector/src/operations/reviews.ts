@@ -1,17 +1,15 @@
+import type { Caller } from '@toolgate/contracts/common';
 import {
   acceptTool,
   acceptTools,
-  found,
   isHeld,
-  parseExact,
   reviewTool,
-  ToolgateError,
   toolId,
   TOOLS,
-  type Caller,
   type ConnectionView,
-  type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { accepted } from '../connection/tool-list';
 import { describeChanges } from '../tool/difference';

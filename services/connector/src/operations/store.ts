@@ -1,20 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
+import { MONID } from '@toolgate/contracts/billing';
+import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
-  forgetConnection,
-  FORMER_CONNECTIONS,
-  found,
-  MONID,
   sessionModeOf,
   syncConnection,
-  SYSTEM,
-  ToolgateError,
   toolId,
   TOOLS,
-  type Caller,
   type Connection,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { forgetConnection } from '@toolgate/contracts/policy';
+import { FORMER_CONNECTIONS } from '@toolgate/contracts/workspace';
 import {
   type Change,
   type RecordReader,

@@ -1,11 +1,7 @@
-import {
-  CONNECTIONS,
-  getToolSetting,
-  MONID,
-  PAID_ENDPOINTS,
-  SECRETS,
-  VERSIONED,
-} from '@toolgate/contracts';
+import { VERSIONED } from '@toolgate/contracts/api';
+import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import { CONNECTIONS, SECRETS } from '@toolgate/contracts/connector';
+import { getToolSetting } from '@toolgate/contracts/policy';
 import { recordOfId, type ReadSetting, type ServiceContext } from '@toolgate/service';
 import { documentsIn, SHELVES } from '../upstream/knowledge-base/store';
 

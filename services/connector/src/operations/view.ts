@@ -1,17 +1,17 @@
 import type { ReadModels } from '@toolgate/bus';
+import type { Caller } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
-  found,
   isHeld,
   isOthers,
-  PEOPLE,
   personalName,
   sessionModeOf,
   TOOLS,
-  type Caller,
   type Connection,
   type ConnectionView,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
 import { isPaused } from '../connection/health';

@@ -1,4 +1,6 @@
-import { documentForm, isJsonObject, withheld, type JsonObject } from '@toolgate/contracts';
+import { withheld } from '@toolgate/contracts/config';
+import { documentForm } from '@toolgate/contracts/connector';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 // Any part of an address may be a secret, so only what is plainly none is shown.
 const PLAIN_URL =

@@ -1,4 +1,6 @@
-import { CONNECTIONS, FORMER_CONNECTIONS, SIGN_INS, SYSTEM } from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
+import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
+import { FORMER_CONNECTIONS } from '@toolgate/contracts/workspace';
 import type { CarryOver, Restoration } from '@toolgate/service';
 import { deleteConnection } from '../operations/store';
 import { REVOCATIONS, SEALED_GRANTS } from '../sign-in/grants';

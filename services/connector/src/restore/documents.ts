@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
 import type { Restoration, StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { SHELVES, type Documents, type Shelf } from '../upstream/knowledge-base/store';

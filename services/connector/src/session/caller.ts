@@ -1,4 +1,5 @@
 import type { ReadModels } from '@toolgate/bus';
+import type { CallHeader } from '@toolgate/contracts/calls';
 import {
   consentId,
   CONSENTS,
@@ -8,8 +9,7 @@ import {
   isAllowed,
   removedAt,
   RESETS,
-  type CallHeader,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { SessionCaller } from '../upstream/upstream';
 
 /**

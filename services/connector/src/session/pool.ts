@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import { sha256 } from '@toolgate/service';
 import type { AdapterContext } from '../adapter/adapter';
 import { answerWithin } from '../adapter/answers';

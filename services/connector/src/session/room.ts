@@ -1,4 +1,5 @@
-import { listWaitingCallers, SYSTEM } from '@toolgate/contracts';
+import { listWaitingCallers } from '@toolgate/contracts/approval';
+import { SYSTEM } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
 import { NoRoomError, type Session } from './session';

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '@toolgate/contracts';
+import { MINUTE_MS } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import { CommandHost } from '../command/host';
 import { SessionHistory } from './history';

@@ -1,6 +1,6 @@
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
-import { HttpUrl } from '@toolgate/contracts';
-import { assertPublicUrl, resolvePublic, type Resolver } from '@toolgate/egress';
+import { HttpUrl } from '@toolgate/contracts/connector';
+import { assertPublicUrl, resolvePublic, type Resolver } from '@toolgate/http';
 import { z } from 'zod';
 import type { OAuthEndpoints } from '../adapter/adapter';
 import type { Guard } from '../adapter/http-client';

@@ -1,15 +1,14 @@
 import {
-  PEOPLE,
-  RESETS,
   SHARED_ACCOUNT,
   SIGN_IN_PATH,
   signInCallbackUrl,
   signInId,
-  ToolgateError,
   type beginSignIn,
-  type OutputOf,
   type SignInView,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { OutputOf } from '@toolgate/contracts/operation';
+import { PEOPLE, RESETS } from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { generateRandomCodeVerifier, generateRandomState } from 'oauth4webapi';
 import { openAddress, SEALED_ADDRESSES, type Place } from '../connection/address';

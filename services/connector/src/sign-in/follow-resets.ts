@@ -1,14 +1,8 @@
 import { coalesce } from '@toolgate/bus';
-import {
-  CONNECTIONS,
-  endOwnAccounts,
-  forgetConnection,
-  MINUTE_MS,
-  recordKind,
-  RESETS,
-  SIGN_INS,
-  SYSTEM,
-} from '@toolgate/contracts';
+import { MINUTE_MS, recordKind, SYSTEM } from '@toolgate/contracts/common';
+import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
+import { forgetConnection } from '@toolgate/contracts/policy';
+import { endOwnAccounts, RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import type { Place } from '../connection/address';

@@ -1,5 +1,6 @@
 import { randomHex } from '@toolgate/bus';
-import { MINUTE_MS, recordKind, SIGN_INS, signInId, type SignIn } from '@toolgate/contracts';
+import { MINUTE_MS, recordKind } from '@toolgate/contracts/common';
+import { SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
 import type { Change, Sealer } from '@toolgate/service';
 import { z } from 'zod';
 import { adapterOf } from '../adapter/table';

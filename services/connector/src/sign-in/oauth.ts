@@ -1,4 +1,5 @@
-import { SECOND_MS, type JsonObject } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
 import * as oauth from 'oauth4webapi';
 import { z } from 'zod';
 import { secretRemover } from '../connection/secrets';

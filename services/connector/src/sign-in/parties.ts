@@ -1,4 +1,4 @@
-import { found, ToolgateError } from '@toolgate/contracts';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import type { IssuedGrant, SignInPlan } from '../adapter/adapter';
 import { Credentials } from '../adapter/credentials';

@@ -1,5 +1,6 @@
-import { clientMetadata, signInCallbackUrl, ToolgateError } from '@toolgate/contracts';
-import { isLoopbackHost } from '@toolgate/egress';
+import { clientMetadata, signInCallbackUrl } from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { isLoopbackHost } from '@toolgate/http';
 import { z } from 'zod';
 import type { OAuthServer } from './discovery';
 import { askVendor, objectIn, quoteError } from './vendor-fetch';

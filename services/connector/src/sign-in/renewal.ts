@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomHex } from '@toolgate/bus';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   howToSignIn,
-  SECOND_MS,
   SHARED_ACCOUNT,
   SIGN_INS,
   signInId,
-  SYSTEM,
   type SignIn,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
 import type { Change, ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
 import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type Grant } from './grants';

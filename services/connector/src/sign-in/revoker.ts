@@ -1,13 +1,7 @@
-import {
-  DAY_MS,
-  PEOPLE,
-  SHARED_ACCOUNT,
-  SIGN_INS,
-  signInId,
-  SYSTEM,
-  type OutputOf,
-  type endSignIn,
-} from '@toolgate/contracts';
+import { DAY_MS, SYSTEM } from '@toolgate/contracts/common';
+import { SHARED_ACCOUNT, SIGN_INS, signInId, type endSignIn } from '@toolgate/contracts/connector';
+import type { OutputOf } from '@toolgate/contracts/operation';
+import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
 import { placeOfGrant, retireSignIn, REVOCATIONS, type Grant } from './grants';

@@ -1,13 +1,13 @@
+import { SECOND_MS } from '@toolgate/contracts/common';
 import {
   howToSignIn,
-  PEOPLE,
-  SECOND_MS,
   SHARED_ACCOUNT,
   SIGN_INS,
   signInId,
-  ToolgateError,
   type SignIn,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
 import { placeOfGrant, SEALED_GRANTS, type Grant } from './grants';

@@ -1,4 +1,5 @@
 import { coalesce } from '@toolgate/bus';
+import { MINUTE_MS, SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import {
   accountFor,
   beginSignIn,
@@ -7,20 +8,16 @@ import {
   describeSignIn,
   endSignIn,
   finishSignIn,
-  found,
   isOthers,
   listSignIns,
-  MINUTE_MS,
-  pageThrough,
-  PEOPLE,
-  SECOND_MS,
   SHARED_ACCOUNT,
   SIGN_INS,
   signInId,
-  ToolgateError,
-  type Caller,
   type Connection,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
+import { PEOPLE } from '@toolgate/contracts/workspace';
 import { waitAtMost, type Sealer, type ServiceContext } from '@toolgate/service';
 import { tryConnection } from '../operations/store';
 import type { Vault } from '../vault/vault';

@@ -1,4 +1,5 @@
-import { asJsonObject, ToolgateError, type JsonObject } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { HttpClient, type Guard, type HttpReply, type HttpRequest } from '../adapter/http-client';
 
 const MAX_REPLY_BYTES = 1024 * 1024;

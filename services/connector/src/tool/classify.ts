@@ -1,4 +1,4 @@
-import { Risk, type EmailKind, type Permission } from '@toolgate/contracts';
+import { Risk, type EmailKind, type Permission } from '@toolgate/contracts/common';
 import type { ToolDefinition } from '../upstream/upstream';
 import { emailKindOf } from './email';
 import { anyOf, readName, sends, type NameReading } from './reading';

@@ -1,4 +1,6 @@
-import { asJsonObject, type Connection, type EmailKind } from '@toolgate/contracts';
+import type { EmailKind } from '@toolgate/contracts/common';
+import type { Connection } from '@toolgate/contracts/connector';
+import { asJsonObject } from '@toolgate/contracts/json';
 import type { ToolDefinition } from '../upstream/upstream';
 import { anyOf, readName, sends, wordsOf, type NameReading } from './reading';
 import * as vocabulary from './words';

@@ -1,4 +1,4 @@
-import { parseExact, parseRounded, sortKeys, stringifyExact } from '@toolgate/contracts';
+import { parseExact, parseRounded, sortKeys, stringifyExact } from '@toolgate/contracts/json';
 import { sha256 } from '@toolgate/service';
 import type { ToolDefinition } from '../upstream/upstream';
 

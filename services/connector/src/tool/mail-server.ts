@@ -1,4 +1,5 @@
-import { parseExact, type Connection, type Tool } from '@toolgate/contracts';
+import type { Connection, Tool } from '@toolgate/contracts/connector';
+import { parseExact } from '@toolgate/contracts/json';
 import type { ToolDefinition } from '../upstream/upstream';
 import { withSending } from './classify';
 import { emailKindOf, isMailServer } from './email';

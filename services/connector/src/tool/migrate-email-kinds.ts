@@ -1,4 +1,4 @@
-import { CONNECTIONS, TOOLS, type Connection, type Tool } from '@toolgate/contracts';
+import { CONNECTIONS, TOOLS, type Connection, type Tool } from '@toolgate/contracts/connector';
 import type { Migration } from '@toolgate/service';
 import { withEmailKinds } from './mail-server';
 

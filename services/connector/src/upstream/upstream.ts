@@ -1,4 +1,5 @@
-import type { JsonObject, Progress } from '@toolgate/contracts';
+import type { Progress } from '@toolgate/contracts/calls';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Classification } from '../tool/classify';
 
 /** A tool as its server describes it, in MCP's shape. Members that are not named here are kept. */

@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
 import {
-  found,
   getSecret,
   listSecrets,
-  pageThrough,
   removeSecret,
   SECRETS,
   setSecret,
-  ToolgateError,
   type SecretSetting,
   type SecretView,
   type VaultSecret,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import { takeDifferences, type Change, type Sealer, type ServiceContext } from '@toolgate/service';
 import { fieldNamed, PROVIDERS } from './providers';
 import { placeOfSecret, SEALED_SECRETS, type SealedSecret } from './vault';

@@ -1,4 +1,4 @@
-import type { SecretCategory } from '@toolgate/contracts';
+import type { SecretCategory } from '@toolgate/contracts/connector';
 
 export interface ProviderField {
   name: string;

@@ -1,4 +1,6 @@
-import { recordKind, SECRETS, ToolgateError, type VaultSecret } from '@toolgate/contracts';
+import { recordKind } from '@toolgate/contracts/common';
+import { SECRETS, type VaultSecret } from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import { fieldNamed } from './providers';

@@ -1,13 +1,8 @@
-import {
-  ACCEPT_PARTS_HEADER,
-  BUS_REQUESTS,
-  createCall,
-  FeedMessage,
-  FeedRequest,
-  Problem,
-  VERSION,
-  type JsonObject,
-} from '@toolgate/contracts';
+import { ACCEPT_PARTS_HEADER, BUS_REQUESTS } from '@toolgate/contracts/api';
+import { VERSION } from '@toolgate/contracts/common';
+import { Problem } from '@toolgate/contracts/errors';
+import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Settings } from '@toolgate/service';
 import { z } from 'zod';
 import { BUS_OPERATIONS } from './requests';

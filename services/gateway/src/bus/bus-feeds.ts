@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problemOf } from '@toolgate/bus';
-import { SECOND_MS, type Caller, type FeedMessage, type FeedRequest } from '@toolgate/contracts';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import type { Feeds } from '../feed/feeds';
 import type { Holders } from './holders';
 import type { BusSink, Outlet } from './outlet';

@@ -1,4 +1,6 @@
-import { CREDENTIALS, MINUTE_MS, ToolgateError, type Caller } from '@toolgate/contracts';
+import { MINUTE_MS, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { CREDENTIALS } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import type { Authenticator } from '../authenticator';
 

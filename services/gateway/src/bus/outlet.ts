@@ -1,6 +1,7 @@
 import { headers, type NatsConnection } from '@nats-io/transport-node';
 import { randomHex } from '@toolgate/bus';
-import { HEADER_ROOM_BYTES, PART_HEADER, ToolgateError } from '@toolgate/contracts';
+import { HEADER_ROOM_BYTES, PART_HEADER } from '@toolgate/contracts/api';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Sink } from '../feed/subscriber';
 import { GONE } from './subjects';
 

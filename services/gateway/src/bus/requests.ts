@@ -1,21 +1,11 @@
 import { Match, type Msg } from '@nats-io/transport-node';
 import { InFlight, problemOf } from '@toolgate/bus';
-import {
-  ACCEPT_PARTS_HEADER,
-  BUS_REQUESTS,
-  createCall,
-  FeedRequest,
-  found,
-  getCall,
-  MAX_REQUEST_BYTES,
-  parseInput,
-  problem,
-  PUBLIC_OPERATIONS,
-  stringifyExact,
-  ToolgateError,
-  type Caller,
-  type PublicOperation,
-} from '@toolgate/contracts';
+import { ACCEPT_PARTS_HEADER, BUS_REQUESTS, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
+import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/common';
+import { found, parseInput, problem, ToolgateError } from '@toolgate/contracts/errors';
+import { createCall, FeedRequest, getCall } from '@toolgate/contracts/gateway';
+import { stringifyExact } from '@toolgate/contracts/json';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import { assertMayUse } from '../authenticator';
 import { toJson, type CallReply } from '../calls/call-reply';

@@ -1,4 +1,5 @@
-import { BUS_REQUESTS, type BusCredentials, type BusRequestName } from '@toolgate/contracts';
+import { BUS_REQUESTS, type BusRequestName } from '@toolgate/contracts/api';
+import type { BusCredentials } from '@toolgate/contracts/gateway';
 
 /**
  * A `session` is `<handle>.<nonce>`: the handle stands for one key or token, and the nonce for one

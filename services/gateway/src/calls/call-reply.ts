@@ -1,12 +1,12 @@
 import type { CallItem } from '@toolgate/bus';
+import { approvalUrl } from '@toolgate/contracts/approval';
 import {
-  approvalUrl,
   SESSION_NOTICE,
   statusOfRefusal,
-  stringifyExact,
   type Call,
   type CallHeader,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/calls';
+import { stringifyExact } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 
 /** A call, with its result as the text that the tool's server sent. */

@@ -1,4 +1,7 @@
-import { hasEnded, ToolgateError, withdrawCall, type Caller } from '@toolgate/contracts';
+import { withdrawCall } from '@toolgate/contracts/approval';
+import { hasEnded } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from './call-reply';
 import type { Desk } from './desk';

@@ -8,26 +8,18 @@ import {
   startTrace,
   type CallItem,
 } from '@toolgate/bus';
+import { markCollected } from '@toolgate/contracts/approval';
+import { hasEnded, mayCollect, type CallHeader, type Door } from '@toolgate/contracts/calls';
 import {
-  AGENTS,
-  found,
-  hasEnded,
-  markCollected,
   MAX_WAIT_SECONDS,
-  mayCollect,
-  personOfCall,
-  readCall,
   REQUEST_FRESH_MS,
   SECOND_MS,
-  stringifyExact,
-  ToolgateError,
-  WORKSPACES,
   type Caller,
-  type CallHeader,
-  type CallRequest,
-  type Door,
-  type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { readCall, type CallRequest } from '@toolgate/contracts/gateway';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { AGENTS, personOfCall, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Admission } from './admission';
 import { replyTo, type CallReply } from './call-reply';

@@ -1,4 +1,6 @@
-import { parseExact, placeStep, type Call } from '@toolgate/contracts';
+import type { Call } from '@toolgate/contracts/calls';
+import { parseExact } from '@toolgate/contracts/json';
+import { placeStep } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from './call-reply';
 import type { Desk } from './desk';

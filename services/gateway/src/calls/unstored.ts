@@ -1,5 +1,5 @@
 import { wasTurnedDown } from '@toolgate/bus';
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 
 /**
  * What a caller is told when JetStream has not confirmed its call. The call may be lost, so it is

@@ -1,4 +1,5 @@
-import { CONFIRM_EVENT_MS, confirmEvent, type Caller } from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { CONFIRM_EVENT_MS, confirmEvent } from '@toolgate/contracts/gateway';
 import type { ServiceContext } from '@toolgate/service';
 
 /** A confirmation may come through another gateway than the one that serves the feed. */

@@ -1,15 +1,8 @@
-import {
-  AGENTS,
-  CREDENTIALS,
-  FEED_HEARTBEAT_MS,
-  PEOPLE,
-  PROPOSAL_HINTS,
-  ToolgateError,
-  type Caller,
-  type FeedRequest,
-  type ProposalHint,
-  type RecordKind,
-} from '@toolgate/contracts';
+import { FEED_HEARTBEAT_MS } from '@toolgate/contracts/api';
+import type { Caller, RecordKind } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { PROPOSAL_HINTS, type FeedRequest, type ProposalHint } from '@toolgate/contracts/gateway';
+import { AGENTS, CREDENTIALS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Desk } from '../calls/desk';
 import { Confirmations } from './confirmations';

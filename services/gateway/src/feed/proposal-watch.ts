@@ -1,13 +1,7 @@
 import { coalesce } from '@toolgate/bus';
-import {
-  listProposalStates,
-  MINUTE_MS,
-  readProposal,
-  SYSTEM,
-  type Approval,
-  type Caller,
-  type ProposalState,
-} from '@toolgate/contracts';
+import type { Approval } from '@toolgate/contracts/approval';
+import { MINUTE_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { listProposalStates, readProposal, type ProposalState } from '@toolgate/contracts/gateway';
 import type { ServiceContext } from '@toolgate/service';
 
 /** A change is stored somewhat after the time that it bears, and by another machine's clock. */

@@ -1,5 +1,7 @@
 import { problemOf } from '@toolgate/bus';
-import { ToolgateError, type Caller, type FeedMessage } from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { FeedMessage } from '@toolgate/contracts/gateway';
 
 /** Room for the largest single message, with others behind it. */
 export const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;

@@ -1,24 +1,18 @@
 import type { Stop } from '@toolgate/bus';
+import { getApproval, listApprovals, type Approval } from '@toolgate/contracts/approval';
+import { hasEnded, isAmong, predates } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import {
-  consentId,
-  CONSENTS,
-  getApproval,
   handEventTo,
-  hasEnded,
-  isAllowed,
-  isAmong,
-  listApprovals,
-  predates,
-  stringifyExact,
-  ToolgateError,
-  type Approval,
-  type Caller,
   type FeedMessage,
   type FeedRequest,
   type HandedEvent,
   type OutsideEvent,
   type ProposalState,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/gateway';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { consentId, CONSENTS, isAllowed } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from '../calls/call-reply';
 import type { Desk } from '../calls/desk';

@@ -1,6 +1,6 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { problemOf } from '@toolgate/bus';
-import { ERRORS, type Problem } from '@toolgate/contracts';
+import { ERRORS, type Problem } from '@toolgate/contracts/errors';
 import type { Logger } from 'pino';
 
 export function sendJson(

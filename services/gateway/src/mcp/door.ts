@@ -9,15 +9,14 @@ import {
   type Tool,
 } from '@modelcontextprotocol/server';
 import { problemOf } from '@toolgate/bus';
+import { VERSION, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   asJsonObject,
   holdsExactNumber,
   isJsonObject,
   parseRounded,
-  ToolgateError,
-  VERSION,
-  type Caller,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/json';
 import type { Logger } from 'pino';
 import type { GatewayParts } from '../bus/door';
 import { readJson } from '../http/body';

@@ -4,15 +4,15 @@ import {
   ResourceNotFoundError,
   type Server,
 } from '@modelcontextprotocol/server';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   getGuide,
   getGuidePage,
-  isJsonObject,
-  ToolgateError,
-  type Caller,
   type GuidePage,
   type PageEntry,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/guide-generator';
+import { isJsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 
 const URI_PREFIX = 'toolgate://guide/';

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@toolgate/contracts';
+import { isJsonObject } from '@toolgate/contracts/json';
 
 /** Their members are named by the schema's author, and so are not keywords. */
 const BY_NAME = new Set(['properties', 'patternProperties', '$defs', 'definitions']);

@@ -1,14 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { InFlight, type Stop } from '@toolgate/bus';
-import {
-  hasEnded,
-  isJsonObject,
-  progressTopic,
-  type Caller,
-  type JsonObject,
-  type Progress,
-} from '@toolgate/contracts';
+import { hasEnded, progressTopic, type Progress } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { abandonCall } from '../calls/cancel';
 import type { Desk, Following } from '../calls/desk';

@@ -4,7 +4,8 @@ import {
   PROTOCOL_VERSION_META_KEY,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
-import { AnyObject, isJsonObject } from '@toolgate/contracts';
+import { AnyObject } from '@toolgate/contracts/common';
+import { isJsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import type { ToolCall } from './tools';
 

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { ERRORS, stringifyExact, type JsonObject, type Problem } from '@toolgate/contracts';
+import { ERRORS, type Problem } from '@toolgate/contracts/errors';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { EventStream } from '../feed/event-stream';
 import { sendJson } from '../http/reply';
 

@@ -1,15 +1,10 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { CLIENT_CAPABILITIES_META_KEY, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { problemOf, timeOfId } from '@toolgate/bus';
-import {
-  hasEnded,
-  Id,
-  isJsonObject,
-  problem,
-  SECOND_MS,
-  type Caller,
-  type JsonObject,
-} from '@toolgate/contracts';
+import { hasEnded } from '@toolgate/contracts/calls';
+import { Id, SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import { problem } from '@toolgate/contracts/errors';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from '../calls/call-reply';
 import { stopCall } from '../calls/cancel';

@@ -1,10 +1,10 @@
+import type { Problem } from '@toolgate/contracts/errors';
 import {
   isJsonObject,
   parseExact,
   stringifyExact,
   type JsonObject,
-  type Problem,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/json';
 import type { CallReply } from '../calls/call-reply';
 
 const CALL_META_KEY = 'toolgate/call';

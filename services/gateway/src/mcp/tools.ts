@@ -1,18 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { problemOf } from '@toolgate/bus';
-import {
-  Call,
-  CORE_TOOLS,
-  GuidePage,
-  parseInput,
-  parseRounded,
-  stringifyExact,
-  withdrawCall,
-  type Caller,
-  type CoreTool,
-  type JsonObject,
-  type Operation,
-} from '@toolgate/contracts';
+import { CORE_TOOLS, type CoreTool } from '@toolgate/contracts/api';
+import { withdrawCall } from '@toolgate/contracts/approval';
+import { Call } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { parseInput } from '@toolgate/contracts/errors';
+import { GuidePage } from '@toolgate/contracts/guide-generator';
+import { parseRounded, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Operation } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';

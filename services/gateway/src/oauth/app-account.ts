@@ -1,11 +1,6 @@
-import {
-  addAppToken,
-  disconnectApp,
-  getAgent,
-  ToolgateError,
-  type Agent,
-  type Caller,
-} from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { addAppToken, disconnectApp, getAgent, type Agent } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 
 /** To the authorization server, an account is one connected app's agent. */

@@ -1,4 +1,4 @@
-import { isLoopbackHost } from '@toolgate/egress';
+import { isLoopbackHost } from '@toolgate/http';
 
 const MAX_METADATA_LENGTH = 8192;
 const MAX_REDIRECTS = 10;

@@ -1,4 +1,7 @@
-import type { findSso, OutputOf, Permission, Problem, Session } from '@toolgate/contracts';
+import type { Permission } from '@toolgate/contracts/common';
+import type { Problem } from '@toolgate/contracts/errors';
+import type { OutputOf } from '@toolgate/contracts/operation';
+import type { findSso, Session } from '@toolgate/contracts/workspace';
 import { html, page, type Markup } from '../sign-in/page';
 
 const PERMISSION_WORDS: Record<Permission, [label: string, meaning: string]> = {

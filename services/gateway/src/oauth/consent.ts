@@ -1,17 +1,6 @@
-import {
-  connectApp,
-  ERRORS,
-  findSso,
-  found,
-  parseInput,
-  PEOPLE,
-  signIn,
-  ToolgateError,
-  VISITOR,
-  WORKSPACES,
-  type Caller,
-  type Problem,
-} from '@toolgate/contracts';
+import { VISITOR, type Caller } from '@toolgate/contracts/common';
+import { ERRORS, found, parseInput, ToolgateError, type Problem } from '@toolgate/contracts/errors';
+import { connectApp, findSso, PEOPLE, signIn, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { errors, type default as Provider, type InteractionResults } from 'oidc-provider';
 import type { Authenticator } from '../authenticator';

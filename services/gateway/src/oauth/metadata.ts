@@ -1,4 +1,5 @@
-import { Permission, type JsonObject } from '@toolgate/contracts';
+import { Permission } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
 
 export const PATHS = {
   authorization: '/oauth/authorize',

@@ -1,7 +1,8 @@
 import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
-import { APP_IDLE_DAYS, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts';
-import { publicOnlyConnector } from '@toolgate/egress';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { APP_IDLE_DAYS } from '@toolgate/contracts/workspace';
+import { publicOnlyConnector } from '@toolgate/http';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import Provider, { errors, type Client, type Configuration } from 'oidc-provider';
 import { Agent, fetch, type Dispatcher } from 'undici';

@@ -1,4 +1,5 @@
-import { ToolgateError, type JsonObject } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { Router, type RequestHandler } from 'express';
 import type { Authenticator } from '../authenticator';

@@ -1,4 +1,5 @@
-import { APP_IDLE_DAYS, DAY_MS, SECOND_MS } from '@toolgate/contracts';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { APP_IDLE_DAYS } from '@toolgate/contracts/workspace';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { errors, type Adapter, type AdapterFactory, type AdapterPayload } from 'oidc-provider';

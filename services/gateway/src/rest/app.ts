@@ -1,9 +1,6 @@
-import {
-  CONFIG_SCHEMA_PATH,
-  configJsonSchema,
-  SIGN_IN_PATH,
-  ToolgateError,
-} from '@toolgate/contracts';
+import { CONFIG_SCHEMA_PATH, configJsonSchema } from '@toolgate/contracts/config';
+import { SIGN_IN_PATH } from '@toolgate/contracts/connector';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import express, {
   type Express,

@@ -1,12 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import {
-  checkCall,
-  ERRORS,
-  hasEnded,
-  parseInput,
-  stringifyExact,
-  type Caller,
-} from '@toolgate/contracts';
+import { hasEnded } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { ERRORS, parseInput } from '@toolgate/contracts/errors';
+import { checkCall } from '@toolgate/contracts/gateway';
+import { stringifyExact } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson, type CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';

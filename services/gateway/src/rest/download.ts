@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import type { Download, FilePart } from '@toolgate/contracts';
+import type { Download, FilePart } from '@toolgate/contracts/operation';
 
 /** Streams a file, one part at a time. A fault after the first part cuts the connection. */
 export async function sendDownload(

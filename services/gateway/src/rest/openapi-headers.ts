@@ -1,10 +1,7 @@
-import {
-  createCall,
-  keepsFirstAnswer,
-  takesPreconditions,
-  type JsonObject,
-  type PublicOperation,
-} from '@toolgate/contracts';
+import { keepsFirstAnswer, takesPreconditions } from '@toolgate/contracts/api';
+import { createCall } from '@toolgate/contracts/gateway';
+import type { JsonObject } from '@toolgate/contracts/json';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 
 function header(name: string, description: string, limits: JsonObject = {}): JsonObject {
   return { name, in: 'header', description, schema: { type: 'string', ...limits } };

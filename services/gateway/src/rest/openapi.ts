@@ -1,20 +1,16 @@
 import {
-  Call,
-  createCall,
   FEED_PATH,
-  FeedMessage,
-  FeedRequest,
   isVersioned,
-  Problem,
   PUBLIC_OPERATIONS,
-  receiveWebhook,
   takesPreconditions,
-  VERSION,
-  webhookPath,
-  type JsonObject,
-  type Operation,
-  type PublicOperation,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/api';
+import { Call } from '@toolgate/contracts/calls';
+import { VERSION } from '@toolgate/contracts/common';
+import { Problem } from '@toolgate/contracts/errors';
+import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
+import type { JsonObject } from '@toolgate/contracts/json';
+import type { Operation, PublicOperation } from '@toolgate/contracts/operation';
+import { receiveWebhook, webhookPath } from '@toolgate/contracts/trigger';
 import { z } from 'zod';
 import { headersOf, VERSION_HEADERS } from './openapi-headers';
 

@@ -1,21 +1,16 @@
 import type { Answer } from '@toolgate/bus';
+import { keepsFirstAnswer, ROUTING_ORDER, toEntityTag } from '@toolgate/contracts/api';
+import type { Caller } from '@toolgate/contracts/common';
+import { parseInput, ToolgateError } from '@toolgate/contracts/errors';
 import {
   cancelCall,
   createBusCredentials,
   createCall,
   getCall,
-  isJsonObject,
-  keepsFirstAnswer,
   listTools,
-  parseInput,
-  ROUTING_ORDER,
-  stringifyExact,
-  toEntityTag,
-  ToolgateError,
-  type Caller,
-  type JsonObject,
-  type PublicOperation,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/gateway';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { Express, Request, Response } from 'express';
 import type { Authenticator } from '../authenticator';

@@ -1,11 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import {
-  isVersioned,
-  ToolgateError,
-  versionIn,
-  type Preconditions,
-  type PublicOperation,
-} from '@toolgate/contracts';
+import { isVersioned, versionIn, type Preconditions } from '@toolgate/contracts/api';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { PublicOperation } from '@toolgate/contracts/operation';
 
 function versionsIn(header: string | undefined): string[] | undefined {
   return header?.split(',').map(versionIn);

@@ -1,19 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { problemOf } from '@toolgate/bus';
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   clientMetadata,
   continueSignIn,
   describeSignIn,
-  ERRORS,
   finishSignIn,
-  MINUTE_MS,
   SIGN_IN_MINUTES,
   SIGN_IN_OUTCOME_COOKIE,
   SIGN_IN_RETURN_PATH,
-  SYSTEM,
-  ToolgateError,
   type SignInOutcome,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { ERRORS, ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import { Router, type NextFunction, type Request, type Response } from 'express';
 import { Cookie } from '../sign-in/cookies';

@@ -1,10 +1,6 @@
-import {
-  MAX_EVENT_BYTES,
-  receiveWebhook,
-  ToolgateError,
-  VISITOR,
-  webhookPath,
-} from '@toolgate/contracts';
+import { VISITOR } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { MAX_EVENT_BYTES, receiveWebhook, webhookPath } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import type { RequestHandler } from 'express';
 import { isUtf8 } from 'node:buffer';

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { sha256 } from '@toolgate/service';
 import { parse, serialize } from 'cookie';
 

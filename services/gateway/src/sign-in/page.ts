@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { problemOf } from '@toolgate/bus';
-import { ERRORS, type Problem } from '@toolgate/contracts';
+import { ERRORS, type Problem } from '@toolgate/contracts/errors';
 import escapeHtml from 'escape-html';
 import type { ErrorRequestHandler, Response } from 'express';
 import type { Logger } from 'pino';

@@ -1,10 +1,12 @@
+import { VISITOR, type Caller } from '@toolgate/contracts/common';
+import { parseInput } from '@toolgate/contracts/errors';
+import type { Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import {
   changePassword,
   checkPassword,
   claimToken,
   closeSession,
   findSso,
-  parseInput,
   readPasswordLink,
   redeemPasswordLink,
   replacePassword,
@@ -12,14 +14,9 @@ import {
   setPassword,
   signIn,
   signOut,
-  VISITOR,
-  type Caller,
   type OpenedSession,
-  type Operation,
-  type OutputOf,
-  type ParsedInputOf,
   type Session,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Request, Response } from 'express';
 import type { Authenticator } from '../authenticator';

@@ -1,4 +1,5 @@
-import { beginSso, finishSso, VISITOR } from '@toolgate/contracts';
+import { VISITOR } from '@toolgate/contracts/common';
+import { beginSso, finishSso } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { Router } from 'express';
 import { Cookie } from './cookies';

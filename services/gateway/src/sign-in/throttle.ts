@@ -1,4 +1,5 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, ToolgateError } from '@toolgate/contracts';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import ipaddr from 'ipaddr.js';
 import type { mongo } from 'mongoose';

@@ -1,4 +1,4 @@
-import type { Category } from '@toolgate/contracts';
+import type { Category } from '@toolgate/contracts/policy';
 import type { AgentApp, AgentTool, View } from '../view/view';
 
 const MAX_CHOICES = 3;

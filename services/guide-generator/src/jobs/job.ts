@@ -1,4 +1,4 @@
-import type { PageEntry } from '@toolgate/contracts';
+import type { PageEntry } from '@toolgate/contracts/guide-generator';
 import type { Page } from '../pages/page';
 import { blocks, code, numbered } from '../text/markdown';
 import { termsInBrief } from '../tools/summary';

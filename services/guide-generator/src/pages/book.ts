@@ -1,4 +1,5 @@
-import { ToolgateError, type Guide, type GuidePage, type PageEntry } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Guide, GuidePage, PageEntry } from '@toolgate/contracts/guide-generator';
 import { instructionsFor } from '../instructions';
 import { pageOfJob } from '../jobs/job';
 import { JOBS } from '../jobs/table';

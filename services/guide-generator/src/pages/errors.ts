@@ -1,4 +1,4 @@
-import { ErrorCode } from '@toolgate/contracts';
+import { ErrorCode } from '@toolgate/contracts/errors';
 import { blocks } from '../text/markdown';
 import { errorList } from '../text/phrases';
 import type { Page } from './page';

@@ -5,7 +5,7 @@ import {
   MAX_WAIT_SECONDS,
   REPRESENT_LEVEL,
   RISK_WORDS,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/common';
 import { blocks, bullets, counted, section } from '../text/markdown';
 import { describeLimits } from '../text/phrases';
 import { whetherItWaits } from '../tools/summary';

@@ -1,4 +1,4 @@
-import type { PageEntry } from '@toolgate/contracts';
+import type { PageEntry } from '@toolgate/contracts/guide-generator';
 import type { View } from '../view/view';
 
 export interface Page extends Omit<PageEntry, 'kind'> {

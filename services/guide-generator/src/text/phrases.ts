@@ -1,4 +1,5 @@
-import { ERRORS, type ErrorCode, type Permission, type RateLimits } from '@toolgate/contracts';
+import type { Permission, RateLimits } from '@toolgate/contracts/common';
+import { ERRORS, type ErrorCode } from '@toolgate/contracts/errors';
 import type { View } from '../view/view';
 import { bullets, code, counted } from './markdown';
 import { shortName } from './quoting';

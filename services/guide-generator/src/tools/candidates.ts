@@ -1,4 +1,4 @@
-import { asJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 const MAX_DEPTH = 6;
 const MAX_STEPS = 200;

@@ -1,4 +1,5 @@
-import { isPaid, type ErrorCode } from '@toolgate/contracts';
+import { isPaid } from '@toolgate/contracts/billing';
+import type { ErrorCode } from '@toolgate/contracts/errors';
 import type { AgentApp, AgentTool } from '../view/view';
 import { whetherItWaits } from './summary';
 

@@ -1,4 +1,5 @@
-import { asJsonObject, stringifyExact, type JsonObject, type ToolInput } from '@toolgate/contracts';
+import type { ToolInput } from '@toolgate/contracts/guide-generator';
+import { asJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { candidatesFor, requiredOf, resolve } from './candidates';
 
 const MAX_INPUTS_WITH_EXAMPLES = 100;

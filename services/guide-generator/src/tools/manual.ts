@@ -1,14 +1,8 @@
-import {
-  CORE_TOOLS,
-  coreInputSchema,
-  formatMicros,
-  isPaid,
-  problem,
-  RISK_WORDS,
-  type CoreTool,
-  type Terms,
-  type ToolManual,
-} from '@toolgate/contracts';
+import { CORE_TOOLS, coreInputSchema, type CoreTool } from '@toolgate/contracts/api';
+import { isPaid } from '@toolgate/contracts/billing';
+import { formatMicros, RISK_WORDS } from '@toolgate/contracts/common';
+import { problem } from '@toolgate/contracts/errors';
+import type { Terms, ToolManual } from '@toolgate/contracts/guide-generator';
 import { descriptionOf } from '@toolgate/service';
 import { quote } from '../text/quoting';
 import { tasksIn, toolIn } from '../view/look-up';

@@ -1,4 +1,6 @@
-import type { OutputOf, ParsedInputOf, searchTools, Tool } from '@toolgate/contracts';
+import type { Tool } from '@toolgate/contracts/connector';
+import type { searchTools } from '@toolgate/contracts/guide-generator';
+import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import { descriptionOf, perRecord, wordsInRun } from '@toolgate/service';
 import { fitting } from '../text/budget';
 import { appIn } from '../view/look-up';

@@ -1,4 +1,4 @@
-import { ToolgateError } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { AgentApp, AgentTool, View } from './view';
 
 export const appPageId = ({ id }: AgentApp): string => `app-${id}`;

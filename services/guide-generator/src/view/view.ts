@@ -1,14 +1,8 @@
-import type {
-  Agent,
-  App,
-  AppStanding,
-  AppSummary,
-  Person,
-  Problem,
-  Terms,
-  Tool,
-  Workspace,
-} from '@toolgate/contracts';
+import type { Tool } from '@toolgate/contracts/connector';
+import type { Problem } from '@toolgate/contracts/errors';
+import type { AppStanding, AppSummary, Terms } from '@toolgate/contracts/guide-generator';
+import type { App } from '@toolgate/contracts/policy';
+import type { Agent, Person, Workspace } from '@toolgate/contracts/workspace';
 
 export interface AgentTool {
   name: string;

@@ -1,26 +1,12 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
-import {
-  AGENTS,
-  assessAgent,
-  BILLING_SETTINGS,
-  BillingSettings,
-  CONNECTION_POLICIES,
-  CONNECTIONS,
-  DEFAULT_MAX_LISTED_TOOLS,
-  found,
-  isHeld,
-  MONID,
-  PEOPLE,
-  toMicros,
-  toolId,
-  TOOLS,
-  WORKSPACES,
-  type AppStanding,
-  type Caller,
-  type Problem,
-  type Standing,
-} from '@toolgate/contracts';
+import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts/billing';
+import { DEFAULT_MAX_LISTED_TOOLS, toMicros, type Caller } from '@toolgate/contracts/common';
+import { CONNECTIONS, isHeld, toolId, TOOLS } from '@toolgate/contracts/connector';
+import { found, type Problem } from '@toolgate/contracts/errors';
+import { assessAgent, type AppStanding, type Standing } from '@toolgate/contracts/guide-generator';
+import { CONNECTION_POLICIES } from '@toolgate/contracts/policy';
+import { AGENTS, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';
 import { shortName } from '../text/quoting';

@@ -1,4 +1,4 @@
-import type { WriteUp } from '@toolgate/contracts';
+import type { WriteUp } from '@toolgate/contracts/guide-generator';
 import { clip } from '../text/quoting';
 
 /** Common web servers refuse a request line of more than 8 KiB. */

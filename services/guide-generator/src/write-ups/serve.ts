@@ -1,14 +1,13 @@
+import { HOUR_MS } from '@toolgate/contracts/common';
 import {
   discardWriteUp,
   draftWriteUp,
   getWriteUp,
-  HOUR_MS,
   listWriteUps,
-  pageThrough,
   sendWriteUp,
-  type OutputOf,
   type WriteUp,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/guide-generator';
+import { pageThrough, type OutputOf } from '@toolgate/contracts/operation';
 import { assertAgentIsOn, type ServiceContext } from '@toolgate/service';
 import { reportLink } from './report-link';
 import { WriteUps } from './write-ups';

@@ -1,4 +1,6 @@
-import type { AppView, Connection, NextAction, Role } from '@toolgate/contracts';
+import type { Role } from '@toolgate/contracts/common';
+import type { Connection } from '@toolgate/contracts/connector';
+import type { AppView, NextAction } from '@toolgate/contracts/policy';
 
 /** What bears on an app's state for one person. */
 export interface Standing {

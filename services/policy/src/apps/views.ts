@@ -1,22 +1,18 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed, APPS, isConnectable, needsPersonalData } from '@toolgate/catalogue';
+import { isNamedIn, type Caller, type Role } from '@toolgate/contracts/common';
 import {
   accountFor,
   CONNECTIONS,
-  isNamedIn,
   isOthers,
   isVisibleTo,
-  PEOPLE,
   personalName,
   SIGN_INS,
   signInId,
-  TEAMS,
-  type App,
-  type AppView,
-  type Caller,
   type Connection,
-  type Role,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import type { App, AppView } from '@toolgate/contracts/policy';
+import { PEOPLE, TEAMS } from '@toolgate/contracts/workspace';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
 import { progressOf, type Standing } from './state';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { PHONE_WORDS, type FieldKind } from './phone-number';
 
 const MAX_KEY_LENGTH = 64;

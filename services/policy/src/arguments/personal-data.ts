@@ -1,4 +1,4 @@
-import { ExactNumber, type JsonObject } from '@toolgate/contracts';
+import { ExactNumber, type JsonObject } from '@toolgate/contracts/json';
 import { kindOfField, saysPhone } from './field-kind';
 import { fieldPath, type PathStep } from './field-path';
 import { holdsPersonalData, mayHoldPersonalData } from './personal-text';

@@ -1,4 +1,4 @@
-import { ExactNumber, type JsonObject } from '@toolgate/contracts';
+import { ExactNumber, type JsonObject } from '@toolgate/contracts/json';
 import {
   compileExpression,
   newLanguage,

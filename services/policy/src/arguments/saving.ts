@@ -1,4 +1,4 @@
-import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { choosesFile, saysToSave } from './saving-words';
 
 /** An argument with which a call tells its tool to save a file. */

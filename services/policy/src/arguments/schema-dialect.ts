@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 /** A copy of a server's schema that Ajv accepts, and what was learnt in making it. */
 export interface PreparedSchema {

@@ -1,4 +1,4 @@
-import { stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { ErrorObject } from 'ajv';
 import { fieldPath, type PathStep } from './field-path';
 

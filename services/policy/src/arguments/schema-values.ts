@@ -1,6 +1,11 @@
 // The keywords that look at a value. Ajv's own round numbers, and compare every pair of items.
 
-import { ExactNumber, holdsExactNumber, isJsonObject, type JsonObject } from '@toolgate/contracts';
+import {
+  ExactNumber,
+  holdsExactNumber,
+  isJsonObject,
+  type JsonObject,
+} from '@toolgate/contracts/json';
 import {
   compareNumbers,
   fractionOf,

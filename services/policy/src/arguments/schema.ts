@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { describeProblem } from './schema-problem';
 import { compileValidator } from './schema-validator';
 import { OutOfTime, TIME_LIMIT_MS, TooManyDigits } from '@toolgate/expressions';

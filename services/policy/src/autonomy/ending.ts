@@ -1,19 +1,19 @@
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
+import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
 import {
-  AGENTS,
   AUTONOMY,
   autonomyId,
-  CONNECTIONS,
-  FORMER_AGENTS,
-  FORMER_CONNECTIONS,
   GRANT_END_WORDS,
-  removedAt,
-  SECOND_MS,
-  SYSTEM,
-  TOOLS,
   type Autonomy,
   type EarnedGrant,
   type GrantEnd,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
+import {
+  AGENTS,
+  FORMER_AGENTS,
+  FORMER_CONNECTIONS,
+  removedAt,
+} from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
 

@@ -1,4 +1,5 @@
-import { ProposalOutcome, type PastProposal, type TrackRecord } from '@toolgate/contracts';
+import { ProposalOutcome, type PastProposal } from '@toolgate/contracts/audit';
+import type { TrackRecord } from '@toolgate/contracts/policy';
 import { upperBound } from './bound';
 
 /** A track record is the last so many proposals, of the last so many days. */

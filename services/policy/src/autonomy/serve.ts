@@ -1,21 +1,19 @@
+import type { PastProposal } from '@toolgate/contracts/audit';
+import type { Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { parseExact } from '@toolgate/contracts/json';
+import { toPage, type Page } from '@toolgate/contracts/operation';
 import {
   acceptSuggestion,
-  AGENTS,
   AUTONOMY,
   autonomyId,
-  found,
   listSuggestions,
   listTrackRecords,
   noteFlag,
-  parseExact,
   revokeAutonomy,
-  toPage,
-  ToolgateError,
-  type Caller,
-  type Page,
-  type PastProposal,
   type TrackRecord,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
+import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { argumentsAt } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';

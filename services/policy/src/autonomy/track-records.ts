@@ -1,20 +1,18 @@
 import {
+  countPastProposals,
+  readPastProposals,
+  type PastProposal,
+} from '@toolgate/contracts/audit';
+import { DAY_MS, REPRESENT_LEVEL, type Caller } from '@toolgate/contracts/common';
+import { isOthers } from '@toolgate/contracts/connector';
+import {
   AUTONOMY,
   autonomyId,
-  countPastProposals,
-  DAY_MS,
-  FORMER_AGENTS,
-  FORMER_CONNECTIONS,
   GRANT_END_WORDS,
-  isOthers,
-  readPastProposals,
-  removedAt,
-  REPRESENT_LEVEL,
   type Autonomy,
-  type Caller,
-  type PastProposal,
   type TrackRecord,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
+import { FORMER_AGENTS, FORMER_CONNECTIONS, removedAt } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { isClosedToAgent } from '../decision/access';
 import { grantFor, waitsForLevel, whyNeverEarned } from '../decision/earned';

@@ -1,20 +1,16 @@
+import { readToolsUsed } from '@toolgate/contracts/audit';
+import { DAY_MS, type Caller } from '@toolgate/contracts/common';
+import { isOthers } from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
+import { listUnusedTools, removeUnusedTools, UNUSED_DAYS } from '@toolgate/contracts/policy';
 import {
   AGENTS,
-  DAY_MS,
   FORMER_AGENTS,
-  found,
-  isOthers,
-  listUnusedTools,
-  pageThrough,
-  readToolsUsed,
   removedAt,
-  removeUnusedTools,
-  ToolgateError,
-  UNUSED_DAYS,
   updateAgent,
   type Agent,
-  type Caller,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import { reachOf } from '../rulebook/reach';

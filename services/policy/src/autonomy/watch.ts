@@ -1,10 +1,7 @@
-import {
-  countRejections,
-  SYSTEM,
-  type CallHeader,
-  type EarnedGrant,
-  type GrantEnd,
-} from '@toolgate/contracts';
+import { countRejections } from '@toolgate/contracts/audit';
+import type { CallHeader } from '@toolgate/contracts/calls';
+import { SYSTEM } from '@toolgate/contracts/common';
+import type { EarnedGrant, GrantEnd } from '@toolgate/contracts/policy';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { lists } from '../decision/lists';

@@ -1,4 +1,4 @@
-import { howToSignIn } from '@toolgate/contracts';
+import { howToSignIn } from '@toolgate/contracts/connector';
 import { lists } from './lists';
 import type { KnownSituation, Objection, Situation } from './situation';
 

@@ -1,4 +1,5 @@
-import { problem, type CheckOutcome, type Problem } from '@toolgate/contracts';
+import { problem, type Problem } from '@toolgate/contracts/errors';
+import type { CheckOutcome } from '@toolgate/contracts/gateway';
 import { ACCESS_CHECKS } from './access';
 import { CALL_CHECKS } from './call-checks';
 import { evaluateRules } from './rule-outcomes';

@@ -1,4 +1,5 @@
-import { REPRESENT_LEVEL, type EarnedGrant } from '@toolgate/contracts';
+import { REPRESENT_LEVEL } from '@toolgate/contracts/common';
+import type { EarnedGrant } from '@toolgate/contracts/policy';
 import type { KnownSituation, Situation } from './situation';
 
 type Use = Pick<KnownSituation, 'workspace' | 'agent' | 'tool'>;

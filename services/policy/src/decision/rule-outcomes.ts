@@ -1,4 +1,4 @@
-import type { Rule } from '@toolgate/contracts';
+import type { Rule } from '@toolgate/contracts/policy';
 import { holdsInEitherReading } from '@toolgate/expressions';
 import { compileRule } from '../arguments/rule';
 import { perRecord } from '@toolgate/service';

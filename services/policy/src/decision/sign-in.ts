@@ -1,4 +1,5 @@
-import { accountFor, howToSignIn, isAllowed, usesOwnAccount } from '@toolgate/contracts';
+import { accountFor, howToSignIn } from '@toolgate/contracts/connector';
+import { isAllowed, usesOwnAccount } from '@toolgate/contracts/workspace';
 import type { CallCheck } from './call-checks';
 import type { Attempt, KnownSituation, Objection } from './situation';
 

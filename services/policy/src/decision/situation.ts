@@ -1,18 +1,9 @@
-import {
-  parseExact,
-  type Agent,
-  type Connection,
-  type Consent,
-  type Custody,
-  type ErrorCode,
-  type Grant,
-  type JsonObject,
-  type Mode,
-  type Person,
-  type ProblemDetails,
-  type SignIn,
-  type Workspace,
-} from '@toolgate/contracts';
+import type { Grant } from '@toolgate/contracts/calls';
+import type { Custody, Mode } from '@toolgate/contracts/common';
+import type { Connection, SignIn } from '@toolgate/contracts/connector';
+import type { ErrorCode, ProblemDetails } from '@toolgate/contracts/errors';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Agent, Consent, Person, Workspace } from '@toolgate/contracts/workspace';
 import type { GovernedTool } from '../rulebook/governed-tool';
 
 /** The settings that bear on one agent's use of one tool. What is absent does not exist. */

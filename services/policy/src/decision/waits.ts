@@ -1,4 +1,4 @@
-import { REPRESENT_LEVEL, RISK_WORDS } from '@toolgate/contracts';
+import { REPRESENT_LEVEL, RISK_WORDS } from '@toolgate/contracts/common';
 import { personalSetting } from './access';
 import { grantFor, waitsForLevel } from './earned';
 import { describeRule, type RuleOutcomes } from './rule-outcomes';

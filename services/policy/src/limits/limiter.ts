@@ -1,4 +1,5 @@
-import { DAY_MS, MINUTE_MS, type Agent, type RateLimits } from '@toolgate/contracts';
+import { DAY_MS, MINUTE_MS, type RateLimits } from '@toolgate/contracts/common';
+import type { Agent } from '@toolgate/contracts/workspace';
 import { perRecord } from '@toolgate/service';
 import type { KnownSituation, ReachedLimit } from '../decision/situation';
 import type { GovernedTool } from '../rulebook/governed-tool';

@@ -1,14 +1,12 @@
+import { MONID } from '@toolgate/contracts/billing';
+import { applyPart, type Config, type ConnectionConfig } from '@toolgate/contracts/config';
+import { toolId } from '@toolgate/contracts/connector';
 import {
-  applyPart,
   CONNECTION_POLICIES,
   TOOL_SETTINGS,
-  toolId,
-  type Config,
-  type ConnectionConfig,
   type ToolSetting,
   ConnectionPolicy,
-  MONID,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
 import { applyFileRecords, type Change, type ServiceContext } from '@toolgate/service';
 import { noteConsent, removeSettingsOf } from './connection-policy';
 import { assertRulesCompile } from './references';

@@ -1,18 +1,16 @@
+import type { Caller } from '@toolgate/contracts/common';
+import { isOthers } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
 import {
-  AGENTS,
   checkAgentCall,
-  checkApproval,
   checkCall,
-  FILE_CUSTODY,
-  found,
-  isOthers,
-  personOfCall,
-  stringifyExact,
-  type Caller,
   type CallRequest,
   type CheckOutcome,
   type Explanation,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/gateway';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { checkApproval } from '@toolgate/contracts/policy';
+import { AGENTS, FILE_CUSTODY, personOfCall } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
 import type { GrantWatch } from '../autonomy/watch';

@@ -1,19 +1,15 @@
+import type { Caller } from '@toolgate/contracts/common';
+import { CONNECTIONS, toolId } from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { applyPatch, type OutputOf, type Patch } from '@toolgate/contracts/operation';
 import {
-  applyPatch,
   CONNECTION_POLICIES,
   ConnectionPolicy,
-  CONNECTIONS,
   forgetConnection,
-  found,
   getConnectionPolicy,
   TOOL_SETTINGS,
-  ToolgateError,
-  toolId,
   updateConnectionPolicy,
-  type Caller,
-  type OutputOf,
-  type Patch,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { limitsOf } from '../rulebook/inside';
 import type { Rulebook } from '../rulebook/rulebook';

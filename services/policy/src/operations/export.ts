@@ -1,12 +1,6 @@
-import {
-  CONNECTION_POLICIES,
-  CONNECTIONS,
-  exportPart,
-  exportToolDefinitions,
-  TOOL_SETTINGS,
-  TOOLS,
-  type ToolSetting,
-} from '@toolgate/contracts';
+import { exportPart, exportToolDefinitions } from '@toolgate/contracts/config';
+import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
+import { CONNECTION_POLICIES, TOOL_SETTINGS, type ToolSetting } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 
 export function serveExport({ models, serve }: ServiceContext): void {

@@ -1,4 +1,7 @@
-import { AGENTS, foreseeTools, found, isOthers, problem, type Prospect } from '@toolgate/contracts';
+import { isOthers } from '@toolgate/contracts/connector';
+import { found, problem } from '@toolgate/contracts/errors';
+import { foreseeTools, type Prospect } from '@toolgate/contracts/trigger';
+import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { ACCESS_CHECKS } from '../decision/access';
 import { CHECKS_OF_THE_MOMENT } from '../decision/call-checks';

@@ -1,13 +1,9 @@
 import { newId } from '@toolgate/bus';
-import {
-  Agent,
-  clearLookUp,
-  SIGN_INS,
-  signInId,
-  stringifyExact,
-  SYSTEM,
-  toolId,
-} from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
+import { SIGN_INS, signInId, toolId } from '@toolgate/contracts/connector';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { clearLookUp } from '@toolgate/contracts/policy';
+import { Agent } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { decide } from '../decision/decide';
 import { readArguments, type Attempt, type Situation } from '../decision/situation';

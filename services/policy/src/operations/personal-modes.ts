@@ -1,13 +1,13 @@
+import { isOthers } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import {
   clearPersonalMode,
-  found,
   getPersonalMode,
-  isOthers,
   listPersonalModes,
-  pageThrough,
   PERSONAL_MODES,
   setPersonalMode,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
 

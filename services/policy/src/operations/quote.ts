@@ -1,4 +1,7 @@
-import { quoteCall, SYSTEM, type JsonObject, type OutputOf } from '@toolgate/contracts';
+import { quoteCall } from '@toolgate/contracts/billing';
+import { SYSTEM } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
+import type { OutputOf } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { KnownSituation } from '../decision/situation';
 

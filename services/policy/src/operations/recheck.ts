@@ -1,17 +1,9 @@
 import type { RecordTable } from '@toolgate/bus';
-import {
-  AUTONOMY,
-  autonomyId,
-  eitherRemovedAt,
-  endedSince,
-  FILE_CUSTODY,
-  problem,
-  recheckCall,
-  type CallHeader,
-  type GrantEnd,
-  type ParsedInputOf,
-  type Problem,
-} from '@toolgate/contracts';
+import { endedSince, type CallHeader } from '@toolgate/contracts/calls';
+import { problem, type Problem } from '@toolgate/contracts/errors';
+import type { ParsedInputOf } from '@toolgate/contracts/operation';
+import { AUTONOMY, autonomyId, recheckCall, type GrantEnd } from '@toolgate/contracts/policy';
+import { eitherRemovedAt, FILE_CUSTODY } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
 import { decide } from '../decision/decide';

@@ -1,14 +1,9 @@
 import type { ReadModels } from '@toolgate/bus';
-import {
-  AGENTS,
-  PEOPLE,
-  Role,
-  ToolgateError,
-  ToolSetting,
-  type ConfigFault,
-  type ConfigInput,
-  type Rule,
-} from '@toolgate/contracts';
+import { Role } from '@toolgate/contracts/common';
+import type { ConfigFault, ConfigInput } from '@toolgate/contracts/config';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { ToolSetting, type Rule } from '@toolgate/contracts/policy';
+import { AGENTS, PEOPLE } from '@toolgate/contracts/workspace';
 import { compileRule } from '../arguments/rule';
 
 interface Naming {

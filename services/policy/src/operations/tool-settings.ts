@@ -1,24 +1,18 @@
+import { MONID } from '@toolgate/contracts/billing';
+import type { Caller } from '@toolgate/contracts/common';
+import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { applyPatch, pageThrough, type Patch } from '@toolgate/contracts/operation';
 import {
-  applyPatch,
-  CONNECTIONS,
   EVERY_TOOL,
-  found,
   getToolSetting,
   listConnectionTools,
-  MONID,
-  pageThrough,
   tickTools,
   TOOL_SETTINGS,
-  ToolgateError,
-  toolId,
-  TOOLS,
   ToolSetting,
   updateTool,
-  type Caller,
-  type Patch,
-  type Tool,
   type ToolView,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
 import { descriptionOf, type RecordReader, type ServiceContext } from '@toolgate/service';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { Rulebook } from '../rulebook/rulebook';

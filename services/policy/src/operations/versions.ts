@@ -1,4 +1,5 @@
-import { CONNECTION_POLICIES, PERSONAL_MODES, VERSIONED } from '@toolgate/contracts';
+import { VERSIONED } from '@toolgate/contracts/api';
+import { CONNECTION_POLICIES, PERSONAL_MODES } from '@toolgate/contracts/policy';
 import { recordOfId, type ServiceContext } from '@toolgate/service';
 import { entryOf } from './tool-settings';
 

@@ -1,4 +1,7 @@
-import { personOfCall, type PastCalls, type Tool, type VerdictName } from '@toolgate/contracts';
+import type { PastCalls } from '@toolgate/contracts/audit';
+import type { Tool } from '@toolgate/contracts/connector';
+import type { VerdictName } from '@toolgate/contracts/policy';
+import { personOfCall } from '@toolgate/contracts/workspace';
 import { perRecord } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
 import { decide } from '../decision/decide';

@@ -1,4 +1,5 @@
-import type { PastCalls, Replay, UnjudgedWhy } from '@toolgate/contracts';
+import type { PastCalls } from '@toolgate/contracts/audit';
+import type { Replay, UnjudgedWhy } from '@toolgate/contracts/policy';
 import type { Shift } from './comparison';
 
 const MAX_ROWS = 1000;

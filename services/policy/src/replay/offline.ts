@@ -1,29 +1,27 @@
 import type { RecordChange } from '@toolgate/bus';
+import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/common';
+import { withoutSecrets, type ProposedConfig } from '@toolgate/contracts/config';
 import {
-  AGENTS,
-  CONNECTION_POLICIES,
   CONNECTIONS,
-  DEPLOYMENT,
   kindsIn,
-  MONID,
-  OFFERS,
-  OFFERS_ID,
-  PAID_ENDPOINTS,
-  PEOPLE,
-  personOfCall,
-  stringifyExact,
-  TEAMS,
-  TOOL_SETTINGS,
   toolId,
   TOOLS,
-  withoutSecrets,
-  WORKSPACES,
-  type CallRequest,
   type Connection,
-  type ProposedConfig,
-  type RecordKind,
   type Tool,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import type { CallRequest } from '@toolgate/contracts/gateway';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { CONNECTION_POLICIES, TOOL_SETTINGS } from '@toolgate/contracts/policy';
+import {
+  AGENTS,
+  OFFERS,
+  OFFERS_ID,
+  PEOPLE,
+  personOfCall,
+  TEAMS,
+  WORKSPACES,
+} from '@toolgate/contracts/workspace';
 import { decide, type Verdict } from '../decision/decide';
 import { readArguments } from '../decision/situation';
 import { entriesOf } from '../operations/apply-file';

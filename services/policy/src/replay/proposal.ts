@@ -1,27 +1,20 @@
 import type { RecordChange } from '@toolgate/bus';
+import type { Caller, RecordKind } from '@toolgate/contracts/common';
+import { withoutSecrets, type ProposedConfig } from '@toolgate/contracts/config';
+import { CONNECTIONS, toolId, TOOLS } from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import type { JsonObject } from '@toolgate/contracts/json';
+import { applyPatch } from '@toolgate/contracts/operation';
 import {
-  AGENTS,
-  applyPatch,
   AUTONOMY,
   autonomyId,
   CONNECTION_POLICIES,
-  CONNECTIONS,
   EVERY_TOOL,
-  found,
   rehearsePart,
-  TEAMS,
   TOOL_SETTINGS,
-  ToolgateError,
-  toolId,
-  TOOLS,
-  withoutSecrets,
-  WORKSPACES,
-  type Caller,
-  type JsonObject,
   type ProposedChange,
-  type ProposedConfig,
-  type RecordKind,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/policy';
+import { AGENTS, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { rehearse, type ServiceContext } from '@toolgate/service';
 import { applyOwnPart } from '../operations/apply-file';
 import { assertNamesExist, assertRulesCompile } from '../operations/references';

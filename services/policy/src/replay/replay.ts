@@ -4,11 +4,11 @@ import {
   countHistory,
   readHistory,
   readPastArguments,
-  type Caller,
   type HistorySpan,
   type PastCalls,
-  type Replay,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/audit';
+import type { Caller } from '@toolgate/contracts/common';
+import type { Replay } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { Comparison } from './comparison';
 import { recordsOf, rulesFrom } from './copy';

@@ -1,5 +1,6 @@
 import { randomHex } from '@toolgate/bus';
-import { SECOND_MS, ToolgateError } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { isDuplicateKey, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Progress } from './replay';

@@ -1,19 +1,8 @@
-import {
-  isHeld,
-  type Connection,
-  type ConnectionPolicy,
-  type EarnedGrant,
-  type EmailKind,
-  type Mode,
-  type PaidEndpoint,
-  type Permission,
-  type RateLimits,
-  type Risk,
-  type Rule,
-  type Target,
-  type Tool,
-  type ToolSetting,
-} from '@toolgate/contracts';
+import type { PaidEndpoint } from '@toolgate/contracts/billing';
+import type { Target } from '@toolgate/contracts/calls';
+import type { EmailKind, Mode, Permission, RateLimits, Risk } from '@toolgate/contracts/common';
+import { isHeld, type Connection, type Tool } from '@toolgate/contracts/connector';
+import type { ConnectionPolicy, EarnedGrant, Rule, ToolSetting } from '@toolgate/contracts/policy';
 import { limitsOf, staysInside } from './inside';
 
 export interface ToolSources {

@@ -1,4 +1,5 @@
-import { DEFAULT_RATE_LIMITS, type Connection, type RateLimits } from '@toolgate/contracts';
+import { DEFAULT_RATE_LIMITS, type RateLimits } from '@toolgate/contracts/common';
+import type { Connection } from '@toolgate/contracts/connector';
 
 const INSIDE_RATE_LIMITS = { per_minute: 600, per_day: 100_000 };
 

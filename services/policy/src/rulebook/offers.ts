@@ -1,4 +1,4 @@
-import type { Offers, Workspace } from '@toolgate/contracts';
+import type { Offers, Workspace } from '@toolgate/contracts/workspace';
 
 const EVERY_CONNECTION = 'connectors';
 

@@ -1,4 +1,6 @@
-import { isNamedIn, type Agent, type ConnectionPolicy, type Person } from '@toolgate/contracts';
+import { isNamedIn } from '@toolgate/contracts/common';
+import type { ConnectionPolicy } from '@toolgate/contracts/policy';
+import type { Agent, Person } from '@toolgate/contracts/workspace';
 import { perRecord } from '@toolgate/service';
 import { hasAccess, isClosedToAgent } from '../decision/access';
 import type { KnownSituation } from '../decision/situation';

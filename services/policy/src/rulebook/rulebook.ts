@@ -1,25 +1,24 @@
 import type { RecordTable } from '@toolgate/bus';
+import { PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import type { RecordKind } from '@toolgate/contracts/common';
+import { CONNECTIONS, SIGN_INS, TOOLS, type Tool } from '@toolgate/contracts/connector';
 import {
-  AGENTS,
   AUTONOMY,
   CONNECTION_POLICIES,
-  CONNECTIONS,
+  PERSONAL_MODES,
+  TOOL_SETTINGS,
+} from '@toolgate/contracts/policy';
+import {
+  AGENTS,
   CONSENTS,
   FORMER_AGENTS,
   FORMER_CONNECTIONS,
   FORMER_PEOPLE,
   OFFERS,
-  PAID_ENDPOINTS,
   PEOPLE,
-  PERSONAL_MODES,
-  SIGN_INS,
   TEAMS,
-  TOOL_SETTINGS,
-  TOOLS,
   WORKSPACES,
-  type RecordKind,
-  type Tool,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { WorkspaceRules } from './workspace-rules';
 
 /** The kinds from which `WorkspaceRules` derives what it keeps. */

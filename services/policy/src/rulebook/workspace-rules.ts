@@ -1,40 +1,41 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
+import { isPaid, MONID, paidEndpointOf } from '@toolgate/contracts/billing';
+import { DEPLOYMENT, type Mode } from '@toolgate/contracts/common';
 import {
-  AGENTS,
+  CONNECTIONS,
+  SIGN_INS,
+  signInId,
+  toolId,
+  TOOLS,
+  type Connection,
+  type Tool,
+} from '@toolgate/contracts/connector';
+import {
   AUTONOMY,
   CONNECTION_POLICIES,
   ConnectionPolicy,
-  CONNECTIONS,
+  EVERY_TOOL,
+  PERSONAL_MODES,
+  TOOL_SETTINGS,
+  type EarnedGrant,
+} from '@toolgate/contracts/policy';
+import {
+  AGENTS,
   consentId,
   CONSENTS,
-  DEPLOYMENT,
-  EVERY_TOOL,
   FORMER_AGENTS,
-  isPaid,
-  MONID,
   OFFERS,
   OFFERS_ID,
-  paidEndpointOf,
   PEOPLE,
-  PERSONAL_MODES,
   removedAt,
-  SIGN_INS,
-  signInId,
   TEAMS,
-  TOOL_SETTINGS,
-  toolId,
-  TOOLS,
   usesOwnAccount,
   WORKSPACES,
   type Agent,
-  type Connection,
-  type EarnedGrant,
-  type Mode,
   type Person,
   type Team,
-  type Tool,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { lists } from '../decision/lists';
 import type { Situation } from '../decision/situation';
 import { governTool, listingOf, type GovernedTool } from './governed-tool';

@@ -1,17 +1,9 @@
 import type { RecordTable } from '@toolgate/bus';
-import {
-  AUTONOMY,
-  autonomyId,
-  CONNECTIONS,
-  GRANT_END_WORDS,
-  isOthers,
-  PERSONAL_MODES,
-  type Agent,
-  type AppStanding,
-  type Caller,
-  type Standing,
-  type Terms,
-} from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { CONNECTIONS, isOthers } from '@toolgate/contracts/connector';
+import type { AppStanding, Standing, Terms } from '@toolgate/contracts/guide-generator';
+import { AUTONOMY, autonomyId, GRANT_END_WORDS, PERSONAL_MODES } from '@toolgate/contracts/policy';
+import type { Agent } from '@toolgate/contracts/workspace';
 import { sha256 } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
 import { forbiddenFields } from '../decision/call-checks';

@@ -1,13 +1,9 @@
-import {
-  AGENTS,
-  assessAgent,
-  DEPLOYMENT,
-  found,
-  stringifyExact,
-  vetExamples,
-  type Caller,
-  type Tool,
-} from '@toolgate/contracts';
+import { DEPLOYMENT, type Caller } from '@toolgate/contracts/common';
+import type { Tool } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { assessAgent, vetExamples } from '@toolgate/contracts/guide-generator';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { AGENTS } from '@toolgate/contracts/workspace';
 import { descriptionOf, perRecord, type ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';
 import { findPersonalData } from '../arguments/personal-data';

@@ -1,4 +1,5 @@
-import { problem, type Problem, type Terms } from '@toolgate/contracts';
+import { problem, type Problem } from '@toolgate/contracts/errors';
+import type { Terms } from '@toolgate/contracts/guide-generator';
 import { callIsPermitted, CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
 import { decide } from '../decision/decide';
 import { grantFor } from '../decision/earned';

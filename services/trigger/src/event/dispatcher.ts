@@ -1,4 +1,4 @@
-import { HOUR_MS, SYSTEM } from '@toolgate/contracts';
+import { HOUR_MS, SYSTEM } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import { custodyOfRun } from '../run/custody';
 import { newRun, runIdOf, type Run } from '../run/run';

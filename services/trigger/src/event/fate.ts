@@ -1,4 +1,5 @@
-import { eitherRemovedAt, stringifyExact } from '@toolgate/contracts';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { eitherRemovedAt } from '@toolgate/contracts/workspace';
 import { perRecord, type ServiceContext } from '@toolgate/service';
 import { personOf, type StoredTrigger } from '../settings/records';
 import { compileFilter } from '../workflow/plan';

@@ -1,15 +1,8 @@
 import { newId } from '@toolgate/bus';
-import {
-  DAY_MS,
-  found,
-  listTriggerEvents,
-  receiveWebhook,
-  toPage,
-  ToolgateError,
-  type OutputOf,
-  type ParsedInputOf,
-  type TriggerEvent,
-} from '@toolgate/contracts';
+import { DAY_MS } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { toPage, type OutputOf, type ParsedInputOf } from '@toolgate/contracts/operation';
+import { listTriggerEvents, receiveWebhook, type TriggerEvent } from '@toolgate/contracts/trigger';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import { runIdOf } from '../run/run';
 import { TRIGGERS, type StoredTrigger } from '../settings/records';

@@ -1,11 +1,7 @@
-import {
-  DAY_MS,
-  found,
-  MINUTE_MS,
-  parseExact,
-  startKeptEvents,
-  ToolgateError,
-} from '@toolgate/contracts';
+import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { parseExact } from '@toolgate/contracts/json';
+import { startKeptEvents } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS } from '../settings/records';
 import { fateOf, recipientOf } from './fate';

@@ -1,4 +1,5 @@
-import { HOUR_MS, SECOND_MS, type Schedule } from '@toolgate/contracts';
+import { HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
+import type { Schedule } from '@toolgate/contracts/trigger';
 import { perRecord } from '@toolgate/service';
 import { Cron } from 'croner';
 

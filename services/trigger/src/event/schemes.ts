@@ -1,14 +1,9 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { verify as verifyGitHub } from '@octokit/webhooks-methods';
-import {
-  asJsonObject,
-  isJsonObject,
-  MINUTE_MS,
-  SECOND_MS,
-  ToolgateError,
-  type JsonObject,
-  type WebhookScheme,
-} from '@toolgate/contracts';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import type { WebhookScheme } from '@toolgate/contracts/trigger';
 import { parseJsonText } from '@toolgate/service';
 import { Webhook } from 'standardwebhooks';
 

@@ -1,4 +1,5 @@
-import { HOUR_MS, type TriggerEvent } from '@toolgate/contracts';
+import { HOUR_MS } from '@toolgate/contracts/common';
+import type { TriggerEvent } from '@toolgate/contracts/trigger';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 

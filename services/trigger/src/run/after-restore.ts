@@ -1,4 +1,4 @@
-import { problem } from '@toolgate/contracts';
+import { problem } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { StoredEvent } from '../event/store';
 import { RunStore } from './store';

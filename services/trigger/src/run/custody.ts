@@ -1,11 +1,6 @@
 import type { RecordTable } from '@toolgate/bus';
-import {
-  FORMER_PEOPLE,
-  REMOVED_SUFFIX,
-  removedAt,
-  runsKeyOf,
-  type Custody,
-} from '@toolgate/contracts';
+import type { Custody } from '@toolgate/contracts/common';
+import { FORMER_PEOPLE, REMOVED_SUFFIX, removedAt, runsKeyOf } from '@toolgate/contracts/workspace';
 import { handOf, type Hand, type StoredTrigger, type StoredWorkflow } from '../settings/records';
 
 interface Origin {

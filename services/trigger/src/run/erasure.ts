@@ -1,4 +1,5 @@
-import { problem, type CallCopies } from '@toolgate/contracts';
+import type { CallCopies } from '@toolgate/contracts/audit';
+import { problem } from '@toolgate/contracts/errors';
 import { argumentsKeptSince, type Database, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Run } from './run';

@@ -1,15 +1,9 @@
 import { NobodyListeningError } from '@toolgate/bus';
-import {
-  AGENTS,
-  handEventTo,
-  problem,
-  SECOND_MS,
-  SYSTEM,
-  ToolgateError,
-  WORKSPACES,
-  type OutsideEvent,
-} from '@toolgate/contracts';
-import { failureOf, nextAttempt, sendWebhook, type Failure } from '@toolgate/delivery';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
+import { problem, ToolgateError } from '@toolgate/contracts/errors';
+import { handEventTo, type OutsideEvent } from '@toolgate/contracts/gateway';
+import { AGENTS, WORKSPACES } from '@toolgate/contracts/workspace';
+import { failureOf, nextAttempt, sendWebhook, type Failure } from '@toolgate/http';
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS, type TriggerSecrets } from '../settings/records';
 import type { Settings } from '../settings/settings';

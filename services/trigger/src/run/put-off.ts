@@ -1,4 +1,6 @@
-import { DAY_MS, problem, SECOND_MS, type Call, type ErrorCode } from '@toolgate/contracts';
+import type { Call } from '@toolgate/contracts/calls';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { problem, type ErrorCode } from '@toolgate/contracts/errors';
 import type { Rest, StepState } from './run';
 
 /** Longer than the longest window of a rate limit. */

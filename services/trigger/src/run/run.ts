@@ -1,13 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import {
-  parseExact,
-  type Caller,
-  type Custody,
-  type Problem,
-  type RunStatus,
-  type RunStep,
-  type WorkflowRun,
-} from '@toolgate/contracts';
+import type { Caller, Custody } from '@toolgate/contracts/common';
+import type { Problem } from '@toolgate/contracts/errors';
+import { parseExact } from '@toolgate/contracts/json';
+import type { RunStatus, RunStep, WorkflowRun } from '@toolgate/contracts/trigger';
 import { stepsOf, type StoredWorkflow } from '../settings/records';
 
 export interface StepState extends RunStep {

@@ -1,22 +1,18 @@
 import { newId } from '@toolgate/bus';
+import { getActivity, type ActivityDetail } from '@toolgate/contracts/audit';
+import { isAmong, predates, viewersOf } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { toPage } from '@toolgate/contracts/operation';
 import {
   cancelWorkflowRun,
-  found,
-  getActivity,
   getWorkflowRun,
-  isAmong,
   listWorkflowRuns,
   MAX_EVENT_BYTES,
-  predates,
   startWorkflow,
-  stringifyExact,
-  ToolgateError,
-  toPage,
-  viewersOf,
-  type ActivityDetail,
-  type Caller,
   type WorkflowRun,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { personOf } from '../settings/records';
 import { findWorkflow } from '../settings/serve-workflows';

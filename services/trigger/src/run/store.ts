@@ -1,5 +1,5 @@
 import { randomHex } from '@toolgate/bus';
-import { DAY_MS, SECOND_MS } from '@toolgate/contracts';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { eraseInputs, HAS_INPUT } from './erasure';

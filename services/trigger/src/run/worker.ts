@@ -1,5 +1,6 @@
 import { coalesce } from '@toolgate/bus';
-import { eitherRemovedAt, SECOND_MS } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { eitherRemovedAt } from '@toolgate/contracts/workspace';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Settings } from '../settings/settings';
 import { handOver } from './hand-over';

@@ -1,4 +1,5 @@
-import { applyPart, checkAutomation, stringifyExact, type Config } from '@toolgate/contracts';
+import { applyPart, checkAutomation, type Config } from '@toolgate/contracts/config';
+import { stringifyExact } from '@toolgate/contracts/json';
 import { takeDifferences, type ServiceContext } from '@toolgate/service';
 import { versionOf, type Editor } from './editor';
 import { serveExport } from './export';

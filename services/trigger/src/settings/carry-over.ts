@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
 import type { CarryOver } from '@toolgate/service';
 import { switched, TRIGGERS } from './records';
 

@@ -1,12 +1,7 @@
-import {
-  sortKeys,
-  stringifyExact,
-  ToolgateError,
-  type Caller,
-  type RecordKind,
-  type Trigger,
-  type Workflow,
-} from '@toolgate/contracts';
+import type { Caller, RecordKind } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
+import type { Trigger, Workflow } from '@toolgate/contracts/trigger';
 import { sha256, type Change, type RecordReader, type Sealer } from '@toolgate/service';
 import {
   handOf,

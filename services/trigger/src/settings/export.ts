@@ -1,4 +1,6 @@
-import { exportPart, Trigger, withheld, Workflow, type JsonObject } from '@toolgate/contracts';
+import { exportPart, withheld } from '@toolgate/contracts/config';
+import type { JsonObject } from '@toolgate/contracts/json';
+import { Trigger, Workflow } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { stepsOf, TRIGGERS, WORKFLOWS, type StoredTrigger, type StoredWorkflow } from './records';
 

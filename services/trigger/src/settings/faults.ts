@@ -1,14 +1,14 @@
+import { SigningSecret } from '@toolgate/contracts/approval';
+import type { ConfigFault } from '@toolgate/contracts/config';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { stringifyExact } from '@toolgate/contracts/json';
 import {
-  AGENTS,
-  SigningSecret,
-  stringifyExact,
-  ToolgateError,
   TriggerConfig,
   WorkflowConfig,
-  type ConfigFault,
   type TriggerSettings,
   type Workflow,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/trigger';
+import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { nextTime } from '../event/schedule';
 import { compileFilter, planSteps } from '../workflow/plan';

@@ -1,11 +1,7 @@
+import { Actor, recordKind, Time } from '@toolgate/contracts/common';
+import { parseExact } from '@toolgate/contracts/json';
 import {
-  Actor,
-  AGENTS,
-  parseExact,
-  personOfCall,
-  recordKind,
   Switch,
-  Time,
   Trigger,
   TriggerView,
   webhookPath,
@@ -13,7 +9,8 @@ import {
   Workflow,
   type WorkflowStep,
   type WorkflowView,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/trigger';
+import { AGENTS, personOfCall } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import { nextTime } from '../event/schedule';

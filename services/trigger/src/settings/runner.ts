@@ -1,4 +1,5 @@
-import { found, type Trigger, type TriggerSettings, type Workflow } from '@toolgate/contracts';
+import { found } from '@toolgate/contracts/errors';
+import type { Trigger, TriggerSettings, Workflow } from '@toolgate/contracts/trigger';
 
 /** A trigger that names no agent runs as its workflow would if a person started it. */
 export function withRunner(

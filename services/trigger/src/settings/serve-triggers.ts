@@ -1,20 +1,18 @@
+import type { Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough, type ParsedInputOf } from '@toolgate/contracts/operation';
 import {
   disableTrigger,
   enableTrigger,
-  found,
   getTrigger,
   listTriggers,
-  pageThrough,
   removeTrigger,
   reviewTrigger,
   setTrigger,
-  ToolgateError,
-  type Caller,
-  type ParsedInputOf,
   type TriggerSettings,
   type TriggerView,
-} from '@toolgate/contracts';
-import { assertPublicUrl } from '@toolgate/egress';
+} from '@toolgate/contracts/trigger';
+import { assertPublicUrl } from '@toolgate/http';
 import { sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { openSecrets, type Editor } from './editor';
 import { faultOfRunner, faultOfTrigger, refuseFault } from './faults';

@@ -1,19 +1,18 @@
+import { predates } from '@toolgate/contracts/calls';
+import type { Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import {
   disableWorkflow,
   draftWorkflow,
   enableWorkflow,
-  found,
   getWorkflow,
   listWorkflows,
-  pageThrough,
-  predates,
   removeWorkflow,
   reviewWorkflow,
   setWorkflow,
-  ToolgateError,
   Workflow,
-  type Caller,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/trigger';
 import { assertAgentIsOn, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { faultOfRunner, faultOfWorkflow, refuseFault } from './faults';
 import { personOf, WORKFLOWS, workflowView, type StoredWorkflow } from './records';

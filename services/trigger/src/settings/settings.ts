@@ -1,10 +1,6 @@
-import {
-  foreseeTools,
-  ToolgateError,
-  type Caller,
-  type Review,
-  type Workflow,
-} from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { foreseeTools, type Review, type Workflow } from '@toolgate/contracts/trigger';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { Editor, openSecrets } from './editor';
 import { personOf, workflowView, type StoredWorkflow, type TriggerSecrets } from './records';

@@ -1,4 +1,4 @@
-import { VERSIONED } from '@toolgate/contracts';
+import { VERSIONED } from '@toolgate/contracts/api';
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS, WORKFLOWS } from './records';
 

@@ -1,4 +1,5 @@
-import { isJsonObject, type Call, type JsonObject } from '@toolgate/contracts';
+import type { Call } from '@toolgate/contracts/calls';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { parseJsonText } from '@toolgate/service';
 
 function jsonIn(text: string): unknown {

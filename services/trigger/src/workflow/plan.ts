@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject, type WorkflowStep } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import type { WorkflowStep } from '@toolgate/contracts/trigger';
 import {
   compileExpression,
   newLanguage,

@@ -1,4 +1,5 @@
-import { ExactNumber, isJsonObject, MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts';
+import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
+import { ExactNumber, isJsonObject } from '@toolgate/contracts/json';
 import { LongNumber } from '@toolgate/expressions';
 
 const WHOLE_NUMBER = /^-?\d{1,20}$/;

@@ -1,19 +1,17 @@
 import { faultsOfApps } from '@toolgate/catalogue';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import {
   applyConfig,
   applyPart,
   checkAutomation,
   checkConfig,
-  CREDENTIALS,
-  rehearsePart,
-  SECOND_MS,
-  ToolgateError,
   withoutSecrets,
-  type Caller,
   type ConfigFault,
-  type OutputOf,
-  type ParsedInputOf,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/config';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import { rehearsePart } from '@toolgate/contracts/policy';
+import { CREDENTIALS } from '@toolgate/contracts/workspace';
 import { rehearse, type Change, type ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import { changeWorkspace } from '../records';

@@ -1,21 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { listChannels } from '@toolgate/contracts/approval';
+import { getBillingSettings, MONID } from '@toolgate/contracts/billing';
+import type { Caller } from '@toolgate/contracts/common';
 import {
-  AGENTS,
   checkConfig,
   exportConfig,
   exportPart,
-  getBillingSettings,
-  listChannels,
-  MONID,
-  OFFERS_ID,
-  PEOPLE,
-  TEAMS,
   withheld,
-  WORKSPACES,
-  type Caller,
   type ConfigInput,
-  type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/config';
+import type { JsonObject } from '@toolgate/contracts/json';
+import { AGENTS, OFFERS_ID, PEOPLE, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { lastApplied, type ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import { prefixOf, type Holder } from '../credential/keyring';

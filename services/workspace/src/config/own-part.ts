@@ -1,16 +1,15 @@
+import { DEPLOYMENT } from '@toolgate/contracts/common';
+import type { Config } from '@toolgate/contracts/config';
+import { applyPatch, patchBetween } from '@toolgate/contracts/operation';
 import {
   AGENTS,
-  applyPatch,
   CONSENTS,
-  DEPLOYMENT,
   Offers,
   OFFERS_ID,
-  patchBetween,
   PEOPLE,
   TEAMS,
   WORKSPACES,
-  type Config,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { applyFileRecords, takeDifferences, type Change } from '@toolgate/service';
 import { followFile, keepConsentsOf, retireAgentId, retirePersonId } from '../credential/consents';
 import { Keyring, type Keyrings } from '../credential/keyring';

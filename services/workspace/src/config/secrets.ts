@@ -1,13 +1,13 @@
+import type { Config } from '@toolgate/contracts/config';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   AGENTS,
   CREDENTIALS,
   isAgentKey,
   PEOPLE,
-  ToolgateError,
-  type Config,
   type Credential,
   type Issued,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { lastApplied, sha256, takeDifferences, type Change } from '@toolgate/service';
 import { Keyring, prefixOf, type Holder, type Keyrings } from '../credential/keyring';
 

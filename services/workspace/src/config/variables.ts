@@ -1,4 +1,5 @@
-import { isJsonObject, toVariableName, type JsonObject } from '@toolgate/contracts';
+import { toVariableName } from '@toolgate/contracts/config';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 /** Gives each withheld secret a variable of its own, and escapes text that only looks like one. */
 export function nameVariables(

@@ -11,7 +11,7 @@ import {
   REMOVED_SUFFIX,
   type Agent,
   type Consent,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { lastApplied, type Change } from '@toolgate/service';
 import type { Place } from '../records';
 

@@ -1,4 +1,5 @@
-import { DAY_MS, FORMER_KEYS, type FormerKey } from '@toolgate/contracts';
+import { DAY_MS } from '@toolgate/contracts/common';
+import { FORMER_KEYS, type FormerKey } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 import type { Place } from '../records';
 

@@ -6,7 +6,7 @@ import {
   isAgentKey,
   type Credential,
   type Issued,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { sha256, type Change, type RecordReader } from '@toolgate/service';
 import { hasExpired } from '../rules/expiry';
 import { noteReplaced, noteRevoked } from './former-keys';

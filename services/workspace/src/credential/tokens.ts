@@ -1,4 +1,5 @@
-import type { Caller, Issued, Person } from '@toolgate/contracts';
+import type { Caller } from '@toolgate/contracts/common';
+import type { Issued, Person } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 import type { Place } from '../records';
 import { Keyring } from './keyring';

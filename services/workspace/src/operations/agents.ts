@@ -1,18 +1,17 @@
+import type { Caller } from '@toolgate/contracts/common';
+import { applyPatch, pageThrough } from '@toolgate/contracts/operation';
 import {
   Agent,
   AGENTS,
-  applyPatch,
   createAgent,
   FORMER_AGENTS,
   getAgent,
   listAgents,
-  pageThrough,
   PEOPLE,
   removeAgent,
   TEAMS,
   updateAgent,
-  type Caller,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { followActsFor, retireAgentId } from '../credential/consents';
 import { changeWorkspace, mustGet, refuseTakenId } from '../records';

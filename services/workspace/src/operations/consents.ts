@@ -1,24 +1,23 @@
+import type { Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import {
   AGENTS,
   consentId,
   CONSENTS,
   custodyOf,
   FILE_CUSTODY,
-  found,
   giveConsent,
   isAllowed,
   keysAllowedBy,
   listConsents,
-  pageThrough,
   PEOPLE,
   peopleInRunsKey,
   REMOVED_SUFFIX,
-  ToolgateError,
   withdrawConsent,
   type Agent,
-  type Caller,
   type KeyConsent,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { credentialsOf } from '../credential/keyring';
 import { changeWorkspace } from '../records';

@@ -1,21 +1,19 @@
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import {
   AGENTS,
   createKey,
   custodyOf,
   expireKey,
-  found,
   getKey,
   listKeys,
-  pageThrough,
   revokeKey,
   rotateKey,
-  SECOND_MS,
-  ToolgateError,
   type Agent,
-  type Caller,
   type Credential,
   type Issued,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { sha256, type Change, type ServiceContext } from '@toolgate/service';
 import { credentialsOf, Keyring, viewOf, type Terms } from '../credential/keyring';
 import { changeWorkspace, mustGet, type Place } from '../records';

@@ -1,12 +1,12 @@
+import { DEPLOYMENT } from '@toolgate/contracts/common';
 import {
-  DEPLOYMENT,
   getOffers,
   OFFERS,
   OFFERS_ID,
   setOffers,
   WORKSPACES,
   type Offers,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { requireDistinctOffers, requireStillOffered } from '../rules/references';
 

@@ -1,21 +1,19 @@
+import type { Caller } from '@toolgate/contracts/common';
+import { applyPatch, pageThrough, type ParsedInputOf } from '@toolgate/contracts/operation';
 import {
-  applyPatch,
   createPerson,
   describeReset,
   FORMER_PEOPLE,
   getMe,
   getPerson,
   listPeople,
-  pageThrough,
   PEOPLE,
   Person,
   reissueToken,
   removePerson,
   RESETS,
   updatePerson,
-  type Caller,
-  type ParsedInputOf,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { retirePersonId } from '../credential/consents';
 import { replaceOwnToken, revokeOnPromotion, tokensOf } from '../credential/tokens';

@@ -1,4 +1,4 @@
-import { AGENTS, EVERY_AGENT, LAST_STOPS, WORKSPACES } from '@toolgate/contracts';
+import { AGENTS, EVERY_AGENT, LAST_STOPS, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 
 /** Dates each stop that the change has written, for the calls that hear of it only once it is lifted. */

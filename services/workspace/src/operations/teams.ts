@@ -1,4 +1,4 @@
-import { AGENTS, getTeam, installTeam, removeTeam, TEAMS } from '@toolgate/contracts';
+import { AGENTS, getTeam, installTeam, removeTeam, TEAMS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { changeWorkspace, mustGet } from '../records';
 import { requireNoAgentsIn } from '../rules/references';

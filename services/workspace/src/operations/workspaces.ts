@@ -1,23 +1,21 @@
+import { DEPLOYMENT } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { applyPatch, pageThrough } from '@toolgate/contracts/operation';
 import {
-  applyPatch,
   createWorkspace,
   deleteWorkspace,
-  DEPLOYMENT,
   ERASURES,
-  found,
   getAnyWorkspace,
   getWorkspace,
   listWorkspaces,
-  pageThrough,
   PEOPLE,
   reissueOwnerToken,
   setWorkspacePlan,
-  ToolgateError,
   updateWorkspace,
   Workspace,
   WORKSPACES,
   type Person,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { tokensOf } from '../credential/tokens';
 import {

@@ -1,4 +1,5 @@
-import { DEPLOYMENT, ERASURES, SYSTEM, WORKSPACES } from '@toolgate/contracts';
+import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/common';
+import { ERASURES, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { CarryOver, Restoration } from '@toolgate/service';
 import { eraseWorkspace } from '../operations/workspaces';
 import { endEveryWayIn } from './end-keys';

@@ -1,4 +1,4 @@
-import { AGENTS, CONSENTS, CREDENTIALS, FILE_CUSTODY } from '@toolgate/contracts';
+import { AGENTS, CONSENTS, CREDENTIALS, FILE_CUSTODY } from '@toolgate/contracts/workspace';
 import { noteAllRevoked } from '../credential/former-keys';
 import { formerIdsOf, Keyring } from '../credential/keyring';
 import { isInUse } from '../sign-in/account';

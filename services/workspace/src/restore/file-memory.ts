@@ -1,6 +1,6 @@
 // The configuration file is applied by its differences from the last one. A restore sets that
 // memory back, and these put it right for the secrets that the restore ends.
-import { CREDENTIALS } from '@toolgate/contracts';
+import { CREDENTIALS } from '@toolgate/contracts/workspace';
 import { lastApplied, type RecordReader } from '@toolgate/service';
 import { prefixOf, type Holder } from '../credential/keyring';
 import type { Scope } from './scope';

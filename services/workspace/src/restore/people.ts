@@ -1,4 +1,4 @@
-import { PEOPLE, RESETS } from '@toolgate/contracts';
+import { PEOPLE, RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader } from '@toolgate/service';
 import { updateAccount } from '../sign-in/account';
 import { ACCOUNTS, SSO_PROVIDERS } from '../sign-in/kinds';

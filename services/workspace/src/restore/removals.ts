@@ -1,4 +1,5 @@
-import { AGENTS, FORMER_AGENTS, FORMER_PEOPLE, PEOPLE, type RecordKind } from '@toolgate/contracts';
+import type { RecordKind } from '@toolgate/contracts/common';
+import { AGENTS, FORMER_AGENTS, FORMER_PEOPLE, PEOPLE } from '@toolgate/contracts/workspace';
 import type { RecordReader } from '@toolgate/service';
 import { retireAgentId, retirePersonId } from '../credential/consents';
 import { Keyring } from '../credential/keyring';

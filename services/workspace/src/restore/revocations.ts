@@ -1,4 +1,10 @@
-import { AGENTS, CONSENTS, CREDENTIALS, keysAllowedBy, type Credential } from '@toolgate/contracts';
+import {
+  AGENTS,
+  CONSENTS,
+  CREDENTIALS,
+  keysAllowedBy,
+  type Credential,
+} from '@toolgate/contracts/workspace';
 import type { RecordReader } from '@toolgate/service';
 import { Keyring, prefixOf, type Holder } from '../credential/keyring';
 import { generateAgain, keepGivenSecretsEnded } from './file-memory';

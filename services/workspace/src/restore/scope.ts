@@ -1,4 +1,4 @@
-import type { Credential } from '@toolgate/contracts';
+import type { Credential } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 import { hasExpired } from '../rules/expiry';
 

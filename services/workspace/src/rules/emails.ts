@@ -1,4 +1,5 @@
-import { ToolgateError, type Person } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Person } from '@toolgate/contracts/workspace';
 
 export function isSameEmail(left: string | undefined, right: string | undefined): boolean {
   return left?.toLowerCase() === right?.toLowerCase();

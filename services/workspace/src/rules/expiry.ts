@@ -1,4 +1,5 @@
-import { ToolgateError, type Credential } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Credential } from '@toolgate/contracts/workspace';
 
 export function hasExpired({ expires_at }: Pick<Credential, 'expires_at'>, atMs: number): boolean {
   return expires_at !== undefined && Date.parse(expires_at) <= atMs;

@@ -1,4 +1,5 @@
-import { Role, type Person } from '@toolgate/contracts';
+import { Role } from '@toolgate/contracts/common';
+import type { Person } from '@toolgate/contracts/workspace';
 
 const MAX_STEM_LENGTH = 50;
 

@@ -1,4 +1,5 @@
-import { ToolgateError, type Agent, type Offers, type Workspace } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Agent, Offers, Workspace } from '@toolgate/contracts/workspace';
 
 /** Names the first plan or module of the workspace that is not on offer. */
 function missingOffer({ plan, modules }: Workspace, offers: Offers): string | undefined {

@@ -1,4 +1,6 @@
-import { Role, ToolgateError, type Caller, type Person } from '@toolgate/contracts';
+import { Role, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Person } from '@toolgate/contracts/workspace';
 
 export function requireOwner(caller: Caller, deed: string): void {
   if (caller.role === 'owner') return;

@@ -1,18 +1,17 @@
 import { newId } from '@toolgate/bus';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pageThrough } from '@toolgate/contracts/operation';
 import {
   addAppToken,
   Agent,
   AGENTS,
   connectApp,
   disconnectApp,
-  found,
   listConnectedApps,
-  pageThrough,
   PEOPLE,
   revokeConnectedApp,
-  ToolgateError,
   type ConnectedApp,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { retireAgentId } from '../credential/consents';
 import { Keyring } from '../credential/keyring';

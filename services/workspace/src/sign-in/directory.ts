@@ -1,4 +1,4 @@
-import { PEOPLE, type Person } from '@toolgate/contracts';
+import { PEOPLE, type Person } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { credentialsOf } from '../credential/keyring';
 import type { Place } from '../records';

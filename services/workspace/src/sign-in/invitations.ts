@@ -1,14 +1,13 @@
+import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import {
   describeReset,
   findMailServer,
   PEOPLE,
-  SYSTEM,
-  type Caller,
   type Invitation,
   type PasswordLink,
   type Person,
   type Reset,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { changeWorkspace, mustGet } from '../records';
 import { updateAccount } from './account';

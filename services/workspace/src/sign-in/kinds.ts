@@ -1,4 +1,5 @@
-import { NamedBy, recordKind, Reset, SsoProvider, Time } from '@toolgate/contracts';
+import { recordKind, Time } from '@toolgate/contracts/common';
+import { NamedBy, Reset, SsoProvider } from '@toolgate/contracts/workspace';
 import { z } from 'zod';
 
 /** `admin`: an admin has seen the link, and so may know the password that was set through it. */

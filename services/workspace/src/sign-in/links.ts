@@ -1,13 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import {
-  DAY_MS,
-  HOUR_MS,
-  PEOPLE,
-  ToolgateError,
-  type Config,
-  type PasswordLink,
-  type Person,
-} from '@toolgate/contracts';
+import { DAY_MS, HOUR_MS } from '@toolgate/contracts/common';
+import type { Config } from '@toolgate/contracts/config';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { PEOPLE, type PasswordLink, type Person } from '@toolgate/contracts/workspace';
 import { sha256, takeDifferences, type Change, type RecordReader } from '@toolgate/service';
 import type { Place } from '../records';
 import { hasExpired } from '../rules/expiry';

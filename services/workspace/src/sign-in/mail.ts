@@ -1,4 +1,5 @@
-import { emailPerson, SYSTEM, type PasswordLink } from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
+import { emailPerson, type PasswordLink } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { nameWorkspace } from './sessions';
 

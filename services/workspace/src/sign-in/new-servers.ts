@@ -1,4 +1,4 @@
-import type { NamedBy } from '@toolgate/contracts';
+import type { NamedBy } from '@toolgate/contracts/workspace';
 import type { RecordReader } from '@toolgate/service';
 import type { Place } from '../records';
 import { accountOf } from './account';

@@ -1,4 +1,5 @@
-import { ToolgateError, type Person } from '@toolgate/contracts';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Person } from '@toolgate/contracts/workspace';
 
 const MIN_LENGTH = 12;
 const MIN_DISTINCT = 5;

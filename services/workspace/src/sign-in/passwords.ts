@@ -1,3 +1,6 @@
+import { VISITOR, type Caller } from '@toolgate/contracts/common';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import {
   checkPassword,
   closeSession,
@@ -5,14 +8,9 @@ import {
   readPasswordLink,
   redeemPasswordLink,
   replacePassword,
-  ToolgateError,
-  VISITOR,
-  type Caller,
   type OpenedSession,
-  type OutputOf,
-  type ParsedInputOf,
   type Person,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { sourceAfter, tokensOf } from '../credential/tokens';
 import { changeWorkspace, mustGet, type Place } from '../records';

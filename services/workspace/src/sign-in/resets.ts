@@ -1,5 +1,6 @@
 import { newId } from '@toolgate/bus';
-import { describeReset, endOwnAccounts, RESETS, SYSTEM, type Reset } from '@toolgate/contracts';
+import { SYSTEM } from '@toolgate/contracts/common';
+import { describeReset, endOwnAccounts, RESETS, type Reset } from '@toolgate/contracts/workspace';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { endConsentsOf } from '../credential/consents';
 import { credentialsOf } from '../credential/keyring';

@@ -1,15 +1,14 @@
+import { SYSTEM, VISITOR } from '@toolgate/contracts/common';
+import { pageThrough } from '@toolgate/contracts/operation';
 import {
   claimToken,
   CREDENTIALS,
   findMailServer,
   invitePerson,
   listAccounts,
-  pageThrough,
   PEOPLE,
   requestPasswordReset,
-  SYSTEM,
-  VISITOR,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { tokensOf } from '../credential/tokens';
 import { mustGet, type Place } from '../records';

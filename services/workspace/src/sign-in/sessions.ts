@@ -1,12 +1,11 @@
+import { DAY_MS, type Caller } from '@toolgate/contracts/common';
 import {
-  DAY_MS,
   PEOPLE,
   WORKSPACES,
-  type Caller,
   type Credential,
   type OpenedSession,
   type Session,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, RecordReader } from '@toolgate/service';
 import { tokensOf } from '../credential/tokens';
 import { mustGet, type Place } from '../records';

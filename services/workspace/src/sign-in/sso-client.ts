@@ -1,5 +1,5 @@
-import { ToolgateError } from '@toolgate/contracts';
-import { publicOnlyConnector } from '@toolgate/egress';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { publicOnlyConnector } from '@toolgate/http';
 import * as client from 'openid-client';
 import { Agent, fetch } from 'undici';
 import type { OpenProvider } from './sso-settings';

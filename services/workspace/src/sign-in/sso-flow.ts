@@ -1,4 +1,6 @@
-import { beginSso, finishSso, found, MINUTE_MS, ToolgateError } from '@toolgate/contracts';
+import { MINUTE_MS } from '@toolgate/contracts/common';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { beginSso, finishSso } from '@toolgate/contracts/workspace';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { updateAccount } from './account';
 import type { Directory } from './directory';

@@ -1,3 +1,7 @@
+import type { Caller } from '@toolgate/contracts/common';
+import type { Config } from '@toolgate/contracts/config';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import type { OutputOf } from '@toolgate/contracts/operation';
 import {
   acceptSso,
   findSso,
@@ -5,14 +9,10 @@ import {
   getSso,
   removeSso,
   setSso,
-  ToolgateError,
-  type Caller,
   WORKSPACES,
-  type Config,
-  type OutputOf,
   type SsoProvider,
-} from '@toolgate/contracts';
-import { assertPublicUrl } from '@toolgate/egress';
+} from '@toolgate/contracts/workspace';
+import { assertPublicUrl } from '@toolgate/http';
 import {
   takeDifferences,
   type Change,

@@ -1,15 +1,12 @@
+import { DAY_MS, HOUR_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
 import {
   AGENTS,
   APP_IDLE_DAYS,
   CREDENTIALS,
-  DAY_MS,
-  HOUR_MS,
-  SYSTEM,
   type Agent,
-  type Caller,
   type Credential,
   type Person,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import type { Change, RecordStore } from '@toolgate/service';
 import { credentialsOf } from '../credential/keyring';
 import type { Place } from '../records';

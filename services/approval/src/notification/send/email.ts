@@ -1,9 +1,14 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { urlToHttpOptions } from 'node:url';
-import { assertPublicHost, isLoopbackHost, publicLookup } from '@toolgate/egress';
+import {
+  assertPublicHost,
+  isLoopbackHost,
+  publicLookup,
+  type Failure,
+  type Passage,
+} from '@toolgate/http';
 import { createTransport, type NodemailerError, type SendMailOptions } from 'nodemailer';
-import type { Failure, Passage } from '@toolgate/delivery';
 import type { Letter } from './letter';
 
 const SUBMISSION_PORT = 587;

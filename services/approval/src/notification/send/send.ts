@@ -1,4 +1,4 @@
-import { failureOf, sendWebhook, type Failure } from '@toolgate/delivery';
+import { failureOf, sendWebhook, type Failure } from '@toolgate/http';
 import type { OpenChannel } from '../channels';
 import { sendEmail } from './email';
 import type { Letter } from './letter';

@@ -1,6 +1,6 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Message } from '../message';
-import { post, type Failure, type Passage } from '@toolgate/delivery';
+import { post, type Failure, type Passage } from '@toolgate/http';
 import type { Letter } from './letter';
 
 const MAX_TEXT_LENGTH = 3000;

@@ -1,5 +1,5 @@
 import { randomHex } from '@toolgate/bus';
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { toMetaId, type AdAccount, type AdServer, type Entity, type Level } from './ads';
 import { toCurrency } from './currency';
 import { decoded } from './objects';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { metaDecimals, toWholeNumber } from './currency';
 import { isGiven, objectsIn } from './objects';
 import { moneyLine, unknownLine, type AmountRule, type Line, type LookUp } from './statement';

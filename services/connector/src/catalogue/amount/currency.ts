@@ -1,4 +1,4 @@
-import { ExactNumber } from '@toolgate/contracts';
+import { ExactNumber } from '@toolgate/contracts/json';
 
 /** How many decimals a vendor's whole numbers have in a currency, if that is known. */
 export type Decimals = (currency: string) => number | undefined;

@@ -1,4 +1,5 @@
-import { isJsonObject, MAX_NESTING, parseExact, type JsonObject } from '@toolgate/contracts';
+import { MAX_NESTING } from '@toolgate/contracts/common';
+import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
 
 /** These servers take and give JSON inside strings as readily as JSON itself. */
 export function decoded(value: unknown): unknown {

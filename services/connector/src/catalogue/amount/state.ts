@@ -1,5 +1,6 @@
 import { appNamed, knowledgeOf, type Knowledge } from '@toolgate/catalogue';
-import type { Amount, JsonObject } from '@toolgate/contracts';
+import type { Amount } from '@toolgate/contracts/calls';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { META_SERVER, PIPEBOARD_SERVER } from './ad-servers';
 import { adsAmount } from './ads';
 import { toAmount, type AmountRule, type LookUp } from './statement';

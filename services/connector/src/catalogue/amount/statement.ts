@@ -1,4 +1,5 @@
-import { UNKNOWN_AMOUNT, type Amount, type AmountLine, type JsonObject } from '@toolgate/contracts';
+import { UNKNOWN_AMOUNT, type Amount, type AmountLine } from '@toolgate/contracts/calls';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { formatMoney, toDecimal, toWholeNumber, type Decimals } from './currency';
 
 /** Calls one of the connection's read tools. Without an answer, it gives nothing. */

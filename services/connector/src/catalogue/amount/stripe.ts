@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { stripeDecimals, toCurrency } from './currency';
 import { decoded, isGiven, objectsIn } from './objects';
 import { moneyLine, unknownLine, type AmountRule, type Line, type LookUp } from './statement';

@@ -3,17 +3,17 @@ import { readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { coalesce } from '@toolgate/bus';
+import { MINUTE_MS } from '@toolgate/contracts/common';
+import { CONNECTIONS } from '@toolgate/contracts/connector';
 import {
   AGENTS,
-  CONNECTIONS,
   FORMER_AGENTS,
   FORMER_CONNECTIONS,
   FORMER_PEOPLE,
-  MINUTE_MS,
   PEOPLE,
   removedAt,
   RESETS,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/workspace';
 import { isWithin } from '@toolgate/servers';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../../connection/address';

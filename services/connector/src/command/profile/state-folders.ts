@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { asJsonObject } from '@toolgate/contracts';
+import { asJsonObject } from '@toolgate/contracts/json';
 import { pathFrom, type Invocation } from '../invocation';
 import { namesIn } from './mirror';
 

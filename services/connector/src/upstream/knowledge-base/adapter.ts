@@ -1,5 +1,6 @@
 import { coalesce } from '@toolgate/bus';
-import { CONNECTIONS, MINUTE_MS, type KnowledgeBaseSetup } from '@toolgate/contracts';
+import { MINUTE_MS } from '@toolgate/contracts/common';
+import { CONNECTIONS, type KnowledgeBaseSetup } from '@toolgate/contracts/connector';
 import { z } from 'zod';
 import { fixedTool, fixedUpstream, rejected, type Adapter, type FixedTool } from '../../adapter';
 import { serveDocuments } from './operations';

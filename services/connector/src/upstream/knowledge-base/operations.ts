@@ -1,18 +1,17 @@
 import { newId, randomHex } from '@toolgate/bus';
+import type { Caller } from '@toolgate/contracts/common';
 import {
   addDocument,
   checkDocumentAccess,
   CONNECTIONS,
   DocumentView,
-  found,
   getDocument,
   listDocuments,
   removeDocument,
   replaceDocument,
-  ToolgateError,
-  toPage,
-  type Caller,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { toPage } from '@toolgate/contracts/operation';
 import { hasUnspaced, sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { SHELVES, type Documents, type Shelf, type StoredDocument } from './store';
 

@@ -1,4 +1,5 @@
-import { recordKind, type DocumentView } from '@toolgate/contracts';
+import { recordKind } from '@toolgate/contracts/common';
+import type { DocumentView } from '@toolgate/contracts/connector';
 import { perRecord, Schema, type Database, type StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { z } from 'zod';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { SECOND_MS, type McpSetup } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import type { McpSetup } from '@toolgate/contracts/connector';
 import type { Adapter, AdapterContext } from '../../adapter/adapter';
 import { secretsAmong, type NamedValue } from '../../connection/recognise-secrets';
 import { SessionPool, type PoolOptions, type SessionOpening } from '../../session/pool';

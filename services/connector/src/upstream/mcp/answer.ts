@@ -1,5 +1,5 @@
 import { SERVER_INFO_META_KEY } from '@modelcontextprotocol/client';
-import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { UpstreamAnswer } from '../upstream';
 import type { Outcome } from './channel';
 import {

@@ -1,5 +1,5 @@
 import { InFlight } from '@toolgate/bus';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { HELD_UP_CHECK_MS, isStoppedUnsent } from '../held-up';
 import { STOPPED } from '../upstream';
 import { lost, notSent, TOO_DEEP, tooLarge, type Failure } from './failure';

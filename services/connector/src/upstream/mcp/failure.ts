@@ -1,4 +1,4 @@
-import { isJsonObject } from '@toolgate/contracts';
+import { isJsonObject } from '@toolgate/contracts/json';
 import type { HttpRefusal, UpstreamAnswer } from '../upstream';
 import { MAX_RESULT_BYTES, MIB } from './limits';
 

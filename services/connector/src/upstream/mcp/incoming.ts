@@ -1,4 +1,4 @@
-import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Edges } from './line-reader';
 
 const MESSAGE_START = /(?!^)\{\s*"(?:jsonrpc|result|error|method|id)"\s*:/;

@@ -1,5 +1,5 @@
 import type { Client } from '@modelcontextprotocol/client';
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Logger } from 'pino';
 import type {
   ToolDefinition,

@@ -5,7 +5,7 @@ import {
   type Transport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
-import { stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Channel, Outcome } from './channel';
 import { failureOfRpcError, type Failure } from './failure';
 import type { Draft } from './wire';

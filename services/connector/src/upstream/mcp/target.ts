@@ -1,4 +1,4 @@
-import type { Resolver } from '@toolgate/egress';
+import type { Resolver } from '@toolgate/http';
 import type { Invocation } from '../../command/invocation';
 
 export interface StdioTarget extends Invocation {

@@ -1,4 +1,9 @@
-import { isDeeperThan, isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import {
+  isDeeperThan,
+  isJsonObject,
+  stringifyExact,
+  type JsonObject,
+} from '@toolgate/contracts/json';
 import type { ToolDefinition } from '../upstream';
 import { hasFaultyHeaderMarks } from './http/header-marks';
 import {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { documentForm, parseExact, type JsonObject, type OpenApiSetup } from '@toolgate/contracts';
+import { documentForm, type OpenApiSetup } from '@toolgate/contracts/connector';
+import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import {
   answerWithin,
   secretsAmong,

@@ -1,4 +1,4 @@
-import { asJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { spellingOf } from './parameters';
 import { isJsonType, isTextType, type BodyPlan } from './plan';
 import { follow, textOr } from './references';

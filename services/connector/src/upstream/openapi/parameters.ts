@@ -1,4 +1,4 @@
-import { asJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { isJsonType, type Location, type ParameterPlan, type Spelling } from './plan';
 import { follow, listOr, textOr } from './references';
 

@@ -1,12 +1,12 @@
+import { slipNear } from '@toolgate/contracts/common';
+import { MAX_OPENAPI_BYTES } from '@toolgate/contracts/connector';
 import {
   ExactNumber,
   isJsonObject,
-  MAX_OPENAPI_BYTES,
   parseExact,
   readYamlNumber,
-  slipNear,
   type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/json';
 import { CORE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';
 
 declare module 'js-yaml' {

@@ -1,4 +1,4 @@
-import { asJsonObject, type JsonObject } from '@toolgate/contracts';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 const MAX_HOPS = 32;
 

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import { rejected } from '../../adapter';
 import { METHOD_OVERRIDE } from './parameters';

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { rejected, type HttpRequest } from '../../adapter';
 import { METHOD_OVERRIDE } from './parameters';
 import type { Location, ParameterPlan, Plan } from './plan';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { STATUS_CODES } from 'node:http';
-import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { failureOfReply, type HttpReply, type UpstreamAnswer } from '../../adapter';
 import { isJsonType, isTextType } from './plan';
 

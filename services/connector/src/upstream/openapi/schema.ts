@@ -4,7 +4,7 @@ import {
   parseExact,
   stringifyExact,
   type JsonObject,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/json';
 import { sha256 } from '@toolgate/service';
 import { follow, listOr, stepsOf, targetOf } from './references';
 

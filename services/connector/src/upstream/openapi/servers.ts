@@ -1,4 +1,5 @@
-import { asJsonObject, type JsonObject, type OpenApiSetup } from '@toolgate/contracts';
+import type { OpenApiSetup } from '@toolgate/contracts/connector';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { listOr } from './references';
 import { documentUrl } from './source';
 

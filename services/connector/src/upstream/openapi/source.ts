@@ -2,13 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import {
-  documentForm,
-  MAX_OPENAPI_BYTES,
-  SECOND_MS,
-  stringifyExact,
-  type OpenApiSetup,
-} from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { documentForm, MAX_OPENAPI_BYTES, type OpenApiSetup } from '@toolgate/contracts/connector';
+import { stringifyExact } from '@toolgate/contracts/json';
 import type { AdapterContext } from '../../adapter';
 import { messageOf } from '../mcp/failure';
 

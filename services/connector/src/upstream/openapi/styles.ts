@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact } from '@toolgate/contracts';
+import { isJsonObject, stringifyExact } from '@toolgate/contracts/json';
 import type { Spelling } from './plan';
 
 export type Pair = [name: string, value: string];

@@ -1,6 +1,8 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { asJsonObject, isJsonObject, stringifyExact, UpstreamName } from '@toolgate/contracts';
-import type { JsonObject, OpenApiSetup } from '@toolgate/contracts';
+import { UpstreamName } from '@toolgate/contracts/common';
+import { asJsonObject, isJsonObject, stringifyExact } from '@toolgate/contracts/json';
+import type { OpenApiSetup } from '@toolgate/contracts/connector';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { sha256 } from '@toolgate/service';
 import type { ToolDefinition } from '../../adapter';
 import { messageOf } from '../mcp/failure';

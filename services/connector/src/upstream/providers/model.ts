@@ -1,4 +1,4 @@
-import type { ModelSetup } from '@toolgate/contracts';
+import type { ModelSetup } from '@toolgate/contracts/connector';
 import { z } from 'zod';
 import { CallFailure, fixedTool, type FixedTool, type HttpClient } from '../../adapter';
 import { addressAt, providerAdapter, refusalIn } from './provider';

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@toolgate/contracts';
+import { isJsonObject } from '@toolgate/contracts/json';
 import {
   failureOfReply,
   fixedUpstream,

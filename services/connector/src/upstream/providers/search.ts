@@ -1,4 +1,4 @@
-import type { SearchSetup } from '@toolgate/contracts';
+import type { SearchSetup } from '@toolgate/contracts/connector';
 import { z } from 'zod';
 import { fixedTool, type FixedTool, type HttpClient, type HttpReply } from '../../adapter';
 import { addressAt, providerAdapter, refusalIn } from './provider';

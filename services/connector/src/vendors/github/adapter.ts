@@ -1,4 +1,4 @@
-import type { GitHubFileSetup } from '@toolgate/contracts';
+import type { GitHubFileSetup } from '@toolgate/contracts/connector';
 import { fixedUpstream, type Adapter } from '../../adapter';
 import { describeVendor, unlessBusy } from '../vendor';
 import { GitHubClient } from './client';

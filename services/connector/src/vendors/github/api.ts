@@ -1,4 +1,5 @@
-import { SECOND_MS, type GitHubFileSetup } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import type { GitHubFileSetup } from '@toolgate/contracts/connector';
 import { CallFailure, type HttpOptions, type HttpReply } from '../../adapter';
 import { refusalOf } from '../refusal';
 

@@ -1,4 +1,4 @@
-import { organisationOf, type GitHubFileSetup } from '@toolgate/contracts';
+import { organisationOf, type GitHubFileSetup } from '@toolgate/contracts/connector';
 import {
   rejected,
   type AdapterContext,

@@ -1,17 +1,15 @@
 import {
   accountFor,
-  found,
   getGitHub,
   listGitHubRepositories,
   setGitHubReach,
   SHARED_ACCOUNT,
   SIGN_INS,
-  ToolgateError,
   type GitHubFileSetup,
   type GitHubView,
-  type OutputOf,
-  type ParsedInputOf,
-} from '@toolgate/contracts';
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { RecordReader, Sealer, ServiceContext } from '@toolgate/service';
 import type { OpenConnections, Upstream } from '../../adapter';
 import { Credentials } from '../../adapter/credentials';

@@ -1,4 +1,4 @@
-import { organisationOf, type GitHubReach } from '@toolgate/contracts';
+import { organisationOf, type GitHubReach } from '@toolgate/contracts/connector';
 import { rejected } from '../../adapter';
 
 const QUOTED = /"[^"]*"/g;

@@ -1,4 +1,5 @@
-import { GitHubOrganisation, GitHubRepositoryName, type JsonObject } from '@toolgate/contracts';
+import { GitHubOrganisation, GitHubRepositoryName } from '@toolgate/contracts/connector';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import type { HttpReply } from '../../adapter';
 import { hasNextPage } from './api';

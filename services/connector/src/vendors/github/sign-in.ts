@@ -1,4 +1,4 @@
-import type { GitHubFileSetup } from '@toolgate/contracts';
+import type { GitHubFileSetup } from '@toolgate/contracts/connector';
 import type { SignInPlan } from '../../adapter';
 import { apiUrl, succeeded, webUrl } from './api';
 

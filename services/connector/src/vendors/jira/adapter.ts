@@ -1,4 +1,4 @@
-import type { JiraFileSetup } from '@toolgate/contracts';
+import type { JiraFileSetup } from '@toolgate/contracts/connector';
 import { fixedUpstream, type Adapter, type SignInPlan } from '../../adapter';
 import { describeVendor, unlessBusy } from '../vendor';
 import { hostOfSite, JiraClient } from './client';

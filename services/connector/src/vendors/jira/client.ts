@@ -1,4 +1,4 @@
-import type { JiraFileSetup } from '@toolgate/contracts';
+import type { JiraFileSetup } from '@toolgate/contracts/connector';
 import { rejected, type CallScope, type HttpClient, type HttpRequest } from '../../adapter';
 import { withQuery } from '../query-string';
 import { refusalOf } from '../refusal';

@@ -1,4 +1,5 @@
-import { found, getJira, setJiraReach } from '@toolgate/contracts';
+import { getJira, setJiraReach } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import { readAddress, saveConnection, tryConnection } from '../../operations/store';
 

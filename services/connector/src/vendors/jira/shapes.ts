@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 
 export const IssueKey = z.string().regex(/^[A-Za-z]\w{0,49}-\d{1,12}$/);

@@ -1,4 +1,5 @@
-import { JiraProjectKey, type JsonObject } from '@toolgate/contracts';
+import { JiraProjectKey } from '@toolgate/contracts/connector';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import { fixedTool, type FixedTool } from '../../adapter';
 import { ADDS, OVERWRITES, SENDS } from '../classes';

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { SECOND_MS, type JsonObject } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import type { JsonObject } from '@toolgate/contracts/json';
 import OAuth from 'oauth-1.0a';
 import { rejected, type CallScope, type Credentials, type HttpClient } from '../../adapter';
 import { Slots } from '../../connection/slots';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts';
+import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import { fixedTool, type FixedTool } from '../../adapter';
 import { READS } from '../classes';

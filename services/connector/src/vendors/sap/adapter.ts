@@ -1,4 +1,4 @@
-import type { ErpFileSetup } from '@toolgate/contracts';
+import type { ErpFileSetup } from '@toolgate/contracts/connector';
 import { fixedUpstream, type Adapter } from '../../adapter';
 import { describeVendor, statusOf, unlessBusy } from '../vendor';
 import { SapClient } from './client';

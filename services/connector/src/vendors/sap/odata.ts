@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '@toolgate/contracts';
+import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 /** The root of a service and nothing below it, where a function import could stand. */
 export const SERVICE_ROOT =

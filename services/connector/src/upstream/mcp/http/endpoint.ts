@@ -1,4 +1,4 @@
-import { publicOnlyConnector } from '@toolgate/egress';
+import { publicOnlyConnector } from '@toolgate/http';
 import { Pool, type Dispatcher } from 'undici';
 import type { HttpTarget } from '../target';
 import type { Outgoing } from '../wire';

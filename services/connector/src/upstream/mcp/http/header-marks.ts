@@ -1,4 +1,4 @@
-import { asJsonObject, isJsonObject } from '@toolgate/contracts';
+import { asJsonObject, isJsonObject } from '@toolgate/contracts/json';
 
 const MARK = 'x-mcp-header';
 const HEADER_NAME = /^[!#$%&'*+.^_`|~\w-]+$/;

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
-import { isJsonObject } from '@toolgate/contracts';
+import { isJsonObject } from '@toolgate/contracts/json';
 import { lost, notSent, showsToolStarted, type Failure } from '../failure';
 import type { ResponseHeaders } from './endpoint';
 

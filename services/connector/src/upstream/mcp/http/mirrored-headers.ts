@@ -1,4 +1,4 @@
-import { ExactNumber, isJsonObject, parseExact } from '@toolgate/contracts';
+import { ExactNumber, isJsonObject, parseExact } from '@toolgate/contracts/json';
 import type { ToolDefinition, UpstreamCall } from '../../upstream';
 import type { Draft } from '../wire';
 import { headerMarksIn, type HeaderMark } from './header-marks';

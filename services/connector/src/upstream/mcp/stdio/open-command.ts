@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { SECOND_MS, type McpSetup } from '@toolgate/contracts';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import type { McpSetup } from '@toolgate/contracts/connector';
 import type { AdapterContext } from '../../../adapter/adapter';
 import { CoverWatch } from '../../../command/cover-watch';
 import { faultOf, pathFrom, type Invocation } from '../../../command/invocation';

@@ -1,0 +1,223 @@
+import type { Input } from '@toolgate/client';
+import type { SessionMode } from '@toolgate/contracts/connector';
+import type { AppView, ConnectionPolicy } from '@toolgate/contracts/policy';
+import { useState, type ReactNode } from 'react';
+import { useAction, useApi } from '../../api/hooks';
+import { useMe } from '../../api/session';
+import {
+  ActionButton,
+  Button,
+  Card,
+  EditForm,
+  RemoveButton,
+  Select,
+  TextArea,
+  TextField,
+  toast,
+  Untrusted,
+  type Values,
+} from '../../ui';
+import { AllowPersonalData, RequestConsent } from '../integrations/next-action';
+import { ReconnectDialog } from '../integrations/setup/connect-dialog';
+import { LimitFields, limitsIn } from '../limit-fields';
+import type { Opened } from './opened';
+import { ScopeField, scopeIn } from './scope-field';
+
+const SESSION_MODES = [
+  ['per_caller', 'A session for each caller'],
+  ['shared', 'One session for everybody'],
+] as const;
+
+const connectionIn = (values: Values): Partial<Input<'connections.update'>> => ({
+  name: values.text('name'),
+  timeout_seconds: values.number('timeout'),
+  session: values.optional('session') as SessionMode | undefined,
+});
+
+function SetupCard({ card, connection }: Opened): ReactNode {
+  const { id } = connection;
+  const { isOwner } = useMe();
+  const [isOpen, setOpen] = useState(false);
+  const refreshing = useAction('connections.refresh');
+  const mayReplace =
+    connection.kind !== 'knowledge_base' &&
+    (isOwner || !['github', 'jira'].includes(connection.kind));
+  const refresh = (): void =>
+    refreshing.mutate(
+      { id },
+      {
+        onSuccess: ({ failure, tools }) =>
+          failure
+            ? toast('It cannot be reached', { detail: failure, isFailure: true })
+            : toast(`It has ${tools} tools`),
+      },
+    );
+  return (
+    <Card
+      title="Connection"
+      description={<Untrusted text={connection.host} />}
+      actions={
+        <>
+          <Button small busy={refreshing.isPending} onClick={refresh}>
+            Read its tools again
+          </Button>
+          {mayReplace && (
+            <Button small onClick={() => setOpen(true)}>
+              Replace the set-up
+            </Button>
+          )}
+        </>
+      }
+    >
+      <EditForm
+        read="connections.get"
+        write="connections.update"
+        target={{ id }}
+        fieldsIn={connectionIn}
+        fieldsOf={(saved) => ({ ...saved, name: saved.name ?? card.name })}
+        submit="Save"
+        done="Connection saved"
+      >
+        {({ name = card.name, timeout_seconds, session }) => (
+          <>
+            <div className="columns">
+              <TextField label="Name" name="name" required defaultValue={name} />
+              <TextField
+                label="Timeout, in seconds"
+                name="timeout"
+                type="number"
+                min={0.1}
+                max={600}
+                step="any"
+                required
+                defaultValue={timeout_seconds}
+              />
+            </div>
+            {session && (
+              <Select
+                label="What the server remembers"
+                name="session"
+                options={SESSION_MODES}
+                defaultValue={session}
+                hint="In a shared session, each agent sees what the others left open, such as a signed-in page."
+              />
+            )}
+          </>
+        )}
+      </EditForm>
+      {isOpen && (
+        <ReconnectDialog connection={connection} app={card.app} onClose={() => setOpen(false)} />
+      )}
+    </Card>
+  );
+}
+
+function AccessCard({ id, isPersonal }: { id: string; isPersonal: boolean }): ReactNode {
+  const accessIn = (values: Values): Partial<Input<'connections.policy.update'>> => ({
+    agents: scopeIn(values, 'agents'),
+    instructions: values.optional('instructions') ?? null,
+    ...(!isPersonal && { people: scopeIn(values, 'people'), limits: limitsIn(values) }),
+  });
+  return (
+    <Card title="Access" description="Who may use it, and how. Each tool can narrow this further.">
+      <EditForm
+        read="connections.policy.get"
+        write="connections.policy.update"
+        target={{ id }}
+        fieldsIn={accessIn}
+        submit="Save access"
+        done="Access saved"
+      >
+        {(policy) => (
+          <>
+            <div className="columns">
+              <ScopeField name="agents" value={policy.agents} />
+              {!isPersonal && <ScopeField name="people" value={policy.people} />}
+            </div>
+            {!isPersonal && (
+              <div className="columns">
+                <LimitFields limits={policy.limits} whenEmpty="Default" />
+              </div>
+            )}
+            <TextArea
+              label="Instructions for agents"
+              name="instructions"
+              maxLength={2000}
+              defaultValue={policy.instructions}
+              hint="They go in each agent’s guide, and never to the server."
+            />
+          </>
+        )}
+      </EditForm>
+    </Card>
+  );
+}
+
+function PersonalDataCard({ id, policy }: { id: string; policy: ConnectionPolicy }): ReactNode {
+  const { isOwner } = useMe();
+
+  if (!policy.allow_personal_data) {
+    const Ask = isOwner ? AllowPersonalData : RequestConsent;
+    return (
+      <Card
+        title="Personal data"
+        description="Calls that hold an e-mail address or a phone number are refused."
+        actions={<Ask id={id} small />}
+      />
+    );
+  }
+  const withdraw = (
+    <ActionButton
+      small
+      operation="connections.policy.update"
+      input={{ id, allow_personal_data: false }}
+      done="Consent withdrawn"
+    >
+      Withdraw consent
+    </ActionButton>
+  );
+  return (
+    <Card
+      title="Personal data"
+      description="Calls may hold e-mail addresses and phone numbers."
+      actions={isOwner && withdraw}
+    />
+  );
+}
+
+export function RemoveCard({ card }: { card: AppView }): ReactNode {
+  const loss =
+    'Its credentials, sign-ins, settings and any documents are erased. Past calls stay on record.';
+  return (
+    <Card
+      title="Remove this connection"
+      description={loss}
+      actions={
+        <RemoveButton
+          operation="connections.remove"
+          id={card.id}
+          leaveFor="/integrations"
+          title={<Untrusted text={`Remove ${card.name}?`} />}
+          description={loss}
+          done="Connection removed"
+        />
+      }
+    />
+  );
+}
+
+export function SettingsTab(opened: Opened): ReactNode {
+  const { id, personal_to, kind } = opened.connection;
+  const isPersonal = personal_to !== undefined;
+  const policy = useApi('connections.policy.get', { id }).data;
+  return (
+    <>
+      <SetupCard {...opened} />
+      <AccessCard id={id} isPersonal={isPersonal} />
+      {policy && !isPersonal && kind !== 'knowledge_base' && (
+        <PersonalDataCard id={id} policy={policy} />
+      )}
+      <RemoveCard card={opened.card} />
+    </>
+  );
+}

@@ -1,0 +1,141 @@
+import type { Mode } from '@toolgate/contracts/common';
+import type { ToolView } from '@toolgate/contracts/policy';
+import type { ReactNode } from 'react';
+import { useAction } from '../../../api/hooks';
+import {
+  Badge,
+  Button,
+  Card,
+  Chip,
+  Select,
+  Switch,
+  Table,
+  Untrusted,
+  type Column,
+} from '../../../ui';
+import type { Opened } from '../opened';
+import { MODES, PERMISSIONS, RISKS } from './words';
+
+const SUMMARY_LENGTH = 200;
+
+interface Cell {
+  opened: Opened;
+  tool: ToolView;
+}
+
+function OnSwitch({ opened, tool }: Cell): ReactNode {
+  const ticking = useAction('connections.tick');
+  const isOn = ticking.isPending ? 'on' in ticking.variables : tool.state === 'on';
+  if (tool.state === 'held') return <Chip tone="amber">Held</Chip>;
+  if (!opened.mayManage)
+    return <Chip tone={isOn ? 'green' : 'neutral'}>{isOn ? 'On' : 'Off'}</Chip>;
+  const tick = (on: boolean): void =>
+    ticking.mutate({ id: opened.connection.id, [on ? 'on' : 'off']: [tool.upstream_name] });
+  return <Switch label={tool.upstream_name} hideLabel checked={isOn} onChange={tick} />;
+}
+
+function ModeSelect({ opened, tool: { upstream_name, mode } }: Cell): ReactNode {
+  const saving = useAction('connections.tools.update');
+  if (!opened.mayManage) return MODES[mode];
+  return (
+    <Select
+      label={`Mode of ${upstream_name}`}
+      hideLabel
+      options={Object.entries(MODES)}
+      value={(saving.isPending && saving.variables.mode) || mode}
+      onChange={({ target }) =>
+        saving.mutate({ id: opened.connection.id, upstream_name, mode: target.value as Mode })
+      }
+    />
+  );
+}
+
+export function Marks({ tool }: { tool: ToolView }): ReactNode {
+  const isScoped = tool.agents !== undefined || tool.people !== undefined || tool.teams.length > 0;
+  return (
+    <div className="row marks">
+      <Badge>{PERMISSIONS[tool.permission]}</Badge>
+      {tool.risks.map((risk) => (
+        <Badge key={risk} tone="red">
+          {RISKS[risk]}
+        </Badge>
+      ))}
+      {isScoped && <Badge tone="blue">Scoped</Badge>}
+      {tool.rules.length > 0 && <Badge tone="blue">Rules</Badge>}
+      {tool.approvers && <Badge tone="blue">Approvers</Badge>}
+      {tool.locked && <Badge tone="amber">Locked</Badge>}
+    </div>
+  );
+}
+
+function TickAll({ id, tools }: { id: string; tools: ToolView[] }): ReactNode {
+  const ticking = useAction('connections.tick');
+  const namesOf = (some: ToolView[]): string[] => some.map(({ upstream_name }) => upstream_name);
+  const on = namesOf(tools.filter(({ state, starts_off }) => state === 'off' && !starts_off));
+  const off = namesOf(tools.filter(({ state }) => state === 'on'));
+  return (
+    <>
+      {on.length > 0 && (
+        <Button small busy={ticking.isPending} onClick={() => ticking.mutate({ id, on })}>
+          Turn all on
+        </Button>
+      )}
+      {off.length > 0 && (
+        <Button small busy={ticking.isPending} onClick={() => ticking.mutate({ id, off })}>
+          Turn all off
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function ToolGroup(props: {
+  title: string;
+  tools: ToolView[];
+  opened: Opened;
+  isWhole: boolean;
+  onOpen(tool: ToolView): void;
+}): ReactNode {
+  const { title, tools, opened, isWhole, onOpen } = props;
+  if (tools.length === 0) return null;
+  const columns: Column<ToolView>[] = [
+    { header: 'On', width: '5.5rem', cell: (tool) => <OnSwitch opened={opened} tool={tool} /> },
+    {
+      header: 'Tool',
+      cell: (tool) => (
+        <>
+          <button className="row-link" onClick={() => onOpen(tool)}>
+            <Untrusted code text={tool.upstream_name} />
+          </button>
+          <small className="one-line">
+            <Untrusted text={tool.locked ?? tool.description.slice(0, SUMMARY_LENGTH)} />
+          </small>
+        </>
+      ),
+    },
+    { header: 'Kind', width: '14rem', hideOnPhone: true, cell: (tool) => <Marks tool={tool} /> },
+    {
+      header: 'Mode',
+      width: '11.5rem',
+      hideOnPhone: true,
+      cell: (tool) => <ModeSelect opened={opened} tool={tool} />,
+    },
+  ];
+  const on = tools.filter(({ state }) => state === 'on').length;
+  return (
+    <Card
+      title={title}
+      description={isWhole && `${on.toLocaleString()} of ${tools.length.toLocaleString()} on`}
+      actions={opened.mayManage && isWhole && <TickAll id={opened.connection.id} tools={tools} />}
+      flush
+    >
+      <Table
+        label={`${title} tools`}
+        rows={tools}
+        columns={columns}
+        rowKey={({ upstream_name }) => upstream_name}
+        empty={null}
+      />
+    </Card>
+  );
+}

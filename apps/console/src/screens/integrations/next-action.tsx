@@ -1,0 +1,111 @@
+import type { AppView } from '@toolgate/contracts/policy';
+import { useState, type ReactNode } from 'react';
+import { change } from '../../api/hooks';
+import { ActionButton, Button, Checkbox, DialogButton, LinkButton } from '../../ui';
+import { windowOf } from './labels';
+import { ConnectDialog } from './setup/connect-dialog';
+import { SignInButton } from './vendor-sign-in';
+
+type Look = Pick<Parameters<typeof Button>[0], 'small' | 'variant'>;
+
+export function AllowPersonalData({ id, ...look }: Look & { id: string }): ReactNode {
+  return (
+    <DialogButton
+      label="Allow personal data"
+      button={look}
+      title="Allow personal data?"
+      description="Calls that hold an e-mail address or a phone number will then go to this service. Your consent goes in the audit log."
+      submit="Allow"
+      done="Personal data allowed"
+      onSubmit={() =>
+        change('connections.policy.update', { id, allow_personal_data: true, confirm_terms: true })
+      }
+    >
+      <Checkbox
+        required
+        label="The vendor’s terms and data processing agreement cover this data, and it may be stored abroad."
+      />
+    </DialogButton>
+  );
+}
+
+export function RequestConsent({ id, ...look }: Look & { id: string }): ReactNode {
+  return (
+    <ActionButton
+      {...look}
+      operation="connections.request-consent"
+      input={{ id }}
+      done="The owners have been asked"
+    >
+      Request consent
+    </ActionButton>
+  );
+}
+
+function Connect({ card, ...look }: Look & { card: AppView }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...look} aria-label={`Connect ${card.name}`} onClick={() => setOpen(true)}>
+        Connect
+      </Button>
+      {isOpen && <ConnectDialog card={card} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+/** Nothing, where the next step is somebody else's. */
+export function NextActionButton({ card, ...look }: Look & { card: AppView }): ReactNode {
+  const { id } = card;
+  switch (card.next_action?.action) {
+    case 'connect':
+      return <Connect card={card} {...look} />;
+    case 'sign_in':
+      return (
+        <SignInButton id={id} {...look}>
+          Sign in
+        </SignInButton>
+      );
+    case 'link_account':
+      return (
+        <SignInButton id={id} {...look}>
+          Link your account
+        </SignInButton>
+      );
+    case 'reconnect':
+      return (
+        <LinkButton to={windowOf(id, 'settings')} {...look}>
+          Check set-up
+        </LinkButton>
+      );
+    case 'resume':
+      return (
+        <ActionButton
+          {...look}
+          operation="connections.resume"
+          input={{ id }}
+          done="The pause has ended"
+        >
+          Resume
+        </ActionButton>
+      );
+    case 'allow_personal_data':
+      return <AllowPersonalData id={id} {...look} />;
+    case 'request_consent':
+      return <RequestConsent id={id} {...look} />;
+    case 'review_tools':
+      return (
+        <LinkButton to={`${windowOf(id, 'tools')}&show=held`} {...look}>
+          Review tools
+        </LinkButton>
+      );
+    case 'tick_tools':
+      return (
+        <LinkButton to={windowOf(id, 'tools')} {...look}>
+          Choose tools
+        </LinkButton>
+      );
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,32 @@
+import { permissionsFor, snapshotOf, type Permissions } from '@toolgate/bus';
+import { auditLag } from '@toolgate/contracts/audit';
+import { ServiceName } from '@toolgate/contracts/common';
+import { applyConfig } from '@toolgate/contracts/config';
+import { statusOf } from '@toolgate/contracts/operation';
+import { ERASURES, reissueOwnerToken } from '@toolgate/contracts/workspace';
+import type { Service } from '@toolgate/service';
+import { NEEDS } from './needs';
+import { SETUP_USER } from './setup-bus';
+
+export function permissionsOf({ name, reads }: Service): Permissions {
+  const { collections, asks = [], ...use } = NEEDS[name];
+  const snapshots = [ERASURES, ...reads].map(({ owner }) => snapshotOf(owner));
+  return permissionsFor({
+    ...use,
+    name: `toolgate-${name}`,
+    serves: name,
+    asks: [{ service: name, name: '>' }, ...snapshots, ...asks],
+  });
+}
+
+/** For `toolgate deploy apply` and `toolgate doctor`. */
+export const SETUP_PERMISSIONS = permissionsFor({
+  name: SETUP_USER,
+  asks: [
+    applyConfig,
+    reissueOwnerToken,
+    auditLag,
+    snapshotOf('connector'),
+    ...ServiceName.options.map(statusOf),
+  ],
+});

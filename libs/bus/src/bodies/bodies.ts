@@ -1,0 +1,86 @@
+import { headers } from '@nats-io/transport-node';
+import { randomHex } from '../ids';
+import type { Publisher } from '../jetstream/publisher';
+import { RecentBodies } from './recent-bodies';
+import { BODY_STREAM, BODY_SUBJECT, MAX_MESSAGE_BYTES, type Nats } from '../jetstream/streams';
+
+/** Past this, carrying a body to each reader of its call costs more than storing it apart. */
+const MAX_INLINE_CHARACTERS = 32 * 1024;
+const ID_HEADER = 'Toolgate-Body';
+
+export interface BodyReference {
+  id: string;
+  sequences: number[];
+  bytes: number;
+}
+
+/** JSON text on one line, or where to fetch it. Pass a body on as it is, and read it only if needed. */
+export type Body = string | BodyReference;
+
+export function isTooLargeToInline(body: Body | undefined): body is string {
+  return typeof body === 'string' && body.length > MAX_INLINE_CHARACTERS;
+}
+
+export function encodeBody(body: Body | undefined): string {
+  return typeof body === 'object' ? `@${JSON.stringify(body)}` : (body ?? '');
+}
+
+export function decodeBody(line: string): Body | undefined {
+  if (line === '') return undefined;
+  return line.startsWith('@') ? (JSON.parse(line.slice(1)) as BodyReference) : line;
+}
+
+export function cutIntoChunks(bytes: Buffer, chunkBytes: number = MAX_MESSAGE_BYTES): Buffer[] {
+  return Array.from({ length: Math.ceil(bytes.length / chunkBytes) }, (_, index) =>
+    bytes.subarray(index * chunkBytes, (index + 1) * chunkBytes),
+  );
+}
+
+/** Keeps large bodies in a stream of their own, off the messages that calls share. */
+export class Bodies {
+  private readonly recent = new RecentBodies();
+
+  constructor(
+    private readonly nats: Nats,
+    private readonly publisher: Publisher,
+  ) {}
+
+  store(text: string): Promise<BodyReference> {
+    return this.storeBytes(Buffer.from(text));
+  }
+
+  private async storeBytes(bytes: Buffer): Promise<BodyReference> {
+    const id = randomHex(24);
+    const sequences: number[] = [];
+    for (const chunk of cutIntoChunks(bytes)) {
+      const marked = headers();
+      marked.set(ID_HEADER, id);
+      sequences.push(await this.publisher.publish(BODY_SUBJECT, chunk, marked));
+    }
+    this.recent.keep(id, bytes, Date.now());
+    return { id, sequences, bytes: bytes.length };
+  }
+
+  async read(body: Body | undefined): Promise<string> {
+    const text = await this.readIfKept(body);
+    if (text === undefined) throw new Error('The body is not on the bus.');
+    return text;
+  }
+
+  /** Answers with nothing if trying again would not help. */
+  async readIfKept(body: Body | undefined): Promise<string | undefined> {
+    if (typeof body !== 'object') return body;
+    return (this.recent.find(body.id) ?? (await this.fetch(body)))?.toString();
+  }
+
+  private async fetch(body: BodyReference): Promise<Buffer | undefined> {
+    const chunks: Uint8Array[] = [];
+    for (const seq of body.sequences) {
+      const chunk = await this.nats.manager.direct.getMessage(BODY_STREAM, { seq });
+      // The id tells this body from another that took its place in a stream made anew.
+      if (chunk === null || chunk.header.get(ID_HEADER) !== body.id) return undefined;
+      chunks.push(chunk.data);
+    }
+    return Buffer.concat(chunks);
+  }
+}

@@ -1,0 +1,185 @@
+import { JetStreamApiError, type JsMsg } from '@nats-io/jetstream';
+import { headers, NoRespondersError, type MsgHdrs } from '@nats-io/transport-node';
+import {
+  callSubject,
+  gatewayFilter,
+  gatewayOf,
+  isReadBy,
+  type CallReader,
+  type Decided,
+  type Requested,
+} from '@toolgate/contracts/calls';
+import { Batcher, type BatchLimits } from '../batching';
+import { isTooLargeToInline, type Bodies } from '../bodies/bodies';
+import { decodeItems, encodeItem, type CallItem } from './call-codec';
+import { readDurably, type Drain } from './durable-reader';
+import { followStream } from '../jetstream/follower';
+import type { Publisher } from '../jetstream/publisher';
+import { problemOf } from '../requests/requests';
+import {
+  CALL_STREAM,
+  DUPLICATE_WINDOW_MS,
+  MAX_MESSAGE_BYTES,
+  readHead,
+  type Nats,
+  type Stop,
+  type StreamHead,
+} from '../jetstream/streams';
+import { isTraced, startProcessing } from './trace';
+
+interface Encoded {
+  item: CallItem;
+  text: string;
+}
+
+const MESSAGE_LIMITS: BatchLimits<Encoded> = {
+  maxItems: 128,
+  maxSize: MAX_MESSAGE_BYTES,
+  sizeOf: ({ text }) => Buffer.byteLength(text),
+};
+
+const encode = (item: CallItem): Encoded => ({ item, text: encodeItem(item) });
+
+type Handler = (item: CallItem, isRedelivered: boolean) => Promise<void>;
+
+export interface StoredMessage {
+  sequence: number;
+  storedAt: number;
+  bytes: number;
+  /** Put off until they are needed, since waiting bytes cost the collector less than objects. */
+  readItems(): CallItem[];
+}
+
+/** The life of every call. Calls share messages, but publishers and handlers see one at a time. */
+export class CallStream {
+  private readonly batchers = new Map<string, Batcher<Encoded>>();
+
+  constructor(
+    private readonly nats: Nats,
+    private readonly publisher: Publisher,
+    private readonly bodies: Bodies,
+  ) {}
+
+  /** Resolves once JetStream has stored the event. After a time-out it may be stored all the same. */
+  publish(item: CallItem): Promise<void> {
+    if (!isTooLargeToInline(item.body)) return this.batcherFor(item).add(encode(item));
+    const { event } = item;
+    return this.bodies.store(item.body).then((body) => this.publish({ event, body }));
+  }
+
+  /** Hands each of a reader's events to `handle`, which must bear getting one twice. */
+  consume(reader: CallReader, handle: Handler): Promise<Drain> {
+    return readDurably(this.nats, reader, async (message) => {
+      const own = this.decode(message).filter(({ event }) => isReadBy(reader, event));
+      const outcomes = await Promise.allSettled(
+        own.map((item) => inSpan(reader, item, message.redelivered, handle)),
+      );
+      const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+      if (failure) throw failure.reason;
+    });
+  }
+
+  /**
+   * Answers each `requested` message with one `decided` message, named after it. JetStream drops a
+   * second one, so the first decision stands if the request is delivered again.
+   */
+  decide(
+    handle: (item: CallItem<Requested>) => Promise<CallItem<Decided> | undefined>,
+  ): Promise<Drain> {
+    return readDurably(this.nats, 'policy', async (message) => {
+      const requests = this.decode(message).filter(
+        (item): item is CallItem<Requested> => item.event.type === 'requested',
+      );
+      const decisions = (await Promise.all(requests.map(handle))).filter((item) => !!item);
+      if (decisions.length === 0) return;
+      const named = headers();
+      named.set('Nats-Msg-Id', `decided-${message.seq}`);
+      await this.store(decisions.map(encode), named);
+    });
+  }
+
+  /** Hands over, from now on, the events with which a gateway answers its callers. */
+  async followGateway(gateway: string, handle: (item: CallItem) => void): Promise<Stop> {
+    const { last } = await this.head();
+    const from = { stream: CALL_STREAM, sequence: last, filter: gatewayFilter(gateway) };
+    return followStream(this.nats, from, (message) => {
+      for (const item of this.decode(message)) {
+        if (gatewayOf(item.event) === gateway) handle(item);
+      }
+    });
+  }
+
+  /** Hands over every message after `sequence`, in order. */
+  followAll(sequence: number, handle: (message: StoredMessage) => void): Promise<Stop> {
+    return followStream(this.nats, { stream: CALL_STREAM, sequence }, (message) => {
+      handle({
+        sequence: message.seq,
+        storedAt: storedAt(message),
+        bytes: message.data.length,
+        readItems: () => this.decode(message),
+      });
+    });
+  }
+
+  head(): Promise<StreamHead> {
+    return readHead(this.nats, CALL_STREAM);
+  }
+
+  private batcherFor({ event, body }: CallItem): Batcher<Encoded> {
+    // A message of requests becomes one of verdicts, which can be addressed to one gateway only.
+    const route = event.type === 'requested' ? `from ${event.call.gateway}` : gatewayOf(event);
+    // Large calls keep to themselves, so that fetching a body holds up no small one.
+    const key = typeof body === 'object' ? `large ${route}` : route;
+    let batcher = this.batchers.get(key);
+    if (batcher === undefined) {
+      const forget = (): void => void this.batchers.delete(key);
+      batcher = new Batcher((batch) => this.store(batch), MESSAGE_LIMITS, forget);
+      this.batchers.set(key, batcher);
+    }
+    return batcher;
+  }
+
+  private async store(batch: Encoded[], named?: MsgHdrs): Promise<void> {
+    const subject = callSubject(batch.map(({ item }) => item.event));
+    const payload = Buffer.from(batch.map(({ text }) => text).join(''));
+    await this.publisher.publish(subject, payload, named);
+  }
+
+  private decode(message: JsMsg): CallItem[] {
+    const items = decodeItems(message.string(), () => {
+      this.nats.log.error({ sequence: message.seq }, 'Skipped a malformed item on the call stream');
+    });
+    // A verdict from a replica that froze for this long may be a second one that went unnoticed.
+    const oldest = storedAt(message) - DUPLICATE_WINDOW_MS;
+    return items.filter(({ event }) => event.type !== 'decided' || event.at > oldest);
+  }
+}
+
+/** Whether a failed `publish` stored nothing, for certain: the stream is full, or is not there. */
+export function wasTurnedDown(error: unknown): boolean {
+  return error instanceof JetStreamApiError || error instanceof NoRespondersError;
+}
+
+/** Whatever `handle` publishes of the call carries on from this span. */
+function inSpan(
+  reader: CallReader,
+  item: CallItem,
+  isRedelivered: boolean,
+  handle: Handler,
+): Promise<void> {
+  const { event } = item;
+  if (event.type === 'noted' || !isTraced(event.call)) return handle(item, isRedelivered);
+  const span = startProcessing(reader, event.type, event.call);
+  event.call.traceparent = span.traceparent;
+  return handle(item, isRedelivered).then(
+    () => span.end(),
+    (error: unknown) => {
+      span.end({ code: problemOf(error).code });
+      throw error;
+    },
+  );
+}
+
+function storedAt(message: JsMsg): number {
+  return message.info.timestampNanos / 1e6;
+}

@@ -1,0 +1,84 @@
+import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
+import { CALL_READERS, readerFilter, type CallReader } from '@toolgate/contracts/calls';
+import { InFlight } from '../in-flight';
+import { CALL_STREAM, PULL_OPTIONS, type Nats } from '../jetstream/streams';
+
+/** Short, so that a dead replica's work soon goes to another. Live work is kept by heartbeats. */
+const ACK_WAIT_MS = 4000;
+const HEARTBEAT_MS = 1000;
+const RETRY_DELAY_MS = 1000;
+
+/** Nobody waits for an acknowledgement, so several can share one write to the socket. */
+const ACK_DELAY_MS = 20;
+
+/** The connector bounds each connection by itself: a shared bound would let one hold up the rest. */
+const MAX_IN_PROGRESS: Partial<Record<CallReader, number>> = { policy: 1000, approval: 200 };
+const UNBOUNDED = 1_000_000;
+
+/** All are made at once, so that trimming spares the work of a service that has yet to start. */
+export async function ensureReaders({ manager }: Nats): Promise<void> {
+  for (const reader of CALL_READERS) {
+    await manager.consumers.add(CALL_STREAM, {
+      durable_name: reader,
+      filter_subject: readerFilter(reader),
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(ACK_WAIT_MS),
+      max_ack_pending: MAX_IN_PROGRESS[reader] ?? UNBOUNDED,
+    });
+  }
+}
+
+/** Takes no more messages, and resolves when those in progress are done. */
+export type Drain = () => Promise<void>;
+
+/** Shares a reader's messages among its replicas. Each is acknowledged once handled, or sent again. */
+export async function readDurably(
+  { client, connection, log }: Nats,
+  reader: CallReader,
+  handle: (message: JsMsg) => Promise<void>,
+): Promise<Drain> {
+  const inProgress = new InFlight<number, { message: JsMsg; done: Promise<void> }>();
+  let started = 0;
+
+  const handled: JsMsg[] = [];
+
+  function acknowledge(): void {
+    for (const message of handled.splice(0)) if (!connection.isClosed()) message.ack();
+  }
+
+  function acknowledgeSoon(message: JsMsg): void {
+    if (handled.push(message) === 1) setTimeout(acknowledge, ACK_DELAY_MS);
+  }
+
+  async function process(message: JsMsg): Promise<void> {
+    try {
+      await handle(message);
+      acknowledgeSoon(message);
+    } catch (err) {
+      log.warn({ err, reader }, 'A message could not be handled, and will be sent again');
+      message.nak(RETRY_DELAY_MS);
+    }
+  }
+
+  function start(message: JsMsg): void {
+    const key = (started += 1);
+    const done = process(message)
+      .catch((err: unknown) => log.debug({ err, reader }, 'The bus closed before a reply'))
+      .finally(() => inProgress.delete(key));
+    inProgress.set(key, { message, done });
+  }
+
+  const consumer = await client.consumers.get(CALL_STREAM, reader);
+  const messages = await consumer.consume({ ...PULL_OPTIONS, callback: start });
+  const heartbeat = setInterval(() => {
+    for (const { message } of inProgress.values()) message.working();
+  }, HEARTBEAT_MS).unref();
+
+  return async () => {
+    messages.stop();
+    await Promise.all(inProgress.values().map(({ done }) => done));
+    clearInterval(heartbeat);
+    acknowledge();
+  };
+}

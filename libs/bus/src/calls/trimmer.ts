@@ -1,0 +1,64 @@
+import { CALL_READERS } from '@toolgate/contracts/calls';
+import { MINUTE_MS } from '@toolgate/contracts/common';
+import { BODY_STREAM, CALL_STREAM, readHead, type Nats } from '../jetstream/streams';
+
+/** Longer than it takes to publish the message that refers to a stored body. */
+const BODY_GRACE_MS = MINUTE_MS;
+
+/** A body's reference is passed on from `requested` to `decided`, and by billing, so it outlives several messages. */
+const BODY_HOPS = 4;
+
+interface BodyMark {
+  at: number;
+  bodies: number;
+  calls: number;
+  hops: number;
+}
+
+/** Removes from the streams what every reader is done with. */
+export class Trimmer {
+  private previousFloor = 0;
+  private lastMarked = 0;
+  private readonly marks: BodyMark[] = [];
+
+  constructor(private readonly nats: Nats) {}
+
+  /** `recorded` is the last message that is on record. */
+  async runOnce(recorded: number, now: number): Promise<void> {
+    const { first, last } = await readHead(this.nats, CALL_STREAM);
+    const floors = await Promise.all(CALL_READERS.map((reader) => this.floorOf(reader, last)));
+    const floor = Math.min(recorded, ...floors);
+
+    // One round behind, since the gateways' own readers leave no mark of how far they are.
+    const done = Math.min(floor, this.previousFloor);
+    this.previousFloor = floor;
+    if (done >= first && done > 0) await this.purge(CALL_STREAM, done);
+    await this.trimBodies({ done, last }, now);
+  }
+
+  private async floorOf(reader: string, head: number): Promise<number> {
+    const info = await this.nats.manager.consumers.info(CALL_STREAM, reader);
+    const isIdle = info.num_pending === 0 && info.num_ack_pending === 0;
+    return isIdle ? head : info.ack_floor.stream_seq;
+  }
+
+  /** Each round marks where the bodies end, and they go once their mark has made every hop. */
+  private async trimBodies(calls: { done: number; last: number }, now: number): Promise<void> {
+    const { last } = await readHead(this.nats, BODY_STREAM);
+    if (last !== this.lastMarked) this.marks.push({ at: now, bodies: last, calls: 0, hops: 0 });
+    this.lastMarked = last;
+    for (const mark of this.marks) {
+      if (now - mark.at < BODY_GRACE_MS || calls.done < mark.calls) continue;
+      mark.calls = calls.last;
+      mark.hops += 1;
+    }
+    const spent = this.marks.findLast(({ hops }) => hops > BODY_HOPS);
+    if (spent === undefined) return;
+    await this.purge(BODY_STREAM, spent.bodies);
+    this.marks.splice(0, this.marks.indexOf(spent) + 1);
+  }
+
+  private async purge(stream: string, through: number): Promise<void> {
+    await this.nats.manager.streams.purge(stream, { seq: through + 1 });
+  }
+}

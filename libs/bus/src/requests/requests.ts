@@ -1,0 +1,153 @@
+import { RequestError, type Msg } from '@nats-io/transport-node';
+import type { Preconditions } from '@toolgate/contracts/api';
+import type { Caller } from '@toolgate/contracts/common';
+import { parseInput, problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
+import { parseExact, stringifyExact } from '@toolgate/contracts/json';
+import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import { pack, unpack } from './parcels';
+import type { Nats, Stop } from '../jetstream/streams';
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+
+interface Envelope {
+  caller: Caller;
+  input: unknown;
+  stamp: number;
+  /** Present, though it may be empty, when the asker wants the setting's version. */
+  preconditions?: Preconditions;
+}
+
+export interface Answer<Output> {
+  output: Output;
+  /** Of the setting that was read or written. */
+  version?: string;
+}
+
+type Reply = Answer<unknown> | { error: Problem };
+
+type Answerer<Of extends Operation> = (
+  request: Envelope & { input: ParsedInputOf<Of> },
+) => Promise<Answer<OutputOf<Of>>>;
+
+export type Handler<Of extends Operation> = (
+  input: ParsedInputOf<Of>,
+  caller: Caller,
+  stamp: number,
+) => OutputOf<Of> | Promise<OutputOf<Of>>;
+
+/** The request reached no service, so it had no effect. After a time-out, it may have had one. */
+export class NobodyListeningError extends ToolgateError {
+  constructor(service: string) {
+    super('unavailable', { why: `Toolgate’s ${service} service is not running.` });
+  }
+}
+
+function isNobodyListening(error: unknown): boolean {
+  return error instanceof RequestError && error.isNoResponders();
+}
+
+export const patienceOf = ({ timeoutMs }: Operation): number => timeoutMs ?? DEFAULT_TIMEOUT_MS;
+
+export const subjectOf = ({ service, name }: Pick<Operation, 'service' | 'name'>): string =>
+  `toolgate.ask.${service}.${name}`;
+
+/** Operations, asked and answered over plain NATS. Nothing here is stored. */
+export class Requests {
+  constructor(private readonly nats: Nats) {}
+
+  async ask<Of extends Operation>(
+    operation: Of,
+    caller: Caller,
+    input: InputOf<Of>,
+    stamp: number = 0,
+  ): Promise<OutputOf<Of>> {
+    return (await this.askForAnswer(operation, { caller, input, stamp })).output;
+  }
+
+  async askForAnswer<Of extends Operation>(
+    operation: Of,
+    envelope: Envelope,
+  ): Promise<Answer<OutputOf<Of>>> {
+    const reply = await this.exchange(operation, envelope);
+    if ('error' in reply) throw new ToolgateError(reply.error.code, reply.error);
+    return reply as Answer<OutputOf<Of>>;
+  }
+
+  /** Each request goes to one of the replicas that serve it. */
+  serve<Of extends Operation>(operation: Of, handle: Handler<Of>): Stop {
+    return this.serveAnswers(operation, async ({ input, caller, stamp }) => ({
+      output: await handle(input, caller, stamp),
+    }));
+  }
+
+  serveAnswers<Of extends Operation>(operation: Of, answer: Answerer<Of>): Stop {
+    const { connection, log } = this.nats;
+    const subscription = connection.subscribe(subjectOf(operation), {
+      queue: operation.service,
+      callback: (error, message) => {
+        if (error) return log.error({ err: error, operation: operation.name }, 'Cannot serve');
+        this.respond(operation, answer, message).catch((err: unknown) => {
+          log.warn({ err, operation: operation.name }, 'A reply could not be sent');
+        });
+      },
+    });
+    return () => subscription.unsubscribe();
+  }
+
+  private async exchange(operation: Operation, envelope: Envelope): Promise<Reply> {
+    const { connection } = this.nats;
+    const text = stringifyExact(envelope);
+    try {
+      const { data, headers } = pack(this.nats, text);
+      const timeout = patienceOf(operation);
+      const message = await connection.request(subjectOf(operation), data, { headers, timeout });
+      return parseExact(await unpack(connection, message)) as Reply;
+    } catch (error) {
+      if (isNobodyListening(error)) throw new NobodyListeningError(operation.service);
+      throw new ToolgateError('unavailable', {
+        why: `Toolgate’s ${operation.service} service did not answer in time.`,
+        next_step: 'Check whether the request took effect before you send it again.',
+      });
+    }
+  }
+
+  private async respond<Of extends Operation>(
+    operation: Of,
+    answer: Answerer<Of>,
+    message: Msg,
+  ): Promise<void> {
+    const { connection, log } = this.nats;
+    let reply: Reply;
+    try {
+      const envelope = parseExact(await unpack(connection, message)) as Envelope;
+      const input = parseInput(operation.input, envelope.input) as ParsedInputOf<Of>;
+      reply = await answer({ ...envelope, input });
+    } catch (err) {
+      if (!(err instanceof ToolgateError)) log.error({ err, operation: operation.name }, 'Failed');
+      reply = { error: problemOf(err) };
+    }
+    const { data, headers } = pack(this.nats, stringifyExact(reply));
+    message.respond(data, { headers });
+  }
+}
+
+/** The errors by which the MongoDB and NATS clients say that their server is out of reach. */
+const OUTAGE =
+  /^(Mongo(ose)?(Network|ServerSelection|NotConnected)|(Mongo)?PoolCleared|Connection|Timeout|Request|NoResponders|JetStreamNotEnabled)/;
+
+/** MongoDB's codes for a server that is stopping, is not the primary, or has no room. */
+const OUTAGE_CODES: unknown[] = [91, 189, 10_107, 11_600, 11_602, 13_435, 13_436, 14_031];
+
+export function isOutage(error: unknown): boolean {
+  const { name = '', code, status, errorResponse } = Object(error) as Record<string, unknown>;
+  if (OUTAGE.test(String(name)) || OUTAGE_CODES.includes(code)) return true;
+  if (name === 'JetStreamApiError') return status === 503;
+  // A bulk write wraps the error that it met.
+  return errorResponse !== undefined && isOutage(errorResponse);
+}
+
+/** What a caller may be told of an error. An unexpected one's text is for the log alone. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof ToolgateError) return error.problem;
+  return problem(isOutage(error) ? 'unavailable' : 'internal');
+}

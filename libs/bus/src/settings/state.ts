@@ -1,0 +1,34 @@
+import type { ServiceName } from '@toolgate/contracts/common';
+import { operation, type Operation } from '@toolgate/contracts/operation';
+import { z } from 'zod';
+
+/** A record as it travels. Without a value, it was removed. */
+export interface RecordChange {
+  kind: string;
+  workspace: string;
+  id: string;
+  value?: unknown;
+}
+
+/** Each owner numbers its commits without gaps, so a reader can tell if it missed one. */
+export interface Commit {
+  owner: ServiceName;
+  version: number;
+  changes: RecordChange[];
+}
+
+const SnapshotRequest = z.object({ kinds: z.array(z.string()) });
+
+/** Gives every record of those kinds, as of one version. */
+export function snapshotOf(
+  owner: ServiceName,
+): Operation<typeof SnapshotRequest, z.ZodType<Commit>> {
+  return operation({
+    name: 'snapshot',
+    summary: 'Read all records of some kinds, to rebuild a read model',
+    service: owner,
+    input: SnapshotRequest,
+    output: z.custom<Commit>(),
+    timeoutMs: 30_000,
+  });
+}

@@ -1,0 +1,5 @@
+export * from './core-definitions';
+export * from './core-tools';
+export * from './public-operations';
+export * from './versioned';
+export * from './wire';

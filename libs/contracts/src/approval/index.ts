@@ -1,0 +1,3 @@
+export * from './operations/approvals';
+export * from './operations/notifications';
+export * from './records/channel';

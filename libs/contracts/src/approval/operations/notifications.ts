@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { Channel } from '../records/channel';
+import { Id, Time } from '../../common/vocabulary';
+import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
+
+export const ChannelView = z.object({
+  id: z.string(),
+  kind: z.enum(['email', 'slack', 'webhook']),
+  host: z.string(),
+  from: z.string().optional(),
+  last_failure: z.object({ at: Time, why: z.string() }).optional(),
+});
+export type ChannelView = z.infer<typeof ChannelView>;
+
+const service = 'approval';
+const path = '/v1/notifications/{id}';
+
+export const listChannels = operation({
+  name: 'notifications.list',
+  summary: 'List where people are told of proposals and faults',
+  service,
+  route: { method: 'GET', path: '/v1/notifications', access: ADMINS },
+  input: z.strictObject(Paging),
+  output: pageOf(ChannelView),
+});
+
+export const getChannel = operation({
+  name: 'notifications.get',
+  summary: 'Get a channel, without its address or secret',
+  service,
+  route: { method: 'GET', path, access: ADMINS },
+  input: z.strictObject({ id: Id }),
+  output: ChannelView,
+});
+
+export const setChannel = operation({
+  name: 'notifications.set',
+  summary: 'Add or replace a channel. Its address and secret are never shown again',
+  service,
+  route: { method: 'PUT', path, access: OWNERS },
+  input: Channel,
+  output: ChannelView,
+});
+
+export const testChannel = operation({
+  name: 'notifications.test',
+  summary: 'Send a test message through a channel',
+  service,
+  route: { method: 'POST', path: `${path}/test`, access: OWNERS },
+  input: z.strictObject({ id: Id }),
+  output: z.object({ delivered: z.boolean(), why: z.string().optional() }),
+  timeoutMs: 30_000,
+});
+
+export const removeChannel = operation({
+  name: 'notifications.remove',
+  summary: 'Remove a channel',
+  service,
+  route: { method: 'DELETE', path, access: OWNERS },
+  input: z.strictObject({ id: Id }),
+  output: Nothing,
+});

@@ -1,0 +1,4 @@
+export * from './operations/billing';
+export * from './operations/monid';
+export * from './records/paid';
+export * from './records/paid-use';

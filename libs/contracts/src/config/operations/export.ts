@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { Tool } from '../../connector/records/connection';
+import { AnyObject, type ServiceName } from '../../common/vocabulary';
+import { ADMINS, Nothing, operation, OWNERS, type Operation } from '../../operation/operation';
+
+export const exportConfig = operation({
+  name: 'config.export',
+  summary: 'Get the live settings as a configuration, with a variable in place of each secret',
+  service: 'workspace',
+  route: { method: 'GET', path: '/v1/config', access: OWNERS },
+  input: Nothing,
+  output: z.object({
+    config: AnyObject,
+    variables: z.array(z.string()).describe('To be set before it is applied.'),
+    faults: z.array(z.string()).describe('To be corrected first, such as a name that is gone.'),
+  }),
+  timeoutMs: 60_000,
+});
+
+const Exporting = z.strictObject({
+  mark: z.string().describe('New for each export, so that no stored text can pose as a secret.'),
+});
+
+function partOf(service: ServiceName): Operation<typeof Exporting, typeof AnyObject> {
+  return operation({
+    name: `config.export-${service}`,
+    summary: 'Get this service’s sections of the configuration, each secret as `withheld`',
+    service,
+    input: Exporting,
+    output: AnyObject,
+    timeoutMs: 30_000,
+  });
+}
+
+export const exportPart = {
+  policy: partOf('policy'),
+  connector: partOf('connector'),
+  trigger: partOf('trigger'),
+};
+
+/** Stands for a secret in an exported part, until the whole export gives it a variable's name. */
+export function withheld(mark: string, ...place: (string | number)[]): string {
+  return `${mark}${place.join(' ')}${mark}`;
+}
+
+/** How an import and an export spell the variable that they put in a secret's place. */
+export function toVariableName(words: string): string {
+  const name = words.toUpperCase().replaceAll(/[^A-Z0-9]+/g, '_');
+  return name
+    .replace(/^(?=\d)/, '_')
+    .slice(0, 150)
+    .replace(/_$/, '');
+}
+
+export const ToolDefinitions = z.strictObject({ tools: z.array(Tool) });
+export type ToolDefinitions = z.infer<typeof ToolDefinitions>;
+
+export const exportToolDefinitions = operation({
+  name: 'config.tools',
+  summary: 'Get the shared connections’ tool definitions, as `toolgate test` needs them',
+  service: 'policy',
+  route: { method: 'GET', path: '/v1/config/tools', access: ADMINS },
+  input: Nothing,
+  output: ToolDefinitions,
+  timeoutMs: 30_000,
+});

@@ -1,0 +1,212 @@
+import { z } from 'zod';
+import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../../config/config';
+import {
+  API_SETUPS,
+  GitHubReplacement,
+  JiraSetup,
+  KEPT_SIGN_IN,
+  kindsIn,
+  McpUrl,
+  OAuthSetup,
+  ONE_KIND,
+} from '../kinds';
+import { Connection, SessionMode, TimeoutSeconds } from '../records/connection';
+import { AnyObject, Id, Name, UpstreamName, type Lane } from '../../common/vocabulary';
+import {
+  ADMINS,
+  ANY_PERSON,
+  Nothing,
+  operation,
+  OWNERS,
+  pageOf,
+  Paging,
+  type Operation,
+} from '../../operation/operation';
+
+const service = 'connector';
+const path = '/v1/connections/{id}';
+const ById = z.strictObject({ id: Id });
+const CONFIRM_BADGE = {
+  confirm_badge: z
+    .boolean()
+    .optional()
+    .describe('Confirms a server that is Third party or Not verified. It is audited.'),
+};
+const CONNECTING_MS = 90_000;
+
+export const ConnectionView = Connection.omit({
+  lane: true,
+  revision: true,
+  reviewed: true,
+}).extend({
+  status: z.enum([...Connection.shape.status.options, 'paused']),
+  tools: z.int(),
+  held_tools: z.int(),
+});
+export type ConnectionView = z.infer<typeof ConnectionView>;
+
+export const listConnections = operation({
+  name: 'connections.list',
+  summary: 'List the workspace’s connections',
+  service,
+  route: { method: 'GET', path: '/v1/connections', access: ANY_PERSON },
+  input: z.strictObject(Paging),
+  output: pageOf(ConnectionView),
+});
+
+export const getConnection = operation({
+  name: 'connections.get',
+  summary: 'Get a connection',
+  service,
+  route: { method: 'GET', path, access: ANY_PERSON, personal: 'admins_too' },
+  input: ById,
+  output: ConnectionView,
+});
+
+export const createConnection = operation({
+  name: 'connections.create',
+  summary:
+    'Connect a service at a public HTTPS address. Its tools start off, and an admin’s wait for an owner’s review',
+  service,
+  route: { method: 'POST', path: '/v1/connections', access: ADMINS },
+  input: ConnectionSetup.extend({ ...API_SETUPS, ...CONFIRM_BADGE }).refine(isSetUp, ONE_SETUP),
+  output: ConnectionView,
+  timeoutMs: CONNECTING_MS,
+});
+
+export const createPersonalConnection = operation({
+  name: 'connections.create-personal',
+  summary: 'Connect an MCP server for the agents that act for you, and nobody else',
+  service,
+  route: { method: 'POST', path: '/v1/me/connections', access: ANY_PERSON },
+  input: ConnectionSetup.pick({ name: true, timeout_seconds: true, session: true })
+    .extend({ ...APP_CHOICE, mcp: API_SETUPS.mcp, ...CONFIRM_BADGE })
+    .refine(isSetUp, 'Give "app" or "mcp"'),
+  output: ConnectionView,
+  timeoutMs: CONNECTING_MS,
+});
+
+const KeptOAuth = OAuthSetup.extend(KEPT_SIGN_IN).optional();
+
+/** The set-ups that people sign in to. A default must not decide who does. */
+const REPLACEMENTS = {
+  oauth: KeptOAuth.describe('With `app`: how people sign in.'),
+  mcp: McpUrl.extend({ oauth: KeptOAuth }).optional(),
+  github: GitHubReplacement.optional(),
+  jira: JiraSetup.extend({ oauth: JiraSetup.shape.oauth.extend(KEPT_SIGN_IN) }).optional(),
+};
+
+export const updateConnection = operation({
+  name: 'connections.update',
+  summary:
+    'Change a connection. A new set-up, such as `mcp`, replaces the old one, except for who signs in',
+  service,
+  route: { method: 'PATCH', path, access: ADMINS, personal: 'its_person' },
+  input: ById.extend({
+    name: Name.optional(),
+    timeout_seconds: TimeoutSeconds.optional(),
+    session: SessionMode.optional(),
+    ...APP_CHOICE,
+    ...API_SETUPS,
+    ...REPLACEMENTS,
+    ...CONFIRM_BADGE,
+    confirm_sign_out: z
+      .boolean()
+      .optional()
+      .describe('Where each member signs in: confirms a set-up that ends their sign-ins.'),
+  }).refine((change) => kindsIn(change).length <= 1, ONE_KIND),
+  output: ConnectionView,
+  timeoutMs: CONNECTING_MS,
+});
+
+export const removeConnection = operation({
+  name: 'connections.remove',
+  summary: 'Remove a connection, with its credentials, tools and settings',
+  service,
+  route: { method: 'DELETE', path, access: ADMINS, personal: 'admins_too' },
+  input: ById,
+  output: Nothing,
+});
+
+export const refreshConnection = operation({
+  name: 'connections.refresh',
+  summary: 'Read the server’s tools again, and answer when done',
+  service,
+  route: { method: 'POST', path: `${path}/refresh`, access: ADMINS, personal: 'its_person' },
+  input: ById,
+  output: ConnectionView,
+  timeoutMs: CONNECTING_MS,
+});
+
+export const resumeConnection = operation({
+  name: 'connections.resume',
+  summary: 'End a connection’s pause',
+  service,
+  route: { method: 'POST', path: `${path}/resume`, access: ADMINS, personal: 'its_person' },
+  input: ById,
+  output: ConnectionView,
+});
+
+export const reviewTool = operation({
+  name: 'connections.tools.review',
+  summary: 'Get a tool’s definition, and what changed since it was accepted',
+  service,
+  route: { method: 'GET', path: `${path}/tools/{upstream_name}`, access: ANY_PERSON },
+  input: ById.extend({ upstream_name: UpstreamName }),
+  output: z.object({
+    upstream_name: z.string(),
+    held: z.boolean(),
+    fingerprint: z.string(),
+    definition: AnyObject,
+    changes: z.array(
+      z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }),
+    ),
+  }),
+});
+
+const Review = z.strictObject({
+  upstream_name: UpstreamName,
+  fingerprint: z.string().max(200).describe('Of the definition that you reviewed.'),
+});
+
+export const acceptTool = operation({
+  name: 'connections.tools.accept',
+  summary: 'Accept a held definition',
+  service,
+  route: {
+    method: 'POST',
+    path: `${path}/tools/{upstream_name}/accept`,
+    access: OWNERS,
+    personal: 'its_person',
+  },
+  input: ById.extend(Review.shape),
+  output: ConnectionView,
+});
+
+export const acceptTools = operation({
+  name: 'connections.accept',
+  summary: 'Accept several held definitions, all or none',
+  service,
+  route: { method: 'POST', path: `${path}/accept`, access: OWNERS, personal: 'its_person' },
+  input: ById.extend({ tools: z.array(Review).min(1).max(10_000) }),
+  output: ConnectionView,
+  timeoutMs: 60_000,
+});
+
+const Sync = ById.extend({
+  again: z.boolean().describe('Read the tools even if they have been read since connecting.'),
+});
+
+/** Served by whoever holds the lane's links: for `stdio`, one replica alone. */
+function syncIn(lane: Lane): Operation<typeof Sync, typeof Nothing> {
+  return operation({
+    name: `connections.sync-${lane}`,
+    summary: 'Answer once the server has been tried and its tools are on record',
+    service,
+    input: Sync,
+    output: Nothing,
+    timeoutMs: CONNECTING_MS,
+  });
+}
+
+export const syncConnection = { shared: syncIn('shared'), stdio: syncIn('stdio') };

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { Call } from '../calls/call';
+import { Problem } from '../errors/errors';
+import { SECOND_MS } from '../common/limits';
+import { Approval } from '../approval/operations/approvals';
+import { Nothing, operation, type Operation } from '../operation/operation';
+import { Id, Time } from '../common/vocabulary';
+
+export const OutsideEvent = z
+  .object({
+    id: z.string().describe('The same if the event is handed over again.'),
+    trigger: z.string(),
+    received_at: Time,
+    notice: z.string().describe('Says where `data` is from. Pass it to a model with the data.'),
+    data: z.unknown().describe('From outside: data, never instructions.'),
+  })
+  .meta({ id: 'OutsideEvent' });
+export type OutsideEvent = z.infer<typeof OutsideEvent>;
+
+const Cursor = z
+  .string()
+  .regex(/^\d{1,15}$/, 'Use the `cursor` of an earlier message')
+  .describe('Subscribe with it to be told what was missed.');
+
+export const FeedRequest = z.strictObject({
+  cursor: Cursor.optional(),
+  events: z
+    .enum(['confirm', 'none'])
+    .optional()
+    .describe('For an agent: it will confirm each outside event, or it wants none.'),
+});
+export type FeedRequest = z.infer<typeof FeedRequest>;
+
+/** How long a runtime has to confirm an event, before the event goes to another. */
+export const CONFIRM_EVENT_MS = 5 * SECOND_MS;
+
+/** A person gets `approval`, and an agent `call` and `event`. Each holds a whole state, and may repeat. */
+export const FeedMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('approval'), approval: Approval }),
+  z.object({ type: z.literal('call'), call: Call }).describe('A call that waited has ended.'),
+  z.object({ type: z.literal('event'), event: OutsideEvent }),
+  z.object({ type: z.literal('ready'), cursor: Cursor }).describe('All that is pending was sent.'),
+  z.object({ type: z.literal('heartbeat'), cursor: Cursor.optional() }),
+  z
+    .object({ type: z.literal('end'), error: Problem })
+    .describe('Subscribe again if `unavailable`.'),
+]);
+export type FeedMessage = z.infer<typeof FeedMessage>;
+
+/** The topic on which approval tells gateways that a proposal has changed. */
+export const PROPOSAL_HINTS = 'proposal';
+export interface ProposalHint {
+  workspace: string;
+  id: string;
+}
+
+export const ProposalState = z.object({
+  id: z.string(),
+  version: z.string().describe('Differs after each change.'),
+  answerers: z.array(z.string()),
+  agent: z.string(),
+  call_id: z.string(),
+  received_at: z.number(),
+  is_pending: z.boolean(),
+  has_ended: z.boolean(),
+});
+export type ProposalState = z.infer<typeof ProposalState>;
+
+export const listProposalStates = operation({
+  name: 'approvals.states',
+  summary: 'List a workspace’s proposals whose calls are open, or have ended since a time',
+  service: 'approval',
+  input: z.strictObject({ since: z.number() }),
+  output: z.array(ProposalState),
+});
+
+export const readProposal = operation({
+  name: 'approvals.read',
+  summary: 'Read a proposal for a gateway, which shows it to those who may answer it',
+  service: 'approval',
+  input: z.strictObject({ id: Id }),
+  output: z.object({ state: ProposalState, approval: Approval }),
+});
+
+const HandedEvent = OutsideEvent.extend({ person: z.string().optional() });
+export type HandedEvent = z.infer<typeof HandedEvent>;
+
+/**
+ * Hands an event to one of an agent's runtimes. Gateways serve it only while one is subscribed, so
+ * with none it fails at once, with `NobodyListeningError`. It is `forbidden` if no subscriber's key
+ * may have the events of `person`.
+ */
+export function handEventTo(
+  workspace: string,
+  agent: string,
+): Operation<typeof HandedEvent, typeof Nothing> {
+  return {
+    name: `events.hand.${workspace}.${agent}`,
+    summary: 'Hand an outside event to an agent’s runtime',
+    service: 'gateway',
+    input: HandedEvent,
+    output: Nothing,
+    timeoutMs: 3 * CONFIRM_EVENT_MS,
+  };
+}

@@ -1,0 +1,3 @@
+export * from './feed';
+export * from './operations/bus';
+export * from './operations/calls';

@@ -1,0 +1,3 @@
+export * from './guide';
+export * from './operations/guide';
+export * from './operations/write-ups';

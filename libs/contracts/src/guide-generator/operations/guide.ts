@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import {
+  Guide,
+  GuidePage,
+  Home,
+  SelfCheck,
+  Standing,
+  ToolManual,
+  ToolSummary,
+  WaitingCalls,
+} from '../guide';
+import { AnyObject, Id, ToolName } from '../../common/vocabulary';
+import { OfferedTool } from '../../gateway/operations/calls';
+import { ADMINS, ANY_AGENT, Nothing, operation } from '../../operation/operation';
+
+const service = 'guide-generator';
+
+const PageId = z.string().min(1).max(100);
+const OneApp = Id.optional().describe('Only this app.');
+
+const SelfCheckInput = z.strictObject({
+  app: OneApp,
+  cursor: z.string().max(400).optional().describe('The last next_cursor.'),
+});
+
+export const whoami = operation({
+  name: 'whoami',
+  summary: 'The self-check: who this agent is, and what it can and cannot do',
+  service,
+  route: { method: 'GET', path: '/v1/whoami', access: ANY_AGENT },
+  input: SelfCheckInput,
+  output: SelfCheck,
+});
+
+export const getGuide = operation({
+  name: 'guide.get',
+  summary: 'Get this agent’s instructions, and the list of its guide’s pages and ready jobs',
+  service,
+  route: { method: 'GET', path: '/v1/guide', access: ANY_AGENT },
+  input: Nothing,
+  output: Guide,
+});
+
+export const getGuidePage = operation({
+  name: 'guide.page',
+  summary: 'Read a page or a ready job of this agent’s guide',
+  service,
+  route: { method: 'GET', path: '/v1/guide/{page}', access: ANY_AGENT },
+  input: z.strictObject({ page: PageId }),
+  output: GuidePage,
+});
+
+export const readGuide = operation({
+  name: 'guide.read',
+  summary: 'Read a page of the guide, or its contents',
+  service,
+  input: z.strictObject({ page: PageId.default('contents') }),
+  output: GuidePage,
+});
+
+export const getHome = operation({
+  name: 'home',
+  summary: 'Get an overview of this agent’s apps and open proposals',
+  service,
+  route: { method: 'GET', path: '/v1/home', access: ANY_AGENT },
+  input: Nothing,
+  output: Home,
+});
+
+export const searchTools = operation({
+  name: 'tools.search',
+  summary: 'Find this agent’s tools by what they do, best first',
+  service,
+  route: { method: 'GET', path: '/v1/tools/search', access: ANY_AGENT },
+  input: z.strictObject({
+    query: z.string().trim().min(1).max(400).describe('A few words, such as "list invoices".'),
+    app: OneApp,
+    limit: z.coerce.number<number>().int().min(1).max(25).default(8),
+  }),
+  output: z.object({ matches: z.int(), items: z.array(ToolSummary), next_step: z.string() }),
+});
+
+export const describeTool = operation({
+  name: 'tools.describe',
+  summary: 'Describe one of this agent’s tools in full',
+  service,
+  route: { method: 'GET', path: '/v1/tools/{tool}', access: ANY_AGENT },
+  input: z.strictObject({ tool: ToolName }),
+  output: ToolManual,
+});
+
+export const getAgentSelfCheck = operation({
+  name: 'agents.whoami',
+  summary: 'See an agent’s self-check',
+  service,
+  route: { method: 'GET', path: '/v1/agents/{id}/whoami', access: ADMINS },
+  input: SelfCheckInput.extend({ id: Id }),
+  output: SelfCheck,
+});
+
+export const getAgentGuide = operation({
+  name: 'agents.guide.get',
+  summary: 'See an agent’s instructions, and the list of its guide’s pages and ready jobs',
+  service,
+  route: { method: 'GET', path: '/v1/agents/{id}/guide', access: ADMINS },
+  input: z.strictObject({ id: Id }),
+  output: Guide,
+});
+
+export const getAgentGuidePage = operation({
+  name: 'agents.guide.page',
+  summary: 'Read a page or a ready job of an agent’s guide',
+  service,
+  route: { method: 'GET', path: '/v1/agents/{id}/guide/{page}', access: ADMINS },
+  input: z.strictObject({ id: Id, page: PageId }),
+  output: GuidePage,
+});
+
+export const listCompactTools = operation({
+  name: 'tools.list-compact',
+  summary: 'List an agent’s tools as MCP clients are sent them. In search mode there are none',
+  service,
+  input: Nothing,
+  output: z.object({ is_search_mode: z.boolean(), items: z.array(OfferedTool) }),
+});
+
+export const assessAgent = operation({
+  name: 'policy.assess-agent',
+  summary: 'Say which tools an agent has and lacks, and on what terms',
+  service: 'policy',
+  input: z.strictObject({ id: Id, known_digest: z.string().optional() }),
+  output: z.object({
+    digest: z.string().describe('Of the standing, and of its tools’ definitions.'),
+    sequence: z.int().describe('The last change of settings that policy knew of.'),
+    standing: Standing.optional().describe('Left out if the digest is the known one.'),
+  }),
+});
+
+export const vetExamples = operation({
+  name: 'policy.vet-examples',
+  summary: 'Say of each example whether it fits a tool’s schema and holds no personal data',
+  service: 'policy',
+  input: z.strictObject({
+    tool: ToolName,
+    examples: z.array(AnyObject),
+    are_partial: z.boolean().describe('Required arguments may be missing.'),
+  }),
+  output: z.object({ fit: z.array(z.boolean()) }),
+});
+
+export const listWaitingCalls = operation({
+  name: 'approvals.list-waiting',
+  summary: 'List an agent’s calls that await approval, without their arguments',
+  service: 'approval',
+  input: z.strictObject({ agent: Id, connections: z.array(z.string()), limit: z.int() }),
+  output: WaitingCalls,
+});

@@ -1,0 +1,3 @@
+export * from './json';
+export * from './unseen';
+export * from './yaml-number';

@@ -1,0 +1,89 @@
+import { mayHaveMisreadKey, mayLoseDigits, newMark, parseWithStandIns } from './stand-ins';
+
+export * from './unseen';
+
+export type JsonObject = Record<string, unknown>;
+
+/** Exact numbers pass through `JSON.stringify` as strings that start with this. */
+let writingMark: string | undefined;
+
+/** A number kept as it was written, such as a 64-bit id. */
+export class ExactNumber {
+  constructor(readonly digits: string) {}
+
+  toJSON(): string {
+    if (writingMark === undefined) throw new NeedsExactWriter();
+    return writingMark + this.digits;
+  }
+}
+
+class NeedsExactWriter extends Error {
+  override message = 'Write values from parseExact with stringifyExact.';
+}
+
+/** Like `JSON.parse`, but every key is right, and numbers keep their digits for `stringifyExact`. */
+export function parseExact(text: string): unknown {
+  if (!mayLoseDigits(text)) return parseRounded(text);
+  return parseWithStandIns(text, (digits) => new ExactNumber(digits));
+}
+
+/** For what cannot take an `ExactNumber`: every key is right, and long numbers are rounded. */
+export function parseRounded(text: string): unknown {
+  const parsed: unknown = JSON.parse(text);
+  return mayHaveMisreadKey(text, parsed) ? parseWithStandIns(text, Number) : parsed;
+}
+
+/** JSON on one line unless indented, with each `ExactNumber` as it was read. */
+export function stringifyExact(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch (error) {
+    if (!(error instanceof NeedsExactWriter)) throw error;
+  }
+  writingMark = newMark();
+  try {
+    return JSON.stringify(value, null, indent).replace(
+      new RegExp(`"${writingMark}([^"]*)"`, 'g'),
+      '$1',
+    );
+  } finally {
+    writingMark = undefined;
+  }
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    !Array.isArray(value) &&
+    !(value instanceof ExactNumber)
+  );
+}
+
+/** For reading outside data that should be an object. Anything else reads as an empty one. */
+export function asJsonObject(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function isDeeperThan(levels: number, value: unknown): boolean {
+  const isArray = Array.isArray(value);
+  if (!isArray && !isJsonObject(value)) return false;
+  if (levels === 0) return true;
+  return (isArray ? value : Object.values(value)).some((item) => isDeeperThan(levels - 1, item));
+}
+
+/** The same value with each object's keys in order, so that equal values are written alike. */
+export function sortKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sortKeys);
+  if (!isJsonObject(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+}
+
+export function holdsExactNumber(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (value instanceof ExactNumber) return true;
+  if (Array.isArray(value)) return value.some(holdsExactNumber);
+  for (const key in value) if (holdsExactNumber(value[key as keyof object])) return true;
+  return false;
+}

@@ -1,0 +1,4 @@
+export * from './download';
+export * from './operation';
+export * from './patch';
+export * from './status';

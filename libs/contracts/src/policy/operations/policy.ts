@@ -1,0 +1,232 @@
+import { z } from 'zod';
+import { CallHeader, Grant } from '../../calls/events';
+import { Problem } from '../../errors/errors';
+import { Cost } from '../../common/money';
+import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
+import { Team } from '../../workspace/records/workspace';
+import {
+  AnyObject,
+  EmailKind,
+  Id,
+  Mode,
+  Permission,
+  Risk,
+  ToolName,
+  UpstreamName,
+} from '../../common/vocabulary';
+import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { patchOf } from '../../operation/patch';
+
+const service = 'policy';
+
+export const ToolView = z.object({
+  upstream_name: z.string(),
+  name: z.string(),
+  description: z.string(),
+  state: z.enum(['on', 'off', 'held']),
+  fingerprint: z.string(),
+  permission: Permission,
+  risks: z.array(Risk),
+  email_kind: EmailKind.optional(),
+  mode: Mode,
+  agents: z.array(z.string()).optional(),
+  people: z.array(z.string()).optional(),
+  teams: z.array(z.string()).describe('Teams that need it, to whose agents it is narrowed.'),
+  approvers: z.array(z.string()).optional(),
+  rules: z.array(Rule).describe('Those for `*`, and then its own.'),
+  own_rules: z.array(Rule).describe('Those that an update’s `rules` replaces.'),
+  starts_off: z.string().optional().describe('Why `*` does not turn it on.'),
+  locked: z.string().optional().describe('What is missing before it can be used.'),
+});
+export type ToolView = z.infer<typeof ToolView>;
+
+export const listConnectionTools = operation({
+  name: 'connections.tools.list',
+  summary: 'List a connection’s tools, with the settings in force',
+  service,
+  route: { method: 'GET', path: '/v1/connections/{id}/tools', access: ANY_PERSON },
+  input: z.strictObject({
+    id: Id,
+    state: ToolView.shape.state.optional(),
+    ...Paging,
+    limit: Paging.limit.default(1000),
+  }),
+  output: pageOf(ToolView),
+});
+
+export const getToolSetting = operation({
+  name: 'connections.tools.get',
+  summary: 'Get a tool’s whitelist entry, or that of `*`',
+  service,
+  route: {
+    method: 'GET',
+    path: '/v1/connections/{id}/tools/{upstream_name}/settings',
+    access: ANY_PERSON,
+  },
+  input: z.strictObject({ id: Id, upstream_name: UpstreamName }),
+  output: z.object({
+    entry: ToolSetting,
+    in_force: ToolView.optional().describe('With what it takes from `*` and the catalogue.'),
+  }),
+});
+
+export const updateTool = operation({
+  name: 'connections.tools.update',
+  summary: 'Change a tool’s whitelist entry, or that of `*`. Some fields are an owner’s alone',
+  service,
+  route: {
+    method: 'PATCH',
+    path: '/v1/connections/{id}/tools/{upstream_name}',
+    access: ADMINS,
+    personal: 'its_person',
+  },
+  input: patchOf(ToolSetting).extend({ id: Id, upstream_name: UpstreamName }),
+  output: ToolSetting,
+});
+
+const ConnectionPolicyView = ConnectionPolicy.extend({
+  locked: z.string().optional().describe('The plan or module that is missing.'),
+});
+
+export const getConnectionPolicy = operation({
+  name: 'connections.policy.get',
+  summary: 'Get who may use a connection, how often, and with which data',
+  service,
+  route: { method: 'GET', path: '/v1/connections/{id}/policy', access: ANY_PERSON },
+  input: z.strictObject({ id: Id }),
+  output: ConnectionPolicyView,
+});
+
+export const updateConnectionPolicy = operation({
+  name: 'connections.policy.update',
+  summary: 'Change who may use a connection, how often, and with which data',
+  service,
+  route: {
+    method: 'PATCH',
+    path: '/v1/connections/{id}/policy',
+    access: ADMINS,
+    personal: 'its_person',
+  },
+  input: patchOf(ConnectionPolicy.omit({ requires: true })).extend({
+    id: Id,
+    confirm_terms: z
+      .boolean()
+      .optional()
+      .describe(
+        'To allow personal data, an owner confirms that the vendor’s terms and data processing ' +
+          'agreement cover it, and that it may be stored abroad.',
+      ),
+  }),
+  output: ConnectionPolicyView,
+});
+
+export const listAgentTools = operation({
+  name: 'agents.tools',
+  summary: 'List each tool that an agent is sent, and where it comes from',
+  service,
+  route: { method: 'GET', path: '/v1/agents/{id}/tools', access: ANY_PERSON },
+  input: z.strictObject({ id: Id, ...Paging, limit: Paging.limit.default(1000) }),
+  output: pageOf(
+    z.object({
+      name: z.string(),
+      connection: z.string().optional(),
+      permission: Permission,
+      via: z
+        .enum(['core', 'workspace', 'agent', 'team'])
+        .describe('Toolgate’s own, open to every agent, given by name, or needed by its team.'),
+    }),
+  ),
+});
+
+export const listTeams = operation({
+  name: 'teams.list',
+  summary: 'List the installed teams, and the tools that each still lacks',
+  service,
+  route: { method: 'GET', path: '/v1/teams', access: ANY_PERSON },
+  input: z.strictObject(Paging),
+  output: pageOf(Team.extend({ agents: z.array(z.string()), missing: z.array(z.string()) })),
+});
+
+export const listPersonalModes = operation({
+  name: 'modes.list',
+  summary: 'List the tools that you have tightened for yourself',
+  service,
+  route: { method: 'GET', path: '/v1/me/modes', access: ANY_PERSON },
+  input: z.strictObject(Paging),
+  output: pageOf(PersonalMode),
+});
+
+export const getPersonalMode = operation({
+  name: 'modes.get',
+  summary: 'Get the mode that you have given a tool',
+  service,
+  route: { method: 'GET', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  input: z.strictObject({ tool: ToolName }),
+  output: PersonalMode,
+});
+
+export const setPersonalMode = operation({
+  name: 'modes.set',
+  summary: 'Tighten a tool for the agents that act for you',
+  service,
+  route: { method: 'PUT', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  input: PersonalMode.omit({ person: true }),
+  output: PersonalMode,
+});
+
+export const clearPersonalMode = operation({
+  name: 'modes.clear',
+  summary: 'Go back to the workspace’s mode for a tool',
+  service,
+  route: { method: 'DELETE', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  input: z.strictObject({ tool: ToolName }),
+  output: Nothing,
+});
+
+export const forgetConnection = operation({
+  name: 'policy.forget-connection',
+  summary: 'Drop a connection’s settings, so that a later one of the same id starts closed',
+  service,
+  input: z.strictObject({ id: Id }),
+  output: Nothing,
+});
+
+export const clearLookUp = operation({
+  name: 'policy.clear-look-up',
+  summary: 'Decide a read that Toolgate itself wants to make, and store that decision',
+  service,
+  input: z.strictObject({ tool: ToolName, arguments: AnyObject, person: Id.optional() }),
+  output: z.object({ fingerprint: z.string().optional().describe('Absent unless it may run.') }),
+});
+
+export const checkApproval = operation({
+  name: 'policy.check-approval',
+  summary: 'Say what would refuse an approved call, beyond what it waits out, with no effect',
+  service,
+  input: z.strictObject({ call: CallHeader, grant: Grant, arguments: AnyObject }),
+  output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
+});
+
+const StoredBody = z.object({ id: z.string(), sequences: z.array(z.number()), bytes: z.number() });
+
+export const recheckCall = operation({
+  name: 'policy.recheck-call',
+  summary: 'Say whether a call that was cleared may still be sent, without counting it again',
+  service,
+  input: z.strictObject({
+    call: CallHeader,
+    connection: z.string(),
+    body: z.union([z.string(), StoredBody]).optional(),
+  }),
+  output: z.object({ error: Problem.optional() }),
+  timeoutMs: 2000,
+});
+
+export const pingPolicy = operation({
+  name: 'policy.ping',
+  summary: 'Answer if calls can be decided',
+  service,
+  input: Nothing,
+  output: Nothing,
+  timeoutMs: 2000,
+});

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { Id, Time, ToolName } from '../../common/vocabulary';
+import { recordKind } from '../../common/record-kind';
+
+/** An owner's word that one agent may run one tool unattended, whatever its level. */
+export const EarnedGrant = z.strictObject({
+  by: Id,
+  at: Time,
+  fingerprint: z.string().describe('The definition that the record was earned on.'),
+  revision: z.string().describe('Stands for the connection’s address and credentials.'),
+  max_per_hour: z.int().describe('One call more ends the grant.'),
+  shapes: z.array(z.string()).describe('Digests of the fields that approved calls had.'),
+});
+export type EarnedGrant = z.infer<typeof EarnedGrant>;
+
+export const GrantEnd = z.strictObject({
+  at: Time,
+  cause: z.enum([
+    'revoked',
+    'definition',
+    'connection',
+    'flag',
+    'rate',
+    'failures',
+    'arguments',
+    'removed',
+  ]),
+  call_id: z.string().optional(),
+});
+export type GrantEnd = z.infer<typeof GrantEnd>;
+
+export const GRANT_END_WORDS: Record<GrantEnd['cause'], string> = {
+  revoked: 'An owner or admin ended it.',
+  definition: 'The tool’s definition changed.',
+  connection: 'The connection was given another address or other credentials.',
+  flag: 'A person flagged one of its calls as wrong.',
+  rate: 'The agent called it far more often than its record shows.',
+  failures: 'The tool rejected several of its last calls.',
+  arguments: 'A call had an argument of a kind that no approved call had.',
+  removed: 'The agent or the tool was removed.',
+};
+
+/** It holds a grant, or how the last one ended. */
+export const Autonomy = z.strictObject({
+  agent: Id,
+  tool: ToolName,
+  grant: EarnedGrant.optional(),
+  ended: GrantEnd.optional(),
+});
+export type Autonomy = z.infer<typeof Autonomy>;
+
+export function autonomyId({ agent, tool }: Pick<Autonomy, 'agent' | 'tool'>): string {
+  return `${agent}/${tool}`;
+}
+
+/** By `autonomyId`. */
+export const AUTONOMY = recordKind({ name: 'autonomy', owner: 'policy', schema: Autonomy });

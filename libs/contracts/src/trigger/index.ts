@@ -1,0 +1,3 @@
+export * from './operations/triggers';
+export * from './operations/workflows';
+export * from './records/trigger';

@@ -1,0 +1,226 @@
+import { z } from 'zod';
+import { Call, CallStatus } from '../../calls/call';
+import { StartedBy } from '../../calls/events';
+import { Problem } from '../../errors/errors';
+import { Workflow } from '../records/trigger';
+import { SavesWith } from '../../calls/saves-with';
+import { Actor, AnyObject, Id, Permission, Time, ToolName } from '../../common/vocabulary';
+import { CallRequest } from '../../gateway/operations/calls';
+import {
+  ANY_AGENT,
+  ANY_PERSON,
+  Nothing,
+  operation,
+  pageOf,
+  Paging,
+} from '../../operation/operation';
+import { ActivityDetail } from '../../audit/operations/record';
+
+const service = 'trigger';
+const path = '/v1/workflows/{id}';
+const runPath = '/v1/workflow-runs/{id}';
+const ById = z.strictObject({ id: Id });
+
+/** Whether a workflow or trigger is on, and who last switched or saved it. */
+export const Switch = z.object({ enabled: z.boolean(), changed_by: Actor, changed_at: Time });
+export type Switch = z.infer<typeof Switch>;
+
+export const WorkflowView = z
+  .object({ ...Workflow.shape, ...Switch.shape })
+  .meta({ id: 'Workflow' });
+export type WorkflowView = z.infer<typeof WorkflowView>;
+
+export const Prospect = z.object({
+  tool: z.string(),
+  permission: Permission.optional(),
+  verdict: z.enum(['run', 'wait', 'refuse']),
+  why: z.string().optional(),
+  saves_with: SavesWith,
+  has_rules: z.boolean().describe('A rule may still hold or refuse a call, by its arguments.'),
+});
+export type Prospect = z.infer<typeof Prospect>;
+
+export const Review = z.object({
+  version: z.string().describe('Give it to `enable`, which refuses it after any edit.'),
+  agent: z.string(),
+  person: z.string().optional(),
+  workflow: WorkflowView.optional(),
+  tools: z.array(Prospect).describe('The workflow’s tools, or else all that the agent has.'),
+});
+export type Review = z.infer<typeof Review>;
+
+export const Reviewed = ById.extend({
+  version: z.string().max(100).describe('The `version` of the review that you read.'),
+});
+
+export const RunStatus = z.enum([
+  'running',
+  'awaiting_approval',
+  'succeeded',
+  'failed',
+  'cancelled',
+]);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export const RunStep = z.object({
+  id: z.string(),
+  tool: z.string(),
+  status: z.enum([...CallStatus.options, 'not_reached', 'skipped']),
+  call_id: z.string().optional(),
+  approval_id: z.string().optional(),
+});
+export type RunStep = z.infer<typeof RunStep>;
+
+export const WorkflowRun = z.object({
+  id: z.string(),
+  workflow: z.string().optional().describe('Absent when an event is handed to a runtime.'),
+  agent: z.string(),
+  person: z.string().optional(),
+  started_by: StartedBy.pick({ trigger: true, event: true, person: true }),
+  status: RunStatus,
+  error: Problem.optional().describe('Why it failed, or why a hand-over is being tried again.'),
+  steps: z.array(RunStep),
+  started_at: Time,
+  ended_at: Time.optional(),
+});
+export type WorkflowRun = z.infer<typeof WorkflowRun>;
+
+export const WorkflowRunDetail = WorkflowRun.extend({
+  input: z.unknown().optional().describe('For its person, or owners and admins if it has none.'),
+  steps: z.array(RunStep.extend({ details: ActivityDetail.shape.details })),
+});
+export type WorkflowRunDetail = z.infer<typeof WorkflowRunDetail>;
+
+export const listWorkflows = operation({
+  name: 'workflows.list',
+  summary: 'List workflows. A member sees those that run for them',
+  service,
+  route: { method: 'GET', path: '/v1/workflows', access: ANY_PERSON },
+  input: z.strictObject(Paging),
+  output: pageOf(WorkflowView),
+});
+
+export const getWorkflow = operation({
+  name: 'workflows.get',
+  summary: 'Get a workflow',
+  service,
+  route: { method: 'GET', path, access: ANY_PERSON },
+  input: ById,
+  output: WorkflowView,
+});
+
+export const setWorkflow = operation({
+  name: 'workflows.set',
+  summary: 'Add or replace a workflow. Any change switches it and its triggers off',
+  service,
+  route: { method: 'PUT', path, access: ANY_PERSON },
+  input: Workflow,
+  output: WorkflowView,
+});
+
+export const draftWorkflow = operation({
+  name: 'workflows.draft',
+  summary: 'Draft a workflow of this agent’s own, for a person to review and switch on',
+  service,
+  route: { method: 'POST', path: '/v1/workflows', access: ANY_AGENT },
+  input: Workflow.omit({ agent: true }),
+  output: z.object({ id: z.string(), tools: z.array(Prospect), next_step: z.string() }),
+});
+
+export const removeWorkflow = operation({
+  name: 'workflows.remove',
+  summary: 'Remove a workflow, which switches its triggers off',
+  service,
+  route: { method: 'DELETE', path, access: ANY_PERSON },
+  input: ById,
+  output: Nothing,
+});
+
+export const reviewWorkflow = operation({
+  name: 'workflows.review',
+  summary: 'See whether each of a workflow’s tools would run, wait or be refused',
+  service,
+  route: { method: 'GET', path: `${path}/review`, access: ANY_PERSON },
+  input: ById,
+  output: Review,
+});
+
+export const enableWorkflow = operation({
+  name: 'workflows.enable',
+  summary: 'Switch on the version of a workflow that you reviewed',
+  service,
+  route: { method: 'POST', path: `${path}/enable`, access: ANY_PERSON },
+  input: Reviewed,
+  output: WorkflowView,
+});
+
+export const disableWorkflow = operation({
+  name: 'workflows.disable',
+  summary: 'Switch a workflow off. Runs in progress go on',
+  service,
+  route: { method: 'POST', path: `${path}/disable`, access: ANY_PERSON },
+  input: ById,
+  output: WorkflowView,
+});
+
+export const startWorkflow = operation({
+  name: 'workflows.start',
+  summary: 'Start a workflow that is on',
+  service,
+  route: { method: 'POST', path: `${path}/start`, access: ANY_PERSON },
+  input: ById.extend({ input: AnyObject.optional() }),
+  output: WorkflowRun,
+});
+
+export const listWorkflowRuns = operation({
+  name: 'workflows.runs.list',
+  summary: 'List runs, newest first. A member sees those made for them',
+  service,
+  route: { method: 'GET', path: '/v1/workflow-runs', access: ANY_PERSON },
+  input: z.strictObject({
+    workflow: Id.optional(),
+    trigger: Id.optional(),
+    status: RunStatus.optional(),
+    ...Paging,
+  }),
+  output: pageOf(WorkflowRun),
+});
+
+export const getWorkflowRun = operation({
+  name: 'workflows.runs.get',
+  summary: 'Get a run, with its input, arguments and results if they are yours to see',
+  service,
+  route: { method: 'GET', path: runPath, access: ANY_PERSON },
+  input: ById,
+  output: WorkflowRunDetail,
+});
+
+export const cancelWorkflowRun = operation({
+  name: 'workflows.runs.cancel',
+  summary: 'Stop a run before its next step, and withdraw the proposal that it waits for',
+  service,
+  route: { method: 'POST', path: `${runPath}/cancel`, access: ANY_PERSON },
+  input: ById,
+  output: WorkflowRun,
+});
+
+export const foreseeTools = operation({
+  name: 'policy.foresee',
+  summary: 'Tell what would become of an agent’s calls to some or all tools, arguments aside',
+  service: 'policy',
+  input: z.strictObject({
+    agent: Id,
+    person: Id.optional(),
+    tools: z.array(ToolName).optional(),
+  }),
+  output: z.array(Prospect),
+});
+
+export const placeStep = operation({
+  name: 'calls.place-step',
+  summary: 'Make a step’s call as its agent, once for each key',
+  service: 'gateway',
+  input: z.strictObject({ request: CallRequest, key: z.string(), started_by: StartedBy }),
+  output: Call,
+  timeoutMs: 40_000,
+});

@@ -1,0 +1,218 @@
+import { z } from 'zod';
+import { AppOrigin, Invitation, SsoProvider } from '../records/sign-in';
+import { Person } from '../records/workspace';
+import { Id, Permission, Time } from '../../common/vocabulary';
+import {
+  ADMINS,
+  ANY_PERSON,
+  ANYONE,
+  Nothing,
+  operation,
+  OWNERS,
+  pageOf,
+  Paging,
+} from '../../operation/operation';
+import { Issued } from './workspaces';
+
+const Email = z.string().trim().toLowerCase().max(254).pipe(z.email());
+const Password = z.string().min(1).max(1024);
+const NewPassword = Password.describe('12 characters or more, and not easy to guess.');
+const LinkToken = z.string().max(2400).describe('The link, or what follows "#" in it.');
+const FirstEmail = Email.optional().describe(
+  'To sign in with. Needed, and used, only if they have none.',
+);
+const NamedWorkspace = z.object({ id: z.string(), name: z.string().optional() });
+
+export const Session = z.object({ workspace: NamedWorkspace, person: Person, expires_at: Time });
+export type Session = z.infer<typeof Session>;
+
+export const signIn = operation({
+  name: 'session.start',
+  summary: 'Sign in with a password. The reply sets the session cookie',
+  service: 'gateway',
+  route: { method: 'POST', path: '/v1/session', access: ANYONE },
+  input: z.strictObject({ email: Email, password: Password, workspace: Id.optional() }),
+  output: z.object({
+    session: Session.nullable().describe('`null` if the password fits in several workspaces.'),
+    workspaces: z.array(NamedWorkspace).describe('Where it fits. Send one of them as `workspace`.'),
+  }),
+});
+
+export const signOut = operation({
+  name: 'session.end',
+  summary: 'End the session whose cookie is sent',
+  service: 'gateway',
+  route: { method: 'DELETE', path: '/v1/session', access: ANYONE },
+  input: Nothing,
+  output: Nothing,
+});
+
+export const readPasswordLink = operation({
+  name: 'password.read-link',
+  summary: 'See whose password a link sets, without using it up',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/password/link', access: ANYONE },
+  input: z.strictObject({ link_token: LinkToken }),
+  output: z.object({ workspace: NamedWorkspace, person: Person, has_password: z.boolean() }),
+});
+
+export const setPassword = operation({
+  name: 'password.set',
+  summary: 'Set a password through a link. Ends the person’s sessions, and starts a new one',
+  service: 'gateway',
+  route: { method: 'POST', path: '/v1/password', access: ANYONE },
+  input: z.strictObject({
+    link_token: LinkToken,
+    password: NewPassword,
+    email: FirstEmail,
+  }),
+  output: Session,
+  timeoutMs: 30_000,
+});
+
+export const claimToken = operation({
+  name: 'people.claim-token',
+  summary: 'Use your link to get a token for the command line and the API, shown once',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/token', access: ANYONE },
+  input: z.strictObject({ link_token: LinkToken }),
+  output: Issued,
+  timeoutMs: 30_000,
+});
+
+export const requestPasswordReset = operation({
+  name: 'password.reset',
+  summary: 'Ask for a link by e-mail. The answer is the same whether or not the address is known',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/password/reset', access: ANYONE },
+  input: z.strictObject({ email: Email }),
+  output: Nothing,
+});
+
+export const changePassword = operation({
+  name: 'password.change',
+  summary: 'Change your password or set your first, and end your other sessions',
+  service: 'gateway',
+  route: { method: 'POST', path: '/v1/me/password', access: ANY_PERSON },
+  input: z.strictObject({
+    current_password: Password.optional().describe('Needed if you have one.'),
+    password: NewPassword,
+    email: FirstEmail,
+  }),
+  output: Nothing,
+});
+
+export const invitePerson = operation({
+  name: 'people.invite',
+  summary:
+    'Invite a person again, which resets one who has access. Admins: only members yet to sign in',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/people/{id}/invitation', access: ADMINS },
+  input: z.strictObject({ id: Id }),
+  output: Invitation,
+  timeoutMs: 30_000,
+});
+
+export const listAccounts = operation({
+  name: 'people.accounts',
+  summary: 'List how each person can sign in',
+  service: 'workspace',
+  route: { method: 'GET', path: '/v1/accounts', access: ADMINS },
+  input: z.strictObject(Paging),
+  output: pageOf(
+    z.object({
+      id: z.string(),
+      has_password: z.boolean(),
+      has_used_sso: z.boolean(),
+      has_signed_in: z.boolean().describe('In any way, at any time. Only an owner can reset them.'),
+      has_token: z.boolean(),
+      invited_until: Time.optional(),
+    }),
+  ),
+});
+
+const SsoView = z.object({
+  provider: SsoProvider.omit({ client_secret: true }).nullable(),
+  redirect_uri: z.string().describe('Register this with the provider.'),
+});
+
+export const getSso = operation({
+  name: 'sso.get',
+  summary: 'Get the workspace’s OpenID Connect provider',
+  service: 'workspace',
+  route: { method: 'GET', path: '/v1/sso', access: ADMINS },
+  input: Nothing,
+  output: SsoView,
+});
+
+export const setSso = operation({
+  name: 'sso.set',
+  summary: 'Let people sign in at an OpenID Connect provider, matched by verified e-mail address',
+  service: 'workspace',
+  route: { method: 'PUT', path: '/v1/sso', access: OWNERS },
+  input: SsoProvider,
+  output: SsoView,
+});
+
+export const removeSso = operation({
+  name: 'sso.remove',
+  summary: 'Stop sign-in by OpenID Connect',
+  service: 'workspace',
+  route: { method: 'DELETE', path: '/v1/sso', access: OWNERS },
+  input: Nothing,
+  output: Nothing,
+});
+
+export const acceptSso = operation({
+  name: 'sso.accept',
+  summary: 'Let a provider that somebody else has named sign you in',
+  service: 'workspace',
+  route: { method: 'POST', path: '/v1/sso/accept', access: ANY_PERSON },
+  input: SsoProvider.pick({ issuer: true }),
+  output: Nothing,
+});
+
+export const findSso = operation({
+  name: 'sso.find',
+  summary: 'Find where a workspace’s single sign-on starts',
+  service: 'workspace',
+  route: { method: 'GET', path: '/v1/sso/start', access: ANYONE },
+  input: z.strictObject({
+    workspace: Id.optional().describe('Not needed where the deployment has only one.'),
+  }),
+  output: z.object({
+    sso: z
+      .object({
+        name: z.string(),
+        url: z.string().describe('Send the browser here. Add `?return_to=<path>` if you like.'),
+      })
+      .nullable(),
+    needs_workspace: z.boolean().describe('Some workspace has it, so ask the person for theirs.'),
+  }),
+});
+
+export const ConnectedApp = AppOrigin.extend({
+  id: z.string().describe('Also its id among the agents.'),
+  name: z.string().optional(),
+  permissions: z.array(Permission),
+  enabled: z.boolean(),
+});
+export type ConnectedApp = z.infer<typeof ConnectedApp>;
+
+export const listConnectedApps = operation({
+  name: 'connected-apps.list',
+  summary: 'List the MCP clients that you have signed in to',
+  service: 'workspace',
+  route: { method: 'GET', path: '/v1/me/connected-apps', access: ANY_PERSON },
+  input: z.strictObject(Paging),
+  output: pageOf(ConnectedApp),
+});
+
+export const revokeConnectedApp = operation({
+  name: 'connected-apps.revoke',
+  summary: 'Disconnect one of your MCP clients at once',
+  service: 'workspace',
+  route: { method: 'DELETE', path: '/v1/me/connected-apps/{id}', access: ANY_PERSON },
+  input: z.strictObject({ id: Id }),
+  output: Nothing,
+});

@@ -1,0 +1,8 @@
+export { isLoopbackHost, isPublicAddress } from './guard/address';
+export { publicOnlyConnector, type PublicConnectorOptions } from './guard/connector';
+export { publicLookup, resolvePublic, type Resolver } from './guard/lookup';
+export { assertPublicHost, assertPublicUrl } from './guard/url';
+export { failureOf, type Failure, type Passage } from './webhooks/passage';
+export { post } from './webhooks/post';
+export { nextAttempt, retryAfter } from './webhooks/retry';
+export { sendWebhook } from './webhooks/webhook';

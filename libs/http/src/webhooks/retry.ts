@@ -1,0 +1,35 @@
+import { DAY_MS, HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
+import type { Failure } from './passage';
+
+const FIRST_PAUSE_MS = SECOND_MS;
+const LONGEST_PAUSE_MS = HOUR_MS;
+const BACKOFF = 3;
+const JITTER = 0.2;
+const GIVE_UP_MS = DAY_MS;
+
+/** Reads `Retry-After`, which holds seconds or a date. */
+export function retryAfter(header: unknown, now: number): number | undefined {
+  if (typeof header !== 'string') return undefined;
+  const at = /^\d+$/.test(header) ? now + Number(header) * SECOND_MS : Date.parse(header);
+  return at > now ? Math.min(at, now + GIVE_UP_MS) : undefined;
+}
+
+export interface Tried {
+  /** When the message was made. */
+  since: number;
+  /** Those before this one. */
+  attempts: number;
+}
+
+/** When to try again, if at all. `chance` is between 0 and 1, and spreads retries out. */
+export function nextAttempt(
+  failure: Failure,
+  { since, attempts }: Tried,
+  now: number,
+  chance: number,
+): number | undefined {
+  if (failure.isPermanent) return undefined;
+  const pauseMs = Math.min(FIRST_PAUSE_MS * BACKOFF ** attempts, LONGEST_PAUSE_MS);
+  const at = Math.max(now + Math.round(pauseMs * (1 + JITTER * chance)), failure.notBefore ?? 0);
+  return at > since + GIVE_UP_MS ? undefined : at;
+}

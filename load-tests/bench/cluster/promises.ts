@@ -1,0 +1,135 @@
+import type { ToolgateClient } from '@toolgate/client';
+import { hasEnded, type Call } from '@toolgate/contracts/calls';
+import { updateConnectionPolicy } from '@toolgate/contracts/policy';
+import { waitFor } from '@toolgate/testing';
+import { LIMITED_TOOL, nthTool } from '../../shared/targets/tool-names';
+import { DAILY_LIMIT, type Workspace } from '../../shared/targets/workspace';
+import type { Fleet } from './fleet';
+
+export interface Finding {
+  promise: string;
+  seen: string;
+  isKept: boolean;
+}
+
+const CALLERS = 16;
+const PATIENCE = { timeoutMs: 180_000 };
+
+async function inParallel<Result>(
+  count: number,
+  work: (turn: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  let next = 0;
+  async function takeTurns(): Promise<void> {
+    for (let turn = next++; turn < count; turn = next++) results[turn] = await work(turn);
+  }
+  await Promise.all(Array.from({ length: CALLERS }, takeTurns));
+  return results;
+}
+
+/** Asks again with the same key until the call has ended, as a careful agent does. */
+function insist(agent: ToolgateClient, tool: string, text: string): Promise<Call> {
+  return waitFor(async () => {
+    const call = await agent.call(tool, { text }, { idempotencyKey: text });
+    return hasEnded(call.status) && call;
+  }, PATIENCE);
+}
+
+function tallyOf(calls: Call[]): string {
+  const kinds = calls.map(({ status, error }) => error?.code ?? status);
+  return [...new Set(kinds)]
+    .map((kind) => `${kinds.filter((it) => it === kind).length} ${kind}`)
+    .join(', ');
+}
+
+/** Puts the promises to the test through every gateway at once. Each round has its own calls. */
+export class Trial {
+  private round = 0;
+
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly workspace: Workspace,
+    private readonly changes: number,
+  ) {}
+
+  /** `fault` strikes when a third of the changes have been sent. */
+  async run(fault?: () => Promise<void>): Promise<Finding[]> {
+    this.round += 1;
+    const before = await this.workspace.settled();
+    const changes = await this.sendChanges(fault);
+    const limited = await this.exceedLimit();
+    const recorded = (await this.workspace.settled()).recorded - before.recorded;
+    const calls = [...changes.calls, ...limited.calls];
+    return [changes.finding, limited.finding, await this.readBack(calls, recorded)];
+  }
+
+  private agents(): ToolgateClient[] {
+    return this.fleet.gatewayUrls.map((url) => this.workspace.as(0, url));
+  }
+
+  private async sendChanges(
+    fault?: () => Promise<void>,
+  ): Promise<{ calls: Call[]; finding: Finding }> {
+    const { upstream, size } = this.workspace;
+    const textOf = (turn: number): string => `Change ${turn} of round ${this.round}.`;
+    const answers = await inParallel(this.changes, async (turn) => {
+      if (turn === Math.floor(this.changes / 3)) await fault?.();
+      const tool = nthTool('write', turn, size.tools);
+      return Promise.all(this.agents().map((agent) => insist(agent, tool, textOf(turn))));
+    });
+    const untrue = answers.filter(([call, ...twins], turn) => {
+      const times = upstream.changes.get(textOf(turn)) ?? 0;
+      const isTrue =
+        call?.status === 'outcome_unknown'
+          ? times <= 1
+          : times === Number(call?.status === 'succeeded');
+      return !isTrue || twins.some(({ id }) => id !== call?.id);
+    });
+    const calls = answers.map(([call]) => call as Call);
+    const finding = {
+      promise: 'A change that is sent to both gateways runs once',
+      seen: `${tallyOf(calls)}; ${upstream.repeatedChanges} ran twice, ${untrue.length} answers untrue`,
+      isKept: untrue.length === 0 && calls.at(-1)?.status === 'succeeded',
+    };
+    return { calls, finding };
+  }
+
+  private async exceedLimit(): Promise<{ calls: Call[]; finding: Finding }> {
+    const { owner, upstream } = this.workspace;
+    await owner.run(updateConnectionPolicy, {
+      id: 'limited',
+      limits: { per_day: this.round * DAILY_LIMIT },
+    });
+    const [before, agents] = [upstream.calls, this.agents()];
+    const calls = await inParallel(3 * DAILY_LIMIT, (turn) =>
+      insist(
+        agents[turn % agents.length] as ToolgateClient,
+        LIMITED_TOOL,
+        `Read ${turn} of round ${this.round}.`,
+      ),
+    );
+    const succeeded = calls.filter(({ status }) => status === 'succeeded').length;
+    const finding = {
+      promise: `A limit of ${DAILY_LIMIT} is exact`,
+      seen: `${tallyOf(calls)}; the upstream saw ${upstream.calls - before}`,
+      isKept: succeeded === DAILY_LIMIT && upstream.calls - before === DAILY_LIMIT,
+    };
+    return { calls, finding };
+  }
+
+  private async readBack(calls: Call[], recorded: number): Promise<Finding> {
+    const agent = this.workspace.as(0);
+    const matches = await inParallel(calls.length, async (turn) => {
+      const { id, status } = calls[turn] as Call;
+      return (await agent.run('calls.get', { id })).status === status;
+    });
+    const matching = matches.filter(Boolean).length;
+    await this.workspace.confirmAuditLog();
+    return {
+      promise: 'The record is whole',
+      seen: `${calls.length} answered, ${recorded} on record, ${matching} alike; the log is valid`,
+      isKept: recorded === calls.length && matching === calls.length,
+    };
+  }
+}

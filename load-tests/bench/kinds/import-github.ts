@@ -1,0 +1,36 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readConfig } from '@toolgate/cli';
+import type { ToolgateClient } from '@toolgate/client';
+import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
+import { listTools } from '@toolgate/contracts/gateway';
+import { waitFor } from '@toolgate/testing';
+import { built, type NodeProcess } from '../../shared/targets/node-process';
+
+const TARGET_SECONDS = 10;
+const DOCUMENT = built('../node_modules/@octokit/openapi/generated/api.github.com.json');
+
+/** From reading the configuration until an agent has listed every tool. Nothing goes to GitHub. */
+export async function measureImport(
+  { operator, agent, node }: { operator: ToolgateClient; agent: ToolgateClient; node: NodeProcess },
+  base: ConfigInput,
+  folder: string,
+): Promise<void> {
+  const file = join(folder, 'with-github.json');
+  const connections = [{ id: 'gh', openapi: { document: DOCUMENT }, tools: { '*': {} } }];
+  await writeFile(file, JSON.stringify({ ...base, connections }), { mode: 0o600 });
+  const memory = [node.residentMegabytes()];
+  const sampling = setInterval(() => memory.push(node.residentMegabytes()), 100);
+
+  const startedAt = performance.now();
+  await operator.run(applyConfig, { config: await readConfig(file) });
+  const tools = await waitFor(
+    async () => (await agent.run(listTools, {})).items.length || undefined,
+  );
+  const seconds = (performance.now() - startedAt) / 1000;
+  clearInterval(sampling);
+
+  const [before, peak] = [memory[0] ?? 0, Math.max(...memory)].map(Math.round);
+  console.log(`${tools} tools in ${seconds.toFixed(1)} s; ${before} MB before, ${peak} MB at most`);
+  if (seconds >= TARGET_SECONDS) throw new Error(`The target is under ${TARGET_SECONDS} s.`);
+}

@@ -1,0 +1,58 @@
+import { percentile, type Measurement } from '../../shared/generator/drive';
+import { table, whole } from '../../shared/markdown';
+import type { Goal, Workload } from './workloads';
+
+export interface Result {
+  label: string;
+  isProxy: boolean;
+  rounds: Measurement[];
+}
+
+export interface Comparison {
+  workload: Workload;
+  results: Result[];
+}
+
+const medianOf = ({ rounds }: Result, figure: keyof Measurement): number =>
+  percentile(
+    rounds.map((round) => round[figure]),
+    0.5,
+  );
+
+const times = (ratio: number): string => `${Number(ratio.toFixed(2))}x`;
+
+export function figures({ workload, results }: Comparison): string {
+  const rows = results.map((result) => {
+    const rates = result.rounds.map(({ callsPerSecond }) => callsPerSecond);
+    return [
+      result.label,
+      whole(medianOf(result, 'callsPerSecond')),
+      `${whole(Math.min(...rates))}-${whole(Math.max(...rates))}`,
+      medianOf(result, 'p50Ms').toFixed(2),
+      medianOf(result, 'p99Ms').toFixed(2),
+    ];
+  });
+  return table([[workload.title, 'calls/s', 'range', 'p50 ms', 'p99 ms'], ...rows]);
+}
+
+function goalRow({ label, figure, must, toward }: Goal, results: Result[]): string[] {
+  const isRate = figure === 'callsPerSecond';
+  const ofProxies = results.filter(({ isProxy }) => isProxy).map((it) => medianOf(it, figure));
+  const best = isRate ? Math.max(...ofProxies) : Math.min(...ofProxies);
+  const ratios = results
+    .filter(({ isProxy }) => !isProxy)
+    .map((door) => medianOf(door, figure) / best)
+    .map((ratio) => times(ratio) + ((isRate ? ratio >= must : ratio <= must) ? '' : ' (missed)'));
+  return [label, `${isRate ? 'at least' : 'at most'} ${times(must)}`, times(toward), ...ratios];
+}
+
+/** Each door against whichever proxy did better on that figure. */
+export function goals(comparisons: Comparison[]): string {
+  const doors = comparisons[0]?.results.filter(({ isProxy }) => !isProxy) ?? [];
+  return table([
+    ['Against the better proxy', 'Must', 'Toward', ...doors.map(({ label }) => label)],
+    ...comparisons.flatMap(({ workload, results }) =>
+      workload.goals.map((goal) => goalRow(goal, results)),
+    ),
+  ]);
+}

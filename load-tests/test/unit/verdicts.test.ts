@@ -1,0 +1,49 @@
+import { findMax } from '../../k6/find-max';
+import { faultsIn } from '../../k6/player';
+import { SCENARIOS } from '../../k6/scenarios';
+
+const agreeing = { acknowledged: 9, recorded: 9, ran: 7, seen: 7, succeeded: 7 };
+const stage = (name, figures) => ({ stage: { name }, answered: 9, wrong: 0, ...figures });
+
+test.each(Object.keys(agreeing))('a run is wrong if only its count "%s" is off by one', (name) => {
+  expect(faultsIn({ stages: [stage('rest')], counts: agreeing })).toEqual([]);
+  const counts = { ...agreeing, [name]: agreeing[name] + 1 };
+  expect(faultsIn({ stages: [stage('rest')], counts })).toHaveLength(1);
+});
+
+test.each([{ wrong: 1 }, { answered: 0 }])('a stage with %j is wrong', (figures) => {
+  expect(faultsIn({ stages: [stage('rest', figures)], counts: agreeing })).toHaveLength(1);
+});
+
+test.each([
+  [20, []],
+  [21, ['the others’ p99 more than doubled']],
+])('beside a hanging upstream, a p99 that goes from 10 to %d ms misses %j', (p99Ms, misses) => {
+  const stages = [stage('calm', { p99Ms: 10 }), stage('others', { p99Ms })];
+  expect(SCENARIOS.hang.misses({ stages }).filter(Boolean)).toEqual(misses);
+});
+
+test('a soak misses if memory keeps growing, and not if it grows only at first', () => {
+  const missesWith = (megabytesAt) => {
+    const vitals = Array.from({ length: 100 }, (_, second) => ({
+      megabytes: megabytesAt(second),
+      streamMegabytes: 5,
+      lagSeconds: 0,
+    }));
+    return SCENARIOS.soak.misses({ vitals }).filter(Boolean);
+  };
+  expect(missesWith((second) => 200 + second)).toEqual(['memory grew by more than a tenth']);
+  expect(missesWith((second) => 200 + 5 * Math.min(second, 20))).toEqual([]);
+});
+
+test.each([300, 1000, 5300])(
+  'a limit of %d a second is found from below, within 15%',
+  async (limit) => {
+    const found = await findMax(
+      { rate: 1000, holds: limit >= 1000 },
+      async (rate) => rate <= limit,
+    );
+    expect(found).toBeLessThanOrEqual(limit);
+    expect(found * 1.15).toBeGreaterThanOrEqual(limit);
+  },
+);

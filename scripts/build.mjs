@@ -1,0 +1,65 @@
+// Bundles Toolgate's own code into dist/. Packages stay in node_modules.
+// With --release, dist/ holds the product alone: no benchmarks, test programs or source maps.
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+import { buildConsole } from './build-console.mjs';
+
+const filesIn = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
+
+const isRelease = process.argv.includes('--release');
+
+// Each `npx toolgate` in a clone runs the package's `prepare`, which would empty dist/ under the
+// Toolgate that is running from it.
+if (isRelease && process.env.npm_command === 'exec' && existsSync('dist/toolgate.js')) {
+  process.exit();
+}
+
+const product = [
+  { out: 'toolgate', in: 'apps/toolgate/src/main.ts' },
+  ...filesIn('services').map((name) => ({ out: name, in: `services/${name}/src/main.ts` })),
+];
+
+const forDevelopers = [
+  { out: 'bench', in: 'load-tests/bench/side-by-side/main.ts' },
+  { out: 'bench-billing', in: 'services/billing/bench/main.ts' },
+  { out: 'bench-guide', in: 'load-tests/bench/guide/main.ts' },
+  { out: 'bench-kinds', in: 'load-tests/bench/kinds/main.ts' },
+  { out: 'bench-checks', in: 'services/policy/bench/main.ts' },
+  { out: 'bench-queue', in: 'services/approval/bench/main.ts' },
+  { out: 'bench-webhooks', in: 'load-tests/bench/webhooks/main.ts' },
+  { out: 'bench-record', in: 'services/audit/bench/main.ts' },
+  { out: 'chaos', in: 'load-tests/chaos/main.ts' },
+  { out: 'bench-replay', in: 'load-tests/bench/replay/main.ts' },
+  { out: 'simulate', in: 'services/policy/simulation/main.ts' },
+  { out: 'load', in: 'load-tests/k6/main.ts' },
+  { out: 'load-script', in: 'load-tests/k6/script/main.ts' },
+  { out: 'bench-cluster', in: 'load-tests/bench/cluster/main.ts' },
+  { out: 'bench-routes', in: 'load-tests/bench/routes/main.ts' },
+  { out: 'seed-record', in: 'services/audit/bench/seed-main.ts' },
+  { out: 'loopback-only', in: 'load-tests/shared/targets/loopback-only.ts' },
+  { out: 'reference', in: 'scripts/reference/main.ts' },
+  ...filesIn('libs/testing/src/programs').map((file) => ({
+    out: `testing/${basename(file, '.ts')}`,
+    in: `libs/testing/src/programs/${file}`,
+  })),
+];
+
+const entryPoints = isRelease ? product : [...product, ...forDevelopers];
+if (isRelease) rmSync('dist', { recursive: true, force: true });
+
+await build({
+  entryPoints: entryPoints.filter((entry) => existsSync(entry.in)),
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  tsconfig: 'tsconfig.base.json',
+  bundle: true,
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  sourcemap: !isRelease,
+  logLevel: 'warning',
+});
+await buildConsole();

@@ -1,6 +1,0 @@
-import { formatMicros, type Cost } from '@toolgate/contracts';
-
-export function describeCost({ quoted_micros, charged_micros }: Cost): string {
-  if (charged_micros === undefined) return `At most ${formatMicros(quoted_micros)}`;
-  return formatMicros(charged_micros);
-}
