@@ -1,0 +1,5 @@
+// Backoff and chunks have entries of their own, which bring in nothing of MongoDB.
+export { DatabaseClock } from './clock';
+export { DueWork, type Lease } from './due-work';
+export { isDuplicateKey } from './duplicate-key';
+export { FixedWindows } from './windows/fixed';
