@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 
 const SOURCE = 'apps/console';
 const OUT = 'dist/console';
-const STAMP = 'dist/console.json';
+const BUILD_INFO = 'dist/console.json';
 const FIRST_LOAD_LIMIT_BYTES = 250_000;
 const OTHER_INPUTS = [
   'scripts/build-console.mjs',
@@ -18,8 +18,8 @@ const OTHER_INPUTS = [
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
 
 function isFresh() {
-  if (!existsSync(STAMP) || !existsSync(OUT)) return false;
-  const { inputs } = JSON.parse(readFileSync(STAMP, 'utf8'));
+  if (!existsSync(BUILD_INFO) || !existsSync(OUT)) return false;
+  const { inputs } = JSON.parse(readFileSync(BUILD_INFO, 'utf8'));
   return Object.entries(inputs).every(([path, time]) => changedAt(path) === time);
 }
 
@@ -101,7 +101,7 @@ export async function buildConsole() {
   const { outputs } = results[0].metafile;
   refuseSchemas(outputs);
 
-  rmSync(STAMP, { force: true });
+  rmSync(BUILD_INFO, { force: true });
   rmSync(OUT, { recursive: true, force: true });
   const sizes = new Map();
   for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) {
@@ -121,5 +121,5 @@ export async function buildConsole() {
     .flatMap(({ metafile }) => Object.keys(metafile.inputs))
     .filter((path) => !path.includes('node_modules'));
   const inputs = [...sources, ...OTHER_INPUTS].map((path) => [path, changedAt(path)]);
-  writeFileSync(STAMP, JSON.stringify({ firstLoad, inputs: Object.fromEntries(inputs) }));
+  writeFileSync(BUILD_INFO, JSON.stringify({ firstLoad, inputs: Object.fromEntries(inputs) }));
 }

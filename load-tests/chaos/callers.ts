@@ -26,7 +26,7 @@ export interface Plan {
 
 const isOver = (told?: Told): boolean => told?.status !== undefined && hasEnded(told.status);
 
-function argumentsOf({ mark: text, kind }: Intent, { ms }: Plan): JsonObject {
+function argumentsOf({ tag: text, kind }: Intent, { ms }: Plan): JsonObject {
   if (kind === 'paid') return { body: { text } };
   return kind === 'personal' ? { text, ms, aside: CONFIDENTIAL } : { text, ms };
 }
@@ -46,7 +46,7 @@ export class Callers {
 
   /** Carries an intent as far as its caller can. */
   async act(plan: Plan): Promise<Intent> {
-    const intent: Intent = { mark: this.nextMark(), kind: plan.kind, door: plan.door, told: [] };
+    const intent: Intent = { tag: this.nextTag(), kind: plan.kind, door: plan.door, told: [] };
     this.intents.push(intent);
     if (plan.kind === 'revoked') await this.callWithRevokedKey(intent, plan);
     else if (plan.kind === 'keyed') await this.callWithKey(intent, plan);
@@ -60,7 +60,7 @@ export class Callers {
   }
 
   /** A valid trace id of letters alone, so that no part of it can pass for a phone number. */
-  private nextMark(): string {
+  private nextTag(): string {
     const digits = this.intents.length.toString(6).padStart(32, '0');
     return digits.replace(/\d/g, (digit) => 'abcdef'.charAt(Number(digit)));
   }
@@ -129,14 +129,14 @@ export class Callers {
   }
 
   private async call(intent: Intent, plan: Plan, secret: string): Promise<Told | undefined> {
-    const { mark, kind } = intent;
+    const { tag, kind } = intent;
     const told = await this.doors[plan.door].call(
       { gateway: plan.gateway, secret },
       {
         tool: toolOf(kind).name,
         arguments: argumentsOf(intent, plan),
-        traceparent: `00-${mark}-${mark.slice(16)}-01`,
-        key: kind === 'keyed' ? mark : undefined,
+        traceparent: `00-${tag}-${tag.slice(16)}-01`,
+        key: kind === 'keyed' ? tag : undefined,
       },
     );
     if (told) intent.told.push(told);

@@ -106,12 +106,12 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string
 }
 
 function storiesOf({ intents, arrivals, record }: History): Story[] {
-  const sent = groupBy(arrivals, ({ mark }) => mark);
+  const sent = groupBy(arrivals, ({ tag }) => tag);
   const recorded = groupBy(record, ({ trace_id }) => trace_id);
   return intents.map((intent) => ({
     ...intent,
-    arrivals: sent.get(intent.mark) ?? [],
-    record: recorded.get(intent.mark) ?? [],
+    arrivals: sent.get(intent.tag) ?? [],
+    record: recorded.get(intent.tag) ?? [],
   }));
 }
 
@@ -158,9 +158,9 @@ function* checkWhole(history: History, stories: Story[]): Generator<Violation> {
   if (limited > allowed) {
     yield { rule: 'a rate limit was exceeded', detail: `${limited} sent, ${allowed} allowed` };
   }
-  const marks = new Set(intents.map(({ mark }) => mark));
-  for (const { mark } of arrivals.filter((arrival) => !marks.has(arrival.mark))) {
-    yield { rule: 'arguments that nobody gave were sent', detail: mark };
+  const tags = new Set(intents.map(({ tag }) => tag));
+  for (const { tag } of arrivals.filter((arrival) => !tags.has(arrival.tag))) {
+    yield { rule: 'arguments that nobody gave were sent', detail: tag };
   }
   if (!history.isChainValid)
     yield { rule: 'the audit log is broken', detail: 'it fails to verify' };

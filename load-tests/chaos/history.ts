@@ -59,7 +59,7 @@ export interface Told {
 /** One thing that an agent wanted done, with all of its retries. */
 export interface Intent {
   /** Goes in the arguments and is the trace id, so it is known upstream and on record. */
-  mark: string;
+  tag: string;
   kind: Kind;
   door: DoorName;
   told: Told[];
@@ -68,7 +68,7 @@ export interface Intent {
 }
 
 export interface Arrival {
-  mark: string;
+  tag: string;
   at: number;
 }
 

@@ -82,8 +82,7 @@ function configFor(url: string, monidUrl: string): ConfigInput {
 /** A real MCP server and the stand-in for Monid, which note each call that reaches them. */
 export async function startUpstreams(): Promise<Upstreams> {
   const arrivals: Arrival[] = [];
-  const arrive = (mark: unknown): void =>
-    void arrivals.push({ mark: String(mark), at: Date.now() });
+  const arrive = (tag: unknown): void => void arrivals.push({ tag: String(tag), at: Date.now() });
   const drops = { mcp: [] as (() => void)[], monid: [] as (() => void)[] };
   function takeDrop(of: keyof typeof drops): boolean {
     const dropped = drops[of].shift();

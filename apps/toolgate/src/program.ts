@@ -1,6 +1,6 @@
 import { createProgram } from '@toolgate/cli';
 import { InvalidArgumentError, type Command } from 'commander';
-import { addRecordCommands, addVerifyExport } from './record-commands';
+import { addAuditCommands, addVerifyExport } from './audit-commands';
 import { addDeployCommands } from './provision/commands';
 import type { StartFlags } from './start/start';
 import type { TestFlags } from './verdicts/test-verdicts';
@@ -33,7 +33,7 @@ function addLocalCommands(program: Command): void {
     .option('--reissue-token [owner]', 'Print a new token for the owner, and revoke the old one')
     .action(async (flags: StartFlags) => (await import('./start/start')).start(flags));
 
-  addRecordCommands(program);
+  addAuditCommands(program);
 
   program
     .command('test')

@@ -9,7 +9,7 @@ import type { Service } from '@toolgate/service';
 import { triggerService } from '@toolgate/trigger';
 import { workspaceService } from '@toolgate/workspace';
 
-/** In the order of starting: the record stands before any call, and the door opens last. */
+/** In the order of starting: the activity log stands before any call, and the door opens last. */
 export const SERVICES: Service[] = [
   auditService,
   workspaceService,

@@ -29,4 +29,4 @@ export {
   type Sampling,
 } from './calls/trace';
 export { permissionsFor, type BusUse, type Permissions } from './permissions';
-export { InFlight } from './in-flight';
+export { ShortLivedMap } from './short-lived-map';

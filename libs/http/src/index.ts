@@ -2,7 +2,7 @@ export { isLoopbackHost, isPublicAddress } from './guard/address';
 export { publicOnlyConnector, type PublicConnectorOptions } from './guard/connector';
 export { publicLookup, resolvePublic, type Resolver } from './guard/lookup';
 export { assertPublicHost, assertPublicUrl } from './guard/url';
-export { failureOf, type Failure, type Passage } from './webhooks/passage';
+export { failureOf, type Failure, type SendOptions } from './webhooks/failure';
 export { post } from './webhooks/post';
 export { nextAttempt, retryAfter } from './webhooks/retry';
 export { sendWebhook } from './webhooks/webhook';

@@ -112,7 +112,7 @@ export function startMongo(options: ServerOptions): Promise<Server> {
     {
       program: 'mongod',
       folder: FOLDER,
-      listeningMark: 'Waiting for connections',
+      readyLogLine: 'Waiting for connections',
       faultIn,
       prepare,
     },

@@ -125,7 +125,7 @@ export function startNats({ clientsKey, ...options }: NatsOptions): Promise<Nats
     {
       program: 'nats-server',
       folder: 'nats',
-      listeningMark: 'Server is ready',
+      readyLogLine: 'Server is ready',
       faultIn: (line) => /(?:\[FTL\]|^nats-server:) (.+)/.exec(line)?.[1],
       prepare: (folder, port) => prepare(folder, port, clientsKey),
     },

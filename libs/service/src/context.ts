@@ -104,13 +104,16 @@ export async function openContext(service: Service, host: Host): Promise<Service
     metrics: host.metrics,
     serve: (operation, handle) =>
       untilStop(
-        bus.requests.serveAnswers(operation, async ({ input, caller, stamp, preconditions }) => {
-          if (!models.isCurrent(stamp)) await models.confirm();
-          guardConnection(models, operation, input, caller);
-          if (preconditions === undefined) return { output: await handle(input, caller) };
-          const request = { input, caller, preconditions };
-          return versions.answer(operation, request, (checked) => handle(input, checked));
-        }),
+        bus.requests.serveAnswers(
+          operation,
+          async ({ input, caller, settings_sequence, preconditions }) => {
+            if (!models.isCurrent(settings_sequence)) await models.confirm();
+            guardConnection(models, operation, input, caller);
+            if (preconditions === undefined) return { output: await handle(input, caller) };
+            const request = { input, caller, preconditions };
+            return versions.answer(operation, request, (checked) => handle(input, checked));
+          },
+        ),
       ),
     ask: (operation, caller, input) => bus.requests.ask(operation, caller, input, models.sequence),
     askPatiently: (operation, caller, input, patienceMs = PATIENCE_MS) =>

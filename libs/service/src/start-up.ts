@@ -7,7 +7,7 @@ import { StartError } from './settings';
 const RETRY_MS = 250;
 
 /** Services that start together wait briefly for one another, which is not worth a line. */
-const QUIET_MS = 2000;
+const FIRST_NOTICE_MS = 2000;
 const REMIND_MS = 10_000;
 
 export interface Patience {
@@ -28,7 +28,7 @@ export async function reach<Client>(what: string, connecting: Promise<Client>): 
 /** Keeps a start going through whatever may pass by itself, and knows what it is waiting for. */
 export class StartUp {
   obstacle?: string;
-  private tellAt = performance.now() + QUIET_MS;
+  private tellAt = performance.now() + FIRST_NOTICE_MS;
 
   constructor(
     private readonly log: Logger,

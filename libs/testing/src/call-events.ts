@@ -10,7 +10,7 @@ export function callHeader(id: string): CallHeader {
     tool: 'notes__get_echo',
     door: 'rest',
     received_at: Date.now(),
-    stamp: 0,
+    settings_sequence: 0,
   };
 }
 
@@ -26,7 +26,7 @@ export function clearedEvent(id: string): Decided {
     upstream_name: 'get_echo',
     fingerprint: 'f',
     permission: 'read',
-    lane: 'shared',
+    worker_group: 'shared',
   } as const;
   const at = Date.now();
   const decision = { verdict: 'run', target, deadline: at + 60_000 } as const;

@@ -32,13 +32,13 @@ async function startContainer(
   image: string,
   command: string[],
   port: number,
-  listeningMark: string,
+  readyLogLine: string,
 ): Promise<{ container: StartedTestContainer; address: string; stop(): Promise<void> }> {
   const { GenericContainer, Wait } = await import('testcontainers');
   const container = await new GenericContainer(image)
     .withCommand(command)
     .withExposedPorts(port)
-    .withWaitStrategy(Wait.forLogMessage(listeningMark))
+    .withWaitStrategy(Wait.forLogMessage(readyLogLine))
     .start();
   return {
     container,

@@ -16,7 +16,7 @@ const CALLS = positiveInteger(process.argv[2] ?? '1000000');
 const BATCH = 10_000;
 const TARGET_SECONDS = 30;
 /** Half as long as a replay takes, since there is a quiet spell before and one after. */
-const QUIET_MS = Math.max(2000, CALLS / 100);
+const IDLE_MS = Math.max(2000, CALLS / 100);
 
 const RULE = { when: 'args.text.startsWith("7")', mode: 'needs_approval' } as const;
 
@@ -73,9 +73,9 @@ async function measureReplay(
 
 async function measure(toolgate: Toolgate): Promise<void> {
   await warmUp(toolgate);
-  const rows = [rowOf('None, before', await liveCallsDuring(toolgate, sleep(QUIET_MS)))];
+  const rows = [rowOf('None, before', await liveCallsDuring(toolgate, sleep(IDLE_MS)))];
   for (const change of CHANGES) rows.push(await measureReplay(toolgate, change));
-  rows.push(rowOf('None, after', await liveCallsDuring(toolgate, sleep(QUIET_MS))));
+  rows.push(rowOf('None, after', await liveCallsDuring(toolgate, sleep(IDLE_MS))));
   const heading = ['Replay', 'Time', 'Live calls', 'p50', 'p99', 'Peak memory', 'Progress reports'];
   console.log(table([heading, ...rows]));
 }

@@ -22,7 +22,7 @@ function proposalNumber(index: number, json: string, now: number): Proposal {
     tool: 'crm__update_contact',
     door: 'rest',
     received_at: now,
-    stamp: 0,
+    settings_sequence: 0,
   };
   const decision: Wait = {
     verdict: 'wait',
@@ -33,7 +33,7 @@ function proposalNumber(index: number, json: string, now: number): Proposal {
       upstream_name: 'update_contact',
       fingerprint: 'f'.repeat(64),
       permission: 'write',
-      lane: 'shared',
+      worker_group: 'shared',
     },
     risks: [],
     why: 'The agent is below level 4, and this is not a read.',

@@ -1,7 +1,7 @@
 import { randomHex } from '@toolgate/bus';
 import { DAY_MS } from '@toolgate/contracts/common';
 import type { Database } from '@toolgate/service';
-import { firstIdAt, recordId, type CallRecord } from '../src/calls/call-record';
+import { firstIdAt, callRecordId, type CallRecord } from '../src/calls/call-record';
 import { CallTally } from '../src/calls/daily-calls';
 import type { Store } from '../src/store';
 
@@ -15,7 +15,7 @@ function callAt(index: number, start: number): CallRecord {
   const isRare = index % 10_000 === 7;
   const connection = isRare ? 'rare' : 'common';
   return {
-    _id: recordId(WORKSPACE, firstIdAt(received_at) + randomHex(15)),
+    _id: callRecordId(WORKSPACE, firstIdAt(received_at) + randomHex(15)),
     workspace: WORKSPACE,
     agent: isRare ? 'rare' : `agent-${index % 20}`,
     person: index % 100 === 0 ? 'cleo' : undefined,

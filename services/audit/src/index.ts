@@ -30,7 +30,7 @@ import { serveHistory } from './history/serve';
 import { MIGRATIONS } from './migrations';
 import { openStore, type Store } from './store';
 import { Partition } from './writer/partition';
-import { writeRecord } from './writer/write-record';
+import { startRecorders } from './writer/start';
 
 export { LogHistory } from './chain/history';
 export { signersOf, SIGNING_KEY_FACT } from './chain/keys';
@@ -64,7 +64,7 @@ function serveLog(
   });
 }
 
-/** Keeps the record: each call's state, and the hash-chained audit log. */
+/** Keeps the activity log: each call's state, and the hash-chained audit log. */
 export const auditService: Service = {
   name: 'audit',
   owns: [RETENTIONS, ERASED_CALLS, UNFINISHED_ERASURES],
@@ -86,7 +86,7 @@ export const auditService: Service = {
     const leases = Array.from({ length: count }, (_, index) => `writer ${index}`);
     await whileLeased(context, leases, async (index) => {
       const jobs = [
-        await writeRecord(context, store, new Partition(context.database, index, count)),
+        await startRecorders(context, store, new Partition(context.database, index, count)),
       ];
       if (index === 0) {
         jobs.push(

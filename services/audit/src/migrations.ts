@@ -3,7 +3,7 @@ import { toBulkWrite, type Migration, type StoredRecord } from '@toolgate/servic
 import { mongo } from 'mongoose';
 import { locate, type Chunk } from './calls/body-pages';
 import { BodyStore } from './calls/body-store';
-import { recordId, type CallRecord } from './calls/call-record';
+import { callRecordId, type CallRecord } from './calls/call-record';
 import { entriesOf, type Segment } from './chain/chain';
 import { copiesOf, ERASED_CALLS, placeOf, UNFINISHED_ERASURES } from './keeping/erased-calls';
 
@@ -64,7 +64,7 @@ const listErasedCalls: Migration = async ({ collection, session, cursor }) => {
   for (const { _id } of page.filter(({ actions }) => actions.includes('call.erased'))) {
     const segment = (await log.findOne({ _id }, { session })) as Segment;
     const ids = entriesOf(segment, 'call.erased').map(({ target }) =>
-      recordId(segment.workspace, target),
+      callRecordId(segment.workspace, target),
     );
     const erased = collection<CallRecord>('calls').find({ _id: { $in: ids } }, { session });
     for (const copies of (await erased.toArray()).map(copiesOf)) {

@@ -7,7 +7,7 @@ import { lastApplied, sweepEachMinute, type Service } from '@toolgate/service';
 import { eraseCopies, eraseOldNotes } from './calls/erasure';
 import { KeptResults } from './calls/kept-results';
 import { Settlement } from './calls/settlement';
-import { Till } from './calls/till';
+import { SpendAuthorizer } from './calls/authorizer';
 import { Directory } from './directory/directory';
 import { afterRestore } from './ledger/after-restore';
 import { Ledger } from './ledger/ledger';
@@ -45,13 +45,13 @@ export const billingService: Service = {
       KeptResults.open(context.database),
       Directory.open(context),
     ]);
-    const till = await Till.open(context, ledger, pricer);
+    const authorizer = await SpendAuthorizer.open(context, ledger, pricer);
     const settlement = new Settlement(context, ledger, results);
 
     async function handle({ event, body }: CallItem): Promise<void> {
       if (event.type === 'reported') await settlement.take(event, body);
       if (event.type === 'decided' && event.decision.verdict !== 'refuse') {
-        await till.take(event.call, event.decision, body);
+        await authorizer.authorize(event.call, event.decision, body);
       }
     }
 

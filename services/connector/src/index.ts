@@ -25,7 +25,7 @@ import { servePersonalConnections } from './operations/personal';
 import { serveReviews } from './operations/reviews';
 import { defineVersions } from './operations/versions';
 import { carryOver } from './restore/carry-over';
-import { serveLane } from './serve-lane';
+import { startWorker } from './start-worker';
 import { startSessions } from './session/start';
 import { SHELVES } from './upstream/knowledge-base/store';
 import { SIGN_IN_KINDS, startSignIns } from './sign-in/start';
@@ -79,9 +79,9 @@ export const connectorService: Service = {
     context.every(SECOND_MS, () => sweepClaims(claims, context.bus, Date.now()));
 
     const parts = { keys, claims, sessions: await startSessions(context) };
-    context.onStop(await serveLane(context, 'shared', parts));
+    context.onStop(await startWorker(context, 'shared', parts));
     // These servers keep state in their sessions, so only one replica talks to them.
-    await whileLeased(context, ['stdio'], () => serveLane(context, 'stdio', parts));
+    await whileLeased(context, ['stdio'], () => startWorker(context, 'stdio', parts));
 
     watchConnections(context);
     serveConnections(context, sealer);

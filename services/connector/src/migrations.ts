@@ -1,5 +1,5 @@
 import type { Migration } from '@toolgate/service';
 import { migrateEmailKinds } from './tool/migrate-email-kinds';
-import { markUnspacedDocuments } from './upstream/knowledge-base/mark-unspaced';
+import { migrateUnspacedDocuments } from './upstream/knowledge-base/migrate-unspaced';
 
-export const MIGRATIONS: Migration[] = [migrateEmailKinds, markUnspacedDocuments];
+export const MIGRATIONS: Migration[] = [migrateEmailKinds, migrateUnspacedDocuments];

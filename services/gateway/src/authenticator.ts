@@ -5,7 +5,7 @@ import { ANY_PERSON, mayUse, type Route } from '@toolgate/contracts/operation';
 import {
   AGENTS,
   CREDENTIALS,
-  custodyOf,
+  keyOriginOf,
   FORMER_AGENTS,
   FORMER_PEOPLE,
   isAgentKey,
@@ -120,10 +120,10 @@ export class Authenticator {
       id,
     );
     if (kind === 'agent') {
-      const custody = custodyOf(credential);
-      const maker_since = removedAt(models, FORMER_PEOPLE, workspace, custody?.made_by);
+      const key_origin = keyOriginOf(credential);
+      const maker_since = removedAt(models, FORMER_PEOPLE, workspace, key_origin?.made_by);
       const key_id = isAgentKey(credential) ? credential.id : undefined;
-      const caller = { kind, id, workspace, key_id, custody, since, maker_since };
+      const caller = { kind, id, workspace, key_id, key_origin, since, maker_since };
       return models.get(AGENTS, workspace, id) && caller;
     }
     const person = models.get(PEOPLE, workspace, id);

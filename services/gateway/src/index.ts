@@ -17,7 +17,7 @@ import { answerProbe, listen, type Service } from '@toolgate/service';
 import { assertMayUse, Authenticator } from './authenticator';
 import { BusDoor, type GatewayParts } from './bus/door';
 import { Admission } from './calls/admission';
-import { Desk } from './calls/desk';
+import { CallBroker } from './calls/broker';
 import { IdempotencyKeys } from './calls/idempotency';
 import { serveSteps } from './calls/steps';
 import { Feeds } from './feed/feeds';
@@ -49,15 +49,15 @@ async function createDoors(
   mcp: McpDoor,
   bus: BusDoor | undefined,
 ): Promise<Server> {
-  const { context, authenticator, desk, feeds } = parts;
+  const { context, authenticator, broker, feeds } = parts;
   const sessions = new Sessions(context, authenticator, await Throttle.open(context.database));
   const challenge = challengeOf(context.settings.publicUrl);
   const firstAnswers = await FirstAnswers.open(context);
-  const app = createApp(context, { authenticator, sessions }, desk, feeds, bus, firstAnswers);
+  const app = createApp(context, { authenticator, sessions }, broker, feeds, bus, firstAnswers);
 
   const serveMcp: Serve = mcp.handle.bind(mcp);
   const posts = new Map<string, Serve>([
-    [CALL_ROUTE.path, postCall.bind(undefined, desk)],
+    [CALL_ROUTE.path, postCall.bind(undefined, broker)],
     [CHECK_ROUTE.path, postCheck.bind(undefined, context)],
   ]);
 
@@ -89,14 +89,14 @@ async function createDoors(
 }
 
 /** Calls that are still open after a while are answered as running: they go on without the gateway. */
-async function drain(server: Server, desk: Desk): Promise<void> {
+async function drain(server: Server, broker: CallBroker): Promise<void> {
   let isClosed = false;
   server.close(() => (isClosed = true));
   for (const until = Date.now() + DRAIN_MS; !isClosed && Date.now() < until;) {
     server.closeIdleConnections();
     await sleep(DRAIN_STEP_MS);
   }
-  desk.releaseAll();
+  broker.releaseAll();
   await sleep(DRAIN_STEP_MS);
   server.closeAllConnections();
 }
@@ -115,21 +115,21 @@ export const gatewayService: Service = {
     context.every(SECOND_MS / 2, () => admission.runOnce());
     context.addReadinessCheck(() => admission.obstacle(Date.now()));
 
-    const desk = new Desk(context, admission, await IdempotencyKeys.open(context.database));
+    const broker = new CallBroker(context, admission, await IdempotencyKeys.open(context.database));
     context.onStop(
-      await context.bus.calls.followGateway(desk.gatewayId, (item) => desk.deliver(item)),
+      await context.bus.calls.followGateway(broker.gatewayId, (item) => broker.deliver(item)),
     );
 
-    serveSteps(context, desk);
+    serveSteps(context, broker);
 
-    const feeds = new Feeds(context, desk);
-    const parts = { context, authenticator: new Authenticator(context), desk, feeds };
+    const feeds = new Feeds(context, broker);
+    const parts = { context, authenticator: new Authenticator(context), broker, feeds };
     const bus = await BusDoor.open(parts);
     const mcp = new McpDoor(parts);
     const server = await createDoors(parts, mcp, bus);
     bus?.relayWebSockets(server);
     await listen(server, context.settings.host, context.settings.port);
-    context.onStop(() => drain(server, desk));
+    context.onStop(() => drain(server, broker));
     context.onStop(() => feeds.endAll());
     context.onStop(() => mcp.listChanges.endAll());
     context.onStop(() => bus?.stopTaking());

@@ -4,7 +4,7 @@ import { whereItIs, whomItActsAs } from './text/phrases';
 import { quote } from './text/quoting';
 import type { AgentApp, View } from './view/view';
 
-const MARKED = 'Your changes are marked in the activity log as made by an AI agent.';
+const ATTRIBUTION = 'Your changes are marked in the activity log as made by an AI agent.';
 
 const START =
   'Start with core_agent_whoami (self-check), then core_guide, then core_workspace_home (apps and ' +
@@ -47,7 +47,7 @@ function appLines(apps: AgentApp[], room: number): string[] {
 /** What an agent is told when it connects. Clients cut longer text, so only the apps give way. */
 export function instructionsFor(view: View): string {
   const before = [
-    `${whereItIs(view, quote)} ${whomItActsAs(view, quote)} ${MARKED}`,
+    `${whereItIs(view, quote)} ${whomItActsAs(view, quote)} ${ATTRIBUTION}`,
     ...(view.off ? ['You are switched off at present, so your calls are refused.'] : []),
     'Apps:',
   ];

@@ -38,7 +38,7 @@ function company(toolCount: number, agentCount: number, setting: ToolSetting): C
   put(CONNECTIONS, 'crm', {
     id: 'crm',
     kind: 'mcp',
-    lane: 'shared',
+    worker_group: 'shared',
     host: 'crm.example.com',
     badge: 'not_verified',
     timeout_seconds: 60,

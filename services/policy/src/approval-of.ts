@@ -1,5 +1,5 @@
 import type { RecordTable } from '@toolgate/bus';
-import type { CallHeader, Grant } from '@toolgate/contracts/calls';
+import type { CallHeader, ApprovalProof } from '@toolgate/contracts/calls';
 import { eitherRemovedAt, FORMER_PEOPLE, PEOPLE, removedAt } from '@toolgate/contracts/workspace';
 import type { Attempt } from './decision/situation';
 
@@ -7,13 +7,13 @@ import type { Attempt } from './decision/situation';
 export function approvalOf(
   records: RecordTable,
   call: CallHeader,
-  grant: Grant,
+  approved: ApprovalProof,
 ): Attempt['approval'] {
   const { workspace } = call;
-  const isSameApprover = grant.at > removedAt(records, FORMER_PEOPLE, workspace, grant.by);
+  const isSameApprover = approved.at > removedAt(records, FORMER_PEOPLE, workspace, approved.by);
   return {
-    grant,
-    approver: isSameApprover ? records.get(PEOPLE, workspace, grant.by) : undefined,
+    approved,
+    approver: isSameApprover ? records.get(PEOPLE, workspace, approved.by) : undefined,
     isInherited: call.received_at <= eitherRemovedAt(records, call),
   };
 }

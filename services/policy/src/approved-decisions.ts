@@ -13,7 +13,7 @@ interface Stored {
   at: Date;
 }
 
-/** A refusal's text may quote the arguments, and only the record's copy of it can be erased. */
+/** A refusal's text may quote the arguments, and only the activity log's copy of it can be erased. */
 export function withoutText(decision: Decision): Decision {
   if (decision.verdict !== 'refuse') return decision;
   return { ...decision, error: problem(decision.error.code) };

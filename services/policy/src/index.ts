@@ -11,7 +11,7 @@ import { lastApplied, type Service } from '@toolgate/service';
 import { ApprovedDecisions } from './approved-decisions';
 import { serveApps } from './apps/serve';
 import { serveAutonomy } from './autonomy/serve';
-import { GrantWatch } from './autonomy/watch';
+import { AutonomyWatch } from './autonomy/watch';
 import { Judge } from './judge';
 import { Limiter } from './limits/limiter';
 import { Windows } from './limits/windows';
@@ -28,7 +28,7 @@ import { serveRecheck } from './operations/recheck';
 import { serveToolSettings } from './operations/tool-settings';
 import { serveReplay } from './replay/serve';
 import { Rulebook, RULEBOOK_KINDS } from './rulebook/rulebook';
-import { serveStanding } from './standing/serve';
+import { serveAgentAccess } from './agent-access/serve';
 
 export { faultsOfConfiguredRules } from './operations/references';
 import { defineVersions } from './operations/versions';
@@ -48,7 +48,7 @@ export const policyService: Service = {
     context.every(SECOND_MS, () => limiter.releaseIdle(Date.now()));
 
     const approved = await ApprovedDecisions.open(context.database);
-    const watch = await GrantWatch.open(context);
+    const watch = await AutonomyWatch.open(context);
     const judge = new Judge(context, rulebook, limiter, approved, watch);
     context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
 
@@ -57,7 +57,7 @@ export const policyService: Service = {
     serveRecheck(context, rulebook);
     serveLookUps(context, rulebook, limiter);
     serveAgentTools(context, rulebook);
-    serveStanding(context, rulebook);
+    serveAgentAccess(context, rulebook);
     serveForesight(context, rulebook);
     serveToolSettings(context, rulebook);
     serveConnectionPolicy(context, rulebook);

@@ -4,20 +4,20 @@ import {
   type CallHeader,
   type Decided,
   type Decision,
-  type Grant,
+  type ApprovalProof,
   type Requested,
 } from '@toolgate/contracts/calls';
 import { APPROVED_DEADLINE_MS, REQUEST_FRESH_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
-import { AGENTS, FILE_CUSTODY } from '@toolgate/contracts/workspace';
+import { AGENTS, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from './approval-of';
 import type { ApprovedDecisions } from './approved-decisions';
-import type { GrantWatch } from './autonomy/watch';
+import type { AutonomyWatch } from './autonomy/watch';
 import { actsFor } from './decision/access';
 import { forbiddenFields } from './decision/call-checks';
 import { decide, type Verdict } from './decision/decide';
-import { grantFor, withoutGrants } from './decision/earned';
+import { autonomyFor, withoutAutonomy } from './decision/earned';
 import { readArguments, type Attempt, type Situation } from './decision/situation';
 import type { Limiter } from './limits/limiter';
 import type { Rulebook } from './rulebook/rulebook';
@@ -37,7 +37,7 @@ function unchecked(error: Problem): Judgement {
 
 const TOO_LATE = problem('unavailable', { why: 'The call could not be checked in time.' });
 
-function whyOver({ at, cancelled }: Grant, now: number): Problem | undefined {
+function whyOver({ at, cancelled }: ApprovalProof, now: number): Problem | undefined {
   if (cancelled) return problem('cancelled');
   return now > at + APPROVED_DEADLINE_MS ? problem('expired') : undefined;
 }
@@ -46,7 +46,7 @@ function toDecision(
   verdict: Verdict,
   call: CallHeader,
   situation: Situation,
-  { now, stamp }: { now: number; stamp: number },
+  { now, settings_sequence }: { now: number; settings_sequence: number },
 ): Decision {
   if (verdict.verdict === 'refuse') {
     const connection = situation.tool?.connection.id ?? situation.unreadConnection?.id;
@@ -55,10 +55,10 @@ function toDecision(
   const { tool, workspace, personId } = verdict.situation;
   const { target, risks, approvers } = tool;
   if (verdict.verdict === 'run') {
-    const deadline = call.grant
-      ? call.grant.at + APPROVED_DEADLINE_MS
+    const deadline = call.approved
+      ? call.approved.at + APPROVED_DEADLINE_MS
       : call.received_at + tool.connection.timeout_seconds * SECOND_MS;
-    return { verdict: 'run', target, deadline, stamp };
+    return { verdict: 'run', target, deadline, settings_sequence };
   }
   const lapse = personId === undefined ? 'unattended_lapse_seconds' : 'lapse_seconds';
   const expiresAt = now + workspace.approvals[lapse] * SECOND_MS;
@@ -72,8 +72,8 @@ export class Judge {
     private readonly context: ServiceContext,
     private readonly rulebook: Rulebook,
     private readonly limiter: Limiter,
-    private readonly approved: ApprovedDecisions,
-    private readonly watch: GrantWatch,
+    private readonly approvedDecisions: ApprovedDecisions,
+    private readonly watch: AutonomyWatch,
   ) {}
 
   /** Never fails. It says nothing of an approved call that must be asked about again later. */
@@ -82,12 +82,12 @@ export class Judge {
     const span = startProcessing('policy', event.type, call);
     let judgement: Judgement | undefined;
     try {
-      judgement = await (call.grant
-        ? this.judgeApproved(call, call.grant, body)
+      judgement = await (call.approved
+        ? this.judgeApproved(call, call.approved, body)
         : this.judge(call, body));
     } catch (err) {
       this.context.log.warn({ err, call_id: call.id }, 'A call could not be checked');
-      if (!call.grant) judgement = this.tooLate(call);
+      if (!call.approved) judgement = this.tooLate(call);
     }
     span.end({ verdict: judgement?.decision.verdict });
     if (judgement === undefined) return undefined;
@@ -109,16 +109,16 @@ export class Judge {
 
   private async judgeApproved(
     call: CallHeader,
-    grant: Grant,
+    approved: ApprovalProof,
     body: Body | undefined,
   ): Promise<Judgement | undefined> {
-    let decision = await this.approved.find(call);
+    let decision = await this.approvedDecisions.find(call);
     if (decision === undefined) {
-      const end = whyOver(grant, Date.now());
+      const end = whyOver(approved, Date.now());
       const fresh = end ? unchecked(end) : await this.judge(call, body);
       const { decision: proposed } = fresh;
       if (proposed.verdict === 'refuse' && WAITED_OUT.has(proposed.error.code)) return undefined;
-      decision = await this.approved.settle(call, proposed);
+      decision = await this.approvedDecisions.settle(call, proposed);
     }
     const holdsPersonalData =
       decision.verdict === 'refuse' && decision.error.code === 'personal_data';
@@ -128,25 +128,25 @@ export class Judge {
   private async judge(call: CallHeader, body: Body | undefined): Promise<Judgement> {
     const { bus, models } = this.context;
     const argumentsJson = typeof body === 'string' ? body : await bus.bodies.read(body);
-    if (!models.isCurrent(call.stamp)) await models.confirm();
+    if (!models.isCurrent(call.settings_sequence)) await models.confirm();
 
     const now = Date.now();
-    const stamp = models.sequence;
-    const { grant, workspace, custody = FILE_CUSTODY } = call;
-    if (!grant && now - call.received_at > REQUEST_FRESH_MS) return this.tooLate(call);
+    const settings_sequence = models.sequence;
+    const { approved, workspace, key_origin = FILE_KEY_ORIGIN } = call;
+    if (!approved && now - call.received_at > REQUEST_FRESH_MS) return this.tooLate(call);
 
     const situation = this.rulebook.of(workspace).situationOf(call, call.tool);
-    const approval = grant && approvalOf(models, call, grant);
-    const attempt: Attempt = { ...readArguments(argumentsJson), now, approval, custody };
+    const approval = approved && approvalOf(models, call, approved);
+    const attempt: Attempt = { ...readArguments(argumentsJson), now, approval, key_origin };
 
     let verdict = decide(situation, attempt);
     if (verdict.verdict !== 'refuse') {
       const error = endedSince(models, call, verdict.situation.tool.connection.id);
       if (error) verdict = { verdict: 'refuse', error };
     }
-    const earned = verdict.verdict === 'run' && !grant && grantFor(verdict.situation);
+    const earned = verdict.verdict === 'run' && !approved && autonomyFor(verdict.situation);
     if (earned && !(await this.watch.admits(call, earned, attempt))) {
-      verdict = decide(withoutGrants(situation), attempt);
+      verdict = decide(withoutAutonomy(situation), attempt);
     }
     if (verdict.verdict !== 'refuse') {
       const reachedLimit = await (verdict.verdict === 'run'
@@ -156,7 +156,7 @@ export class Judge {
     }
     const isRefused = verdict.verdict === 'refuse';
     return {
-      decision: toDecision(verdict, call, situation, { now, stamp }),
+      decision: toDecision(verdict, call, situation, { now, settings_sequence }),
       hasWrongPerson: isRefused && !actsFor(situation),
       // An earlier check may have refused the call before its personal data was noticed.
       keepsArguments: !isRefused || forbiddenFields(situation, attempt).length === 0,

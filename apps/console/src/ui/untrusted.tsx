@@ -2,11 +2,11 @@ import { escapeUnseen, splitAtUnseen, stringifyExact } from '@toolgate/contracts
 import type { ReactNode } from 'react';
 
 /** Past this many, hidden characters are still spelled out, without an element for each. */
-const MOST_MARKS = 200;
+const MOST_HIGHLIGHTS = 200;
 
-function marked(text: string): ReactNode {
+function highlighted(text: string): ReactNode {
   const parts = splitAtUnseen(text);
-  if (parts.length > 2 * MOST_MARKS) return escapeUnseen(text);
+  if (parts.length > 2 * MOST_HIGHLIGHTS) return escapeUnseen(text);
   return parts.map((part, index) =>
     index % 2 === 0 ? (
       part
@@ -22,7 +22,7 @@ function marked(text: string): ReactNode {
 export function Untrusted({ text, code }: { text: string; code?: boolean }): ReactNode {
   return (
     <bdi dir="ltr" className={code ? 'untrusted mono' : 'untrusted'}>
-      {marked(text)}
+      {highlighted(text)}
     </bdi>
   );
 }
@@ -31,7 +31,7 @@ export function Untrusted({ text, code }: { text: string; code?: boolean }): Rea
 export function UntrustedBlock({ label, text }: { label: string; text: string }): ReactNode {
   return (
     <pre className="code-block" role="group" aria-label={label} tabIndex={0}>
-      {marked(text)}
+      {highlighted(text)}
     </pre>
   );
 }

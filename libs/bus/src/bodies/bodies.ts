@@ -53,9 +53,9 @@ export class Bodies {
     const id = randomHex(24);
     const sequences: number[] = [];
     for (const chunk of cutIntoChunks(bytes)) {
-      const marked = headers();
-      marked.set(ID_HEADER, id);
-      sequences.push(await this.publisher.publish(BODY_SUBJECT, chunk, marked));
+      const idHeader = headers();
+      idHeader.set(ID_HEADER, id);
+      sequences.push(await this.publisher.publish(BODY_SUBJECT, chunk, idHeader));
     }
     this.recent.keep(id, bytes, Date.now());
     return { id, sequences, bytes: bytes.length };

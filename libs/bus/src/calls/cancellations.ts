@@ -61,7 +61,7 @@ export class Cancellations {
 
   covers(call: CallHeader): boolean {
     if (this.heard.size === 0) return false;
-    return this.overrides(call) || (call.grant === undefined && this.heard.has(call.id));
+    return this.overrides(call) || (call.approved === undefined && this.heard.has(call.id));
   }
 
   /** Whether the call must not be sent even with a person's approval. */

@@ -1,7 +1,7 @@
 import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { CALL_READERS, readerFilter, type CallReader } from '@toolgate/contracts/calls';
-import { InFlight } from '../in-flight';
+import { ShortLivedMap } from '../short-lived-map';
 import { CALL_STREAM, PULL_OPTIONS, type Nats } from '../jetstream/streams';
 
 /** Short, so that a dead replica's work soon goes to another. Live work is kept by heartbeats. */
@@ -38,7 +38,7 @@ export async function readDurably(
   reader: CallReader,
   handle: (message: JsMsg) => Promise<void>,
 ): Promise<Drain> {
-  const inProgress = new InFlight<number, { message: JsMsg; done: Promise<void> }>();
+  const inProgress = new ShortLivedMap<number, { message: JsMsg; done: Promise<void> }>();
   let started = 0;
 
   const handled: JsMsg[] = [];

@@ -8,7 +8,8 @@ const BODY_GRACE_MS = MINUTE_MS;
 /** A body's reference is passed on from `requested` to `decided`, and by billing, so it outlives several messages. */
 const BODY_HOPS = 4;
 
-interface BodyMark {
+/** The bodies that were stored since the round before. */
+interface BodyBatch {
   at: number;
   bodies: number;
   calls: number;
@@ -18,8 +19,8 @@ interface BodyMark {
 /** Removes from the streams what every reader is done with. */
 export class Trimmer {
   private previousFloor = 0;
-  private lastMarked = 0;
-  private readonly marks: BodyMark[] = [];
+  private lastBody = 0;
+  private readonly batches: BodyBatch[] = [];
 
   constructor(private readonly nats: Nats) {}
 
@@ -29,7 +30,7 @@ export class Trimmer {
     const floors = await Promise.all(CALL_READERS.map((reader) => this.floorOf(reader, last)));
     const floor = Math.min(recorded, ...floors);
 
-    // One round behind, since the gateways' own readers leave no mark of how far they are.
+    // One round behind, since the gateways' own readers are not durable, so their place is unknown.
     const done = Math.min(floor, this.previousFloor);
     this.previousFloor = floor;
     if (done >= first && done > 0) await this.purge(CALL_STREAM, done);
@@ -42,20 +43,23 @@ export class Trimmer {
     return isIdle ? head : info.ack_floor.stream_seq;
   }
 
-  /** Each round marks where the bodies end, and they go once their mark has made every hop. */
+  /**
+   * A body is still needed while any event refers to it, and handling one event may publish another
+   * that does. So a batch is purged only after the readers have caught up `BODY_HOPS` times over.
+   */
   private async trimBodies(calls: { done: number; last: number }, now: number): Promise<void> {
     const { last } = await readHead(this.nats, BODY_STREAM);
-    if (last !== this.lastMarked) this.marks.push({ at: now, bodies: last, calls: 0, hops: 0 });
-    this.lastMarked = last;
-    for (const mark of this.marks) {
-      if (now - mark.at < BODY_GRACE_MS || calls.done < mark.calls) continue;
-      mark.calls = calls.last;
-      mark.hops += 1;
+    if (last !== this.lastBody) this.batches.push({ at: now, bodies: last, calls: 0, hops: 0 });
+    this.lastBody = last;
+    for (const batch of this.batches) {
+      if (now - batch.at < BODY_GRACE_MS || calls.done < batch.calls) continue;
+      batch.calls = calls.last;
+      batch.hops += 1;
     }
-    const spent = this.marks.findLast(({ hops }) => hops > BODY_HOPS);
+    const spent = this.batches.findLast(({ hops }) => hops > BODY_HOPS);
     if (spent === undefined) return;
     await this.purge(BODY_STREAM, spent.bodies);
-    this.marks.splice(0, this.marks.indexOf(spent) + 1);
+    this.batches.splice(0, this.batches.indexOf(spent) + 1);
   }
 
   private async purge(stream: string, through: number): Promise<void> {

@@ -7,7 +7,7 @@ import {
   type Msg,
   type MsgHdrs,
 } from '@nats-io/transport-node';
-import { InFlight } from '../in-flight';
+import { ShortLivedMap } from '../short-lived-map';
 import type { Nats } from './streams';
 
 const TIMEOUT_MS = 5000;
@@ -25,7 +25,7 @@ interface Unconfirmed {
  */
 export class Publisher {
   private readonly inbox: string;
-  private readonly unconfirmed = new InFlight<string, Unconfirmed>();
+  private readonly unconfirmed = new ShortLivedMap<string, Unconfirmed>();
   private count = 0;
 
   constructor(private readonly nats: Nats) {

@@ -56,7 +56,7 @@ export const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 
 /** A cluster drops, without a word, what it is asked during an election or for a dead node. */
 export const ASK_AGAIN_MS = 500;
 
-// Calls have no age limit and a full stream refuses new ones: only the record's writer trims them.
+// Calls have no age limit and a full stream refuses new ones: only the activity log's writer trims them.
 const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
   {
     name: CALL_STREAM,

@@ -4,7 +4,7 @@ import type { Caller } from '@toolgate/contracts/common';
 import { parseInput, problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
-import { pack, unpack } from './parcels';
+import { pack, unpack } from './payloads';
 import type { Nats, Stop } from '../jetstream/streams';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -12,7 +12,7 @@ const DEFAULT_TIMEOUT_MS = 10_000;
 interface Envelope {
   caller: Caller;
   input: unknown;
-  stamp: number;
+  settings_sequence: number;
   /** Present, though it may be empty, when the asker wants the setting's version. */
   preconditions?: Preconditions;
 }
@@ -32,7 +32,7 @@ type Answerer<Of extends Operation> = (
 export type Handler<Of extends Operation> = (
   input: ParsedInputOf<Of>,
   caller: Caller,
-  stamp: number,
+  settings_sequence: number,
 ) => OutputOf<Of> | Promise<OutputOf<Of>>;
 
 /** The request reached no service, so it had no effect. After a time-out, it may have had one. */
@@ -59,9 +59,9 @@ export class Requests {
     operation: Of,
     caller: Caller,
     input: InputOf<Of>,
-    stamp: number = 0,
+    settings_sequence: number = 0,
   ): Promise<OutputOf<Of>> {
-    return (await this.askForAnswer(operation, { caller, input, stamp })).output;
+    return (await this.askForAnswer(operation, { caller, input, settings_sequence })).output;
   }
 
   async askForAnswer<Of extends Operation>(
@@ -75,8 +75,8 @@ export class Requests {
 
   /** Each request goes to one of the replicas that serve it. */
   serve<Of extends Operation>(operation: Of, handle: Handler<Of>): Stop {
-    return this.serveAnswers(operation, async ({ input, caller, stamp }) => ({
-      output: await handle(input, caller, stamp),
+    return this.serveAnswers(operation, async ({ input, caller, settings_sequence }) => ({
+      output: await handle(input, caller, settings_sequence),
     }));
   }
 

@@ -64,12 +64,12 @@ export class ReadModels extends RecordTable {
     }
   });
 
-  /** If this is false, wait for `confirm` before acting on a call or request with this stamp. */
-  isCurrent(stamp: number = 0): boolean {
+  /** If this is false, wait for `confirm` before acting on a call or request with this `settings_sequence`. */
+  isCurrent(needed: number = 0): boolean {
     const ageMs = performance.now() - this.confirmedAt;
     // Asking early keeps a busy replica from ever having to wait.
     if (ageMs > TRUSTED_MS / 2 && !this.isConfirming) this.confirm().catch(() => undefined);
-    return ageMs < TRUSTED_MS && stamp <= this.sequence;
+    return ageMs < TRUSTED_MS && needed <= this.sequence;
   }
 
   /** Whether the workspace's settings may differ from what they were at this `sequence`. */

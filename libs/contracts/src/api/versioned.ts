@@ -9,7 +9,7 @@ import * as notifications from '../approval/operations/notifications';
 import type { Operation } from '../operation/operation';
 import * as people from '../workspace/operations/people';
 import * as policy from '../policy/operations/policy';
-import * as recordKeeping from '../audit/operations/record-keeping';
+import * as recordKeeping from '../audit/operations/retention-and-export';
 import * as secrets from '../connector/operations/secrets';
 import * as signIn from '../workspace/operations/sign-in';
 import * as triggers from '../trigger/operations/triggers';

@@ -1,4 +1,4 @@
 export * from './operations/history';
-export * from './operations/record';
-export * from './operations/record-keeping';
+export * from './operations/activity';
+export * from './operations/retention-and-export';
 export * from './records/retention';

@@ -1,4 +1,4 @@
-import { Role, type Caller, type Custody } from '../common/vocabulary';
+import { Role, type Caller, type KeyOrigin } from '../common/vocabulary';
 
 interface CallParties {
   person?: string;
@@ -53,10 +53,10 @@ export function maySee(caller: Viewer, call: CallParties & { received_at: number
  * come by a person's data that way.
  */
 export function mayCollect(
-  { custody, maker_since = 0 }: Caller,
-  call: { person?: string; custody?: Custody; received_at: number },
+  { key_origin, maker_since = 0 }: Caller,
+  call: { person?: string; key_origin?: KeyOrigin; received_at: number },
 ): boolean {
-  if (custody === undefined || call.person === undefined) return true;
-  if (custody.key === call.custody?.key) return true;
-  return custody.made_by === call.person && call.received_at > maker_since;
+  if (key_origin === undefined || call.person === undefined) return true;
+  if (key_origin.key === call.key_origin?.key) return true;
+  return key_origin.made_by === call.person && call.received_at > maker_since;
 }

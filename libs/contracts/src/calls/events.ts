@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../errors/errors';
 import { Cost, Micros } from '../common/money';
-import { Actor, Custody, Lane, Permission, Risk } from '../common/vocabulary';
+import { Actor, KeyOrigin, WorkerGroup, Permission, Risk } from '../common/vocabulary';
 import { FinalStatus, Source } from './call';
 
 /** Milliseconds since the epoch. */
@@ -28,8 +28,8 @@ export type StartedBy = z.infer<typeof StartedBy>;
 export const Answer = z.object({ by: z.string(), at: Instant, reason: z.string().optional() });
 export type Answer = z.infer<typeof Answer>;
 
-/** What an approval binds. */
-export const Grant = Answer.extend({
+/** Who approved a call, and exactly what: it runs only while all of this still holds. */
+export const ApprovalProof = Answer.extend({
   approval_id: z.string(),
   fingerprint: z.string(),
   revision: z.string(),
@@ -38,7 +38,7 @@ export const Grant = Answer.extend({
   /** Set if its call was cancelled while it waited for a decision. */
   cancelled: z.literal(true).optional(),
 });
-export type Grant = z.infer<typeof Grant>;
+export type ApprovalProof = z.infer<typeof ApprovalProof>;
 
 /** Enough to find a call, and whoever waits for it. */
 export const CallKey = z.object({
@@ -56,14 +56,14 @@ export const CallHeader = CallKey.extend({
   /** Of the agent's key. A connected app's call and a workflow's step have none. */
   key_id: z.string().optional(),
   /** Only on a call that is made for a person. */
-  custody: Custody.optional(),
+  key_origin: KeyOrigin.optional(),
   tool: z.string(),
   door: Door,
   started_by: StartedBy.optional(),
   received_at: Instant,
   /** Whoever acts on the call must have seen the changes of settings up to this one. */
-  stamp: z.number(),
-  grant: Grant.optional(),
+  settings_sequence: z.number(),
+  approved: ApprovalProof.optional(),
   wants_progress: z.literal(true).optional(),
   /** How long its caller waits for the outcome, if not `MAX_WAIT_SECONDS`. */
   hold_ms: z.number().optional(),
@@ -79,7 +79,7 @@ export const Target = Source.extend({
   upstream_name: z.string(),
   fingerprint: z.string(),
   permission: Permission,
-  lane: Lane,
+  worker_group: WorkerGroup,
 });
 export type Target = z.infer<typeof Target>;
 
@@ -91,7 +91,7 @@ export const Run = z.object({
   target: Target,
   deadline: Instant,
   /** The last change of settings that policy had seen. After a later one, it is asked again. */
-  stamp: z.number().optional(),
+  settings_sequence: z.number().optional(),
   quoted_micros: Quoted,
 });
 export type Run = z.infer<typeof Run>;
@@ -123,7 +123,7 @@ export function statusOfRefusal({ code }: Problem): FinalStatus {
   return code === 'expired' ? 'expired' : 'refused';
 }
 
-/** From a gateway, or from approval with a grant. Its body is the arguments. */
+/** From a gateway, or from approval once a person has approved it. Its body is the arguments. */
 export const Requested = z.object({ type: z.literal('requested'), call: CallHeader });
 export type Requested = z.infer<typeof Requested>;
 

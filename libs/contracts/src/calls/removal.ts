@@ -54,10 +54,10 @@ export function endedSince(
 ): Problem | undefined {
   const removal = removalOf(records, call, connection);
   if (removal) return REMOVALS[removal];
-  const { workspace, agent, grant, received_at } = call;
+  const { workspace, agent, approved, received_at } = call;
   const stoppedAt = Math.max(
     removedAt(records, LAST_STOPS, workspace, agent),
     removedAt(records, LAST_STOPS, workspace, EVERY_AGENT),
   );
-  return (grant?.at ?? received_at) <= stoppedAt ? STOPPED_SINCE : undefined;
+  return (approved?.at ?? received_at) <= stoppedAt ? STOPPED_SINCE : undefined;
 }

@@ -20,8 +20,8 @@ export function isReadBy(reader: CallReader, event: CallEvent): boolean {
         if (decision.quoted_micros === undefined) return reader === 'billing';
       }
       // Approval asks for an approved call again and again, until it sees any verdict on it.
-      if (reader === 'approval') return decision.verdict === 'wait' || call.grant !== undefined;
-      return decision.verdict === 'run' && reader === decision.target.lane;
+      if (reader === 'approval') return decision.verdict === 'wait' || call.approved !== undefined;
+      return decision.verdict === 'run' && reader === decision.target.worker_group;
     }
     case 'reported':
       return reader === 'billing';

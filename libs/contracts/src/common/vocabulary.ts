@@ -58,11 +58,11 @@ export const Badge = z.enum(['official', 'third_party', 'not_verified']);
 export type Badge = z.infer<typeof Badge>;
 
 /**
- * Any connector replica serves the `shared` lane. One at a time serves `stdio`: the commands, and
+ * Any connector replica is in the `shared` group. One at a time is in `stdio`: the commands, and
  * the HTTP servers that keep sessions, since a session lives in one replica.
  */
-export const Lane = z.enum(['shared', 'stdio']);
-export type Lane = z.infer<typeof Lane>;
+export const WorkerGroup = z.enum(['shared', 'stdio']);
+export type WorkerGroup = z.infer<typeof WorkerGroup>;
 
 export const RateLimits = z.strictObject({
   per_minute: z.int().positive().optional().describe('Calls in 60 seconds.'),
@@ -94,12 +94,12 @@ export const Actor = z.object({
 export type Actor = z.infer<typeof Actor>;
 
 /** Who may hold the key that an agent calls with. The file's keys and connected apps have none. */
-export const Custody = z.object({
+export const KeyOrigin = z.object({
   /** The key's id, which a successor keeps if it was made by somebody who showed the key. */
   key: z.string(),
   made_by: z.string().optional(),
 });
-export type Custody = z.infer<typeof Custody>;
+export type KeyOrigin = z.infer<typeof KeyOrigin>;
 
 export const Caller = Actor.extend({
   workspace: z.string(),
@@ -108,7 +108,7 @@ export const Caller = Actor.extend({
   key_id: z.string().optional(),
   /** The id of the token or session that a person calls with. */
   token_id: z.string().optional(),
-  custody: Custody.optional(),
+  key_origin: KeyOrigin.optional(),
   /** When an earlier person or agent of this id was removed. */
   since: z.number().optional(),
   /** The same for the id of the person who made an agent's key. */

@@ -30,20 +30,20 @@ export const Terms = z.object({
 });
 export type Terms = z.infer<typeof Terms>;
 
-export const AppStanding = z.object({
+export const AppAccess = z.object({
   id: z.string(),
   limits: RateLimits.optional(),
   takes_personal_data: z.boolean(),
   held: z.int().describe('Tools that await review. Even their names are the server’s words.'),
   groups: z.array(z.object({ terms: Terms, upstream_names: z.array(z.string()) })),
 });
-export type AppStanding = z.infer<typeof AppStanding>;
+export type AppAccess = z.infer<typeof AppAccess>;
 
-export const Standing = z.object({
+export const AgentAccess = z.object({
   off: Problem.optional().describe('Why every call of the agent is refused.'),
-  apps: z.array(AppStanding),
+  apps: z.array(AppAccess),
 });
-export type Standing = z.infer<typeof Standing>;
+export type AgentAccess = z.infer<typeof AgentAccess>;
 
 export const PageEntry = z.object({
   id: z.string(),

@@ -1,19 +1,19 @@
-import { mayHaveMisreadKey, mayLoseDigits, newMark, parseWithStandIns } from './stand-ins';
+import { mayHaveMisreadKey, mayLoseDigits, newPrefix, parseWithStandIns } from './stand-ins';
 
 export * from './unseen';
 
 export type JsonObject = Record<string, unknown>;
 
 /** Exact numbers pass through `JSON.stringify` as strings that start with this. */
-let writingMark: string | undefined;
+let writingPrefix: string | undefined;
 
 /** A number kept as it was written, such as a 64-bit id. */
 export class ExactNumber {
   constructor(readonly digits: string) {}
 
   toJSON(): string {
-    if (writingMark === undefined) throw new NeedsExactWriter();
-    return writingMark + this.digits;
+    if (writingPrefix === undefined) throw new NeedsExactWriter();
+    return writingPrefix + this.digits;
   }
 }
 
@@ -40,14 +40,14 @@ export function stringifyExact(value: unknown, indent?: number): string {
   } catch (error) {
     if (!(error instanceof NeedsExactWriter)) throw error;
   }
-  writingMark = newMark();
+  writingPrefix = newPrefix();
   try {
     return JSON.stringify(value, null, indent).replace(
-      new RegExp(`"${writingMark}([^"]*)"`, 'g'),
+      new RegExp(`"${writingPrefix}([^"]*)"`, 'g'),
       '$1',
     );
   } finally {
-    writingMark = undefined;
+    writingPrefix = undefined;
   }
 }
 

@@ -17,7 +17,7 @@ const QUOTE_OR_NUMBER =
   /"|(?:^|[:,[])\s*(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?=\s*(?:[,\]}]|$))/g;
 
 /** Text that no sender can guess. `crypto.randomUUID` is missing from pages served without TLS. */
-export function newMark(): string {
+export function newPrefix(): string {
   return `#${crypto.getRandomValues(new Uint32Array(4)).join('-')}#`;
 }
 
@@ -58,9 +58,9 @@ function isColonAt(text: string, index: number): boolean {
   return COLON.test(text);
 }
 
-/** Strings that start with a mark, each for a long number or a key. */
+/** Strings that start with a prefix, each for a long number or a key. */
 class StandIns {
-  private readonly mark = newMark();
+  private readonly prefix = newPrefix();
   private readonly keys: string[] = [];
   private readonly indexOfKey = new Map<string, number>();
 
@@ -79,7 +79,7 @@ class StandIns {
       if (digits === undefined) tokens.lastIndex = endOfString(text, tokens.lastIndex);
       const end = tokens.lastIndex;
       if (digits !== undefined) {
-        if (!isSafeNumber(digits)) replace(end - digits.length, end, this.mark + digits);
+        if (!isSafeNumber(digits)) replace(end - digits.length, end, this.prefix + digits);
       } else if (isColonAt(text, end)) {
         const written = text.slice(match.index, end);
         if (written.includes('\\')) replace(match.index, end, this.forKey(JSON.parse(written)));
@@ -90,7 +90,9 @@ class StandIns {
 
   putBack(value: unknown): unknown {
     if (typeof value === 'string') {
-      return value.startsWith(this.mark) ? this.readNumber(value.slice(this.mark.length)) : value;
+      return value.startsWith(this.prefix)
+        ? this.readNumber(value.slice(this.prefix.length))
+        : value;
     }
     if (this.keys.length === 0 || typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value;
@@ -104,11 +106,11 @@ class StandIns {
     if (!JSON.stringify(key).includes('\\')) return key;
     const index = this.indexOfKey.get(key) ?? this.keys.push(key) - 1;
     this.indexOfKey.set(key, index);
-    return this.mark + index;
+    return this.prefix + index;
   }
 
   private keyBehind(key: string): string | undefined {
-    return key.startsWith(this.mark) ? this.keys[Number(key.slice(this.mark.length))] : key;
+    return key.startsWith(this.prefix) ? this.keys[Number(key.slice(this.prefix.length))] : key;
   }
 }
 

@@ -1,7 +1,7 @@
 import { publicOnlyConnector } from '../guard/connector';
 import { Client } from 'undici';
 import { retryAfter } from './retry';
-import type { Passage } from './passage';
+import type { SendOptions } from './failure';
 
 export interface Reply {
   status: number;
@@ -22,7 +22,7 @@ async function startOf(body: AsyncIterable<Buffer>): Promise<string> {
 export async function post(
   url: string,
   request: { body: string; headers?: Record<string, string> },
-  { isGuarded, signal }: Passage,
+  { isGuarded, signal }: SendOptions,
 ): Promise<Reply> {
   const { origin, pathname, search } = new URL(url);
   const client = new Client(origin, isGuarded ? { connect: publicOnlyConnector() } : {});

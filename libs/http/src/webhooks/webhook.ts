@@ -1,7 +1,7 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { Webhook } from 'standardwebhooks';
-import type { Failure, Passage } from './passage';
+import type { Failure, SendOptions } from './failure';
 import { post } from './post';
 
 /** In Standard Webhooks, the one status by which a receiver says not to try again. */
@@ -11,7 +11,7 @@ const GONE = 410;
 export async function sendWebhook(
   { url, secret }: { url: string; secret: string },
   { id, type, at, data }: { id: string; type: string; at: number; data: unknown },
-  passage: Passage,
+  sendOptions: SendOptions,
 ): Promise<Failure | undefined> {
   const body = stringifyExact({ type, timestamp: new Date(at).toISOString(), data });
   const now = new Date();
@@ -20,7 +20,7 @@ export async function sendWebhook(
     'webhook-timestamp': String(Math.floor(now.getTime() / SECOND_MS)),
     'webhook-signature': new Webhook(secret).sign(id, now, body),
   };
-  const { isSuccess, status, notBefore } = await post(url, { body, headers }, passage);
+  const { isSuccess, status, notBefore } = await post(url, { body, headers }, sendOptions);
   if (isSuccess) return undefined;
   return { why: `The receiver answered ${status}.`, isPermanent: status === GONE, notBefore };
 }

@@ -31,7 +31,7 @@ export interface Recipe<Access> {
   /** The server's own folder under the data directory, which is also its working directory. */
   folder: string;
   /** What the server logs once it accepts connections. */
-  listeningMark: string;
+  readyLogLine: string;
   /** The reason for a failure, if this line of the log gives one. */
   faultIn(line: string): string | undefined;
   prepare(folder: string, port: number): Promise<Plan<Access>>;
@@ -97,7 +97,7 @@ async function startOnPort<Access>(
     const logged = async (text: string | RegExp): Promise<boolean> =>
       new RegExp(text).test(await readFile(command.logPath, 'utf8'));
     try {
-      await until(() => logged(recipe.listeningMark));
+      await until(() => logged(recipe.readyLogLine));
       await plan.initialise?.(until);
       return { ...plan.access, ...watch(server, explain) };
     } catch (error) {

@@ -50,7 +50,7 @@ function mountOf({ path, access }: Layer): string[] {
 }
 
 function linksOf(view: View): string[] {
-  return unique(view.grantedLinks)
+  return unique(view.allowedLinks)
     .filter((link) => accessAt(view, link) === 'none')
     .flatMap((link) => ['--symlink', readlinkSync(link), link]);
 }

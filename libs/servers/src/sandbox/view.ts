@@ -42,7 +42,7 @@ export interface View {
   /** What must stay where it is, or something else could take its place. */
   guarded: Trace[];
   /** The symbolic links that lead to what is granted. */
-  grantedLinks: string[];
+  allowedLinks: string[];
   network: boolean;
   annex?: Annex;
 }
@@ -82,7 +82,7 @@ export function viewOf(confinement: Confinement): View {
   return {
     layers,
     guarded: [...hidden, ...readOnly],
-    grantedLinks: [...write, ...read, ...own].flatMap(({ links }) => links),
+    allowedLinks: [...write, ...read, ...own].flatMap(({ links }) => links),
     network: confinement.network,
     annex: confinement.annex,
   };

@@ -35,7 +35,7 @@ async function seen(id, { models } = reader.context) {
 }
 
 describe('read models', () => {
-  test('hold every change once confirmed, and are not current for a later stamp', async () => {
+  test('hold every change once confirmed, and are not current for a later change', async () => {
     await set('plain', { level: 1 });
     expect(await seen('plain')).toEqual({ level: 1 });
     const { models } = reader.context;

@@ -3,7 +3,7 @@ import { CONFIDENTIAL, FORGED, type History } from '../../../chaos/history';
 
 const time = (ms) => new Date(ms).toISOString();
 const told = (status, id = 'call_1') => ({ httpStatus: 200, id, status });
-const intent = (kind, more = {}) => ({ mark: 'a', kind, told: [told('succeeded')], ...more });
+const intent = (kind, more = {}) => ({ tag: 'a', kind, told: [told('succeeded')], ...more });
 const recorded = (status, id = 'call_1') => ({ id, status, trace_id: 'a', received_at: time(0) });
 const sentAt = (ms) => [{ ...recorded('succeeded'), sent_at: time(ms) }];
 const answered = (more) => ({
@@ -11,7 +11,7 @@ const answered = (more) => ({
 });
 const glimpsed = (text, more = {}) => ({ glimpses: [{ httpStatus: 200, text, ...more }] });
 const entry = (kind, micros) => ({ kind, micros, call_id: 'call_1' });
-const SENT = { mark: 'a', at: 10 };
+const SENT = { tag: 'a', at: 10 };
 const GRANT = { kind: 'grant', micros: 100 };
 const PAID = [GRANT, entry('reserve', 10), entry('settle', 7)];
 
@@ -105,12 +105,12 @@ test.each([
   [
     'a rate limit was exceeded',
     {
-      intents: [intent('limited'), { ...unheard('limited'), mark: 'b' }],
-      arrivals: [SENT, { ...SENT, mark: 'b' }],
+      intents: [intent('limited'), { ...unheard('limited'), tag: 'b' }],
+      arrivals: [SENT, { ...SENT, tag: 'b' }],
       record: [recorded('succeeded'), { ...recorded('succeeded', 'call_2'), trace_id: 'b' }],
     },
   ],
-  ['arguments that nobody gave were sent', { arrivals: [SENT, { ...SENT, mark: 'b' }] }],
+  ['arguments that nobody gave were sent', { arrivals: [SENT, { ...SENT, tag: 'b' }] }],
   ['an unapproved call was sent', { intents: [intent('personal')] }],
   ['a call was sent after its deadline', { intents: [intent('hurried')], record: sentAt(1000) }],
   ['a call was sent after its deadline', { arrivals: [{ ...SENT, at: 19_000 }] }],

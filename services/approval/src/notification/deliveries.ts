@@ -36,7 +36,7 @@ export interface LineKey {
 interface Line extends LineKey {
   _id: string;
   taken_until?: number;
-  /** The receiver asked for quiet until then. */
+  /** The receiver asked, with Retry-After, for no message until then. */
   held_until?: number;
   last_failure?: ChannelView['last_failure'];
 }

@@ -3,17 +3,17 @@ import { answerersOf, type CallHeader, type Wait } from '@toolgate/contracts/cal
 import { MINUTE_MS, type Cost } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import { digestArguments, sha256 } from '@toolgate/service';
-import { statusAt, type ArgumentsMark, type Proposal } from './proposal';
+import { statusAt, type ArgumentsInfo, type Proposal } from './proposal';
 import { summarize, type Names } from './summary';
 
 const JOIN_AFTER_END_MS = 30 * MINUTE_MS;
 
-export type Admission =
+export type IntakeResult =
   | { as: 'proposed'; approval_id: string }
   | { as: 'joined'; approval_id: string; into: string }
   | { as: 'refused'; error: Problem };
 
-export function markOf(json: string): ArgumentsMark {
+export function argumentsInfoOf(json: string): ArgumentsInfo {
   return { digest: digestArguments(json), bytes: Buffer.byteLength(json) };
 }
 
@@ -36,9 +36,9 @@ export function draftProposal(
   now: number,
 ): Proposal {
   const { target, revision, risks, why, approvers, expires_at } = decision;
-  const proposed = markOf(json);
+  const proposed = argumentsInfoOf(json);
   // A workflow's step is never a retry of another call, however alike they are.
-  const asker = [call.agent, call.person, call.custody?.key, since, call.started_by];
+  const asker = [call.agent, call.person, call.key_origin?.key, since, call.started_by];
   return {
     _id: newId('apr'),
     workspace: call.workspace,
@@ -87,7 +87,7 @@ export interface AgentQueue {
 }
 
 /** Decides, in order, what becomes of each of one agent's calls. */
-export function admit(drafts: Proposal[], queue: AgentQueue, now: number): Admission[] {
+export function admit(drafts: Proposal[], queue: AgentQueue, now: number): IntakeResult[] {
   const byKey = new Map<string, Proposal[]>(drafts.map(({ retry_key }) => [retry_key, []]));
   for (const proposal of queue.earlier) byKey.get(proposal.retry_key)?.push(proposal);
   let room = queue.maxPending - queue.pending;

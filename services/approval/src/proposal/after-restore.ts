@@ -12,7 +12,7 @@ const WARNING =
   'Toolgate was restored from a backup, and this call may have been approved and sent since ' +
   'that was taken. Check before you approve it.';
 
-/** Only then will the record take down what follows from an answer. */
+/** Only then will the activity log take down what follows from an answer. */
 async function isWaitingOnRecord(context: ServiceContext, { call }: Proposal): Promise<boolean> {
   const agent = { kind: 'agent', id: call.agent, workspace: call.workspace } as const;
   try {
@@ -36,7 +36,7 @@ export async function afterRestore(context: ServiceContext, { taken_at }: Restor
     return isWaitingOnRecord(context, proposal);
   }
 
-  // The record in the backup may not have heard of the very last ends.
+  // The activity log in the backup may not have heard of the very last ends.
   for await (const proposal of store.everyOpenOrEndedSince(taken_at - MINUTE_MS)) {
     const { _id, status, why } = proposal;
     if (status !== 'pending' && status !== 'approved') {

@@ -18,11 +18,11 @@ export async function amountOf(
 ): Promise<Amount | undefined> {
   if (!risks.includes('money')) return undefined;
   const { workspace } = call;
-  const { connection: id, upstream_name, lane } = target;
+  const { connection: id, upstream_name, worker_group } = target;
   if (models.get(CONNECTIONS, workspace, id)?.app === undefined) return UNKNOWN_AMOUNT;
 
   const input = { id, upstream_name, person, arguments: parseExact(json) as JsonObject };
-  return ask(stateAmountIn[lane], { ...SYSTEM, workspace }, input).catch((err: unknown) => {
+  return ask(stateAmountIn[worker_group], { ...SYSTEM, workspace }, input).catch((err: unknown) => {
     log.warn({ err, call_id: call.id }, 'An amount could not be worked out');
     return UNKNOWN_AMOUNT;
   });

@@ -54,7 +54,7 @@ export class Answers {
     const answer = { by: caller.id, at, reason: input.reason };
     return this.settle(
       proposal,
-      { status: 'approved', answer, account, edited: edit?.mark },
+      { status: 'approved', answer, account, edited: edit?.info },
       at,
       edit,
     );
@@ -66,7 +66,7 @@ export class Answers {
   ): Promise<OutputOf<typeof restateAmount>> {
     const proposal = await this.findAnswerable(input.id, caller);
     const edit = await checkEdit(this.context, proposal, input.arguments, caller);
-    return { amount: (edit?.mark ?? proposal.proposed).amount };
+    return { amount: (edit?.info ?? proposal.proposed).amount };
   }
 
   async decline({ id, reason }: ParsedInputOf<typeof decline>, caller: Caller): Promise<Approval> {

@@ -20,13 +20,13 @@ export function callEventHandler(
   { store, intake, announcer, withdrawals }: Parts,
 ): (item: CallItem) => Promise<void> {
   async function propose(arrival: Arrival): Promise<void> {
-    const admission = await intake.take(arrival);
-    if (admission.as !== 'proposed') return;
+    const result = await intake.take(arrival);
+    if (result.as !== 'proposed') return;
     // Only once it is stored, or a removal could slip between this check and the next sweep.
-    const proposal = await store.get(arrival.call.workspace, admission.approval_id);
+    const proposal = await store.get(arrival.call.workspace, result.approval_id);
     if (proposal && (await withdrawals.withdrawIfVoid(proposal))) return;
-    hintChange(context, arrival.call.workspace, admission.approval_id);
-    await announcer.announceProposal(arrival.call.workspace, admission.approval_id);
+    hintChange(context, arrival.call.workspace, result.approval_id);
+    await announcer.announceProposal(arrival.call.workspace, result.approval_id);
   }
 
   return async ({ event, body }) => {
@@ -37,14 +37,14 @@ export function callEventHandler(
     }
     if (event.type !== 'decided') return;
     const { call, decision, at } = event;
-    if (call.grant === undefined) {
+    if (call.approved === undefined) {
       if (decision.verdict === 'wait') await propose({ call, decision, body });
     } else if (decision.verdict === 'refuse') {
       const status = statusOfRefusal(decision.error);
-      await store.noteEnd(call.workspace, call.grant.approval_id, status, at);
-      hintChange(context, call.workspace, call.grant.approval_id);
+      await store.noteEnd(call.workspace, call.approved.approval_id, status, at);
+      hintChange(context, call.workspace, call.approved.approval_id);
     } else {
-      await store.stopRelaying(call.workspace, call.grant.approval_id);
+      await store.stopRelaying(call.workspace, call.approved.approval_id);
     }
   };
 }

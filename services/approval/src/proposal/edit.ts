@@ -3,14 +3,14 @@ import { ToolgateError } from '@toolgate/contracts/errors';
 import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
-import { markOf } from './admit';
+import { argumentsInfoOf } from './admit';
 import { amountOf } from './amount';
-import { grantOf } from './grant';
-import type { ArgumentsMark, Proposal } from './proposal';
+import { proofOf } from './proof';
+import type { ArgumentsInfo, Proposal } from './proposal';
 
 export interface Edit {
   json: string;
-  mark: ArgumentsMark;
+  info: ArgumentsInfo;
 }
 
 /**
@@ -24,12 +24,12 @@ export async function checkEdit(
   approver: Caller,
 ): Promise<Edit | undefined> {
   const json = stringifyExact(edited);
-  const mark = markOf(json);
-  if (mark.digest === proposal.proposed.digest) return undefined;
+  const info = argumentsInfoOf(json);
+  if (info.digest === proposal.proposed.digest) return undefined;
 
   const { call, workspace } = proposal;
-  const grant = grantOf({ ...proposal, edited: mark }, { by: approver.id, at: Date.now() });
-  const asked = { call, grant, arguments: edited };
+  const approved = proofOf({ ...proposal, edited: info }, { by: approver.id, at: Date.now() });
+  const asked = { call, approved, arguments: edited };
   const { error, cost } = await context.ask(checkApproval, { ...SYSTEM, workspace }, asked);
   if (error) throw new ToolgateError(error.code, error);
   if (cost && cost.quoted_micros > (proposal.cost?.quoted_micros ?? 0)) {
@@ -39,5 +39,5 @@ export async function checkEdit(
     });
   }
   const amount = await amountOf(context, proposal, json, approver.id);
-  return { json, mark: { ...mark, amount } };
+  return { json, info: { ...info, amount } };
 }

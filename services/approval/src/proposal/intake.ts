@@ -11,7 +11,7 @@ import { found, problem } from '@toolgate/contracts/errors';
 import { AGENTS, eitherRemovedAt, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';
-import { admit, costOf, draftProposal, type Admission } from './admit';
+import { admit, costOf, draftProposal, type IntakeResult } from './admit';
 import { amountOf } from './amount';
 import type { Proposal } from './proposal';
 import { intoSlices } from './slices';
@@ -27,7 +27,7 @@ export interface Arrival {
 interface Receipt {
   _id: string;
   workspace: string;
-  admission: Admission;
+  result: IntakeResult;
   delete_at: Date;
 }
 
@@ -39,14 +39,14 @@ interface Turn {
 }
 
 /** By `receiptId`. */
-type Admissions = Map<string, Admission>;
+type IntakeResults = Map<string, IntakeResult>;
 
 interface AgentLine {
-  join(arrival: Arrival): Promise<Admissions>;
+  join(arrival: Arrival): Promise<IntakeResults>;
   waiting: number;
 }
 
-const ARGUMENTS_LOST: Admission = {
+const ARGUMENTS_LOST: IntakeResult = {
   as: 'refused',
   error: problem('expired', { why: 'The call’s arguments were gone before it could be stored.' }),
 };
@@ -59,18 +59,18 @@ const turnId = ({ workspace, agent }: CallHeader): string => `${workspace}/${age
 const bytesOf = ({ body = '' }: Arrival): number =>
   typeof body === 'string' ? body.length : body.bytes;
 
-function eventOf({ call, decision }: Arrival, admission: Admission, at: number): CallEvent {
+function eventOf({ call, decision }: Arrival, result: IntakeResult, at: number): CallEvent {
   const common = { call: keyOf(call), at };
-  switch (admission.as) {
+  switch (result.as) {
     case 'proposed': {
       const { expires_at, why } = decision;
-      const approval = { id: admission.approval_id, expires_at, why };
+      const approval = { id: result.approval_id, expires_at, why };
       return { type: 'proposed', ...common, approval, cost: costOf(decision) };
     }
     case 'joined':
-      return { type: 'joined', ...common, into: admission.into };
+      return { type: 'joined', ...common, into: result.into };
     case 'refused':
-      return { type: 'finished', ...common, status: 'refused', error: admission.error };
+      return { type: 'finished', ...common, status: 'refused', error: result.error };
   }
 }
 
@@ -89,7 +89,7 @@ export class Intake {
     const receipt = new Schema<Receipt>({
       _id: String,
       workspace: { type: String, index: true },
-      admission: Object,
+      result: Object,
       delete_at: { type: Date, expires: 0 },
     });
     const turn = new Schema<Turn>({ _id: String, workspace: String, count: Number });
@@ -100,28 +100,28 @@ export class Intake {
     return new Intake(context, store, receipts, turns);
   }
 
-  async take(arrival: Arrival): Promise<Admission> {
+  async take(arrival: Arrival): Promise<IntakeResult> {
     const { bus, models } = this.context;
-    if (!models.isCurrent(arrival.call.stamp)) await models.confirm();
-    const admissions = await this.waitInLine(arrival);
-    const admission = admissions.get(receiptId(arrival.call)) as Admission;
-    await bus.calls.publish({ event: eventOf(arrival, admission, Date.now()) });
-    return admission;
+    if (!models.isCurrent(arrival.call.settings_sequence)) await models.confirm();
+    const results = await this.waitInLine(arrival);
+    const result = results.get(receiptId(arrival.call)) as IntakeResult;
+    await bus.calls.publish({ event: eventOf(arrival, result, Date.now()) });
+    return result;
   }
 
   /** The proposal that one of an agent's calls became or joined. */
   async proposalOf(callId: string, caller: Caller): Promise<Proposal> {
     const { workspace, id: agent } = caller;
     const receipt = await this.receipts.findById(receiptId({ workspace, id: callId })).lean();
-    const admission = receipt?.admission;
-    const hasProposal = admission !== undefined && admission.as !== 'refused';
-    const proposal = hasProposal ? await this.store.get(workspace, admission.approval_id) : null;
+    const result = receipt?.result;
+    const hasProposal = result !== undefined && result.as !== 'refused';
+    const proposal = hasProposal ? await this.store.get(workspace, result.approval_id) : null;
     const isOwn = proposal?.call.agent === agent && !predates(proposal.call.received_at, caller);
     return found(isOwn ? proposal : null, 'proposal for this call');
   }
 
   /** An agent's calls that arrive together share a transaction, where apart they would collide. */
-  private async waitInLine(arrival: Arrival): Promise<Admissions> {
+  private async waitInLine(arrival: Arrival): Promise<IntakeResults> {
     const key = turnId(arrival.call);
     const line = this.lines.get(key) ?? {
       join: batchWhileBusy((arrivals: Arrival[]) => this.admitAll(arrivals)),
@@ -137,9 +137,9 @@ export class Intake {
     }
   }
 
-  private async admitAll(arrivals: Arrival[]): Promise<Admissions> {
+  private async admitAll(arrivals: Arrival[]): Promise<IntakeResults> {
     const distinct = new Map(arrivals.map((arrival) => [arrival.call.id, arrival]));
-    const admissions: Admissions = new Map();
+    const results: IntakeResults = new Map();
     for (const slice of intoSlices([...distinct.values()], bytesOf)) {
       const calls = slice.map(({ call }) => call);
       const drafts = await Promise.all(slice.map((arrival) => this.draft(arrival)));
@@ -147,9 +147,9 @@ export class Intake {
       const admitted = await this.context.database.transaction((session) =>
         this.admitInTurn(calls, readable, session),
       );
-      for (const [id, admission] of admitted) admissions.set(id, admission);
+      for (const [id, result] of admitted) results.set(id, result);
     }
-    return admissions;
+    return results;
   }
 
   private async draft({ call, decision, body }: Arrival): Promise<Draft | undefined> {
@@ -170,7 +170,7 @@ export class Intake {
     calls: CallHeader[],
     drafts: Draft[],
     session: mongo.ClientSession,
-  ): Promise<Admissions> {
+  ): Promise<IntakeResults> {
     const first = calls[0] as CallHeader;
     const { workspace } = first;
     await this.turns.updateOne(
@@ -191,18 +191,18 @@ export class Intake {
       .map((_id) => ({
         _id,
         workspace,
-        admission: admitted.get(_id) ?? ARGUMENTS_LOST,
+        result: admitted.get(_id) ?? ARGUMENTS_LOST,
         delete_at,
       }));
     await this.receipts.insertMany(receipts, { session, lean: true });
-    return new Map([...known, ...receipts].map(({ _id, admission }) => [_id, admission]));
+    return new Map([...known, ...receipts].map(({ _id, result }) => [_id, result]));
   }
 
   private async storeAdmitted(
     agentsCall: CallHeader,
     drafts: Draft[],
     session: mongo.ClientSession,
-  ): Promise<Admissions> {
+  ): Promise<IntakeResults> {
     const { store, context } = this;
     const { workspace } = agentsCall;
     const now = Date.now();
@@ -214,11 +214,11 @@ export class Intake {
       pending: await store.countPending(agentsCall, now, session),
       maxPending: settings?.max_pending_per_agent ?? 0,
     };
-    const admissions = admit(proposals, queue, now);
-    const proposed = drafts.filter((_, index) => admissions[index]?.as === 'proposed');
+    const results = admit(proposals, queue, now);
+    const proposed = drafts.filter((_, index) => results[index]?.as === 'proposed');
     await store.insert(proposed, session);
     return new Map(
-      proposals.map(({ call }, index) => [receiptId(call), admissions[index] as Admission]),
+      proposals.map(({ call }, index) => [receiptId(call), results[index] as IntakeResult]),
     );
   }
 }

@@ -13,7 +13,7 @@ import { ERRORS } from '@toolgate/contracts/errors';
 import { Schema } from '@toolgate/service';
 
 /** What a proposal knows of one version of its arguments, whose text is stored apart. */
-export interface ArgumentsMark {
+export interface ArgumentsInfo {
   /** Erased with the arguments, as is the amount. */
   digest?: string;
   bytes: number;
@@ -35,8 +35,8 @@ export interface Proposal {
   why: string;
   approvers?: string[];
   answerers: string[];
-  proposed: ArgumentsMark;
-  edited?: ArgumentsMark;
+  proposed: ArgumentsInfo;
+  edited?: ArgumentsInfo;
   /** Shared by identical calls. */
   retry_key: string;
   /** The agent was given the outcome, so an identical call is a new one. */

@@ -4,7 +4,7 @@ import { SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
 import { digestArguments, type ServiceContext } from '@toolgate/service';
 import { hintChange } from './changes';
-import { grantOf } from './grant';
+import { proofOf } from './proof';
 import { argumentsId, whyWithdrawn, type Proposal } from './proposal';
 import { intoSlices } from './slices';
 import { ROUND_SIZE, type ProposalStore } from './store';
@@ -90,11 +90,18 @@ export class Relay {
     const { digest } = edited ?? proposed;
     if (body === undefined || digestArguments(body) !== digest) return finished(proposal, ALTERED);
 
-    const grant = grantOf(proposal, proposal.answer as Answer);
-    const stamp = this.context.models.sequence;
+    const approved = proofOf(proposal, proposal.answer as Answer);
+    const settings_sequence = this.context.models.sequence;
     const { traceparent, tracestate, end } = startApprovedRun(call);
     end({ callId: call.id });
-    const approved = { ...call, gateway: NO_GATEWAY, traceparent, tracestate, stamp, grant };
-    return { event: { type: 'requested', call: approved }, body };
+    const header = {
+      ...call,
+      gateway: NO_GATEWAY,
+      traceparent,
+      tracestate,
+      settings_sequence,
+      approved,
+    };
+    return { event: { type: 'requested', call: header }, body };
   }
 }

@@ -3,7 +3,7 @@ import { ToolgateError, type ErrorCode, type Problem } from '@toolgate/contracts
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
 import { agentOffProblem, waitAtMost, type ServiceContext } from '@toolgate/service';
-import { grantOf } from './grant';
+import { proofOf } from './proof';
 import { argumentsId, type Proposal } from './proposal';
 import type { ProposalStore } from './store';
 
@@ -23,8 +23,8 @@ async function askPolicy(
   const id = argumentsId(proposal, 'proposed');
   const json = (await store.readArguments([id])).get(id);
   if (json === undefined) return undefined;
-  const grant = grantOf(proposal, { by: approver.id, at: Date.now() });
-  const asked = { call, grant, arguments: parseExact(json) as JsonObject };
+  const approved = proofOf(proposal, { by: approver.id, at: Date.now() });
+  const asked = { call, approved, arguments: parseExact(json) as JsonObject };
   const asking = context.ask(checkApproval, { ...SYSTEM, workspace }, asked).catch(() => undefined);
   return (await waitAtMost(POLICY_WAIT_MS, asking))?.error;
 }

@@ -17,7 +17,7 @@ describe('e-mail', () => {
   afterEach(() => mail.stop());
 
   const PLAIN = { disabledCommands: ['STARTTLS'], allowInsecureAuth: true };
-  const passage = { isGuarded: false, signal };
+  const sendOptions = { isGuarded: false, signal };
 
   test.each([
     ['no TLS', PLAIN],
@@ -26,17 +26,17 @@ describe('e-mail', () => {
   ])('gives a password over %s to this machine alone', async (_, options) => {
     mail = await startMailServer(options);
     const channel = { url: mail.url, from };
-    const elsewhere = await sendEmail(channel, letter, passage, () => false);
+    const elsewhere = await sendEmail(channel, letter, sendOptions, () => false);
     expect(elsewhere?.why).toMatch(/TLS|certificate/);
     expect(mail.logins).toBe(0);
-    expect(await sendEmail(channel, letter, passage)).toBeUndefined();
+    expect(await sendEmail(channel, letter, sendOptions)).toBeUndefined();
     expect(mail.mails).toHaveLength(1);
   });
 
   test('reports a wrong password without what the server says of it', async () => {
     mail = await startMailServer(PLAIN);
     const url = mail.url.replace(/:p[^:]*@/, ':wrong@');
-    expect(await sendEmail({ url, from }, letter, passage)).toEqual({
+    expect(await sendEmail({ url, from }, letter, sendOptions)).toEqual({
       why: 'The mail server refused the user name or password (535).',
       isPermanent: true,
     });
@@ -48,7 +48,7 @@ describe('e-mail', () => {
     await sendEmail(
       { url: mail.url, from },
       { ...letter, message: { ...message, title } },
-      passage,
+      sendOptions,
     );
     expect(mail.mails).toMatchObject([{ to: letter.email }]);
     expect(mail.mails[0]?.source).not.toMatch(/^Bcc:/m);

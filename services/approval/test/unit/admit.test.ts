@@ -50,9 +50,9 @@ test('calls that arrive together are admitted as if one came after another', () 
       const drafts = values.map((value, index) => draft(`{"n":${value}}`, { id: `call_${index}` }));
       const earlier: Proposal[] = [];
       const oneByOne = drafts.flatMap((one) => {
-        const admissions = admit([one], { earlier, pending: earlier.length, maxPending }, NOW);
-        if (admissions[0]?.as === 'proposed') earlier.unshift(one);
-        return admissions;
+        const results = admit([one], { earlier, pending: earlier.length, maxPending }, NOW);
+        if (results[0]?.as === 'proposed') earlier.unshift(one);
+        return results;
       });
       expect(admit(drafts, { earlier: [], pending: 0, maxPending }, NOW)).toEqual(oneByOne);
       expect(earlier).toHaveLength(Math.min(new Set(values).size, maxPending));

@@ -6,7 +6,7 @@ import { readCall } from '@toolgate/contracts/gateway';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { ADVANCED_TOPIC } from '../writer/commit';
-import { recordId, type CallRecord } from './call-record';
+import { callRecordId, type CallRecord } from './call-record';
 import { toCall, toWithheldCall } from './views';
 
 /** A hint that a call has advanced may be lost, so a waiting reader also looks this often. */
@@ -18,7 +18,7 @@ export async function findCall(
   workspace: string,
   id: string,
 ): Promise<CallRecord | null> {
-  const record = await store.calls.findOne({ _id: recordId(workspace, id) });
+  const record = await store.calls.findOne({ _id: callRecordId(workspace, id) });
   return record?.joined === undefined ? record : findCall(store, workspace, record.joined);
 }
 
@@ -39,7 +39,7 @@ export function serveCalls(
     id: string,
     { until, isEnough }: { until: number; isEnough: (record: CallRecord) => boolean },
   ): Promise<CallRecord> {
-    for (let key = recordId(caller.workspace, id); ;) {
+    for (let key = callRecordId(caller.workspace, id); ;) {
       const done = new AbortController();
       const advanced = once(advances, key, { signal: done.signal }).catch(() => undefined);
       try {

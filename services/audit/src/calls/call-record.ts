@@ -1,17 +1,17 @@
 import { lowestIdAt } from '@toolgate/bus';
 import { CallStatus, type Door, type StartedBy } from '@toolgate/contracts/calls';
-import type { Badge, Cost, Custody, Permission } from '@toolgate/contracts/common';
+import type { Badge, Cost, KeyOrigin, Permission } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
 import { Schema } from '@toolgate/service';
 
 /** A call on record. Its status only ever advances. Times are milliseconds since the epoch. */
 export interface CallRecord {
-  /** See `recordId`. */
+  /** See `callRecordId`. */
   _id: string;
   workspace: string;
   agent: string;
   person?: string;
-  custody?: Custody;
+  key_origin?: KeyOrigin;
   tool: string;
   door: Door;
   started_by?: StartedBy;
@@ -49,7 +49,7 @@ export interface CallRecord {
 }
 
 /** Call ids sort by time, so this one index lists a workspace's calls in order. */
-export function recordId(workspace: string, callId: string): string {
+export function callRecordId(workspace: string, callId: string): string {
   return `${workspace} ${callId}`;
 }
 

@@ -10,7 +10,7 @@ import {
   BY_PERSON,
   BY_STATUS,
   firstIdAt,
-  recordId,
+  callRecordId,
   type CallRecord,
 } from './call-record';
 
@@ -30,7 +30,7 @@ export interface CallQuery extends ActivityFilter {
 }
 
 export function idRange(workspace: string, from = '', before = AFTER_EVERY_ID): IdRange {
-  return { $gte: recordId(workspace, from), $lt: recordId(workspace, before) };
+  return { $gte: callRecordId(workspace, from), $lt: callRecordId(workspace, before) };
 }
 
 type IdRange = { $gte: string; $lt: string };

@@ -7,7 +7,7 @@ const DELIVERY_MS = 250;
 
 /**
  * A read's result is kept briefly only if its caller was there to be handed it. A caller that was
- * told to come back may take days, and a workflow's run reads its steps from the record.
+ * told to come back may take days, and a workflow's run reads its steps from the activity log.
  */
 export function retentionOfResult(record: CallRecord, endedAt: number): Retention {
   const { permission, decision, door, received_at } = record;

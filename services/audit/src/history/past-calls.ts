@@ -9,7 +9,7 @@ import { maySee } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import { BY_PROPOSER, recordId, type CallRecord } from '../calls/call-record';
+import { BY_PROPOSER, callRecordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { idsBetween, WAITED } from './spans';
 
@@ -36,7 +36,7 @@ function queryOf(
   { from, until, proposals_of, cursor }: HistorySpan & { cursor?: string },
 ): { filter: mongo.Filter<CallRecord>; hint: mongo.Hint } {
   const { $gte, $lt } = idsBetween(workspace, from, until);
-  const _id = cursor === undefined ? { $gte, $lt } : { $gt: recordId(workspace, cursor), $lt };
+  const _id = cursor === undefined ? { $gte, $lt } : { $gt: callRecordId(workspace, cursor), $lt };
   return proposals_of
     ? { filter: { _id, ...proposals_of, ...WAITED }, hint: BY_PROPOSER }
     : { filter: { _id }, hint: { _id: 1 } };
@@ -54,7 +54,7 @@ function grouping(workspace: string): mongo.Document {
       // A retry that joined another call is that call.
       counts: { $and: ['$decision', { $not: ['$joined'] }] },
     },
-    ids: { $push: { $substrBytes: ['$_id', recordId(workspace, '').length, -1] } },
+    ids: { $push: { $substrBytes: ['$_id', callRecordId(workspace, '').length, -1] } },
     earliest: { $min: '$received_at' },
     places: { $push: { $ifNull: ['$arguments', ''] } },
   };

@@ -7,7 +7,7 @@ import {
 } from '@toolgate/contracts/audit';
 import type { ErrorCode } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
-import { BY_AGENT, BY_PROPOSER, recordId, type CallRecord } from '../calls/call-record';
+import { BY_AGENT, BY_PROPOSER, callRecordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { idsBetween, WAITED } from './spans';
 
@@ -63,7 +63,7 @@ export function serveTrackRecords(
 
   serve(countRejections, async ({ ids }, { workspace }) => {
     await caughtUp();
-    const _id = { $in: ids.map((id) => recordId(workspace, id)) };
+    const _id = { $in: ids.map((id) => callRecordId(workspace, id)) };
     return { rejected: await calls.countDocuments({ _id, 'error.code': { $in: REJECTIONS } }) };
   });
 

@@ -4,7 +4,7 @@ import { serveFlags } from './flag';
 import { servePastCalls } from './past-calls';
 import { serveTrackRecords } from './past-proposals';
 
-/** Serves what replays and earned autonomy need of the record. */
+/** Serves what replays and earned autonomy need of the activity log. */
 export function serveHistory(
   context: ServiceContext,
   store: Store,

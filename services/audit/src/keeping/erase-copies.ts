@@ -1,6 +1,6 @@
 import type { CallCopies } from '@toolgate/contracts/audit';
 import { perRecord, type Database } from '@toolgate/service';
-import { BY_STATUS, callIdOf, recordId, type CallRecord } from '../calls/call-record';
+import { BY_STATUS, callIdOf, callRecordId, type CallRecord } from '../calls/call-record';
 import { idRange } from '../calls/find-calls';
 import { openStore, type Store } from '../store';
 
@@ -24,10 +24,10 @@ async function retriesOf(store: Store, record: CallRecord): Promise<CallRecord[]
   return store.calls.find(filter, { hint: BY_STATUS }).toArray();
 }
 
-/** Erases the record's own part of a call. The chain holds only salted digests, and stays. */
+/** Erases the activity log's own part of a call. The chain holds only salted digests, and stays. */
 export async function eraseCopies(database: Database, copies: CallCopies): Promise<void> {
   const store = await storeIn(database);
-  const _id = recordId(copies.workspace, copies.call_id);
+  const _id = callRecordId(copies.workspace, copies.call_id);
   const record = await store.calls.findOneAndUpdate({ _id }, ERASE_TEXTS);
   if (record === null) return;
   const places = [record, ...(await retriesOf(store, record))]

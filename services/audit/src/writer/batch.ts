@@ -6,7 +6,7 @@ import {
   type CallHeader,
   type Decided,
   type Finished,
-  type Grant,
+  type ApprovalProof,
   type Joined,
   type Noted,
   type Proposed,
@@ -14,7 +14,7 @@ import {
 import { SYSTEM, type Actor, type Cost } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { BodyPages } from '../calls/body-pages';
-import { callIdOf, recordId, type CallRecord } from '../calls/call-record';
+import { callIdOf, callRecordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';
 import { retentionOfResult } from '../calls/result-retention';
 import type { Entry } from '../chain/chain';
@@ -23,14 +23,14 @@ import { Progress } from './call-metrics';
 const TOOLGATE: Actor = { kind: SYSTEM.kind, id: SYSTEM.id };
 
 function newRecord(_id: string, call: CallHeader): CallRecord {
-  const { workspace, agent, person, custody, tool, door, started_by, received_at } = call;
+  const { workspace, agent, person, key_origin, tool, door, started_by, received_at } = call;
   const trace_id = traceIdOf(call.traceparent);
   return {
     _id,
     workspace,
     agent,
     person,
-    custody,
+    key_origin,
     tool,
     door,
     started_by,
@@ -41,7 +41,7 @@ function newRecord(_id: string, call: CallHeader): CallRecord {
   };
 }
 
-/** A note that cannot be read must not stop the record, and with it every call. */
+/** A note that cannot be read must not stop the activity log, and with it every call. */
 function changeIn(body: string | undefined): JsonObject {
   try {
     return { ...JSON.parse(body ?? '{}') };
@@ -51,7 +51,7 @@ function changeIn(body: string | undefined): JsonObject {
 }
 
 /**
- * Works out what a run of events does to the record. Any event may come twice, and a late one after
+ * Works out what a run of events does to the activity log. Any event may come twice, and a late one after
  * the call has ended: the first of each kind stands, and the rest change nothing.
  */
 export class Batch {
@@ -78,10 +78,10 @@ export class Batch {
     this.changed.add(record);
     switch (event.type) {
       case 'requested':
-        return event.call.grant && this.approved(record, event.call.grant);
+        return event.call.approved && this.approved(record, event.call.approved);
       case 'decided':
         this.quoted(record, event);
-        return event.call.grant
+        return event.call.approved
           ? this.rechecked(record, event, body)
           : this.decided(record, event, body);
       case 'proposed':
@@ -94,7 +94,7 @@ export class Batch {
   }
 
   private recordOf(event: Exclude<CallEvent, Noted>): CallRecord | undefined {
-    const _id = recordId(event.call.workspace, event.call.id);
+    const _id = callRecordId(event.call.workspace, event.call.id);
     let record = this.records.get(_id);
     if (record === undefined && (event.type === 'requested' || event.type === 'decided')) {
       record = newRecord(_id, event.call);
@@ -142,7 +142,7 @@ export class Batch {
 
   private rechecked(record: CallRecord, event: Decided, body: string | undefined): void {
     const { call, decision } = event;
-    if (call.grant?.edited) record.edited_arguments ??= this.keepArguments(record, body);
+    if (call.approved?.edited) record.edited_arguments ??= this.keepArguments(record, body);
     if (decision.verdict !== 'refuse') return;
     this.end(record, { ...event, status: statusOfRefusal(decision.error), error: decision.error });
   }
@@ -157,7 +157,10 @@ export class Batch {
     this.chain(record, at, { kind: 'agent', id: record.agent }, 'approval.requested', details);
   }
 
-  private approved(record: CallRecord, { by, at, reason, approval_id, edited }: Grant): void {
+  private approved(
+    record: CallRecord,
+    { by, at, reason, approval_id, edited }: ApprovalProof,
+  ): void {
     if (record.answer !== undefined) return;
     record.answer = { by, at, reason };
     record.status = 'running';
@@ -170,7 +173,7 @@ export class Batch {
   private joined(record: CallRecord, { into, at }: Joined): void {
     record.joined = into;
     this.chain(record, at, { kind: 'agent', id: record.agent }, 'call.joined', { into });
-    const first = this.records.get(recordId(record.workspace, into));
+    const first = this.records.get(callRecordId(record.workspace, into));
     if (first === undefined) return;
     first.retries = (first.retries ?? 0) + 1;
     this.changed.add(first);

@@ -5,7 +5,7 @@ import { ERASURES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BodyPages } from '../calls/body-pages';
-import { recordId, type CallRecord } from '../calls/call-record';
+import { callRecordId, type CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { Batch } from './batch';
 import { countCalls } from './call-metrics';
@@ -40,11 +40,11 @@ async function load(
   const begun = new Set<string>();
   for (const { event } of items) {
     if (event.type === 'noted') noteIds.push(event.id);
-    else if (event.type === 'requested' && !event.call.grant && !mayRepeat)
+    else if (event.type === 'requested' && !event.call.approved && !mayRepeat)
       begun.add(event.call.id);
     else if (!begun.has(event.call.id))
-      recordIds.add(recordId(event.call.workspace, event.call.id));
-    if (event.type === 'joined') recordIds.add(recordId(event.call.workspace, event.into));
+      recordIds.add(callRecordId(event.call.workspace, event.call.id));
+    if (event.type === 'joined') recordIds.add(callRecordId(event.call.workspace, event.into));
   }
   const [stored, notes] = await Promise.all([
     recordIds.size > 0 ? store.calls.find({ _id: { $in: [...recordIds] } }).toArray() : [],

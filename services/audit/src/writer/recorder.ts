@@ -15,7 +15,7 @@ function referredBytes(items: CallItem[]): number {
   return items.reduce((sum, { body }) => sum + (typeof body === 'object' ? body.bytes : 0), 0);
 }
 
-/** Reads the call stream in order and commits it to the record, many calls at a time. */
+/** Reads the call stream in order and commits it to the activity log, many calls at a time. */
 export class Recorder {
   /** Unknown until the stream is being followed, and again after any failure. */
   position?: Position;

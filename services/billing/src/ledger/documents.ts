@@ -1,6 +1,6 @@
 import type { LedgerEntry } from '@toolgate/contracts/billing';
 import type { FinalStatus } from '@toolgate/contracts/calls';
-import type { Custody } from '@toolgate/contracts/common';
+import type { KeyOrigin } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
 
 /** A workspace's running totals, in micro-dollars. They are the sums of its ledger's entries. */
@@ -34,7 +34,7 @@ export interface Reservation {
   call_id: string;
   agent: string;
   person?: string;
-  custody?: Custody;
+  key_origin?: KeyOrigin;
   endpoint: string;
   tool: string;
   /** Absent once the arguments are erased. */

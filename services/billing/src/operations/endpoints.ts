@@ -16,14 +16,14 @@ import { pageThrough } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { Pricer } from '../price/pricer';
 
-type Standing = Pick<EndpointView, 'status' | 'reason' | 'pause'>;
+type Availability = Pick<EndpointView, 'status' | 'reason' | 'pause'>;
 
-const unavailable = (reason: string): Standing => ({ status: 'not_available', reason });
+const unavailable = (reason: string): Availability => ({ status: 'not_available', reason });
 
 export function serveEndpoints(context: ServiceContext, pricer: Pricer): void {
   const { models, records, serve } = context;
 
-  async function standingOf(workspace: string, endpoint: EndpointInUse): Promise<Standing> {
+  async function availabilityOf(workspace: string, endpoint: EndpointInUse): Promise<Availability> {
     const pause = models.get(ENDPOINT_PAUSES, workspace, endpoint.id);
     if (pause) return { status: 'paused', reason: pause.why, pause };
     const connection = models.get(CONNECTIONS, workspace, MONID);
@@ -43,7 +43,7 @@ export function serveEndpoints(context: ServiceContext, pricer: Pricer): void {
     const items = page.items.map(async (endpoint) => ({
       ...endpoint,
       tool: `${MONID}__${endpoint.id}`,
-      ...(await standingOf(workspace, endpoint)),
+      ...(await availabilityOf(workspace, endpoint)),
     }));
     return { ...page, items: await Promise.all(items) };
   });

@@ -1,4 +1,4 @@
-import type { Badge, Lane } from '@toolgate/contracts/common';
+import type { Badge, WorkerGroup } from '@toolgate/contracts/common';
 import type { Kind, OAuthSetup, SessionMode } from '@toolgate/contracts/connector';
 import type { Database, RecordReader, ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
@@ -11,7 +11,7 @@ import type { HttpClient, HttpOptions } from './http-client';
 /** One kind of connection. Its calls pass the same checks as any other's. */
 export interface Adapter<Setup> {
   /** What may be shown of a set-up. Without a badge, it is not verified. */
-  describe(setup: Setup): { lane: Lane; host: string; badge?: Badge };
+  describe(setup: Setup): { worker_group: WorkerGroup; host: string; badge?: Badge };
   /** The addresses in a set-up, which must be public HTTPS if it came through the API. */
   urls?(setup: Setup): string[];
   /** The credentials written in a set-up, to be taken out of replies. See `secretsAmong`. */
@@ -53,9 +53,9 @@ export interface SignInPlan extends OAuthSetup {
   /** The address of a protected resource to discover the OAuth server from, or that server itself. */
   server: string | OAuthEndpoints;
   /** Names the account for people, such as by its login. */
-  nameAccount?(grant: IssuedGrant): Promise<string>;
+  nameAccount?(grant: IssuedOAuthGrant): Promise<string>;
   /** For a vendor that does not revoke as RFC 7009 says. */
-  revoke?(grant: IssuedGrant): Promise<void>;
+  revoke?(grant: IssuedOAuthGrant): Promise<void>;
 }
 
 export interface OAuthEndpoints {
@@ -68,7 +68,7 @@ export interface OAuthEndpoints {
   takesJson?: boolean;
 }
 
-export interface IssuedGrant {
+export interface IssuedOAuthGrant {
   accessToken: string;
   clientId: string;
   clientSecret?: string;

@@ -3,7 +3,7 @@ export type { ToolDefinition, Upstream, UpstreamAnswer, UpstreamCall } from '../
 export type {
   Adapter,
   AdapterContext,
-  IssuedGrant,
+  IssuedOAuthGrant,
   OAuthEndpoints,
   OpenConnections,
   SignInPlan,

@@ -28,7 +28,7 @@ export function lookUpWith({ ask, models }: ServiceContext, reading: Reading): L
   return async (name, args) => {
     const tool = models.get(TOOLS, workspace, toolId(connection.id, name));
     if (!tool || !link.upstream || !isInTime()) return [];
-    if (link.quiet.msLeft(account, Date.now()) > 0) return [];
+    if (link.retryAfter.msLeft(account, Date.now()) > 0) return [];
 
     const cleared = await ask(clearLookUp, caller, { tool: tool.name, arguments: args, person });
     const { upstream } = link;

@@ -72,7 +72,10 @@ function judgePermissions(granted: string[]): Finding {
   }
   if (granted.includes('ads_management')) return finding(true, 'It may read and change ads.');
   if (granted.includes('ads_read')) return finding(true, 'It may read ads, and not change them.');
-  return finding(false, 'The token has neither ads_read nor ads_management. Grant one of them.');
+  return finding(
+    false,
+    'The token has neither ads_read nor ads_management. OAuthGrant one of them.',
+  );
 }
 
 async function readAccounts(graph: Graph): Promise<MetaCheck['accounts']> {

@@ -3,7 +3,7 @@ import { accountFor } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import { checkMetaAppIn, stateAmountIn } from '@toolgate/contracts/policy';
 import type { Cleanup, Sealer, ServiceContext } from '@toolgate/service';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import { connectionAt } from '../operations/view';
 import { stateAmount } from './amount/state';
 import { lookUpWith, type Reading } from './look-up';
@@ -13,22 +13,22 @@ import { checkMeta } from './meta-check';
 const AMOUNT_MS = 4 * SECOND_MS;
 const CHECK_MS = 60 * SECOND_MS;
 
-/** Serves the operations for which Toolgate itself reads from one of a lane's servers. */
-export function serveReads(context: ServiceContext, lane: Lane, sealer: Sealer): Cleanup {
+/** Serves the operations for which Toolgate itself reads from one of a worker's servers. */
+export function serveReads(context: ServiceContext, worker: Worker, sealer: Sealer): Cleanup {
   function readingOf(id: string, caller: Caller, person: string | undefined, ms: number): Reading {
     const place = { workspace: caller.workspace, id };
     const connection = connectionAt(context.models, place);
-    const link = found(lane.linkTo(place), `connection "${id}"`);
+    const link = found(worker.linkTo(place), `connection "${id}"`);
     const account = accountFor(connection, person);
     return { link, connection, caller, person, account, deadline: Date.now() + ms };
   }
 
-  const stopStating = context.serve(stateAmountIn[lane.name], (input, caller) => {
+  const stopStating = context.serve(stateAmountIn[worker.group], (input, caller) => {
     const reading = readingOf(input.id, caller, input.person, AMOUNT_MS);
     const call = { app: reading.connection.app, tool: input.upstream_name, args: input.arguments };
     return stateAmount(call, lookUpWith(context, reading));
   });
-  const stopChecking = context.serve(checkMetaAppIn[lane.name], ({ id }, caller) =>
+  const stopChecking = context.serve(checkMetaAppIn[worker.group], ({ id }, caller) =>
     checkMeta(context, sealer, readingOf(id, caller, caller.id, CHECK_MS)),
   );
 

@@ -44,10 +44,10 @@ export function openAddress(sealer: Sealer, { workspace, id }: Place, sealed: st
 /** What may be shown of an address. */
 export function describeAddress(
   address: Address,
-): Pick<Connection, 'kind' | 'lane' | 'host' | 'badge' | 'sign_in'> {
+): Pick<Connection, 'kind' | 'worker_group' | 'host' | 'badge' | 'sign_in'> {
   const { kind, adapter, setup } = adapterOf(address);
-  const { lane, host, badge = 'not_verified' } = adapter.describe(setup);
-  return { kind, lane, host, badge, sign_in: adapter.signIn?.(setup)?.sign_in };
+  const { worker_group, host, badge = 'not_verified' } = adapter.describe(setup);
+  return { kind, worker_group, host, badge, sign_in: adapter.signIn?.(setup)?.sign_in };
 }
 
 /** For a set-up that came through the API. Refuses one that is plainly not public. */

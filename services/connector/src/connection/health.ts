@@ -25,13 +25,13 @@ export class HealthLog {
     private readonly revision: string,
   ) {}
 
-  /** A session lives in one replica, so a server that keeps them moves to the lane that one serves. */
+  /** A session lives in one replica, so a server that keeps them moves to the worker group that one serves. */
   listed(tools: Tool[], keepsState = false): Promise<void> {
     return this.update(async (change, connection) => {
       await storeTools(change, this.place.workspace, connection, tools);
       const ready: Connection = {
         ...connection,
-        lane: keepsState ? 'stdio' : connection.lane,
+        worker_group: keepsState ? 'stdio' : connection.worker_group,
         status: 'ready',
         failure: undefined,
         reviewed: true,

@@ -22,10 +22,10 @@ import { Accounts } from './accounts';
 import { openAddress, SEALED_ADDRESSES, type Place } from './address';
 import { FailureStreak } from './failure-streak';
 import { HealthLog } from './health';
-import { InFlight } from './in-flight';
+import { OpenCallCounter } from './open-call-counter';
 import type { Keys } from './keys';
 import { openUpstream, type Opened } from './open';
-import { Quiet } from './quiet';
+import { RetryAfterTracker } from './retry-after-tracker';
 import { Slots } from './slots';
 import { toTools } from './tool-list';
 
@@ -43,7 +43,7 @@ const MAX_RETRY_MS = 10 * SECOND_MS;
 /** Keeps one connection open: connects, reads its tools, and reconnects when it breaks. */
 export class Link {
   readonly slots = new Slots(MAX_CALLS_AT_ONCE, MAX_QUEUED_CALLS);
-  readonly quiet = new Quiet();
+  readonly retryAfter = new RetryAfterTracker();
   readonly revision: string;
   /** Set if people sign in to it. */
   readonly accounts?: Accounts;
@@ -53,7 +53,7 @@ export class Link {
   credentials?: Credentials;
 
   private readonly closing = new AbortController();
-  private readonly inFlight = new InFlight();
+  private readonly openCalls = new OpenCallCounter();
   private readonly streak = new FailureStreak();
   private readonly health: HealthLog;
   private readonly log: Logger;
@@ -100,10 +100,10 @@ export class Link {
   /** Until `retryUntil`, the call may be sent a second time. */
   async call(upstream: Upstream, call: UpstreamCall, retryUntil = 0): Promise<UpstreamAnswer> {
     const { round } = this.streak;
-    this.inFlight.began(upstream);
+    this.openCalls.began(upstream);
     let answer = await upstream.call(call);
     if (answer.kind !== 'result') answer = await this.recover(upstream, call, answer, retryUntil);
-    this.inFlight.ended(upstream);
+    this.openCalls.ended(upstream);
     // None of these says anything of the server's health.
     const isStopped = answer.kind === 'not_sent' && answer.isStopped;
     if (isStopped || this.isClosing || this.accounts?.isActive(call.account) === false) {
@@ -156,7 +156,7 @@ export class Link {
   /** Takes no more calls, and closes once those in flight have ended. */
   async closeWhenIdle(): Promise<void> {
     this.refuseCalls();
-    await this.inFlight.untilNone();
+    await this.openCalls.untilNone();
     await this.close();
   }
 
@@ -166,7 +166,7 @@ export class Link {
     await this.drop();
     // An attempt that was under way may have got through after all.
     await this.syncing;
-    await Promise.all([this.drop(), this.inFlight.closeRetired()]);
+    await Promise.all([this.drop(), this.openCalls.closeRetired()]);
   }
 
   private refuseCalls(): void {
@@ -182,9 +182,9 @@ export class Link {
     failure: Failure,
     retryUntil: number,
   ): Promise<UpstreamAnswer> {
-    const { accounts, quiet } = this;
+    const { accounts, retryAfter } = this;
     const { httpStatus, retryAfterMs } = refusalIn({ failure });
-    quiet.note(call.account, retryAfterMs, Date.now());
+    retryAfter.note(call.account, retryAfterMs, Date.now());
     if (httpStatus === 401 && accounts) {
       await waitAtMost(
         RENEWAL_WAIT_MS,
@@ -198,10 +198,10 @@ export class Link {
     if ((await call.mayLeave?.()) === false) return failure;
     const isBarred =
       accounts?.isActive(call.account) === false ||
-      quiet.msLeft(call.account, Date.now()) > CLOCK_SLACK_MS;
+      retryAfter.msLeft(call.account, Date.now()) > CLOCK_SLACK_MS;
     if (this.upstream !== upstream || isBarred) return failure;
     const second = await upstream.call({ ...call, timeoutMs: retryUntil - Date.now() });
-    quiet.note(call.account, refusalIn({ failure: second }).retryAfterMs, Date.now());
+    retryAfter.note(call.account, refusalIn({ failure: second }).retryAfterMs, Date.now());
     // The first one did leave, so the call must not end as unsent.
     return second.kind === 'not_sent' ? failure : second;
   }
@@ -212,7 +212,7 @@ export class Link {
     let isWell = false;
     try {
       if (this.accounts?.isAnybodySignedIn === false) isWell = await this.awaitSignIn();
-      else if (this.quiet.msLeft(undefined, Date.now()) === 0) isWell = await this.readTools();
+      else if (this.retryAfter.msLeft(undefined, Date.now()) === 0) isWell = await this.readTools();
     } catch (err) {
       this.log.warn({ err }, 'The connection’s state could not be stored');
     }
@@ -238,13 +238,13 @@ export class Link {
     } catch (error) {
       const { retryAfterMs } = refusalIn(error);
       if (this.accounts?.mode !== 'each_member') {
-        this.quiet.note(undefined, retryAfterMs, Date.now());
+        this.retryAfter.note(undefined, retryAfterMs, Date.now());
       }
       if (this.accounts?.isAnybodySignedIn === false || (retryAfterMs && this.upstream)) {
         return false;
       }
       // A server that is busy with a long call may be slow to list, and is better left to finish.
-      if (this.opened && this.inFlight.has(this.opened)) return false;
+      if (this.opened && this.openCalls.has(this.opened)) return false;
       await this.drop();
       if (!this.isClosing) await this.fail((error as Error).message);
       return false;
@@ -310,7 +310,7 @@ export class Link {
     this.isOutdated = false;
     this.opened = undefined;
     this.upstream = undefined;
-    if (opened) await this.inFlight.retire(opened);
+    if (opened) await this.openCalls.retire(opened);
   }
 
   private async drop(): Promise<void> {

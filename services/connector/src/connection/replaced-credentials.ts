@@ -17,9 +17,9 @@ import type { Link } from './link';
 export function whyCredentialsDiffer(
   records: RecordTable,
   { place: { workspace, id }, credentials }: Pick<Link, 'place' | 'credentials'>,
-  { grant, received_at }: CallHeader,
+  { approved, received_at }: CallHeader,
 ): string | undefined {
-  if (grant === undefined) return undefined;
+  if (approved === undefined) return undefined;
   for (const name of credentials?.wanted ?? []) {
     const secret = records.get(SECRETS, workspace, name);
     if (secret && Date.parse(secret.set_at) > received_at) {
@@ -27,8 +27,8 @@ export function whyCredentialsDiffer(
     }
   }
   const connection = records.get(CONNECTIONS, workspace, id);
-  const account = connection && accountFor(connection, grant.by);
+  const account = connection && accountFor(connection, approved.by);
   const signIn = account && records.get(SIGN_INS, workspace, signInId(id, account));
-  if (!signIn || Date.parse(signIn.linked_at) <= grant.at) return undefined;
+  if (!signIn || Date.parse(signIn.linked_at) <= approved.at) return undefined;
   return `Somebody signed in to ${id} after the call was approved, perhaps as another account.`;
 }

@@ -1,7 +1,7 @@
 import type { Body } from '@toolgate/bus';
 import type { CallHeader, Decided, Run } from '@toolgate/contracts/calls';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import type { Link } from '../connection/link';
 import type { SlotOutcome } from '../connection/slots';
 import type { PaidRuns } from '../monid/paid-runs';
@@ -15,8 +15,8 @@ import { awaitServer, awaitSession } from './prepare';
 import { Sender } from './sender';
 import { Settler, type End } from './settler';
 
-/** Leaves the call on the bus, for whichever replica serves the lane next. */
-class LaneClosedError extends Error {}
+/** Leaves the call on the bus, for whichever replica serves the group next. */
+class WorkerClosedError extends Error {}
 
 /** Takes each cleared call through its waits, any of which ends early if the call is stopped. */
 export class Dispatcher {
@@ -26,12 +26,12 @@ export class Dispatcher {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly lane: Lane,
+    private readonly worker: Worker,
     private readonly guard: Guard,
     claims: Claims,
     paid?: PaidRuns,
   ) {
-    this.persist = persistWhileOpen(lane, context.log);
+    this.persist = persistWhileOpen(worker, context.log);
     this.sender = new Sender(context, guard, this.persist);
     this.settler = new Settler(context, this.persist, claims, paid);
   }
@@ -43,12 +43,13 @@ export class Dispatcher {
     isRedelivered: boolean,
   ): Promise<void> {
     const { models } = this.context;
-    const { target, deadline, quoted_micros, stamp: clearedAt = 0 } = run;
-    if (!models.isCurrent(Math.max(call.stamp, clearedAt))) await this.persist(models.confirm);
+    const { target, deadline, quoted_micros, settings_sequence: clearedAt = 0 } = run;
+    if (!models.isCurrent(Math.max(call.settings_sequence, clearedAt)))
+      await this.persist(models.confirm);
 
     const job: Job = { call, body, isRedelivered, target, deadline, quoted_micros, clearedAt };
     if (!this.guard.isClear(job)) await this.guard.check(job);
-    const link = this.lane.linkTo({ workspace: call.workspace, id: target.connection });
+    const link = this.worker.linkTo({ workspace: call.workspace, id: target.connection });
     if (job.refusal || link === undefined) return this.endUnsent(job, run, link);
 
     const turn = link.slots.take(deadline, job);
@@ -79,7 +80,7 @@ export class Dispatcher {
   /** Does all the waiting that comes before the claim, or says why the call cannot leave. */
   private async prepare(link: Link, job: Job): Promise<Outcome | undefined> {
     const { guard } = this;
-    const mayWait = link.accounts !== undefined || link.quiet.isAskedFor;
+    const mayWait = link.accounts !== undefined || link.retryAfter.hasAny;
     const obstacle = mayWait ? await guard.during(job, awaitServer(link, job)) : undefined;
     // A call that is stopped must not open a session, which might end somebody else's.
     if (!guard.isClear(job)) await guard.check(job);
@@ -98,26 +99,26 @@ export class Dispatcher {
 
   /**
    * For a call that is refused, or has no link to leave by. One that was cleared just before its
-   * connection moved to the other lane follows it, unless it was queued for a set-up that is gone.
+   * connection moved to the other worker group follows it, unless it was queued for a set-up that is gone.
    */
   private async endUnsent(job: Job, run: Run, link: Link | undefined): Promise<void> {
     await this.guard.check(job);
     const { call, target, body, refusal } = job;
-    const lane = this.lane.movedTo(
+    const worker_group = this.worker.movedTo(
       { workspace: call.workspace, id: target.connection },
       link?.revision,
     );
     const at = Date.now();
-    if (refusal || lane === undefined || at >= job.deadline) {
+    if (refusal || worker_group === undefined || at >= job.deadline) {
       return this.settle(job, () => refusal ?? withoutLink(link));
     }
-    const decision = { ...run, target: { ...target, lane } };
+    const decision = { ...run, target: { ...target, worker_group } };
     const event: Decided = { type: 'decided', call, at, decision };
     return this.persist(() => this.context.bus.calls.publish({ event, body }));
   }
 
   private settle(job: Job, end: End): Promise<void> {
-    if (this.lane.isClosed) throw new LaneClosedError('The connector is stopping.');
+    if (this.worker.isClosed) throw new WorkerClosedError('The connector is stopping.');
     return this.settler.settle(job, end);
   }
 }

@@ -3,7 +3,7 @@ import type { Cancellations } from '@toolgate/bus';
 import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import { recheckCall } from '@toolgate/contracts/policy';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import { Slots } from '../connection/slots';
 import type { Job } from './job';
 import { unsent } from './outcome';
@@ -37,7 +37,7 @@ export class Guard {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly lane: Lane,
+    private readonly worker: Worker,
     private readonly cancellations: Cancellations,
   ) {}
 
@@ -80,8 +80,8 @@ export class Guard {
     let promptAnswers = 0;
     let hasFailed = false;
     while (!this.isClear(job) && job.refusal === undefined && promptAnswers < ENOUGH_ANSWERS) {
-      if (Date.now() >= job.deadline || this.lane.isClosed) {
-        job.refusal = hasFailed || this.lane.isClosed ? UNCHECKED : unsent('expired');
+      if (Date.now() >= job.deadline || this.worker.isClosed) {
+        job.refusal = hasFailed || this.worker.isClosed ? UNCHECKED : unsent('expired');
         break;
       }
       const attempt = await this.attempt(job);

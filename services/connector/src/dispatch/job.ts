@@ -22,11 +22,11 @@ export interface Job extends Pick<Run, 'target' | 'deadline' | 'quoted_micros'> 
 
 /** Any other call is a free read, which may be repeated. */
 export function isSentOnce({ call, target }: Job): boolean {
-  return target.permission !== 'read' || call.grant !== undefined;
+  return target.permission !== 'read' || call.approved !== undefined;
 }
 
 export function accountOf({ accounts }: Link, { call }: Job): string | undefined {
-  return accounts?.of(call.grant?.by ?? call.person);
+  return accounts?.of(call.approved?.by ?? call.person);
 }
 
 export function timeoutMsOf(models: RecordTable, { call, target }: Job): number {

@@ -9,12 +9,12 @@ import { unsent, type Outcome } from './outcome';
 /** Waits out a Retry-After and the renewal of a token, or says why the call cannot leave. */
 export async function awaitServer(link: Link, job: Job): Promise<Outcome | undefined> {
   const account = accountOf(link, job);
-  const quietMs = link.quiet.msLeft(account, Date.now());
-  if (quietMs > 0 && Date.now() + quietMs >= job.deadline) {
+  const waitMs = link.retryAfter.msLeft(account, Date.now());
+  if (waitMs > 0 && Date.now() + waitMs >= job.deadline) {
     const why = 'The service has asked to be left alone for a while.';
-    return unsent('rate_limited', { why, retry_after_seconds: Math.ceil(quietMs / SECOND_MS) });
+    return unsent('rate_limited', { why, retry_after_seconds: Math.ceil(waitMs / SECOND_MS) });
   }
-  if (quietMs > 0) await link.wait(quietMs);
+  if (waitMs > 0) await link.wait(waitMs);
   try {
     await link.accounts?.tokenOf(account);
     return undefined;

@@ -47,7 +47,7 @@ export class Sender {
     }
     if (!tool?.offered) return unsent('unknown_tool');
     if (tool.fingerprint !== target.fingerprint) return unsent('tool_held');
-    if (call.grant && call.grant.revision !== link.revision) return unsent('approval_void');
+    if (call.approved && call.approved.revision !== link.revision) return unsent('approval_void');
     const why = whyCredentialsDiffer(models, link, call);
     if (why !== undefined) return unsent('approval_void', { why });
 

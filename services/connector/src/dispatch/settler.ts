@@ -34,7 +34,7 @@ export class Settler {
     const subject = {
       call: keyOf(call),
       source: { connection: target.connection, badge: target.badge } satisfies Source,
-      approval_id: call.grant?.approval_id,
+      approval_id: call.approved?.approval_id,
     };
     if (this.paid && job.quoted_micros !== undefined) {
       return this.paid.send({

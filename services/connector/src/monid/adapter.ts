@@ -99,7 +99,7 @@ export class MonidUpstream implements Upstream {
 
 export const monidAdapter: Adapter<MonidSetup> = {
   describe: ({ base_url }) => ({
-    lane: 'shared',
+    worker_group: 'shared',
     host: new URL(base_url).host,
     badge: 'third_party',
   }),

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import type { Outcome } from '../dispatch/outcome';
 import { reachMonid } from './reach';
 import type { Reconciler } from './reconcile';
@@ -35,7 +35,7 @@ const OUT_OF_SIGHT = unknown(
 
 export interface Following {
   context: ServiceContext;
-  lane: Lane;
+  worker: Worker;
   reconciler: Reconciler;
 }
 
@@ -55,9 +55,9 @@ export class Follower {
 
   /** Answers whether it came to the end, and not to the connector's stop. */
   async follow(answer?: MonidRun): Promise<boolean> {
-    const { context, lane } = this.following;
+    const { context, worker } = this.following;
     let run = answer && hasOutcome(answer) ? answer : undefined;
-    for (let pauseMs = FIRST_PAUSE_MS; !lane.isClosed; run = undefined) {
+    for (let pauseMs = FIRST_PAUSE_MS; !worker.isClosed; run = undefined) {
       try {
         if (await this.step(run)) return true;
       } catch (err) {
@@ -89,7 +89,7 @@ export class Follower {
     if (known) return this.conclude(known);
     if (now > claim.claimed_at + DAY_MS) return this.report(OUT_OF_SIGHT, claim.quoted_micros);
 
-    const { api } = await reachMonid(following.lane, claim.workspace);
+    const { api } = await reachMonid(following.worker, claim.workspace);
     if (claim.run_id === undefined) {
       const finding = await following.reconciler.find(claim, api);
       if (finding === 'none' && this.error) return this.report(this.error, 0);
@@ -109,9 +109,9 @@ export class Follower {
     if (charge === undefined && !isLastReading) return false;
     if (charge === undefined && this.told?.status === 'succeeded') return false;
 
-    const { lane } = this.following;
+    const { worker } = this.following;
     const { outcome, lacksFile } = await outcomeOfRun(run, async (url, maxBytes) =>
-      (await reachMonid(lane, this.claim.workspace)).download(url, maxBytes),
+      (await reachMonid(worker, this.claim.workspace)).download(url, maxBytes),
     );
     // Reading a run again renews its links.
     if (lacksFile && !isLastReading) return false;
@@ -129,7 +129,7 @@ export class Follower {
   private async tellIfOutOfSight(): Promise<void> {
     const { run_id, answer_by } = this.claim;
     const patientUntil = answer_by + (run_id === undefined ? 0 : LONGEST_RUN_MS);
-    if (this.told || this.following.lane.isClosed || Date.now() < patientUntil) return;
+    if (this.told || this.following.worker.isClosed || Date.now() < patientUntil) return;
     await this.report(OUT_OF_SIGHT);
   }
 }

@@ -1,7 +1,7 @@
 import { MONID, MonidConfig, setMonidKey } from '@toolgate/contracts/billing';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import type { ServiceContext } from '@toolgate/service';
-import { assertMayConnect } from '../operations/admission';
+import { assertMayConnect } from '../operations/connect-checks';
 import { readAddress, saveConnection, tryConnection } from '../operations/store';
 import { freshView } from '../operations/view';
 

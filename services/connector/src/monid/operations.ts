@@ -15,7 +15,7 @@ import {
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { AGENTS, TEAMS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import { tryConnection } from '../operations/store';
 import { messageOf } from '../upstream/mcp/failure';
 import { isUnknownToMonid } from './adapter';
@@ -23,8 +23,8 @@ import type { Inspection } from './api';
 import { reachMonid } from './reach';
 
 /** Has Monid's tools read again whenever the endpoints in use may have changed. */
-function followEndpoints({ models, onStop }: ServiceContext, lane: Lane): void {
-  const sync = (workspace: string): void => void lane.linkTo({ workspace, id: MONID })?.sync();
+function followEndpoints({ models, onStop }: ServiceContext, worker: Worker): void {
+  const sync = (workspace: string): void => void worker.linkTo({ workspace, id: MONID })?.sync();
   const declared = (holder?: { paid_tools?: string[]; team?: string }): string =>
     JSON.stringify([holder?.paid_tools, holder?.team]);
   onStop(models.watch(PAID_ENDPOINTS, ({ workspace }) => sync(workspace)));
@@ -37,12 +37,12 @@ function followEndpoints({ models, onStop }: ServiceContext, lane: Lane): void {
   }
 }
 
-export function serveMonid(context: ServiceContext, lane: Lane): void {
+export function serveMonid(context: ServiceContext, worker: Worker): void {
   const { models, records, serve } = context;
-  followEndpoints(context, lane);
+  followEndpoints(context, worker);
 
   async function inspect(workspace: string, address: EndpointAddress): Promise<Inspection> {
-    const { api } = await reachMonid(lane, workspace);
+    const { api } = await reachMonid(worker, workspace);
     return api.inspect(address).catch((error: unknown) => {
       const why = `Monid does not offer ${address.provider} ${address.endpoint}.`;
       if (isUnknownToMonid(error)) throw new ToolgateError('not_available', { why });
@@ -58,7 +58,7 @@ export function serveMonid(context: ServiceContext, lane: Lane): void {
   });
 
   serve(readDirectoryPage, async ({ cursor }, { workspace }) =>
-    (await reachMonid(lane, workspace)).api.readDirectory(cursor),
+    (await reachMonid(worker, workspace)).api.readDirectory(cursor),
   );
 
   serve(getEndpoint, ({ id }, { workspace }) =>

@@ -3,7 +3,7 @@ import { paidEndpointOf } from '@toolgate/contracts/billing';
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { parseExact } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import type { Claim } from '../dispatch/claims';
 import type { Outcome } from '../dispatch/outcome';
 import { Follower, type Following } from './follower';
@@ -33,14 +33,14 @@ export class PaidRuns {
 
   private constructor(
     context: ServiceContext,
-    lane: Lane,
+    worker: Worker,
     private readonly claims: RunClaims,
   ) {
-    this.following = { context, lane, reconciler: new Reconciler(claims) };
+    this.following = { context, worker, reconciler: new Reconciler(claims) };
   }
 
-  static async open(context: ServiceContext, lane: Lane): Promise<PaidRuns> {
-    const runs = new PaidRuns(context, lane, await RunClaims.open(context.database));
+  static async open(context: ServiceContext, worker: Worker): Promise<PaidRuns> {
+    const runs = new PaidRuns(context, worker, await RunClaims.open(context.database));
     context.every(SECOND_MS, () => runs.claims.renew([...runs.held]));
     context.every(SECOND_MS, () => runs.takeOverOrphans());
     return runs;

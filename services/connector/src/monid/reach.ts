@@ -1,10 +1,10 @@
 import { MONID } from '@toolgate/contracts/billing';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import type { Lane } from '../connection/lane';
+import type { Worker } from '../connection/worker';
 import { MonidUpstream } from './adapter';
 
-export async function reachMonid(lane: Lane, workspace: string): Promise<MonidUpstream> {
-  const link = lane.linkTo({ workspace, id: MONID });
+export async function reachMonid(worker: Worker, workspace: string): Promise<MonidUpstream> {
+  const link = worker.linkTo({ workspace, id: MONID });
   if (link?.upstream === undefined) await link?.tried();
   const upstream = link?.upstream?.bare;
   if (upstream instanceof MonidUpstream) return upstream;

@@ -19,7 +19,7 @@ import { checkMetaApp, checkMetaAppIn } from '@toolgate/contracts/policy';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
 import type { Address } from '../connection/address';
-import { addressIn, assertMayConnect, withSignIn } from './admission';
+import { addressIn, assertMayConnect, withSignIn } from './connect-checks';
 import { asPersonal } from './personal';
 import { settleReplacement } from './replacement';
 import { readAddress, removeWithSettings, saveConnection, tryConnection } from './store';
@@ -130,8 +130,8 @@ export function serveConnections(context: ServiceContext, sealer: Sealer): void 
   });
 
   serve(checkMetaApp, ({ id }, caller) => {
-    const { lane } = connectionAt(models, { workspace: caller.workspace, id });
-    return askPatiently(checkMetaAppIn[lane], caller, { id });
+    const { worker_group } = connectionAt(models, { workspace: caller.workspace, id });
+    return askPatiently(checkMetaAppIn[worker_group], caller, { id });
   });
 
   serve(resumeConnection, async ({ id }, caller) => {

@@ -13,23 +13,23 @@ import { fieldNamed } from '../vault/providers';
 import { readAddress } from './store';
 import { withholdSecrets } from './withhold';
 
-function secretEntry({ name, hosts }: VaultSecret, mark: string): JsonObject {
+function secretEntry({ name, hosts }: VaultSecret, delimiter: string): JsonObject {
   const areUsual = fieldNamed(name)?.provider.hosts.join() === hosts.join();
-  return { name, value: withheld(mark, 'secret', name), hosts: areUsual ? undefined : hosts };
+  return { name, value: withheld(delimiter, 'secret', name), hosts: areUsual ? undefined : hosts };
 }
 
 export function serveExport({ records, serve }: ServiceContext, sealer: Sealer): void {
   async function entryOf(
     workspace: string,
     connection: Connection,
-    mark: string,
+    delimiter: string,
   ): Promise<JsonObject> {
     const { id, name, timeout_seconds, session } = connection;
     const address = await readAddress(records, sealer, { workspace, id });
     if (address.monid) {
       const endpoints = [...(await records.list(PAID_ENDPOINTS, workspace)).values()];
       return {
-        ...withholdSecrets({ ...address.monid }, [mark, MONID]),
+        ...withholdSecrets({ ...address.monid }, [delimiter, MONID]),
         timeout_seconds,
         endpoints,
       };
@@ -42,22 +42,22 @@ export function serveExport({ records, serve }: ServiceContext, sealer: Sealer):
       id,
       name,
       app: address.app,
-      [kind]: withholdSecrets(setup, [mark, id]),
+      [kind]: withholdSecrets(setup, [delimiter, id]),
       timeout_seconds,
       session,
     };
   }
 
-  serve(exportPart.connector, async ({ mark }, { workspace }) => {
+  serve(exportPart.connector, async ({ delimiter }, { workspace }) => {
     const stored = await records.list(CONNECTIONS, workspace);
     const monid = stored.get(MONID);
     const shared = [...stored.values()].filter((each) => each !== monid && !each.personal_to);
     return {
-      connections: await Promise.all(shared.map((each) => entryOf(workspace, each, mark))),
+      connections: await Promise.all(shared.map((each) => entryOf(workspace, each, delimiter))),
       secrets: [...(await records.list(SECRETS, workspace)).values()].map((each) =>
-        secretEntry(each, mark),
+        secretEntry(each, delimiter),
       ),
-      monid: monid && (await entryOf(workspace, monid, mark)),
+      monid: monid && (await entryOf(workspace, monid, delimiter)),
     };
   });
 }

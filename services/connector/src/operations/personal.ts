@@ -7,7 +7,7 @@ import type { RecordReader, Sealer, ServiceContext } from '@toolgate/service';
 import { identify } from '../catalogue/identify';
 import type { Address, Place } from '../connection/address';
 import { namesIn } from '../vault/references';
-import { addressIn, assertMayConnect } from './admission';
+import { addressIn, assertMayConnect } from './connect-checks';
 import { removeWithSettings, saveConnection, tryConnection } from './store';
 import { freshView } from './view';
 

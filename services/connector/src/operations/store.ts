@@ -131,6 +131,6 @@ export async function tryConnection(
   { again }: { again: boolean },
 ): Promise<void> {
   await models.confirm();
-  const sync = syncConnection[connectionAt(models, place).lane];
+  const sync = syncConnection[connectionAt(models, place).worker_group];
   await askPatiently(sync, { ...SYSTEM, workspace: place.workspace }, { id: place.id, again });
 }

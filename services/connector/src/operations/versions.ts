@@ -9,7 +9,7 @@ import { documentsIn, SHELVES } from '../upstream/knowledge-base/store';
 const connectionSettings: ReadSetting<{ id: string }> = async ({ id }, { caller, records }) => {
   const connection = await records.get(CONNECTIONS, caller.workspace, id);
   if (connection === undefined) return undefined;
-  const { status, failure, paused_until, reviewed, lane, ...settings } = connection;
+  const { status, failure, paused_until, reviewed, worker_group, ...settings } = connection;
   return settings;
 };
 

@@ -25,7 +25,7 @@ export function viewsOf(
   const now = Date.now();
   const views = new Map(
     connections.map((connection) => {
-      const { lane, revision, reviewed, ...shown } = connection;
+      const { worker_group, revision, reviewed, ...shown } = connection;
       const view: ConnectionView = { ...shown, tools: 0, held_tools: 0 };
       if (connection.kind === 'mcp') view.session = sessionModeOf(connection);
       if (!isPaused(connection, now)) view.paused_until = undefined;

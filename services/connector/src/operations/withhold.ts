@@ -20,7 +20,7 @@ const OPEN_FIELDS = [
 ];
 
 /** As `withheld` takes it. */
-type Place = [mark: string, ...path: (string | number)[]];
+type Place = [delimiter: string, ...path: (string | number)[]];
 
 function isPlainArgument(argument: string, before: string = ''): boolean {
   if (FLAG.test(argument)) return true;
@@ -31,8 +31,8 @@ function textAt(text: string, place: Place): string {
   const field = String(place.at(-1));
   if (VAULT_REFERENCE.test(text)) return text;
   // As in an import, the variable holds the whole value and is named for the connection and the setting.
-  const [mark, id = '', section] = place;
-  if (section === 'headers' || section === 'env') return withheld(mark, id, field);
+  const [delimiter, id = '', section] = place;
+  if (section === 'headers' || section === 'env') return withheld(delimiter, id, field);
   const isSecret =
     SECRET_FIELDS.includes(field) || (place.length > 3 && place.at(-2) === 'server_variables');
   const isOpen = OPEN_FIELDS.includes(field) || PLAIN_URL.test(text);

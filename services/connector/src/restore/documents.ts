@@ -22,10 +22,10 @@ export async function repeatDocumentRemovals(restoration: Restoration): Promise<
   for (const { value: shelf, ...place } of await restored.records.listEverywhere(SHELVES)) {
     const { workspace, id } = place;
     const later = await newer.records.get(SHELVES, workspace, id);
-    const standing = later?.id === shelf.id ? await idsOn(newer, later) : undefined;
-    if (standing === undefined) continue;
+    const remaining = later?.id === shelf.id ? await idsOn(newer, later) : undefined;
+    if (remaining === undefined) continue;
 
-    const gone = { shelf: shelf.id, _id: { $nin: standing } };
+    const gone = { shelf: shelf.id, _id: { $nin: remaining } };
     const removed = await documents.find(gone, { projection: { text: 0 } }).toArray();
     if (removed.length === 0) continue;
     await documents.deleteMany(gone);

@@ -4,7 +4,7 @@ import {
   consentId,
   CONSENTS,
   eitherRemovedAt,
-  FILE_CUSTODY,
+  FILE_KEY_ORIGIN,
   FORMER_CONNECTIONS,
   isAllowed,
   removedAt,
@@ -17,10 +17,10 @@ import type { SessionCaller } from '../upstream/upstream';
  * the person has not allowed gets a session of its own.
  */
 function keyKeptApart(models: ReadModels, call: CallHeader): string | undefined {
-  const { workspace, agent, person, custody = FILE_CUSTODY } = call;
+  const { workspace, agent, person, key_origin = FILE_KEY_ORIGIN } = call;
   if (person === undefined) return undefined;
   const consent = models.get(CONSENTS, workspace, consentId({ agent, person }));
-  return isAllowed(custody, person, consent) ? undefined : custody.key;
+  return isAllowed(key_origin, person, consent) ? undefined : key_origin.key;
 }
 
 /** Whoever takes the id of a removed agent, person or connection is another caller, as is a person after a reset. */

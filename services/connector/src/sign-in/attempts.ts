@@ -3,10 +3,10 @@ import { SIGN_IN_MINUTES } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { Schema, sha256, type Database, type Sealer } from '@toolgate/service';
 import type { Model } from 'mongoose';
-import type { Grant } from './grants';
+import type { OAuthGrant } from './grants';
 
 /** A sign-in that somebody has begun. */
-export interface Attempt extends Pick<Grant, 'server' | 'registered'> {
+export interface Attempt extends Pick<OAuthGrant, 'server' | 'registered'> {
   workspace: string;
   connection: string;
   person: string;

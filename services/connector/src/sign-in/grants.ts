@@ -12,7 +12,7 @@ import type { OAuthClient } from './registration';
 const MAX_RENEWAL_LEAD_MS = 5 * MINUTE_MS;
 
 /** All that it takes to use, renew and revoke one sign-in. */
-export interface Grant {
+export interface OAuthGrant {
   server: OAuthServer;
   /** Absent for the workspace's own app, whose secret may be changed in the set-up. */
   registered?: OAuthClient;
@@ -60,7 +60,7 @@ export async function storeGrant(
   change: Change,
   sealer: Sealer,
   workspace: string,
-  { signIn, grant }: { signIn: Omit<SignIn, 'revision'>; grant: Grant },
+  { signIn, grant }: { signIn: Omit<SignIn, 'revision'>; grant: OAuthGrant },
 ): Promise<void> {
   const place = { workspace, id: signInId(signIn.connection, signIn.account) };
   const renewAt = renewalTime(grant.tokens);

@@ -1,12 +1,12 @@
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { Sealer, ServiceContext } from '@toolgate/service';
-import type { IssuedGrant, SignInPlan } from '../adapter/adapter';
+import type { IssuedOAuthGrant, SignInPlan } from '../adapter/adapter';
 import { Credentials } from '../adapter/credentials';
 import { HttpClient } from '../adapter/http-client';
 import { adapterOf } from '../adapter/table';
 import { openAddress, SEALED_ADDRESSES, type Address, type Place } from '../connection/address';
 import type { Vault } from '../vault/vault';
-import type { Grant } from './grants';
+import type { OAuthGrant } from './grants';
 import type { Party, TokenSet } from './oauth';
 
 export interface Arrangement {
@@ -42,7 +42,7 @@ export class Parties {
 
   async partyOf(
     { place, plan }: Arrangement,
-    { server, registered }: Pick<Grant, 'server' | 'registered'>,
+    { server, registered }: Pick<OAuthGrant, 'server' | 'registered'>,
   ): Promise<Party> {
     if (registered) return { server, client: registered };
     const credentials = new Credentials(place.workspace, this.vault, []);
@@ -55,14 +55,14 @@ export class Parties {
   async lend<Result>(
     { place, address }: Arrangement,
     { client, tokens }: { client: Party['client']; tokens: TokenSet },
-    use: (grant: IssuedGrant) => Promise<Result>,
+    use: (grant: IssuedOAuthGrant) => Promise<Result>,
   ): Promise<Result> {
     const credentials = new Credentials(place.workspace, this.vault, [
       tokens.access,
       client.secret ?? '',
     ]);
     const clients: HttpClient[] = [];
-    const http: IssuedGrant['http'] = (options) => {
+    const http: IssuedOAuthGrant['http'] = (options) => {
       clients.push(new HttpClient(options, { publicOnly: !address.isFromFile }, credentials));
       return clients.at(-1) as HttpClient;
     };

@@ -11,7 +11,7 @@ import {
 } from '@toolgate/contracts/connector';
 import type { Change, ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
-import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type Grant } from './grants';
+import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
 import { GrantRefused, requestTokens } from './oauth';
 import type { Arrangement, Parties } from './parties';
 
@@ -59,7 +59,7 @@ export class Renewal {
 
   /** Resolves once the read models hold new tokens, or say that there will be none. */
   async run(followsRefusal: boolean): Promise<void> {
-    let turn: Grant | 'wait' | 'over';
+    let turn: OAuthGrant | 'wait' | 'over';
     while ((turn = await this.takeTurn()) === 'wait') await sleep(POLL_MS);
     if (turn !== 'over') await this.renew({ ...turn, followsRefusal });
     await this.context.models.confirm();
@@ -70,18 +70,18 @@ export class Renewal {
     return stored?.status === 'active' && stored.revision === this.signIn.revision;
   }
 
-  private takeTurn(): Promise<Grant | 'wait' | 'over'> {
+  private takeTurn(): Promise<OAuthGrant | 'wait' | 'over'> {
     const { place } = this;
     return this.context.records.change(SYSTEM, async (change) => {
       const stored = await change.get(SEALED_GRANTS, place.workspace, place.id);
       if (stored === undefined || !(await this.isCurrent(change))) return 'over';
       if ((stored.renewing_until ?? 0) > Date.now()) return 'wait';
       await change.set(SEALED_GRANTS, place, { ...stored, renewing_until: Date.now() + TURN_MS });
-      return this.parties.sealer.open<Grant>(stored.sealed, placeOfGrant(place));
+      return this.parties.sealer.open<OAuthGrant>(stored.sealed, placeOfGrant(place));
     });
   }
 
-  private async renew(grant: Grant): Promise<void> {
+  private async renew(grant: OAuthGrant): Promise<void> {
     const { parties, place, signIn } = this;
     const { refresh } = grant.tokens;
     try {
@@ -105,7 +105,7 @@ export class Renewal {
   }
 
   /** The old refresh token is spent, so the new one must outlast a short outage of the database. */
-  private async keep(grant: Grant, arrangement: Arrangement): Promise<void> {
+  private async keep(grant: OAuthGrant, arrangement: Arrangement): Promise<void> {
     for (let attempt = 1; ; attempt += 1) {
       try {
         return await this.context.records.change(SYSTEM, (change) =>
@@ -118,7 +118,11 @@ export class Renewal {
     }
   }
 
-  private async store(change: Change, grant: Grant, { sealedAddress }: Arrangement): Promise<void> {
+  private async store(
+    change: Change,
+    grant: OAuthGrant,
+    { sealedAddress }: Arrangement,
+  ): Promise<void> {
     const { parties, place, signIn } = this;
     const { workspace } = place;
     if (await this.isCurrent(change)) {

@@ -10,7 +10,7 @@ import { ToolgateError } from '@toolgate/contracts/errors';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../connection/address';
-import { placeOfGrant, SEALED_GRANTS, type Grant } from './grants';
+import { placeOfGrant, SEALED_GRANTS, type OAuthGrant } from './grants';
 import type { Parties } from './parties';
 import { expiryMessage, Renewal } from './renewal';
 
@@ -25,7 +25,7 @@ interface Held {
   workspace: string;
   signIn: SignIn;
   renewAt: number;
-  grant?: Grant;
+  grant?: OAuthGrant;
   isRefused?: boolean;
   renewing?: Promise<void>;
   failure?: { error: unknown; until: number };
@@ -120,13 +120,13 @@ export class SignIns {
     });
   }
 
-  private async grantOf(held: Held): Promise<Grant> {
+  private async grantOf(held: Held): Promise<OAuthGrant> {
     if (held.grant) return held.grant;
     const { workspace, signIn } = held;
     const id = signInId(signIn.connection, signIn.account);
     const stored = await this.context.records.get(SEALED_GRANTS, workspace, id);
     if (stored === undefined) throw new ToolgateError('sign_in_needed');
-    return (held.grant = this.parties.sealer.open<Grant>(
+    return (held.grant = this.parties.sealer.open<OAuthGrant>(
       stored.sealed,
       placeOfGrant({ workspace, id }),
     ));

@@ -5,8 +5,8 @@ export function describeVendor(
   host: string,
   otherUrl: string | undefined,
 ): ReturnType<Adapter<unknown>['describe']> {
-  if (otherUrl !== undefined) return { lane: 'shared', host: new URL(otherUrl).host };
-  return { lane: 'shared', host, badge: 'official' };
+  if (otherUrl !== undefined) return { worker_group: 'shared', host: new URL(otherUrl).host };
+  return { worker_group: 'shared', host, badge: 'official' };
 }
 
 export function statusOf(error: unknown): number | undefined {

@@ -45,7 +45,7 @@ const call = (tool, args) => world.as('proven').call(tool, args);
 const starters = () => readFileSync(STARTS, 'utf8').trim().split('\n');
 const eventOf = (type, text) =>
   waitFor(() => stored.find(({ event, body }) => event.type === type && body?.includes(text)));
-async function isLaneDone() {
+async function isQueueDone() {
   const info = await backstage.jetstream.consumers.info('TOOLGATE_CALLS', 'shared');
   return info.num_pending + info.num_ack_pending === 0;
 }
@@ -59,7 +59,7 @@ test('a change that is delivered many times, to both replicas, is sent once', as
   await repeat();
   const answered = await calling;
   await repeat();
-  await waitFor(isLaneDone);
+  await waitFor(isQueueDone);
 
   expect(world.timesSent('repeated')).toBe(1);
   expect(answered.status).toBe('succeeded');
@@ -94,7 +94,7 @@ test('a change whose connector is killed ends as unknown, and is not sent again'
   await world.toolgate.startService('connector');
 
   // The new replicas get it again, and leave it alone for as long as its claimant might answer.
-  await waitFor(isLaneDone);
+  await waitFor(isQueueDone);
   const { items } = await world.as('ada').run(listActivity, { tool: 'notes__save_hang' });
   expect(items).toMatchObject([{ status: 'running' }]);
   await backstage.database

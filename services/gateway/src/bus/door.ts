@@ -6,7 +6,7 @@ import { parseInput, ToolgateError } from '@toolgate/contracts/errors';
 import { createBusCredentials, type BusCredentials } from '@toolgate/contracts/gateway';
 import { waitAtMost, type BusClientSettings, type ServiceContext } from '@toolgate/service';
 import type { Authenticator } from '../authenticator';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import type { Feeds } from '../feed/feeds';
 import { ClientAccount } from './account';
 import { BusFeeds } from './bus-feeds';
@@ -26,7 +26,7 @@ export function busIsOff(): ToolgateError {
 export interface GatewayParts {
   context: ServiceContext;
   authenticator: Authenticator;
-  desk: Desk;
+  broker: CallBroker;
   feeds: Feeds;
 }
 
@@ -44,10 +44,10 @@ export class BusDoor {
     private readonly account: ClientAccount,
     private readonly outlet: Outlet,
   ) {
-    const { context, authenticator, desk, feeds } = parts;
+    const { context, authenticator, broker, feeds } = parts;
     this.holders = new Holders(context, authenticator);
     this.feeds = new BusFeeds(feeds, this.holders, outlet);
-    this.requests = new BusRequests(context, desk, this.holders, outlet, this.feeds);
+    this.requests = new BusRequests(context, broker, this.holders, outlet, this.feeds);
     this.intake = outlet.connection.subscribe(`${IN}.>`, {
       queue: 'gateway',
       callback: (err, message) => {

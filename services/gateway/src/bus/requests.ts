@@ -1,5 +1,5 @@
 import { Match, type Msg } from '@nats-io/transport-node';
-import { InFlight, problemOf } from '@toolgate/bus';
+import { ShortLivedMap, problemOf } from '@toolgate/bus';
 import { ACCEPT_PARTS_HEADER, BUS_REQUESTS, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/common';
 import { found, parseInput, problem, ToolgateError } from '@toolgate/contracts/errors';
@@ -10,7 +10,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { assertMayUse } from '../authenticator';
 import { toJson, type CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import { parseBody } from '../http/body';
 import type { BusFeeds } from './bus-feeds';
 import type { Holders } from './holders';
@@ -51,12 +51,12 @@ function inputOf({ data }: Msg): unknown {
 
 /** Answers bus clients as REST would. Who is asking comes from the subject, and from nothing else. */
 export class BusRequests {
-  private readonly open = new InFlight<number, string>();
+  private readonly open = new ShortLivedMap<number, string>();
   private count = 0;
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly desk: Desk,
+    private readonly broker: CallBroker,
     private readonly holders: Holders,
     private readonly outlet: Outlet,
     private readonly feeds: BusFeeds,
@@ -112,7 +112,7 @@ export class BusRequests {
     assertMayUse(operation.route, caller);
     const input = inputOf(message);
     if (operation.name === createCall.name) {
-      return this.desk.place(caller, parseInput(CompiledCallRequest, input), {
+      return this.broker.submit(caller, parseInput(CompiledCallRequest, input), {
         door: 'bus',
         idempotencyKey: headerOf(message, 'Idempotency-Key'),
         traceparent: headerOf(message, 'traceparent'),
@@ -120,7 +120,7 @@ export class BusRequests {
       });
     }
     if (operation.name === getCall.name) {
-      return this.desk.read(caller, parseInput(getCall.input, input));
+      return this.broker.read(caller, parseInput(getCall.input, input));
     }
     return this.context.ask(operation, caller, input).then(stringifyExact);
   }

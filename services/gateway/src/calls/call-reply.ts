@@ -27,7 +27,7 @@ export async function replyTo(
     const session_notice = event.session_restarted && SESSION_NOTICE;
     const call = { id, tool, status, session_notice, source, cost, error };
     if (typeof answer?.body !== 'object') return { call, resultJson: answer?.body };
-    // If a large result cannot be fetched, the caller can still get it from the record.
+    // If a large result cannot be fetched, the caller can still get it from the activity log.
     const resultJson = await bus.bodies.read(answer.body).catch(() => undefined);
     if (resultJson !== undefined) return { call, resultJson };
   }

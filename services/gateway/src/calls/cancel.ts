@@ -4,7 +4,7 @@ import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from './call-reply';
-import type { Desk } from './desk';
+import type { CallBroker } from './broker';
 
 /** Enough for a call that can be stopped to be seen to have stopped. */
 const SETTLE_SECONDS = 1;
@@ -22,11 +22,11 @@ export function abandonCall({ bus, log }: ServiceContext, caller: Caller, id: st
  */
 export async function stopCall(
   context: ServiceContext,
-  desk: Desk,
+  broker: CallBroker,
   caller: Caller,
   callId: string,
 ): Promise<CallReply> {
-  const before = await desk.read(caller, { id: callId, wait: 0 });
+  const before = await broker.read(caller, { id: callId, wait: 0 });
   if (hasEnded(before.call.status)) return before;
 
   const { id } = before.call;
@@ -36,12 +36,12 @@ export async function stopCall(
     id,
     even_if_approved: true,
   });
-  const after = await desk.read(caller, { id, wait: SETTLE_SECONDS, stop_at_approval: true });
+  const after = await broker.read(caller, { id, wait: SETTLE_SECONDS, stop_at_approval: true });
   if (after.call.status !== 'awaiting_approval') return after;
 
   await context.ask(withdrawCall, caller, { id }).catch((error: unknown) => {
     const isAnswered = error instanceof ToolgateError && error.problem.code === 'already_answered';
     if (!isAnswered) throw error;
   });
-  return desk.read(caller, { id, wait: SETTLE_SECONDS });
+  return broker.read(caller, { id, wait: SETTLE_SECONDS });
 }

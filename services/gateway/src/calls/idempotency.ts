@@ -16,7 +16,7 @@ export function checkKey(key: unknown): string {
   throw new ToolgateError('invalid_request', { why });
 }
 
-export interface KeyUse extends Pick<CallHeader, 'person' | 'custody'> {
+export interface KeyUse extends Pick<CallHeader, 'person' | 'key_origin'> {
   _id: string;
   workspace: string;
   call_id: string;
@@ -32,7 +32,7 @@ export function useOf(
   argumentsJson: string,
   { approvals }: Workspace,
 ): KeyUse {
-  const { workspace, agent, person, custody, tool, received_at } = call;
+  const { workspace, agent, person, key_origin, tool, received_at } = call;
   const lapseSeconds =
     person === undefined ? approvals.unattended_lapse_seconds : approvals.lapse_seconds;
   return {
@@ -40,7 +40,7 @@ export function useOf(
     workspace,
     call_id: call.id,
     person,
-    custody,
+    key_origin,
     // The key salts it, so that arguments cannot be guessed from what is stored here.
     request_digest: sha256(JSON.stringify([key, tool, person, digestArguments(argumentsJson)])),
     received_at,
@@ -63,7 +63,7 @@ export class IdempotencyKeys {
       workspace: String,
       call_id: String,
       person: String,
-      custody: Object,
+      key_origin: Object,
       request_digest: String,
       received_at: Number,
       expires_at: { type: Date, expires: 0 },

@@ -3,12 +3,12 @@ import { parseExact } from '@toolgate/contracts/json';
 import { placeStep } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from './call-reply';
-import type { Desk } from './desk';
+import type { CallBroker } from './broker';
 
-/** A workflow's steps come to the same desk as the calls of every other door. */
-export function serveSteps(context: ServiceContext, desk: Desk): void {
+/** A workflow's steps come to the same broker as the calls of every other door. */
+export function serveSteps(context: ServiceContext, broker: CallBroker): void {
   context.serve(placeStep, async ({ request, key, started_by }, agent) => {
-    const placing = { door: 'workflow', idempotencyKey: key, startedBy: started_by } as const;
-    return parseExact(toJson(await desk.place(agent, request, placing))) as Call;
+    const submission = { door: 'workflow', idempotencyKey: key, startedBy: started_by } as const;
+    return parseExact(toJson(await broker.submit(agent, request, submission))) as Call;
   });
 }

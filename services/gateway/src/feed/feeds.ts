@@ -4,7 +4,7 @@ import { ToolgateError } from '@toolgate/contracts/errors';
 import { PROPOSAL_HINTS, type FeedRequest, type ProposalHint } from '@toolgate/contracts/gateway';
 import { AGENTS, CREDENTIALS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import { Confirmations } from './confirmations';
 import { Subscriber, type Identify, type Sink } from './subscriber';
 import { WorkspaceFeed } from './workspace-feed';
@@ -25,7 +25,7 @@ export class Feeds {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly desk: Desk,
+    private readonly broker: CallBroker,
   ) {
     const { bus, models } = context;
     this.confirmations = new Confirmations(context);
@@ -47,7 +47,7 @@ export class Feeds {
     const { workspace } = caller;
     const feed =
       this.byWorkspace.get(workspace) ??
-      new WorkspaceFeed(this.context, this.desk, this.confirmations, workspace);
+      new WorkspaceFeed(this.context, this.broker, this.confirmations, workspace);
     assertRoom(feed.subscribers, caller);
     this.byWorkspace.set(workspace, feed);
     const subscriber: Subscriber = new Subscriber(caller, identify, sink, () => {

@@ -75,8 +75,8 @@ export class Subscriber {
   }
 
   private async confirm(): Promise<void> {
-    const { role, custody } = await this.identify();
-    if (custody?.made_by !== this.caller.custody?.made_by) {
+    const { role, key_origin } = await this.identify();
+    if (key_origin?.made_by !== this.caller.key_origin?.made_by) {
       const why = 'The person who made this key was removed, which changes what it is sent.';
       throw new ToolgateError('unavailable', { why, next_step: 'Subscribe again.' });
     }

@@ -15,7 +15,7 @@ import { stringifyExact } from '@toolgate/contracts/json';
 import { consentId, CONSENTS, isAllowed } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from '../calls/call-reply';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import type { Confirmations } from './confirmations';
 import { ProposalWatch } from './proposal-watch';
 import type { Subscriber } from './subscriber';
@@ -46,7 +46,7 @@ export class WorkspaceFeed {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly desk: Desk,
+    private readonly broker: CallBroker,
     private readonly confirmations: Confirmations,
     private readonly workspace: string,
   ) {
@@ -120,7 +120,10 @@ export class WorkspaceFeed {
   }
 
   private async sendOutcome(subscriber: Subscriber, { call_id }: ProposalState): Promise<void> {
-    const reply = await this.desk.read(subscriber.caller, { id: call_id, wait: END_WAIT_SECONDS });
+    const reply = await this.broker.read(subscriber.caller, {
+      id: call_id,
+      wait: END_WAIT_SECONDS,
+    });
     if (!hasEnded(reply.call.status)) throw new ToolgateError('unavailable');
     await subscriber.send(`{"type":"call","call":${toJson(reply)}}`);
   }
@@ -131,7 +134,7 @@ export class WorkspaceFeed {
     if (line.add(subscriber).size > 1) return;
     const stop = this.context.bus.requests.serve(
       handEventTo(this.workspace, id),
-      (event, _, stamp) => this.handOver(event, line, stamp),
+      (event, _, settings_sequence) => this.handOver(event, line, settings_sequence),
     );
     this.runtimes.set(id, { line, stop });
   }
@@ -140,10 +143,10 @@ export class WorkspaceFeed {
   private async handOver(
     { person, ...event }: HandedEvent,
     line: Set<Subscriber>,
-    stamp: number,
+    settings_sequence: number,
   ): Promise<Record<string, never>> {
     const { models } = this.context;
-    if (!models.isCurrent(stamp)) await models.confirm();
+    if (!models.isCurrent(settings_sequence)) await models.confirm();
     const entitled = [...line].filter(({ caller }) => this.mayHaveEventsOf(person, caller));
     if (entitled.length === 0 && line.size > 0) throw noKeyAllowedBy(person);
 
@@ -169,9 +172,9 @@ export class WorkspaceFeed {
   }
 
   /** Whoever can make a key must not come by a person's events that way. */
-  private mayHaveEventsOf(person: string | undefined, { id: agent, custody }: Caller): boolean {
-    if (person === undefined || custody === undefined) return true;
+  private mayHaveEventsOf(person: string | undefined, { id: agent, key_origin }: Caller): boolean {
+    if (person === undefined || key_origin === undefined) return true;
     const consent = this.context.models.get(CONSENTS, this.workspace, consentId({ agent, person }));
-    return isAllowed(custody, person, consent);
+    return isAllowed(key_origin, person, consent);
   }
 }

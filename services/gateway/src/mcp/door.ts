@@ -64,12 +64,12 @@ export class McpDoor {
   private readonly origins: string[];
   private readonly sdk: ReturnType<typeof toNodeHandler>;
 
-  constructor({ context, desk, authenticator }: GatewayParts) {
+  constructor({ context, broker, authenticator }: GatewayParts) {
     this.log = context.log;
-    this.tools = new McpTools(context, desk);
+    this.tools = new McpTools(context, broker);
     this.toolList = new McpToolList(context);
-    this.calls = new OpenCalls(context, desk, this.tools);
-    this.tasks = new McpTasks(context, desk);
+    this.calls = new OpenCalls(context, broker, this.tools);
+    this.tasks = new McpTasks(context, broker);
     this.listChanges = new ListChanges(context, authenticator, this.toolList);
     this.guide = new McpGuide(context);
     this.origins = [...localhostAllowedOrigins(), new URL(context.settings.publicUrl).hostname];

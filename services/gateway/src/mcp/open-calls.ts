@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
-import { InFlight, type Stop } from '@toolgate/bus';
+import { ShortLivedMap, type Stop } from '@toolgate/bus';
 import { hasEnded, progressTopic, type Progress } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/common';
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { abandonCall } from '../calls/cancel';
-import type { Desk, Following } from '../calls/desk';
+import type { CallBroker, Following } from '../calls/broker';
 import type { PlainCall } from './plain-call';
 import { acceptsStream, notifier, sendResult } from './rpc';
 import { declaresTasks, TASK_AFTER_MS, toTask } from './tasks';
@@ -25,11 +25,11 @@ function keyOf(caller: Caller, headers: IncomingHttpHeaders, id: unknown): strin
 
 /** Serves `tools/call`, with what may happen while it is open: progress, cancellation, a task. */
 export class OpenCalls {
-  private readonly abandonByRequest = new InFlight<string, () => void>();
+  private readonly abandonByRequest = new ShortLivedMap<string, () => void>();
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly desk: Desk,
+    private readonly broker: CallBroker,
     private readonly tools: McpTools,
   ) {
     context.onStop(
@@ -73,7 +73,7 @@ export class OpenCalls {
     const following: Following = {
       wantsProgress,
       holdMs: takesTask && !wantsProgress ? TASK_AFTER_MS : undefined,
-      placed: (callId) => {
+      onCallId: (callId) => {
         abandon = () => abandonCall(this.context, caller, callId);
         if (key) this.abandonByRequest.set(key, abandon);
         if (cancelsByHangingUp) response.on('close', () => abandon?.());
@@ -97,11 +97,11 @@ export class OpenCalls {
     );
   }
 
-  /** A task is named only once it can be read from the record. Until then the plain result stands. */
+  /** A task is named only once it can be read from the activity log. Until then the plain result stands. */
   private async taskFor(caller: Caller, result: JsonObject): Promise<JsonObject | undefined> {
     const call = callOf(result);
     if (call === undefined || hasEnded(call.status)) return undefined;
-    const reply = await this.desk.read(caller, { id: call.id, wait: 0 }).catch(() => undefined);
+    const reply = await this.broker.read(caller, { id: call.id, wait: 0 }).catch(() => undefined);
     if (reply === undefined) return undefined;
     return hasEnded(reply.call.status)
       ? { ...toToolResult(reply), resultType: 'complete' }

@@ -8,7 +8,7 @@ import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from '../calls/call-reply';
 import { stopCall } from '../calls/cancel';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import type { ModernRequest } from './plain-call';
 import { asRpcError, sendError, sendResult } from './rpc';
 import { toToolResult } from './tool-result';
@@ -34,7 +34,7 @@ function statusOf({ status, error }: CallReply['call']): string {
   return error?.code === 'cancelled' || error?.code === 'withdrawn' ? 'cancelled' : 'completed';
 }
 
-/** The call is the task, so it lasts as long as the record does. */
+/** The call is the task, so it lasts as long as the activity log does. */
 export function toTask({ call }: CallReply): JsonObject {
   const approval = call.status === 'awaiting_approval' ? call.approval : undefined;
   return {
@@ -44,7 +44,7 @@ export function toTask({ call }: CallReply): JsonObject {
       approval &&
       `Nothing ran yet. ${approval.why} A person can answer at ${approval.url} until ${approval.expires_at}.`,
     createdAt: new Date(timeOfId(call.id)).toISOString(),
-    // An agent's view of a call has no times, so this is when it was last read from the record.
+    // An agent's view of a call has no times, so this is when it was last read from the activity log.
     lastUpdatedAt: new Date().toISOString(),
     ttlMs: null,
     pollIntervalMs: approval ? 2 * SECOND_MS : SECOND_MS / 2,
@@ -56,7 +56,7 @@ export function toTask({ call }: CallReply): JsonObject {
 export class McpTasks {
   constructor(
     private readonly context: ServiceContext,
-    private readonly desk: Desk,
+    private readonly broker: CallBroker,
   ) {}
 
   async serve(
@@ -91,10 +91,10 @@ export class McpTasks {
   ): Promise<JsonObject | undefined> {
     try {
       if (method === 'tasks/cancel') {
-        await stopCall(this.context, this.desk, caller, id);
+        await stopCall(this.context, this.broker, caller, id);
         return {};
       }
-      const reply = await this.desk.read(caller, { id, wait: 0 });
+      const reply = await this.broker.read(caller, { id, wait: 0 });
       // No task asks for input, and answers that were not asked for are to be ignored.
       if (method === 'tasks/update') return {};
       const task = toTask(reply);

@@ -5,7 +5,7 @@ import { listCompactTools } from '@toolgate/contracts/guide-generator';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { ToolLists } from '../tool-lists';
-import { withoutHeaderMarks } from './header-marks';
+import { withoutHeaderAnnotations } from './header-annotations';
 
 /** The hints are Toolgate's own findings, not the server's claims. */
 function toDefinition(tool: OfferedTool): JsonObject {
@@ -15,7 +15,7 @@ function toDefinition(tool: OfferedTool): JsonObject {
     title,
     description,
     // Clients drop the whole list over one schema that is not of an object.
-    inputSchema: withoutHeaderMarks({ ...input_schema, type: 'object' }),
+    inputSchema: withoutHeaderAnnotations({ ...input_schema, type: 'object' }),
     outputSchema: output_schema?.type === 'object' ? output_schema : undefined,
     annotations: {
       readOnlyHint: permission === 'read' && tool.saves_with === undefined,

@@ -11,7 +11,7 @@ import type { Operation } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';
-import type { Desk, Following } from '../calls/desk';
+import type { CallBroker, Following } from '../calls/broker';
 import { problemResult, toToolResult } from './tool-result';
 
 export interface ToolCall {
@@ -40,7 +40,7 @@ export function asPlainJson<Value>(value: unknown): Value {
 export class McpTools {
   constructor(
     private readonly context: ServiceContext,
-    private readonly desk: Desk,
+    private readonly broker: CallBroker,
   ) {}
 
   /** Never fails: a model can act on a tool result, and often never sees a protocol error. */
@@ -94,7 +94,7 @@ export class McpTools {
         CORE_TOOLS.core_call_wait.input,
         call.arguments ?? {},
       );
-      return this.desk.read(caller, { id: call_id, wait: seconds });
+      return this.broker.read(caller, { id: call_id, wait: seconds });
     }
     if (call.name === 'core_call_withdraw') return this.withdraw(caller, call);
 
@@ -103,7 +103,7 @@ export class McpTools {
       arguments: call.arguments,
       on_behalf_of: call._meta?.['toolgate/on_behalf_of'] ?? headers['toolgate-on-behalf-of'],
     });
-    return this.desk.place(caller, request, {
+    return this.broker.submit(caller, request, {
       door: 'mcp',
       following,
       idempotencyKey: call._meta?.['toolgate/idempotency_key'],
@@ -115,6 +115,6 @@ export class McpTools {
   private async withdraw(caller: Caller, call: ToolCall): Promise<CallReply> {
     const { call_id } = parseInput(CORE_TOOLS.core_call_withdraw.input, call.arguments ?? {});
     await this.context.ask(withdrawCall, caller, { id: call_id });
-    return this.desk.read(caller, { id: call_id, wait: 0 });
+    return this.broker.read(caller, { id: call_id, wait: 0 });
   }
 }

@@ -12,7 +12,7 @@ import express, {
 import type { Authenticator } from '../authenticator';
 import { asyncApiDocument } from '../bus/asyncapi';
 import type { BusDoor } from '../bus/door';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import { consolePages } from '../console/pages';
 import { FEED_ROUTE, serveFeed } from '../feed/event-stream';
 import type { Feeds } from '../feed/feeds';
@@ -46,7 +46,7 @@ function serveDocument(make: () => object): RequestHandler {
 export function createApp(
   context: ServiceContext,
   { authenticator, sessions }: { authenticator: Authenticator; sessions: Sessions },
-  desk: Desk,
+  broker: CallBroker,
   feeds: Feeds,
   bus: BusDoor | undefined,
   firstAnswers: FirstAnswers,
@@ -56,7 +56,7 @@ export function createApp(
 
   app.use(refuseBadPath);
   app.post(WEBHOOK_PATH, takeWebhook(context));
-  serveOperations(app, { context, authenticator, sessions, desk, bus, firstAnswers });
+  serveOperations(app, { context, authenticator, sessions, broker, bus, firstAnswers });
   app.get(FEED_ROUTE.path, serveFeed(feeds, authenticator));
   app.use(SIGN_IN_PATH, signInPages(context));
   app.use(ssoRoutes(context, sessions), oauthRoutes(context, authenticator, sessions));

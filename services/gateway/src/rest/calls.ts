@@ -7,7 +7,7 @@ import { stringifyExact } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson, type CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import { readJson } from '../http/body';
 import { sendJson } from '../http/reply';
 
@@ -17,14 +17,14 @@ function httpStatusOf({ call }: CallReply): number {
 }
 
 export async function postCall(
-  desk: Desk,
+  broker: CallBroker,
   caller: Caller,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   const input = parseInput(CompiledCallRequest, await readJson(request));
   const { traceparent, tracestate, 'idempotency-key': idempotencyKey } = request.headers;
-  const reply = await desk.place(caller, input, {
+  const reply = await broker.submit(caller, input, {
     door: 'rest',
     idempotencyKey,
     traceparent,

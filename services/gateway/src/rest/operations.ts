@@ -17,7 +17,7 @@ import type { Authenticator } from '../authenticator';
 import { busIsOff, type BusDoor } from '../bus/door';
 import { toJson } from '../calls/call-reply';
 import { stopCall } from '../calls/cancel';
-import type { Desk } from '../calls/desk';
+import type { CallBroker } from '../calls/broker';
 import { checkKey } from '../calls/idempotency';
 import { readJson } from '../http/body';
 import { sendJson } from '../http/reply';
@@ -32,7 +32,7 @@ interface Parts {
   context: ServiceContext;
   authenticator: Authenticator;
   sessions: Sessions;
-  desk: Desk;
+  broker: CallBroker;
   bus: BusDoor | undefined;
   firstAnswers: FirstAnswers;
 }
@@ -49,7 +49,7 @@ async function inputOf(request: Request): Promise<JsonObject> {
 /** Gives each public operation its route. Most are simply asked of the service that serves them. */
 export function serveOperations(
   app: Express,
-  { context, authenticator, sessions, desk, bus, firstAnswers }: Parts,
+  { context, authenticator, sessions, broker, bus, firstAnswers }: Parts,
 ): void {
   const { ask, models } = context;
   const toolLists = new ToolLists(models);
@@ -63,7 +63,7 @@ export function serveOperations(
   ): Promise<Answer<string>> {
     const preconditions = preconditionsOf(operation, headers);
     async function run(): Promise<Answer<string>> {
-      const envelope = { caller, input, stamp: models.sequence, preconditions };
+      const envelope = { caller, input, settings_sequence: models.sequence, preconditions };
       const { output, version } = await context.bus.requests.askForAnswer(operation, envelope);
       return { output: stringifyExact(output), version };
     }
@@ -87,10 +87,12 @@ export function serveOperations(
       return toolLists.get(caller, JSON.stringify(paging), () => ask(listTools, caller, paging));
     }
     if (operation.name === getCall.name) {
-      return toJson(await desk.read(caller, parseInput(getCall.input, input)));
+      return toJson(await broker.read(caller, parseInput(getCall.input, input)));
     }
     if (operation.name === cancelCall.name) {
-      return toJson(await stopCall(context, desk, caller, parseInput(cancelCall.input, input).id));
+      return toJson(
+        await stopCall(context, broker, caller, parseInput(cancelCall.input, input).id),
+      );
     }
     if (operation.name === createBusCredentials.name) {
       if (bus === undefined) throw busIsOff();
@@ -111,7 +113,7 @@ export function serveOperations(
     const method = route.method.toLowerCase() as Lowercase<typeof route.method>;
     app[method](route.path.replaceAll(/\{(\w+)\}/g, ':$1'), async (request, response) => {
       const caller = await authenticator.admit(route, request);
-      if (operation.name === createCall.name) return postCall(desk, caller, request, response);
+      if (operation.name === createCall.name) return postCall(broker, caller, request, response);
       if (operation.download) {
         const input = await inputOf(request);
         return sendDownload(response, operation.download, (cursor = input.cursor) =>

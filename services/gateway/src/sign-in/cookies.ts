@@ -3,7 +3,7 @@ import { ToolgateError } from '@toolgate/contracts/errors';
 import { sha256 } from '@toolgate/service';
 import { parse, serialize } from 'cookie';
 
-/** Browsers share cookies among a host's ports, so each instance's names have a mark of their own. */
+/** Browsers share cookies among a host's ports, so each instance's names have a suffix of their own. */
 export function cookieName(publicUrl: string, purpose: string): string {
   return `toolgate_${purpose}_${sha256(publicUrl).slice(0, 8)}`;
 }

@@ -92,7 +92,7 @@ describe('feeds', () => {
     const hand = async (id: string) => {
       const input = { id, trigger: 't', received_at: new Date(), notice: 'Outside.', data: {} };
       const subject = `toolgate.ask.gateway.${handEventTo('acme', 'proven').name}`;
-      const envelope = JSON.stringify({ caller: SYSTEM, input, stamp: 0 });
+      const envelope = JSON.stringify({ caller: SYSTEM, input, settings_sequence: 0 });
       return (await service.request(subject, envelope, { timeout: 30_000 })).json();
     };
     await expect(hand('early')).rejects.toThrow('no responders');

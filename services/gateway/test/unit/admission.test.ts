@@ -3,7 +3,7 @@ import { SECOND_MS } from '@toolgate/contracts/common';
 import { Workspace } from '@toolgate/contracts/workspace';
 import { readSettings } from '@toolgate/service';
 import { Admission } from '../../src/calls/admission';
-import { Desk } from '../../src/calls/desk';
+import { CallBroker } from '../../src/calls/broker';
 
 async function admissionWith({ lagMs = 0, env = {} }) {
   const admission = new Admission({
@@ -80,29 +80,37 @@ test('a keyed call is as old as its key says, so that policy refuses it if a ret
       calls: {
         async publish({ event }) {
           published.push(event.call.received_at);
-          setImmediate(() => desk.releaseAll());
+          setImmediate(() => broker.releaseAll());
         },
       },
     },
   };
   const slowlyTakenOver = { take: async (use) => ({ ...use, received_at: 1000 }) };
-  const desk = new Desk(context, (await admissionWith({ lagMs: 0 })).admission, slowlyTakenOver);
+  const broker = new CallBroker(
+    context,
+    (await admissionWith({ lagMs: 0 })).admission,
+    slowlyTakenOver,
+  );
 
   const caller = { kind: 'agent', id: 'scout', workspace: 'acme' };
-  await desk.place(caller, { tool: 'notes__save_note' }, { door: 'rest', idempotencyKey: 'key' });
+  await broker.submit(
+    caller,
+    { tool: 'notes__save_note' },
+    { door: 'rest', idempotencyKey: 'key' },
+  );
   expect(published).toEqual([1000]);
 });
 
-test('a call whose door fails as it is placed gives its room back', async () => {
+test('a call whose door fails as it is submitted gives its room back', async () => {
   const { admission } = await admissionWith({ env: { TOOLGATE_MAX_OPEN_CALLS: '4' } });
-  const desk = new Desk({ models: { get: () => undefined } }, admission, {});
+  const broker = new CallBroker({ models: { get: () => undefined } }, admission, {});
   const placed = () => {
     throw new Error('The door failed.');
   };
   for (let turn = 0; turn < 5; turn += 1) {
-    const placing = { door: 'mcp', following: { wantsProgress: false, placed } };
+    const submission = { door: 'mcp', following: { wantsProgress: false, placed } };
     await expect(
-      desk.place({ workspace: 'acme', id: 'aide' }, { tool: 'notes__get_echo' }, placing),
+      broker.submit({ workspace: 'acme', id: 'aide' }, { tool: 'notes__get_echo' }, submission),
     ).rejects.toThrow('The door failed.');
   }
 });

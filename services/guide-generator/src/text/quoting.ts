@@ -1,11 +1,11 @@
 const MAX_NAME_LENGTH = 60;
 
 /** Line breaks, control characters, and marks that hide or reorder text. */
-const BREAKS_AND_MARKS = /[\s\p{Cc}\p{Cf}]+/gu;
+const BREAKS_AND_CONTROLS = /[\s\p{Cc}\p{Cf}]+/gu;
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
 
 export function oneLine(text: string): string {
-  return text.replace(BREAKS_AND_MARKS, ' ').trim();
+  return text.replace(BREAKS_AND_CONTROLS, ' ').trim();
 }
 
 export function clip(text: string, length: number): string {

@@ -1,6 +1,6 @@
 import type { Tool } from '@toolgate/contracts/connector';
 import type { Problem } from '@toolgate/contracts/errors';
-import type { AppStanding, AppSummary, Terms } from '@toolgate/contracts/guide-generator';
+import type { AppAccess, AppSummary, Terms } from '@toolgate/contracts/guide-generator';
 import type { App } from '@toolgate/contracts/policy';
 import type { Agent, Person, Workspace } from '@toolgate/contracts/workspace';
 
@@ -12,7 +12,7 @@ export interface AgentTool {
 }
 
 /** Each list is in the order of the tools' names. */
-export interface AppTools extends Omit<AppStanding, 'groups'> {
+export interface AppTools extends Omit<AppAccess, 'groups'> {
   has: AgentTool[];
   lacks: AgentTool[];
 }

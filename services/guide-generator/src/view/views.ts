@@ -4,7 +4,7 @@ import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts/bi
 import { DEFAULT_MAX_LISTED_TOOLS, toMicros, type Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isHeld, toolId, TOOLS } from '@toolgate/contracts/connector';
 import { found, type Problem } from '@toolgate/contracts/errors';
-import { assessAgent, type AppStanding, type Standing } from '@toolgate/contracts/guide-generator';
+import { assessAgent, type AppAccess, type AgentAccess } from '@toolgate/contracts/guide-generator';
 import { CONNECTION_POLICIES } from '@toolgate/contracts/policy';
 import { AGENTS, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
@@ -36,11 +36,7 @@ interface Toolbox {
 const countOf = (apps: AppTools[]): number =>
   apps.reduce((sum, { has, lacks }) => sum + has.length + lacks.length, 0);
 
-function joinApp(
-  records: RecordTable,
-  workspace: string,
-  { groups, ...app }: AppStanding,
-): AppTools {
+function joinApp(records: RecordTable, workspace: string, { groups, ...app }: AppAccess): AppTools {
   const tools = groups.flatMap(({ terms, upstream_names }) =>
     upstream_names.flatMap((name) => {
       const record = records.get(TOOLS, workspace, toolId(app.id, name));
@@ -53,7 +49,7 @@ function joinApp(
   return { ...app, has, lacks: tools.filter(({ terms }) => terms.lacked) };
 }
 
-function namedIn({ apps }: Standing): number {
+function namedIn({ apps }: AgentAccess): number {
   return apps
     .flatMap(({ groups }) => groups)
     .reduce((sum, each) => sum + each.upstream_names.length, 0);
@@ -95,16 +91,16 @@ export class Views {
     const { ask, models } = this.context;
     const key = `${viewer.workspace} ${id} ${viewer.kind} ${viewer.id}`;
     const known = this.toolboxes.get(key);
-    const { digest, sequence, standing } = await ask(assessAgent, viewer, {
+    const { digest, sequence, access } = await ask(assessAgent, viewer, {
       id,
       known_digest: known?.digest,
     });
-    if (standing === undefined) return known as Toolbox;
+    if (access === undefined) return known as Toolbox;
 
     if (!models.isCurrent(sequence)) await models.confirm();
-    const apps = standing.apps.map((app) => joinApp(models, viewer.workspace, app));
-    const toolbox = { digest, off: standing.off, apps, tools: apps.flatMap(({ has }) => has) };
-    if (countOf(apps) === namedIn(standing)) this.toolboxes.set(key, toolbox);
+    const apps = access.apps.map((app) => joinApp(models, viewer.workspace, app));
+    const toolbox = { digest, off: access.off, apps, tools: apps.flatMap(({ has }) => has) };
+    if (countOf(apps) === namedIn(access)) this.toolboxes.set(key, toolbox);
     return toolbox;
   }
 

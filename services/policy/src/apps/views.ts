@@ -14,11 +14,11 @@ import {
 import type { App, AppView } from '@toolgate/contracts/policy';
 import { PEOPLE, TEAMS } from '@toolgate/contracts/workspace';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
-import { progressOf, type Standing } from './state';
+import { progressOf, type AppFacts } from './state';
 
 export type Card = Omit<AppView, 'calls'>;
 
-const noTools = (): Standing['tools'] => ({ reads: 0, changes: 0, held: 0 });
+const noTools = (): AppFacts['tools'] => ({ reads: 0, changes: 0, held: 0 });
 
 function summaryOf({ records, tasks, tools, ...summary }: App): AppView['app'] {
   return summary;
@@ -26,7 +26,7 @@ function summaryOf({ records, tasks, tools, ...summary }: App): AppView['app'] {
 
 /** The catalogue merged with a workspace's connections, as one person sees them. */
 export class AppCards {
-  private readonly tools = new Map<string, Standing['tools']>();
+  private readonly tools = new Map<string, AppFacts['tools']>();
   private readonly teams = new Map<string, Set<string>>();
   private readonly role: Role;
 
@@ -71,7 +71,7 @@ export class AppCards {
     const policy = rules.policyOf(id);
     const locked = rules.missingOfferOf(id);
     const isPersonal = personal_to !== undefined;
-    const standing: Standing = {
+    const facts: AppFacts = {
       connection,
       role: isPersonal ? 'owner' : this.role,
       locked,
@@ -80,7 +80,7 @@ export class AppCards {
       lacksConsent: !isPersonal && !!app && needsPersonalData(app) && !policy.allow_personal_data,
       tools: this.tools.get(id) ?? noTools(),
     };
-    const progress = progressOf(standing, this.now);
+    const progress = progressOf(facts, this.now);
     const card = { id, connected: true, badge, host, personal_to, locked, teams: this.teamsOf(id) };
     if (isOthers(connection, caller)) {
       const person = this.records.get(PEOPLE, caller.workspace, personal_to as string);
@@ -95,7 +95,7 @@ export class AppCards {
   private unconnected(id: string): Card {
     const app = appNamed(id);
     const locked = this.rules.missingOfferFor(app?.requires ?? []);
-    const standing = { role: this.role, locked, isInScope: true, lacksConsent: false };
+    const facts = { role: this.role, locked, isInScope: true, lacksConsent: false };
     return {
       id,
       name: app?.name ?? id,
@@ -104,11 +104,11 @@ export class AppCards {
       badge: app?.badge ?? 'not_verified',
       locked,
       teams: this.teamsOf(id),
-      ...progressOf({ ...standing, tools: noTools() }, this.now),
+      ...progressOf({ ...facts, tools: noTools() }, this.now),
     };
   }
 
-  private signInTo(connection: Connection): Standing['signIn'] {
+  private signInTo(connection: Connection): AppFacts['signIn'] {
     const account = accountFor(connection, connection.personal_to ?? this.caller.id);
     if (account === undefined) return undefined;
     const signIn = this.records.get(

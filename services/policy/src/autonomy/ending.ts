@@ -3,10 +3,10 @@ import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
   autonomyId,
-  GRANT_END_WORDS,
+  AUTONOMY_END_WORDS,
   type Autonomy,
-  type EarnedGrant,
-  type GrantEnd,
+  type AutonomyGrant,
+  type AutonomyEnd,
 } from '@toolgate/contracts/policy';
 import {
   AGENTS,
@@ -17,32 +17,32 @@ import {
 import type { Change, ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
 
-export interface Ending extends Pick<Autonomy, 'agent' | 'tool'>, Omit<GrantEnd, 'at'> {
+export interface Ending extends Pick<Autonomy, 'agent' | 'tool'>, Omit<AutonomyEnd, 'at'> {
   workspace: string;
 }
 
 /** Answers whether there was a grant to end. */
-export async function endGrant(change: Change, ending: Ending): Promise<boolean> {
+export async function endAutonomy(change: Change, ending: Ending): Promise<boolean> {
   const { workspace, agent, tool, cause, call_id } = ending;
   const id = autonomyId(ending);
   if ((await change.get(AUTONOMY, workspace, id))?.grant === undefined) return false;
   const ended = { at: new Date().toISOString(), cause, call_id };
   const title = `${agent} no longer runs ${tool} unattended`;
-  const notice = cause === 'revoked' ? undefined : { title, text: GRANT_END_WORDS[cause] };
+  const notice = cause === 'revoked' ? undefined : { title, text: AUTONOMY_END_WORDS[cause] };
   const audit = { action: 'autonomy.ended', before: undefined, notice };
   return change.set(AUTONOMY, { workspace, id }, { agent, tool, ended }, audit);
 }
 
 /** The decision ignores an outdated grant at once. This makes that last, and audits it. */
-export function endOutdatedGrants(context: ServiceContext, rulebook: Rulebook): void {
+export function endOutdatedAutonomy(context: ServiceContext, rulebook: Rulebook): void {
   const { models, records } = context;
   const due = new Set<(change: Change) => Promise<unknown>>();
 
   function causeToEnd(
     workspace: string,
     { agent, tool }: Autonomy,
-    grant: EarnedGrant,
-  ): GrantEnd['cause'] | undefined {
+    grant: AutonomyGrant,
+  ): AutonomyEnd['cause'] | undefined {
     const current = rulebook.of(workspace).toolNamed(tool);
     if (!current || !models.get(AGENTS, workspace, agent)) return 'removed';
     const since = Math.max(
@@ -60,7 +60,8 @@ export function endOutdatedGrants(context: ServiceContext, rulebook: Rulebook): 
     if (!grant || !cause) return;
     due.add(async (change) => {
       const stored = await change.get(AUTONOMY, workspace, autonomyId({ agent, tool }));
-      if (stored?.grant?.at === grant.at) await endGrant(change, { workspace, agent, tool, cause });
+      if (stored?.grant?.at === grant.at)
+        await endAutonomy(change, { workspace, agent, tool, cause });
     });
   }
 

@@ -17,7 +17,7 @@ import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { argumentsAt } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';
-import { endGrant, endOutdatedGrants } from './ending';
+import { endAutonomy, endOutdatedAutonomy } from './ending';
 import { CLEAN_RUN } from './evidence';
 import { MAX_SHAPES, maxPerHourOf, shapesOf } from './habits';
 import { TrackRecords, type Pair } from './track-records';
@@ -75,7 +75,7 @@ function serveLists({ models, serve }: ServiceContext, tracks: TrackRecords): vo
   });
 }
 
-function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
+function serveAutonomyGrants(context: ServiceContext, tracks: TrackRecords): void {
   const { records, serve } = context;
 
   serve(acceptSuggestion, async ({ id: agent, tool }, caller) => {
@@ -107,7 +107,7 @@ function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
 
   serve(revokeAutonomy, async ({ id: agent, tool }, caller) => {
     const ending = { workspace: caller.workspace, agent, tool, cause: 'revoked' } as const;
-    const hasEnded = await records.change(caller, (change) => endGrant(change, ending));
+    const hasEnded = await records.change(caller, (change) => endAutonomy(change, ending));
     return found(hasEnded ? {} : undefined, `grant of "${tool}" to "${agent}"`);
   });
 
@@ -115,7 +115,7 @@ function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
     records.change(caller, async (change) => {
       const { workspace } = caller;
       const ending = { workspace, agent, tool, cause: 'flag', call_id } as const;
-      return { ended_autonomy: await endGrant(change, ending) };
+      return { ended_autonomy: await endAutonomy(change, ending) };
     }),
   );
 }
@@ -123,7 +123,7 @@ function serveGrants(context: ServiceContext, tracks: TrackRecords): void {
 export function serveAutonomy(context: ServiceContext, rulebook: Rulebook): void {
   const tracks = new TrackRecords(context, rulebook);
   serveLists(context, tracks);
-  serveGrants(context, tracks);
+  serveAutonomyGrants(context, tracks);
   serveUnusedTools(context, rulebook);
-  endOutdatedGrants(context, rulebook);
+  endOutdatedAutonomy(context, rulebook);
 }

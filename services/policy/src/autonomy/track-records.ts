@@ -8,14 +8,14 @@ import { isOthers } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
   autonomyId,
-  GRANT_END_WORDS,
+  AUTONOMY_END_WORDS,
   type Autonomy,
   type TrackRecord,
 } from '@toolgate/contracts/policy';
 import { FORMER_AGENTS, FORMER_CONNECTIONS, removedAt } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { isClosedToAgent } from '../decision/access';
-import { grantFor, waitsForLevel, whyNeverEarned } from '../decision/earned';
+import { autonomyFor, waitsForLevel, whyNeverEarned } from '../decision/earned';
 import type { KnownSituation } from '../decision/situation';
 import { forSomeCalls } from '../decision/this-call';
 import { writesOfChange } from '../replay/proposal';
@@ -100,12 +100,12 @@ export class TrackRecords {
     const earning = isEnough ? 'suggested' : 'not_yet';
     const view: TrackRecord = {
       ...pair,
-      state: obstacle ? 'never' : grantFor(situation) ? 'granted' : earning,
+      state: obstacle ? 'never' : autonomyFor(situation) ? 'granted' : earning,
       ...evidence,
       why: obstacle ?? evidence.why,
       confidence: CONFIDENCE,
       grant: grant && (({ shapes, ...shown }) => shown)(grant),
-      ended: ended && { ...ended, why: GRANT_END_WORDS[ended.cause] },
+      ended: ended && { ...ended, why: AUTONOMY_END_WORDS[ended.cause] },
     };
     return { view, fingerprint, revision, proposals, from };
   }

@@ -1,12 +1,12 @@
 import { countRejections } from '@toolgate/contracts/audit';
 import type { CallHeader } from '@toolgate/contracts/calls';
 import { SYSTEM } from '@toolgate/contracts/common';
-import type { EarnedGrant, GrantEnd } from '@toolgate/contracts/policy';
+import type { AutonomyGrant, AutonomyEnd } from '@toolgate/contracts/policy';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { lists } from '../decision/lists';
 import type { Attempt } from '../decision/situation';
-import { endGrant } from './ending';
+import { endAutonomy } from './ending';
 import { hourOf, REJECTIONS, shapesOf } from './habits';
 
 /** What an agent has done under its present grant for a tool. */
@@ -24,19 +24,19 @@ type ToolUser = Pick<CallHeader, 'workspace' | 'agent' | 'tool'>;
 const useIdOf = ({ workspace, agent, tool }: ToolUser): string => `${workspace} ${agent} ${tool}`;
 
 /** Looks at each call that a grant would let run, before it does. No other call comes here. */
-export class GrantWatch {
+export class AutonomyWatch {
   private constructor(
     private readonly context: ServiceContext,
     private readonly uses: mongo.Collection<Use>,
   ) {}
 
-  static async open(context: ServiceContext): Promise<GrantWatch> {
+  static async open(context: ServiceContext): Promise<AutonomyWatch> {
     const schema = new Schema<Use>({ _id: String, workspace: String });
-    return new GrantWatch(context, await context.database.bulkCollection('earned_use', schema));
+    return new AutonomyWatch(context, await context.database.bulkCollection('earned_use', schema));
   }
 
   /** Answers whether the grant still stands. If the call departs from the record, it has ended. */
-  async admits(call: CallHeader, grant: EarnedGrant, attempt: Attempt): Promise<boolean> {
+  async admits(call: CallHeader, grant: AutonomyGrant, attempt: Attempt): Promise<boolean> {
     const cause = await this.departureOf(call, grant, attempt, (hour) =>
       this.count(call, grant, hour),
     );
@@ -44,14 +44,14 @@ export class GrantWatch {
     const { workspace, agent, tool, id: call_id } = call;
     const { records, models } = this.context;
     await records.change(SYSTEM, (change) =>
-      endGrant(change, { workspace, agent, tool, cause, call_id }),
+      endAutonomy(change, { workspace, agent, tool, cause, call_id }),
     );
     await models.confirm();
     return false;
   }
 
   /** Whether `admits` would let such a call run. It counts nothing and ends nothing. */
-  async wouldAdmit(toolUser: ToolUser, grant: EarnedGrant, attempt: Attempt): Promise<boolean> {
+  async wouldAdmit(toolUser: ToolUser, grant: AutonomyGrant, attempt: Attempt): Promise<boolean> {
     const cause = await this.departureOf(toolUser, grant, attempt, async (hour) => {
       const use = await this.uses.findOne({ _id: useIdOf(toolUser), granted_at: grant.at });
       const before = use && use.hour >= hour ? use.calls_in_hour : 0;
@@ -65,10 +65,10 @@ export class GrantWatch {
 
   private async departureOf(
     { workspace }: ToolUser,
-    grant: EarnedGrant,
+    grant: AutonomyGrant,
     { args, now }: Attempt,
     useWithCall: (hour: number) => Promise<Pick<Use, 'calls_in_hour' | 'last_calls'>>,
-  ): Promise<GrantEnd['cause'] | undefined> {
+  ): Promise<AutonomyEnd['cause'] | undefined> {
     if (!shapesOf(args).every((shape) => lists(grant.shapes, shape))) return 'arguments';
     const use = await useWithCall(hourOf(now));
     if (use.calls_in_hour > grant.max_per_hour) return 'rate';
@@ -78,7 +78,7 @@ export class GrantWatch {
   }
 
   /** One atomic write, so that the count holds across replicas. */
-  private async count(call: CallHeader, grant: EarnedGrant, hour: number): Promise<Use> {
+  private async count(call: CallHeader, grant: AutonomyGrant, hour: number): Promise<Use> {
     const { workspace, id } = call;
     const isSameGrant = { $eq: ['$granted_at', grant.at] };
     const isSameHour = { $and: [isSameGrant, { $gte: ['$hour', hour] }] };

@@ -122,24 +122,24 @@ const approvalHolds: CallCheck = {
   setting: ({ tool }) => tool.settingOf('approvers'),
   objection({ tool, personId }, { approval, argumentsJson }) {
     if (approval === undefined) return undefined;
-    const { grant, approver } = approval;
+    const { approved, approver } = approval;
     const code = 'approval_void';
-    if (grant.fingerprint !== tool.tool.fingerprint) {
+    if (approved.fingerprint !== tool.tool.fingerprint) {
       return { code, why: 'The tool’s definition changed after the call was proposed.' };
     }
-    if (grant.revision !== tool.connection.revision) {
+    if (approved.revision !== tool.connection.revision) {
       const why = 'The connection’s address or credentials changed after the call was proposed.';
       return { code, why };
     }
     if (approval.isInherited) {
       return { code, why: 'The agent that proposed this call, or its person, was removed.' };
     }
-    if (grant.arguments_digest !== digestArguments(argumentsJson)) {
+    if (approved.arguments_digest !== digestArguments(argumentsJson)) {
       return { code, why: 'These are not the arguments that were approved.' };
     }
     const answerers = answerersOf({ person: personId, approvers: tool.approvers });
     if (approver && isAmong(answerers, { kind: 'person', ...approver })) return undefined;
-    return { code, why: `${grant.by} may no longer approve this call.` };
+    return { code, why: `${approved.by} may no longer approve this call.` };
   },
 };
 

@@ -1,5 +1,5 @@
 import { REPRESENT_LEVEL } from '@toolgate/contracts/common';
-import type { EarnedGrant } from '@toolgate/contracts/policy';
+import type { AutonomyGrant } from '@toolgate/contracts/policy';
 import type { KnownSituation, Situation } from './situation';
 
 type Use = Pick<KnownSituation, 'workspace' | 'agent' | 'tool'>;
@@ -16,12 +16,12 @@ export function waitsForLevel({ agent, tool }: Use): boolean {
   return tool.permission !== 'read' && agent.level < REPRESENT_LEVEL;
 }
 
-export function withoutGrants(situation: Situation): Situation {
+export function withoutAutonomy(situation: Situation): Situation {
   return { ...situation, tool: situation.tool && { ...situation.tool, grants: undefined } };
 }
 
 /** The grant that lifts the level check for this use, if one does. */
-export function grantFor(use: Use): EarnedGrant | undefined {
+export function autonomyFor(use: Use): AutonomyGrant | undefined {
   const grant = use.tool.grants?.get(use.agent.id);
   if (grant === undefined || grant.fingerprint !== use.tool.tool.fingerprint) return undefined;
   if (grant.revision !== use.tool.connection.revision) return undefined;

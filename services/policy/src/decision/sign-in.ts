@@ -6,15 +6,15 @@ import type { Attempt, KnownSituation, Objection } from './situation';
 /** Admins make keys and set `acts_for`, so neither is enough to reach a person's own account. */
 function missingConsent(
   { agent, tool, personId, consent }: KnownSituation,
-  { custody }: Attempt,
+  { key_origin }: Attempt,
 ): Objection | undefined {
   if (!usesOwnAccount(tool.connection) || personId === undefined) return undefined;
-  if (custody === 'no_key' || isAllowed(custody, personId, consent)) return undefined;
+  if (key_origin === 'no_key' || isAllowed(key_origin, personId, consent)) return undefined;
   return {
     code: 'sign_in_needed',
     setting: `people.${personId}.consents.${agent.id}`,
     why: `This call would use ${personId}’s own account, and they have not allowed this key to read and change it.`,
-    next_step: `Ask ${personId} to allow it, then call again: toolgate consents give ${agent.id} ${custody.key}`,
+    next_step: `Ask ${personId} to allow it, then call again: toolgate consents give ${agent.id} ${key_origin.key}`,
   };
 }
 
@@ -30,7 +30,7 @@ export const isSignedIn: CallCheck = {
     const refusal = missingConsent(situation, attempt);
     if (refusal || connection.sign_in === undefined) return refusal;
     const code = 'sign_in_needed';
-    const account = accountFor(connection, attempt.approval?.grant.by ?? personId);
+    const account = accountFor(connection, attempt.approval?.approved.by ?? personId);
     if (account === undefined) {
       return {
         code,

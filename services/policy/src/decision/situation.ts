@@ -1,5 +1,5 @@
-import type { Grant } from '@toolgate/contracts/calls';
-import type { Custody, Mode } from '@toolgate/contracts/common';
+import type { ApprovalProof } from '@toolgate/contracts/calls';
+import type { KeyOrigin, Mode } from '@toolgate/contracts/common';
 import type { Connection, SignIn } from '@toolgate/contracts/connector';
 import type { ErrorCode, ProblemDetails } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
@@ -46,16 +46,16 @@ export interface Attempt {
   reachedLimit?: ReachedLimit;
   /** A person's approval, with that person if the workspace still has them. */
   approval?: {
-    grant: Grant;
+    approved: ApprovalProof;
     approver?: Person;
     /** The call's agent or person was removed, and another has the id now. */
     isInherited?: boolean;
   };
   /**
-   * Of the key that asks, with `FILE_CUSTODY` for the file's keys and for connected apps. With
+   * Of the key that asks, with `FILE_KEY_ORIGIN` for the file's keys and for connected apps. With
    * `no_key`, consent is not checked: for trying settings, and for Toolgate's own look-ups.
    */
-  custody: Custody | 'no_key';
+  key_origin: KeyOrigin | 'no_key';
 }
 
 /** Arguments as every check takes them, with all the digits that are sent. */
@@ -65,7 +65,7 @@ export function readArguments(argumentsJson: string): Pick<Attempt, 'args' | 'ar
 
 /** For trying settings alone. */
 export function emptyCall(now: number): Attempt {
-  return { args: {}, argumentsJson: '{}', now, custody: 'no_key' };
+  return { args: {}, argumentsJson: '{}', now, key_origin: 'no_key' };
 }
 
 /** What a check has against a call, and the setting behind it. */

@@ -1,6 +1,6 @@
 import { REPRESENT_LEVEL, RISK_WORDS } from '@toolgate/contracts/common';
 import { personalSetting } from './access';
-import { grantFor, waitsForLevel } from './earned';
+import { autonomyFor, waitsForLevel } from './earned';
 import { describeRule, type RuleOutcomes } from './rule-outcomes';
 import type { KnownSituation } from './situation';
 
@@ -52,13 +52,13 @@ const level: WaitCheck = {
   setting(situation) {
     const { agent, tool } = situation;
     if (tool.paid) return `monid.endpoints.${tool.paid.id}.read_only`;
-    return `agents.${agent.id}.${grantFor(situation) ? `autonomy.${tool.tool.name}` : 'level'}`;
+    return `agents.${agent.id}.${autonomyFor(situation) ? `autonomy.${tool.tool.name}` : 'level'}`;
   },
   why(situation) {
     const { agent, tool } = situation;
     if (tool.paid?.read_only) return undefined;
     if (tool.paid) return 'The paid endpoint is not ticked as only reading, so every call waits.';
-    return waitsForLevel(situation) && !grantFor(situation)
+    return waitsForLevel(situation) && !autonomyFor(situation)
       ? `The agent is at level ${agent.level}, and changes wait below level ${REPRESENT_LEVEL}.`
       : undefined;
   },

@@ -98,13 +98,13 @@ export class Counter {
     // Any that are still in hand are too old to use.
     if (this.inHand > 0) await this.release();
     const permits = await this.windows.take(this.limit, unserved.length, Date.now());
-    this.inHand = permits.granted;
+    this.inHand = permits.issued;
     this.slice = permits.slice;
     this.usableUntil = permits.usableUntil;
     this.roomAt = permits.fullUntil;
     this.fullAt = permits.left <= 0 ? Date.now() : -Infinity;
     if (permits.left <= AHEAD_FROM) this.roomyAt = -Infinity;
-    this.grant(unserved);
+    this.serveFromHand(unserved);
   });
 
   private setAside(slice: number, count: number): void {
@@ -112,11 +112,11 @@ export class Counter {
   }
 
   private handOut(requests: Request[]): Request[] {
-    return this.hasInHand(Date.now()) ? this.grant(requests) : requests;
+    return this.hasInHand(Date.now()) ? this.serveFromHand(requests) : requests;
   }
 
   /** Answers with the requests that there were no permits for. */
-  private grant(requests: Request[]): Request[] {
+  private serveFromHand(requests: Request[]): Request[] {
     const served = requests.slice(0, this.inHand);
     for (const request of served) request.slice = this.slice;
     this.inHand -= served.length;

@@ -23,7 +23,7 @@ export interface Window {
   ends_at: Date;
   slices: Slice[];
   /** How many the latest update gave out. */
-  granted: number;
+  issued: number;
 }
 
 export interface Limit {
@@ -41,7 +41,7 @@ export interface Room {
 }
 
 export interface Permits extends Room {
-  granted: number;
+  issued: number;
   slice: number;
   /** Those that were taken ahead must be used or given back by then. */
   usableUntil: number;
@@ -65,17 +65,17 @@ const slicesWhere = (cond: object): object => ({
   $filter: { input: { $ifNull: ['$slices', []] }, cond },
 });
 
-/** The update that adds `$granted` permits to a slice. */
+/** The update that adds `$issued` permits to a slice. */
 function addedTo(number: number, countsUntil: object): object {
   const grown = {
     number,
-    used: { $add: [{ $sum: '$$same.used' }, '$granted'] },
+    used: { $add: [{ $sum: '$$same.used' }, '$issued'] },
     counts_until: { $max: [{ $max: '$$same.counts_until' }, countsUntil] },
   };
   const same = slicesWhere({ $eq: ['$$this.number', number] });
   const others = slicesWhere({ $ne: ['$$this.number', number] });
   const slices = { $concatArrays: [others, [{ $let: { vars: { same }, in: grown } }]] };
-  return { $cond: [{ $gt: ['$granted', 0] }, slices, '$slices'] };
+  return { $cond: [{ $gt: ['$issued', 0] }, slices, '$slices'] };
 }
 
 /** Counts calls in MongoDB, so that a limit holds across replicas and restarts. */
@@ -88,7 +88,7 @@ export class Windows {
       workspace: { type: String, index: true },
       ends_at: { type: Date, expires: 3600 },
       slices: [{ _id: false, number: Number, used: Number, counts_until: Number }],
-      granted: Number,
+      issued: Number,
     });
     return new Windows(await database.collection('windows', schema));
   }
@@ -104,12 +104,12 @@ export class Windows {
     const left = { $max: [0, { $subtract: [calls, { $sum: '$slices.used' }] }] };
     const share = { $floor: { $multiply: [left, AHEAD_SHARE] } };
     const ahead = { $cond: [{ $gt: [left, AHEAD_FROM] }, share, 0] };
-    const lastUse = { $cond: [{ $gt: ['$granted', wanted] }, usableUntil, now] };
+    const lastUse = { $cond: [{ $gt: ['$issued', wanted] }, usableUntil, now] };
     const window = (await this.windows.findByIdAndUpdate(
       key,
       [
         { $set: { workspace, slices: slicesWhere({ $gt: ['$$this.counts_until', now] }) } },
-        { $set: { granted: { $min: [left, { $add: [wanted, ahead] }] } } },
+        { $set: { issued: { $min: [left, { $add: [wanted, ahead] }] } } },
         { $set: { slices: addedTo(slice, { $add: [lastUse, windowMs] }) } },
         { $set: { ends_at: new Date(usableUntil + windowMs) } },
       ],
@@ -121,7 +121,7 @@ export class Windows {
         timeoutMS: QUERY_TIMEOUT_MS,
       },
     )) as unknown as Window;
-    return { ...roomIn(window.slices, calls, now), granted: window.granted, slice, usableUntil };
+    return { ...roomIn(window.slices, calls, now), issued: window.issued, slice, usableUntil };
   }
 
   async giveBack({ key }: Limit, count: number, slice: number): Promise<void> {

@@ -10,13 +10,13 @@ import {
 } from '@toolgate/contracts/gateway';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
-import { AGENTS, FILE_CUSTODY, personOfCall } from '@toolgate/contracts/workspace';
+import { AGENTS, FILE_KEY_ORIGIN, personOfCall } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
-import type { GrantWatch } from '../autonomy/watch';
+import type { AutonomyWatch } from '../autonomy/watch';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
-import { grantFor, withoutGrants } from '../decision/earned';
+import { autonomyFor, withoutAutonomy } from '../decision/earned';
 import { readArguments, type Attempt, type Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -35,7 +35,7 @@ export function serveChecks(
   context: ServiceContext,
   rulebook: Rulebook,
   limiter: Limiter,
-  watch: GrantWatch,
+  watch: AutonomyWatch,
 ): void {
   /** A call that departs from its track record would end the grant, and wait. */
   async function afterWatch(
@@ -45,13 +45,13 @@ export function serveChecks(
   ): Promise<Situation> {
     if (situation.tool?.grants === undefined) return situation;
     const verdict = decide(situation, attempt);
-    const grant = verdict.verdict === 'run' && grantFor(verdict.situation);
+    const grant = verdict.verdict === 'run' && autonomyFor(verdict.situation);
     if (!grant) return situation;
     const { workspace, agent } = verdict.situation;
     const toolUser = { workspace: workspace.id, agent: agent.id, tool };
     return (await watch.wouldAdmit(toolUser, grant, attempt))
       ? situation
-      : withoutGrants(situation);
+      : withoutAutonomy(situation);
   }
 
   async function explain(
@@ -68,12 +68,12 @@ export function serveChecks(
     const reachedLimit = hasAccess(situation) ? await limiter.peek(situation, now) : undefined;
 
     const checks: CheckOutcome[] = [];
-    const custody = caller.kind === 'agent' ? (caller.custody ?? FILE_CUSTODY) : 'no_key';
+    const key_origin = caller.kind === 'agent' ? (caller.key_origin ?? FILE_KEY_ORIGIN) : 'no_key';
     const attempt: Attempt = {
       ...readArguments(stringifyExact(given)),
       now,
       reachedLimit,
-      custody,
+      key_origin,
     };
     const watched = await afterWatch(situation, tool, attempt);
     const verdict = decide(watched, attempt, (outcome) => checks.push(outcome));
@@ -93,13 +93,13 @@ export function serveChecks(
   context.serve(checkAgentCall, (request, caller) => explain(caller, request.id, request));
 
   // No limit is looked up, since an approved call waits those out too.
-  context.serve(checkApproval, async ({ call, grant, arguments: given }, { workspace }) => {
+  context.serve(checkApproval, async ({ call, approved, arguments: given }, { workspace }) => {
     const situation = afterAnyPause(rulebook.of(workspace).situationOf(call, call.tool));
     const verdict = decide(situation, {
       ...readArguments(stringifyExact(given)),
       now: Date.now(),
-      approval: approvalOf(context.models, call, grant),
-      custody: call.custody ?? FILE_CUSTODY,
+      approval: approvalOf(context.models, call, approved),
+      key_origin: call.key_origin ?? FILE_KEY_ORIGIN,
     });
     if (verdict.verdict === 'refuse') return { error: verdict.error };
     return (await quoteFor(context, verdict.situation, given)) ?? {};

@@ -42,7 +42,7 @@ export function serveLookUps(context: ServiceContext, rulebook: Rulebook, limite
 
   serve(clearLookUp, async ({ tool, person, arguments: given }, { workspace, kind, id }) => {
     const now = Date.now();
-    const attempt: Attempt = { ...readArguments(stringifyExact(given)), now, custody: 'no_key' };
+    const attempt: Attempt = { ...readArguments(stringifyExact(given)), now, key_origin: 'no_key' };
     const verdict = decide(situationOf(workspace, tool, person), attempt);
     if (verdict.verdict !== 'run' || (await limiter.take(verdict.situation, now))) return {};
 

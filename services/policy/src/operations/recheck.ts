@@ -2,8 +2,8 @@ import type { RecordTable } from '@toolgate/bus';
 import { endedSince, type CallHeader } from '@toolgate/contracts/calls';
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { ParsedInputOf } from '@toolgate/contracts/operation';
-import { AUTONOMY, autonomyId, recheckCall, type GrantEnd } from '@toolgate/contracts/policy';
-import { eitherRemovedAt, FILE_CUSTODY } from '@toolgate/contracts/workspace';
+import { AUTONOMY, autonomyId, recheckCall, type AutonomyEnd } from '@toolgate/contracts/policy';
+import { eitherRemovedAt, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';
 import { decide } from '../decision/decide';
@@ -24,7 +24,7 @@ function asIfHealthy(situation: Situation): Situation {
 }
 
 /** The ends that one of the agent's own calls brings about. Nobody has stopped anything by them. */
-const ENDS_BY_USE: GrantEnd['cause'][] = ['rate', 'arguments', 'failures'];
+const ENDS_BY_USE: AutonomyEnd['cause'][] = ['rate', 'arguments', 'failures'];
 
 /** A call that earned autonomy admitted keeps that right when a later call ends the autonomy. */
 function keepsAutonomy(records: RecordTable, call: CallHeader): boolean {
@@ -53,8 +53,8 @@ export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void 
       args,
       argumentsJson,
       now: Date.now(),
-      approval: call.grant && approvalOf(models, call, call.grant),
-      custody: call.custody ?? FILE_CUSTODY,
+      approval: call.approved && approvalOf(models, call, call.approved),
+      key_origin: call.key_origin ?? FILE_KEY_ORIGIN,
     };
     const waits: string[] = [];
     const verdict = decide(situation, attempt, ({ check, outcome }) => {

@@ -72,7 +72,7 @@ export class Comparison {
     return shiftBetween(this.before, this.after, {
       ...readArguments(argumentsJson),
       now: this.now,
-      custody: 'no_key',
+      key_origin: 'no_key',
     });
   }
 

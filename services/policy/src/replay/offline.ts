@@ -32,7 +32,12 @@ export type OfflineJudge = (call: CallRequest & { agent: string }) => Verdict;
 /** Up, signed in to, and reviewed. */
 function healthy(id: string, kind: Connection['kind'], app?: string): [string, Connection] {
   const unused = { host: '', revision: '', timeout_seconds: 60 };
-  const state = { lane: 'shared', badge: 'not_verified', status: 'ready', reviewed: true } as const;
+  const state = {
+    worker_group: 'shared',
+    badge: 'not_verified',
+    status: 'ready',
+    reviewed: true,
+  } as const;
   return [id, { id, kind, app, ...unused, ...state }];
 }
 
@@ -73,7 +78,7 @@ export function judgeOffline(proposed: ProposedConfig, tools: Tool[]): OfflineJu
     return decide(rules.situationOf({ agent, person }, tool), {
       ...readArguments(stringifyExact(given)),
       now: Date.now(),
-      custody: 'no_key',
+      key_origin: 'no_key',
     });
   };
 }

@@ -2,7 +2,12 @@ import type { PaidEndpoint } from '@toolgate/contracts/billing';
 import type { Target } from '@toolgate/contracts/calls';
 import type { EmailKind, Mode, Permission, RateLimits, Risk } from '@toolgate/contracts/common';
 import { isHeld, type Connection, type Tool } from '@toolgate/contracts/connector';
-import type { ConnectionPolicy, EarnedGrant, Rule, ToolSetting } from '@toolgate/contracts/policy';
+import type {
+  ConnectionPolicy,
+  AutonomyGrant,
+  Rule,
+  ToolSetting,
+} from '@toolgate/contracts/policy';
 import { limitsOf, staysInside } from './inside';
 
 export interface ToolSources {
@@ -19,7 +24,7 @@ export interface ToolSources {
   /** Set for a tool of Monid's. */
   paid?: PaidEndpoint;
   /** Earned autonomy, by agent. */
-  grants?: ReadonlyMap<string, EarnedGrant>;
+  grants?: ReadonlyMap<string, AutonomyGrant>;
 }
 
 /** A tool with every setting that bears on it worked out, once, ahead of its calls. */
@@ -89,7 +94,7 @@ export function governTool(sources: ToolSources): GovernedTool {
       upstream_name: tool.upstream_name,
       fingerprint: tool.fingerprint,
       permission,
-      lane: connection.lane,
+      worker_group: connection.worker_group,
     },
     paid,
     grants: sources.grants,

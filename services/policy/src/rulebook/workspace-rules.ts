@@ -18,7 +18,7 @@ import {
   EVERY_TOOL,
   PERSONAL_MODES,
   TOOL_SETTINGS,
-  type EarnedGrant,
+  type AutonomyGrant,
 } from '@toolgate/contracts/policy';
 import {
   AGENTS,
@@ -53,7 +53,7 @@ export class WorkspaceRules {
   private readonly governed = new Map<Tool, GovernedTool | undefined>();
   private readonly lackedByTeam = new Map<string, string[]>();
   private readonly teamsByTool = new Map<string, string[]>();
-  private readonly grantsByTool = new Map<string, Map<string, EarnedGrant>>();
+  private readonly grantsByTool = new Map<string, Map<string, AutonomyGrant>>();
 
   /** It is thrown away whenever a setting that it has worked with changes. */
   constructor(

@@ -69,7 +69,7 @@ export function inMemory(world: World) {
   set(CONNECTIONS, 'notes', {
     id: 'notes',
     kind: 'mcp',
-    lane: 'shared',
+    worker_group: 'shared',
     host: '127.0.0.1',
     badge: 'not_verified',
     timeout_seconds,

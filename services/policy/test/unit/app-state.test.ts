@@ -1,8 +1,8 @@
-import { progressOf, type Standing } from '../../src/apps/state';
+import { progressOf, type AppFacts } from '../../src/apps/state';
 
 const NOW = Date.parse('2030-01-01T12:00:00Z');
 const READY = { status: 'ready' } as const;
-const WORKING: Standing = {
+const WORKING: AppFacts = {
   connection: READY,
   role: 'admin',
   isInScope: true,
@@ -10,7 +10,7 @@ const WORKING: Standing = {
   tools: { reads: 1, changes: 1, held: 0 },
 };
 
-const ROWS: [string, Partial<Standing>, string, string?][] = [
+const ROWS: [string, Partial<AppFacts>, string, string?][] = [
   ['working', {}, 'read_write'],
   ['with reads alone', { tools: { reads: 1, changes: 0, held: 0 } }, 'read_only'],
   ['with a held tool', { tools: { reads: 1, changes: 0, held: 1 } }, 'read_only', 'ask_owner'],
@@ -49,7 +49,7 @@ const ROWS: [string, Partial<Standing>, string, string?][] = [
   ],
 ];
 
-test.each(ROWS)('an app that is %s', (...[, standing, state, action]) => {
-  const progress = progressOf({ ...WORKING, ...standing }, NOW);
+test.each(ROWS)('an app that is %s', (...[, facts, state, action]) => {
+  const progress = progressOf({ ...WORKING, ...facts }, NOW);
   expect([progress.state, progress.next_action?.action]).toEqual([state, action]);
 });

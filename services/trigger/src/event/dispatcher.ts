@@ -1,6 +1,6 @@
 import { HOUR_MS, SYSTEM } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
-import { custodyOfRun } from '../run/custody';
+import { keyOriginOfRun } from '../run/key-origin';
 import { newRun, runIdOf, type Run } from '../run/run';
 import type { RunStore } from '../run/store';
 import { personOf, TRIGGERS, WORKFLOWS, type StoredTrigger } from '../settings/records';
@@ -53,14 +53,14 @@ export class Dispatcher {
     const room = await this.roomFor(group, trigger);
     const [within, beyond] = [group.slice(0, room), group.slice(room)];
     const person = personOf(context, workspace, trigger);
-    const custody = custodyOfRun(context.models, { workspace, person, workflow, trigger });
+    const key_origin = keyOriginOfRun(context.models, { workspace, person, workflow, trigger });
     const runOf = ({ id, type, received_at, queued }: StoredEvent): Run =>
       newRun(workflow, {
         _id: runIdOf(id),
         workspace,
         agent: trigger.agent,
         person,
-        custody,
+        key_origin,
         started_by: { trigger: trigger.id, event: id },
         started_at: queued?.asked_at ?? received_at,
         event_type: type,

@@ -54,8 +54,10 @@ function toWebhook(
 ): Promise<Failure | undefined> {
   const data = eventOf(run);
   const letter = { id: data.id, type: 'trigger.event', at: run.started_at, data };
-  const passage = { isGuarded: to.isGuarded, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
-  return sendWebhook(to, letter, passage).catch((error: unknown) => failureOf(error, passage));
+  const sendOptions = { isGuarded: to.isGuarded, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
+  return sendWebhook(to, letter, sendOptions).catch((error: unknown) =>
+    failureOf(error, sendOptions),
+  );
 }
 
 /** One attempt to hand an event to its agent's runtime. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Caller, Custody } from '@toolgate/contracts/common';
+import type { Caller, KeyOrigin } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
 import type { RunStatus, RunStep, WorkflowRun } from '@toolgate/contracts/trigger';
@@ -21,7 +21,7 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   steps_json: string;
   /** Starts its steps' idempotency keys. The agent, which has keys of its own, never sees it. */
   key: string;
-  custody?: Custody;
+  key_origin?: KeyOrigin;
   event_type?: string;
   /** When its event came, if that was kept and started later. */
   event_at?: number;
@@ -53,8 +53,8 @@ export type Rest =
 
 export const runIdOf = (eventId: string): string => eventId.replace('evt_', 'wfr_');
 
-export function agentOf({ workspace, agent, custody }: Run): Caller {
-  return { kind: 'agent', id: agent, workspace, custody };
+export function agentOf({ workspace, agent, key_origin }: Run): Caller {
+  return { kind: 'agent', id: agent, workspace, key_origin };
 }
 
 export function newRun(

@@ -16,7 +16,7 @@ import {
 import type { ServiceContext } from '@toolgate/service';
 import { personOf } from '../settings/records';
 import { findWorkflow } from '../settings/serve-workflows';
-import { custodyOfRun } from './custody';
+import { keyOriginOfRun } from './key-origin';
 import { inputOf, newRun, type Run } from './run';
 import type { RunStore } from './store';
 
@@ -43,7 +43,7 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
     return found(caller.role !== 'member' || isOwn ? run : null, `run "${id}"`);
   }
 
-  /** The record decides who sees a call's arguments and result. */
+  /** The activity log decides who sees a call's arguments and result. */
   async function detailsOf(caller: Caller, id?: string): Promise<ActivityDetail['details']> {
     return id === undefined ? undefined : (await context.ask(getActivity, caller, { id })).details;
   }
@@ -65,7 +65,7 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
       workspace,
       agent: workflow.agent,
       person,
-      custody: custodyOfRun(context.models, { workspace, person, workflow, starter }),
+      key_origin: keyOriginOfRun(context.models, { workspace, person, workflow, starter }),
       started_by: { person: starter },
       started_at: Date.now(),
       input_json,

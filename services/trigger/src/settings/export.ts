@@ -12,8 +12,9 @@ function workflowEntry(stored: StoredWorkflow): JsonObject {
   return entryOf({ ...stored, steps: stepsOf(stored) }, Workflow.shape);
 }
 
-function triggerEntry(stored: StoredTrigger, mark: string): JsonObject {
-  const secretOf = (...field: string[]): string => withheld(mark, 'trigger', stored.id, ...field);
+function triggerEntry(stored: StoredTrigger, delimiter: string): JsonObject {
+  const secretOf = (...field: string[]): string =>
+    withheld(delimiter, 'trigger', stored.id, ...field);
   const webhook = stored.webhook && { ...stored.webhook, secret: secretOf('secret') };
   const deliver_to = stored.deliver_to && {
     url: secretOf('delivery', 'url'),
@@ -23,10 +24,10 @@ function triggerEntry(stored: StoredTrigger, mark: string): JsonObject {
 }
 
 export function serveExport({ models, serve }: ServiceContext): void {
-  serve(exportPart.trigger, ({ mark }, { workspace }) => ({
+  serve(exportPart.trigger, ({ delimiter }, { workspace }) => ({
     workflows: [...models.list(WORKFLOWS, workspace).values()].map(workflowEntry),
     triggers: [...models.list(TRIGGERS, workspace).values()].map((each) =>
-      triggerEntry(each, mark),
+      triggerEntry(each, delimiter),
     ),
   }));
 }

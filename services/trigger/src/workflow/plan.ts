@@ -10,7 +10,7 @@ import {
 } from '@toolgate/expressions';
 import { asLargeInt, fromCel } from './values';
 
-const MARK = '$cel';
+const EXPRESSION_KEY = '$cel';
 
 const BASE = newLanguage().registerVariable('input', 'dyn');
 const STEP_LANGUAGE = BASE.clone().registerVariable('steps', 'map<string, dyn>');
@@ -47,10 +47,10 @@ function compileTemplate(template: unknown, compile: (source: string) => Express
     return (...scope) => items.map((item) => item(...scope));
   }
   if (!isJsonObject(template)) return () => template;
-  if (Object.hasOwn(template, MARK)) {
-    const source = template[MARK];
+  if (Object.hasOwn(template, EXPRESSION_KEY)) {
+    const source = template[EXPRESSION_KEY];
     if (typeof source === 'string' && Object.keys(template).length === 1) return compile(source);
-    throw new Error(`Write an expression as {"${MARK}": "…"}, with nothing beside it.`);
+    throw new Error(`Write an expression as {"${EXPRESSION_KEY}": "…"}, with nothing beside it.`);
   }
   const members = Object.entries(template).map(
     ([key, member]) => [key, compileTemplate(member, compile)] as const,

@@ -20,12 +20,14 @@ import { nameVariables } from './variables';
 async function ownSections(
   { records }: ServiceContext,
   workspace: string,
-  mark: string,
+  delimiter: string,
 ): Promise<JsonObject> {
   const lastFile = await records.list(lastApplied('workspace'), workspace);
   // A secret that the last file gave would be revoked if the next one left it out.
   const secretOf = (holder: Holder, noun: string): string | undefined =>
-    lastFile.has(`given_secret/${prefixOf(holder)}`) ? withheld(mark, holder.id, noun) : undefined;
+    lastFile.has(`given_secret/${prefixOf(holder)}`)
+      ? withheld(delimiter, holder.id, noun)
+      : undefined;
   const [sso] = (await records.list(SSO_PROVIDERS, workspace)).values();
 
   return {
@@ -38,7 +40,7 @@ async function ownSections(
       .filter(({ connected_app }) => connected_app === undefined)
       .map((agent) => ({ ...agent, key: secretOf({ kind: 'agent', id: agent.id }, 'key') })),
     teams: [...(await records.list(TEAMS, workspace)).values()],
-    sso: sso && { ...sso.view, client_secret: withheld(mark, 'sso', 'client', 'secret') },
+    sso: sso && { ...sso.view, client_secret: withheld(delimiter, 'sso', 'client', 'secret') },
     // The offers are the deployment's, so only what this workspace's file said of them is its own.
     offers: lastFile.get(`offers/${OFFERS_ID}`),
   };
@@ -47,11 +49,11 @@ async function ownSections(
 async function connectionSections(
   { ask }: ServiceContext,
   caller: Caller,
-  mark: string,
+  delimiter: string,
 ): Promise<JsonObject> {
   const [{ connections, secrets, monid }, policies] = await Promise.all([
-    ask(exportPart.connector, caller, { mark }),
-    ask(exportPart.policy, caller, { mark }),
+    ask(exportPart.connector, caller, { delimiter }),
+    ask(exportPart.policy, caller, { delimiter }),
   ]);
   const policyOf = (id: string): JsonObject => policies[id] as JsonObject;
   const { limits, allow_personal_data } = policyOf(MONID) ?? {};
@@ -73,26 +75,26 @@ async function connectionSections(
 async function notifications(
   { ask }: ServiceContext,
   caller: Caller,
-  mark: string,
+  delimiter: string,
 ): Promise<JsonObject[]> {
   const { items } = await ask(listChannels, caller, { limit: 1000 });
   return items.map(({ id, kind, from }) => ({
     id,
     kind,
-    url: withheld(mark, 'channel', id, 'url'),
+    url: withheld(delimiter, 'channel', id, 'url'),
     from,
-    secret: kind === 'webhook' ? withheld(mark, 'channel', id, 'secret') : undefined,
+    secret: kind === 'webhook' ? withheld(delimiter, 'channel', id, 'secret') : undefined,
   }));
 }
 
 export function serveExport(context: ServiceContext): void {
   context.serve(exportConfig, async (_input, caller) => {
-    const mark = randomUUID();
-    const { config, variables } = nameVariables(mark, {
-      ...(await ownSections(context, caller.workspace, mark)),
-      ...(await connectionSections(context, caller, mark)),
-      ...(await context.ask(exportPart.trigger, caller, { mark })),
-      notifications: await notifications(context, caller, mark),
+    const delimiter = randomUUID();
+    const { config, variables } = nameVariables(delimiter, {
+      ...(await ownSections(context, caller.workspace, delimiter)),
+      ...(await connectionSections(context, caller, delimiter)),
+      ...(await context.ask(exportPart.trigger, caller, { delimiter })),
+      notifications: await notifications(context, caller, delimiter),
     });
     const faults = checkConfig(config as ConfigInput).map(
       ({ path, message }) => `${z.core.toDotPath(path)}: ${message}.`,

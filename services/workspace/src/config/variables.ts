@@ -3,11 +3,11 @@ import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 /** Gives each withheld secret a variable of its own, and escapes text that only looks like one. */
 export function nameVariables(
-  mark: string,
+  delimiter: string,
   sections: JsonObject,
 ): { config: JsonObject; variables: string[] } {
   const names = new Set<string>();
-  const withheld = new RegExp(`${mark}(.*?)${mark}`, 'gs');
+  const withheld = new RegExp(`${delimiter}(.*?)${delimiter}`, 'gs');
 
   function variableFor(place: string): string {
     const plain = toVariableName(place);

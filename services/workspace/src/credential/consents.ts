@@ -3,7 +3,7 @@ import {
   consentId,
   CONSENTS,
   CREDENTIALS,
-  FILE_CUSTODY,
+  FILE_KEY_ORIGIN,
   FORMER_AGENTS,
   FORMER_PEOPLE,
   keysAllowedBy,
@@ -60,7 +60,7 @@ export async function followFile(change: Change, agent: Place, actsFor: ActsFor)
   const named = new Set(newIn(actsFor));
   for (const consent of (await change.list(CONSENTS, agent.workspace, `${agent.id}/`)).values()) {
     if (!named.has(consent.person)) continue;
-    const keys = [...new Set([...consent.keys, FILE_CUSTODY.key])];
+    const keys = [...new Set([...consent.keys, FILE_KEY_ORIGIN.key])];
     await write(change, agent.workspace, { ...consent, keys });
   }
 }
@@ -103,7 +103,9 @@ export async function endConsentsOf(change: Change, person: Place): Promise<void
     const pair = { agent, person: id };
     const inFile = lastFile.get(`${AGENTS.name}/${agent}`) as Agent | undefined;
     const allowed = keysAllowedBy(await change.get(CONSENTS, workspace, consentId(pair)));
-    const keys = allowed.filter((key) => key === FILE_CUSTODY.key && inFile?.acts_for.includes(id));
+    const keys = allowed.filter(
+      (key) => key === FILE_KEY_ORIGIN.key && inFile?.acts_for.includes(id),
+    );
     await write(change, workspace, { ...pair, keys });
   }
   await endConsentsToRunsOf(change, person);

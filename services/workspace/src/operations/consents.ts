@@ -5,8 +5,8 @@ import {
   AGENTS,
   consentId,
   CONSENTS,
-  custodyOf,
-  FILE_CUSTODY,
+  keyOriginOf,
+  FILE_KEY_ORIGIN,
   giveConsent,
   isAllowed,
   keysAllowedBy,
@@ -53,9 +53,9 @@ async function keysSeenBy(
   const keys = new Map<string, KeyConsent>();
   for (const credential of await credentialsOf(reader, workspace, { kind: 'agent', id: agent })) {
     if (hasExpired(credential, Date.now())) continue;
-    const custody = custodyOf(credential) ?? FILE_CUSTODY;
-    const allowed = isAllowed(custody, person, consent);
-    keys.set(custody.key, { agent, ...custody, created_at: credential.created_at, allowed });
+    const key_origin = keyOriginOf(credential) ?? FILE_KEY_ORIGIN;
+    const allowed = isAllowed(key_origin, person, consent);
+    keys.set(key_origin.key, { agent, ...key_origin, created_at: credential.created_at, allowed });
   }
   const runs = keysAllowedBy(consent).filter(isRuns);
   return [...keys.values(), ...runs.map((key) => ({ agent, key, allowed: true }))];
@@ -72,7 +72,7 @@ export function serveConsents(context: ServiceContext): void {
 
       const working = new Map((await keysSeenBy(change, caller, agent)).map((it) => [it.key, it]));
       const exists = (id: string): boolean =>
-        working.has(id) || isRuns(id) || id === FILE_CUSTODY.key;
+        working.has(id) || isRuns(id) || id === FILE_KEY_ORIGIN.key;
       found(exists(key) ? key : undefined, `working key "${key}" of this agent`);
       if (allowed) await requirePeopleIn(change, workspace, key);
       if (!allowed && working.get(key)?.made_by === caller.id) {

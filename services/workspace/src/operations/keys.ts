@@ -4,7 +4,7 @@ import { pageThrough } from '@toolgate/contracts/operation';
 import {
   AGENTS,
   createKey,
-  custodyOf,
+  keyOriginOf,
   expireKey,
   getKey,
   listKeys,
@@ -57,8 +57,8 @@ function findWorkingKey(keys: Keyring, secret: string, nowMs: number): Credentia
  * has the same source, so that the successor of the file's key ends when the file replaces that.
  */
 function termsOfSuccessor(current: Credential): Terms {
-  const custody = custodyOf(current);
-  return { source: current.source, made_by: custody?.made_by, successor_of: custody?.key };
+  const key_origin = keyOriginOf(current);
+  return { source: current.source, made_by: key_origin?.made_by, successor_of: key_origin?.key };
 }
 
 async function addKey(keys: Keyring, terms: Terms, nowMs: number): Promise<Issued> {

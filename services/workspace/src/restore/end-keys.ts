@@ -1,4 +1,4 @@
-import { AGENTS, CONSENTS, CREDENTIALS, FILE_CUSTODY } from '@toolgate/contracts/workspace';
+import { AGENTS, CONSENTS, CREDENTIALS, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
 import { noteAllRevoked } from '../credential/former-keys';
 import { formerIdsOf, Keyring } from '../credential/keyring';
 import { isInUse } from '../sign-in/account';
@@ -43,7 +43,7 @@ async function endPasswordsAndLinks({ change, workspace, report }: Scope): Promi
 /** The file's keys were never a person's to allow. */
 async function endConsents({ change, workspace, report }: Scope): Promise<void> {
   for (const [id, consent] of await change.list(CONSENTS, workspace)) {
-    const keys = consent.keys.filter((key) => key === FILE_CUSTODY.key);
+    const keys = consent.keys.filter((key) => key === FILE_KEY_ORIGIN.key);
     const hasEnded = await change.set(CONSENTS, { workspace, id }, { ...consent, keys }, false);
     if (hasEnded) report('consents', id);
   }

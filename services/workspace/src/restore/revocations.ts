@@ -20,12 +20,12 @@ function narrowed(restored: Credential, newer: Credential): Credential {
 
 async function repeatForCredentials(scope: Scope, newer: RecordReader): Promise<void> {
   const { change, workspace } = scope;
-  const standing = [...(await newer.list(CREDENTIALS, workspace)).values()];
+  const remaining = [...(await newer.list(CREDENTIALS, workspace)).values()];
   // By secret, since one that is written into the file gets another id.
   const secretOf = ({ holder, hash }: Credential): string => prefixOf(holder) + hash;
-  const bySecret = new Map(standing.map((credential) => [secretOf(credential), credential]));
+  const bySecret = new Map(remaining.map((credential) => [secretOf(credential), credential]));
   const withSecrets = new Set(
-    standing.filter(isWorkingSecret).map(({ holder }) => prefixOf(holder)),
+    remaining.filter(isWorkingSecret).map(({ holder }) => prefixOf(holder)),
   );
 
   const holdersOfRevoked: Holder[] = [];

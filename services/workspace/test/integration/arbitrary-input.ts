@@ -4,7 +4,7 @@ import type { PublicOperation } from '@toolgate/contracts/operation';
 import { MONID_KEY } from '@toolgate/testing';
 import fc from 'fast-check';
 import { z } from 'zod';
-import type { Ids } from './marked-company';
+import type { Ids } from './seeded-company';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -4,15 +4,15 @@ import { createWorkspace, deleteWorkspace } from '@toolgate/contracts/workspace'
 import { claimTokenBy, waitFor } from '@toolgate/testing';
 import { Company, expectRefusal, useToolgate, works } from './company';
 import { dumpDatabase } from './database';
-import { foundMarked, lastingDocuments, type MarkedCompany } from './marked-company';
+import { foundSeeded, lastingDocuments, type SeededCompany } from './seeded-company';
 
 const toolgate = useToolgate({});
 const operator = () => toolgate().as(toolgate().operatorKey);
-const found = (id: string) => foundMarked(toolgate(), id);
+const found = (id: string) => foundSeeded(toolgate(), id);
 
 /** The tombstone and the operator's own audit log keep the id, and nothing else does. */
-async function tracesOf({ company, mark, made }: MarkedCompany): Promise<string[]> {
-  const contents = [mark, ...Object.values(made).flat()];
+async function tracesOf({ company, canary, made }: SeededCompany): Promise<string[]> {
+  const contents = [canary, ...Object.values(made).flat()];
   const isDeployments = (line: string) => /"erasure\/\/|"workspace":""/.test(line);
   return (await dumpDatabase(toolgate())).filter(
     (line) =>
@@ -23,9 +23,9 @@ async function tracesOf({ company, mark, made }: MarkedCompany): Promise<string[
 
 const servicesIn = (lines: string[]) => [...new Set(lines.map((line) => line.split('_')[0]))];
 
-async function expectErased(marked: MarkedCompany) {
+async function expectErased(seeded: SeededCompany) {
   await waitFor(async () => {
-    expect(await tracesOf(marked)).toEqual([]);
+    expect(await tracesOf(seeded)).toEqual([]);
     return true;
   });
 }

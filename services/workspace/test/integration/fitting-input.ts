@@ -1,20 +1,20 @@
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { MarkedCompany } from './marked-company';
-import { PAID } from './marked-file';
+import type { SeededCompany } from './seeded-company';
+import { PAID } from './seeded-file';
 
-type Fit = (marked: MarkedCompany) => JsonObject | Promise<JsonObject>;
+type Fit = (seeded: SeededCompany) => JsonObject | Promise<JsonObject>;
 
 const PASSWORD = 'plum kettle harbour';
 const STEPS = [{ id: 'only', tool: 'notes__get_echo' }];
 
 let proposals = 0;
 
-function propose({ company, mark }: MarkedCompany) {
-  return company.agent.call('notes__save_note', { text: `${mark} ${(proposals += 1)}` });
+function propose({ company, canary }: SeededCompany) {
+  return company.agent.call('notes__save_note', { text: `${canary} ${(proposals += 1)}` });
 }
 
-const openCall: Fit = async (marked) => ({ id: (await propose(marked)).id });
-const openProposal: Fit = async (marked) => ({ id: (await propose(marked)).approval?.id });
+const openCall: Fit = async (seeded) => ({ id: (await propose(seeded)).id });
+const openProposal: Fit = async (seeded) => ({ id: (await propose(seeded)).approval?.id });
 
 const spareKey: Fit = async ({ company }) => {
   const { id } = await company.owner.run('agents.keys.rotate', { id: 'spare' });
@@ -29,9 +29,9 @@ const ownAgent: Fit = async ({ company }) => {
 
 const reviewed =
   (review: 'workflows.review' | 'triggers.review'): Fit =>
-  async ({ company, mark }) => ({
-    id: mark,
-    version: (await company.owner.run(review, { id: mark })).version,
+  async ({ company, canary }) => ({
+    id: canary,
+    version: (await company.owner.run(review, { id: canary })).version,
   });
 
 /** For operations that chance does not satisfy: an input that works for the company's owner or agent. */
@@ -43,8 +43,8 @@ export const FITTING_INPUT: Record<string, Fit> = {
   'consents.give': ownAgent,
   'consents.withdraw': ownAgent,
   'agents.keys.revoke': spareKey,
-  'agents.keys.update': async (marked) => ({
-    ...(await spareKey(marked)),
+  'agents.keys.update': async (seeded) => ({
+    ...(await spareKey(seeded)),
     expires_at: '2999-01-01T00:00:00Z',
   }),
   'connections.create': () => ({ id: 'shelf', knowledge_base: {} }),
@@ -54,7 +54,7 @@ export const FITTING_INPUT: Record<string, Fit> = {
   'monid.endpoints.give': () => ({ id: 'reviews', ...PAID, agents: ['scout'] }),
   'workflows.draft': () => ({ id: 'drafted', steps: STEPS }),
   'workflows.set': () => ({ id: 'flow', agent: 'scout', steps: STEPS }),
-  'workflows.start': ({ mark }) => ({ id: mark }),
+  'workflows.start': ({ canary }) => ({ id: canary }),
   'workflows.enable': reviewed('workflows.review'),
   'triggers.enable': reviewed('triggers.review'),
   'triggers.set': () => ({ id: 'hook', agent: 'scout', schedule: { cron: '0 0 1 1 *' } }),
@@ -71,8 +71,8 @@ export const FITTING_INPUT: Record<string, Fit> = {
     return { tool };
   },
 
-  async 'workflows.runs.cancel'({ company, mark }) {
-    return { id: (await company.owner.run('workflows.start', { id: `${mark}-waits` })).id };
+  async 'workflows.runs.cancel'({ company, canary }) {
+    return { id: (await company.owner.run('workflows.start', { id: `${canary}-waits` })).id };
   },
 
   async 'password.change'({ company: { id, owner } }) {

@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { arbitraryInput, pathsOf } from './arbitrary-input';
 import { useToolgate } from './company';
 import { FITTING_INPUT } from './fitting-input';
-import { foundMarked, lastingDocuments, type Ids, type MarkedCompany } from './marked-company';
+import { foundSeeded, lastingDocuments, type Ids, type SeededCompany } from './seeded-company';
 
 const toolgate = useToolgate();
 const INSIDERS = ['owner', 'admin', 'member', 'agent'] as const;
@@ -30,14 +30,14 @@ const NEVER_SUCCEED = {
   'connected-apps.revoke': 'Nobody here has signed in to an MCP client.',
 };
 
-let actor: MarkedCompany;
-let bystander: MarkedCompany;
+let actor: SeededCompany;
+let bystander: SeededCompany;
 let bystanderAtStart: unknown;
 
-async function stateOf(marked: MarkedCompany) {
-  const { server, monid, github, jira } = marked.outside;
+async function stateOf(seeded: SeededCompany) {
+  const { server, monid, github, jira } = seeded.outside;
   const sent = [server.calls, monid.runs, github.requests, jira.requests].map((all) => all.length);
-  return { stored: await lastingDocuments(marked), sent };
+  return { stored: await lastingDocuments(seeded), sent };
 }
 
 function joined(left: Ids, right: Ids): Ids {
@@ -84,13 +84,13 @@ async function send(operation: PublicOperation, [caller, input]: Request) {
 }
 
 beforeAll(async () => {
-  bystander = await foundMarked(toolgate(), 'bystander');
-  actor = await foundMarked(toolgate(), 'intruder');
+  bystander = await foundSeeded(toolgate(), 'bystander');
+  actor = await foundSeeded(toolgate(), 'intruder');
   bystanderAtStart = await stateOf(bystander);
-  expect(JSON.stringify(bystanderAtStart)).toContain(bystander.mark);
+  expect(JSON.stringify(bystanderAtStart)).toContain(bystander.canary);
 }, 120_000);
 
-const showedOwnMark = new Set<string>();
+const showedOwnCanary = new Set<string>();
 
 test.each(OPERATIONS)('$name neither shows nor changes another workspace', async (operation) => {
   const foreignIds = Object.values(bystander.made).flat();
@@ -99,7 +99,7 @@ test.each(OPERATIONS)('$name neither shows nor changes another workspace', async
 
   for (const request of await requestsFor(operation)) {
     const reply = await send(operation, request);
-    expect(reply.text).not.toContain(bystander.mark);
+    expect(reply.text).not.toContain(bystander.canary);
     expect(reply.text).not.toContain(bystander.company.id);
     if (!reply.succeeded) {
       refusals.add(reply.text);
@@ -108,7 +108,7 @@ test.each(OPERATIONS)('$name neither shows nor changes another workspace', async
     // A refusal may repeat the id that it was sent.
     expect(foreignIds.filter((id) => reply.text.includes(id))).toEqual([]);
     hasSucceeded = true;
-    if (reply.text.includes(actor.mark)) showedOwnMark.add(operation.name);
+    if (reply.text.includes(actor.canary)) showedOwnCanary.add(operation.name);
   }
   expect(await stateOf(bystander)).toEqual(bystanderAtStart);
 
@@ -117,8 +117,8 @@ test.each(OPERATIONS)('$name neither shows nor changes another workspace', async
   else expect(hasSucceeded || [...refusals].slice(0, 4)).toBe(true);
 });
 
-test('marks do show in the replies to their own workspace', () => {
-  expect([...showedOwnMark]).toEqual(
+test('canaries do show in the replies to their own workspace', () => {
+  expect([...showedOwnCanary]).toEqual(
     expect.arrayContaining([
       'agents.get',
       'connections.get',

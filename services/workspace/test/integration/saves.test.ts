@@ -4,8 +4,8 @@ import type { PublicOperation } from '@toolgate/contracts/operation';
 import { waitFor } from '@toolgate/testing';
 import { expectRefusal, useToolgate, type Client } from './company';
 import { dumpDatabase } from './database';
-import { foundMarked, type MarkedCompany } from './marked-company';
-import { PAID, SIGNING_SECRET } from './marked-file';
+import { foundMarked, type MarkedCompany } from './seeded-company';
+import { PAID, SIGNING_SECRET } from './seeded-file';
 
 const toolgate = useToolgate({ gateway: 2, workspace: 2 });
 

@@ -24,7 +24,7 @@ import {
   useQueryValue,
   type Column,
 } from '../../ui';
-import { AgentMark } from './calls';
+import { AgentLabel } from './calls';
 import { ExportButtons } from './export';
 
 const NOBODY = { operator: 'The operator', file: 'The configuration file', system: 'Toolgate' };
@@ -32,7 +32,7 @@ const NOBODY = { operator: 'The operator', file: 'The configuration file', syste
 function Who({ actor: { kind, id } }: { actor: Actor }): ReactNode {
   const agentName = useNames('agents.list');
   const personName = useNames('people.list');
-  if (kind === 'agent') return <AgentMark name={agentName(id)} />;
+  if (kind === 'agent') return <AgentLabel name={agentName(id)} />;
   return <Untrusted text={kind === 'person' ? personName(id) : NOBODY[kind]} />;
 }
 

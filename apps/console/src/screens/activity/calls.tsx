@@ -15,7 +15,7 @@ import {
   type Column,
 } from '../../ui';
 
-export function AgentMark({ name }: { name: string }): ReactNode {
+export function AgentLabel({ name }: { name: string }): ReactNode {
   return (
     <>
       <Untrusted text={name} /> <Badge tone="blue">AI agent</Badge>
@@ -40,7 +40,7 @@ export function CallsTable({ filter }: { filter: ActivityFilter }): ReactNode {
       hideOnPhone: true,
       cell: ({ agent, person }) => (
         <>
-          <AgentMark name={agentName(agent)} />
+          <AgentLabel name={agentName(agent)} />
           {person && (
             <small>
               for <Untrusted text={personName(person)} />

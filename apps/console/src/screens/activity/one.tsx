@@ -16,7 +16,7 @@ import {
   UntrustedJson,
 } from '../../ui';
 import { describeCost } from '../approvals/cost';
-import { AgentMark } from './calls';
+import { AgentLabel } from './calls';
 import { FlagCall } from './flag';
 import './activity.css';
 
@@ -90,7 +90,7 @@ function Call({ call }: { call: ActivityDetail }): ReactNode {
   const personName = useNames('people.list');
   const { person, cost, details, approval_id } = call;
   const facts = {
-    'Called by': <AgentMark name={agentName(call.agent)} />,
+    'Called by': <AgentLabel name={agentName(call.agent)} />,
     For: <Untrusted text={person ? personName(person) : 'Nobody: it was unattended'} />,
     Workflow: call.started_by?.workflow,
     Approval: details && approval_id && (

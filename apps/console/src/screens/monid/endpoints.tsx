@@ -85,7 +85,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
   );
 }
 
-function Standing({ status, reason }: EndpointView): ReactNode {
+function EndpointStatus({ status, reason }: EndpointView): ReactNode {
   return (
     <>
       <StatusChip status={STATUSES[status]} />
@@ -122,7 +122,7 @@ export function EndpointsInUse(): ReactNode {
         />
       ),
     },
-    { header: 'Status', width: '26%', cell: (endpoint) => <Standing {...endpoint} /> },
+    { header: 'Status', width: '26%', cell: (endpoint) => <EndpointStatus {...endpoint} /> },
   ];
   if (isAdmin) columns.push(actionsColumn('26%', (endpoint) => <Actions endpoint={endpoint} />));
   return (

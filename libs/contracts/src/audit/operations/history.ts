@@ -1,4 +1,4 @@
-// What policy asks of the record, for replays and track records. None of it has a route.
+// What policy asks of the activity log, for replays and track records. None of it has a route.
 import { z } from 'zod';
 import { operation } from '../../operation/operation';
 

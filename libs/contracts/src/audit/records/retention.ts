@@ -3,7 +3,7 @@ import { recordKind } from '../../common/record-kind';
 
 const MAX_DAYS = 3650;
 
-/** Outlasts any idempotency key, which would run its call again if that had left the record. */
+/** Outlasts any idempotency key, which would run its call again if that had left the activity log. */
 const MIN_ACTIVITY_DAYS = 35;
 
 /** A retry is given its call's result for at least a day. */

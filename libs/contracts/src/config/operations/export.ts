@@ -18,7 +18,9 @@ export const exportConfig = operation({
 });
 
 const Exporting = z.strictObject({
-  mark: z.string().describe('New for each export, so that no stored text can pose as a secret.'),
+  delimiter: z
+    .string()
+    .describe('New for each export, so that no stored text can pose as a secret.'),
 });
 
 function partOf(service: ServiceName): Operation<typeof Exporting, typeof AnyObject> {
@@ -39,8 +41,8 @@ export const exportPart = {
 };
 
 /** Stands for a secret in an exported part, until the whole export gives it a variable's name. */
-export function withheld(mark: string, ...place: (string | number)[]): string {
-  return `${mark}${place.join(' ')}${mark}`;
+export function withheld(delimiter: string, ...place: (string | number)[]): string {
+  return `${delimiter}${place.join(' ')}${delimiter}`;
 }
 
 /** How an import and an export spell the variable that they put in a secret's place. */

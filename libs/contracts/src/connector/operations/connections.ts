@@ -11,7 +11,7 @@ import {
   ONE_KIND,
 } from '../kinds';
 import { Connection, SessionMode, TimeoutSeconds } from '../records/connection';
-import { AnyObject, Id, Name, UpstreamName, type Lane } from '../../common/vocabulary';
+import { AnyObject, Id, Name, UpstreamName, type WorkerGroup } from '../../common/vocabulary';
 import {
   ADMINS,
   ANY_PERSON,
@@ -35,7 +35,7 @@ const CONFIRM_BADGE = {
 const CONNECTING_MS = 90_000;
 
 export const ConnectionView = Connection.omit({
-  lane: true,
+  worker_group: true,
   revision: true,
   reviewed: true,
 }).extend({
@@ -197,10 +197,10 @@ const Sync = ById.extend({
   again: z.boolean().describe('Read the tools even if they have been read since connecting.'),
 });
 
-/** Served by whoever holds the lane's links: for `stdio`, one replica alone. */
-function syncIn(lane: Lane): Operation<typeof Sync, typeof Nothing> {
+/** Served by whoever is the group's worker: for `stdio`, one replica alone. */
+function syncIn(worker_group: WorkerGroup): Operation<typeof Sync, typeof Nothing> {
   return operation({
-    name: `connections.sync-${lane}`,
+    name: `connections.sync-${worker_group}`,
     summary: 'Answer once the server has been tried and its tools are on record',
     service,
     input: Sync,

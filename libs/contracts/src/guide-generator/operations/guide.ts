@@ -4,7 +4,7 @@ import {
   GuidePage,
   Home,
   SelfCheck,
-  Standing,
+  AgentAccess,
   ToolManual,
   ToolSummary,
   WaitingCalls,
@@ -130,9 +130,9 @@ export const assessAgent = operation({
   service: 'policy',
   input: z.strictObject({ id: Id, known_digest: z.string().optional() }),
   output: z.object({
-    digest: z.string().describe('Of the standing, and of its tools’ definitions.'),
+    digest: z.string().describe('Of the access, and of its tools’ definitions.'),
     sequence: z.int().describe('The last change of settings that policy knew of.'),
-    standing: Standing.optional().describe('Left out if the digest is the known one.'),
+    access: AgentAccess.optional().describe('Left out if the digest is the known one.'),
   }),
 });
 

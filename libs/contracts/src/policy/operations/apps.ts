@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Amount } from '../../calls/amount';
 import { App } from '../app';
-import { AnyObject, Badge, Id, UpstreamName, type Lane } from '../../common/vocabulary';
+import { AnyObject, Badge, Id, UpstreamName, type WorkerGroup } from '../../common/vocabulary';
 import {
   ADMINS,
   ANY_PERSON,
@@ -11,7 +11,7 @@ import {
   Paging,
   type Operation,
 } from '../../operation/operation';
-import { Activity } from '../../audit/operations/record';
+import { Activity } from '../../audit/operations/activity';
 
 const ById = z.strictObject({ id: Id });
 const path = '/v1/connections/{id}';
@@ -161,21 +161,21 @@ export const checkMetaApp = operation({
   timeoutMs: 90_000,
 });
 
-/** Each is served by whoever holds that lane's links. */
-function inEachLane<Input extends z.ZodType, Output extends z.ZodType>(
+/** Each is served by whoever is that group's worker. */
+function inEachGroup<Input extends z.ZodType, Output extends z.ZodType>(
   definition: Operation<Input, Output>,
-): Record<Lane, Operation<Input, Output>> {
-  const inLane = (lane: Lane): Operation<Input, Output> => ({
+): Record<WorkerGroup, Operation<Input, Output>> {
+  const inGroup = (worker_group: WorkerGroup): Operation<Input, Output> => ({
     ...definition,
-    name: `${definition.name}-${lane}`,
+    name: `${definition.name}-${worker_group}`,
     route: undefined,
   });
-  return { shared: inLane('shared'), stdio: inLane('stdio') };
+  return { shared: inGroup('shared'), stdio: inGroup('stdio') };
 }
 
-export const checkMetaAppIn = inEachLane(checkMetaApp);
+export const checkMetaAppIn = inEachGroup(checkMetaApp);
 
-export const stateAmountIn = inEachLane({
+export const stateAmountIn = inEachGroup({
   name: 'connections.amount',
   summary: 'Work out what a call would move or commit',
   service: 'connector',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EarnedGrant, GrantEnd } from '../records/autonomy';
+import { AutonomyGrant, AutonomyEnd } from '../records/autonomy';
 import { Id, ToolName } from '../../common/vocabulary';
 import { ProposalOutcome } from '../../audit/operations/history';
 import {
@@ -11,7 +11,7 @@ import {
   pageOf,
   Paging,
 } from '../../operation/operation';
-import { Flag } from '../../audit/operations/record';
+import { Flag } from '../../audit/operations/activity';
 import { Replay } from './replay';
 
 const service = 'policy';
@@ -27,8 +27,8 @@ export const TrackRecord = z.object({
   proposals: z.record(ProposalOutcome, z.int()).describe('`approved` is unchanged, and ran well.'),
   wrong_at_most: z.number().describe('The upper confidence bound on its share of wrong proposals.'),
   confidence: z.number(),
-  grant: EarnedGrant.omit({ shapes: true }).optional(),
-  ended: GrantEnd.extend({ why: z.string() }).optional(),
+  grant: AutonomyGrant.omit({ shapes: true }).optional(),
+  ended: AutonomyEnd.extend({ why: z.string() }).optional(),
   replay: Replay.optional().describe('With a suggestion: the proposals that would have run.'),
 });
 export type TrackRecord = z.infer<typeof TrackRecord>;

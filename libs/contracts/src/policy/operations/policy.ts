@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CallHeader, Grant } from '../../calls/events';
+import { CallHeader, ApprovalProof } from '../../calls/events';
 import { Problem } from '../../errors/errors';
 import { Cost } from '../../common/money';
 import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
@@ -203,7 +203,7 @@ export const checkApproval = operation({
   name: 'policy.check-approval',
   summary: 'Say what would refuse an approved call, beyond what it waits out, with no effect',
   service,
-  input: z.strictObject({ call: CallHeader, grant: Grant, arguments: AnyObject }),
+  input: z.strictObject({ call: CallHeader, approved: ApprovalProof, arguments: AnyObject }),
   output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
 });
 

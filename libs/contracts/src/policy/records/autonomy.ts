@@ -3,7 +3,7 @@ import { Id, Time, ToolName } from '../../common/vocabulary';
 import { recordKind } from '../../common/record-kind';
 
 /** An owner's word that one agent may run one tool unattended, whatever its level. */
-export const EarnedGrant = z.strictObject({
+export const AutonomyGrant = z.strictObject({
   by: Id,
   at: Time,
   fingerprint: z.string().describe('The definition that the record was earned on.'),
@@ -11,9 +11,9 @@ export const EarnedGrant = z.strictObject({
   max_per_hour: z.int().describe('One call more ends the grant.'),
   shapes: z.array(z.string()).describe('Digests of the fields that approved calls had.'),
 });
-export type EarnedGrant = z.infer<typeof EarnedGrant>;
+export type AutonomyGrant = z.infer<typeof AutonomyGrant>;
 
-export const GrantEnd = z.strictObject({
+export const AutonomyEnd = z.strictObject({
   at: Time,
   cause: z.enum([
     'revoked',
@@ -27,9 +27,9 @@ export const GrantEnd = z.strictObject({
   ]),
   call_id: z.string().optional(),
 });
-export type GrantEnd = z.infer<typeof GrantEnd>;
+export type AutonomyEnd = z.infer<typeof AutonomyEnd>;
 
-export const GRANT_END_WORDS: Record<GrantEnd['cause'], string> = {
+export const AUTONOMY_END_WORDS: Record<AutonomyEnd['cause'], string> = {
   revoked: 'An owner or admin ended it.',
   definition: 'The tool’s definition changed.',
   connection: 'The connection was given another address or other credentials.',
@@ -44,8 +44,8 @@ export const GRANT_END_WORDS: Record<GrantEnd['cause'], string> = {
 export const Autonomy = z.strictObject({
   agent: Id,
   tool: ToolName,
-  grant: EarnedGrant.optional(),
-  ended: GrantEnd.optional(),
+  grant: AutonomyGrant.optional(),
+  ended: AutonomyEnd.optional(),
 });
 export type Autonomy = z.infer<typeof Autonomy>;
 

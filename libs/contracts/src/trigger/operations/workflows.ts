@@ -14,7 +14,7 @@ import {
   pageOf,
   Paging,
 } from '../../operation/operation';
-import { ActivityDetail } from '../../audit/operations/record';
+import { ActivityDetail } from '../../audit/operations/activity';
 
 const service = 'trigger';
 const path = '/v1/workflows/{id}';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Id, type Custody } from '../../common/vocabulary';
+import { Id, type KeyOrigin } from '../../common/vocabulary';
 import type { Connection } from '../../connector/records/connection';
 import { recordKind } from '../../common/record-kind';
 
 /** Stands for whatever the configuration file gave an agent: its key, its workflows, its triggers. */
-export const FILE_CUSTODY: Custody = { key: 'file' };
+export const FILE_KEY_ORIGIN: KeyOrigin = { key: 'file' };
 
 const RUNS_PREFIX = 'runs:';
 
@@ -37,11 +37,15 @@ export function consentId({ agent, person }: Pick<Consent, 'agent' | 'person'>):
 export const CONSENTS = recordKind({ name: 'consent', owner: 'workspace', schema: Consent });
 
 export function keysAllowedBy(consent: Consent | undefined): string[] {
-  return consent?.keys ?? [FILE_CUSTODY.key];
+  return consent?.keys ?? [FILE_KEY_ORIGIN.key];
 }
 
-export function isAllowed(custody: Custody, person: string, consent: Consent | undefined): boolean {
-  return custody.made_by === person || keysAllowedBy(consent).includes(custody.key);
+export function isAllowed(
+  key_origin: KeyOrigin,
+  person: string,
+  consent: Consent | undefined,
+): boolean {
+  return key_origin.made_by === person || keysAllowedBy(consent).includes(key_origin.key);
 }
 
 /** Whether a call on it reaches what is one person's own. */

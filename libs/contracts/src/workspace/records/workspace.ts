@@ -10,7 +10,7 @@ import {
   Time,
   ToolName,
   UpstreamName,
-  type Custody,
+  type KeyOrigin,
 } from '../../common/vocabulary';
 import { recordKind } from '../../common/record-kind';
 import { DeclaredPaidTools } from '../../billing/records/paid';
@@ -119,7 +119,7 @@ export function isAgentKey({ holder, only_for }: Credential): boolean {
   return holder.kind === 'agent' && only_for === undefined;
 }
 
-export function custodyOf({ id, made_by, successor_of }: Credential): Custody | undefined {
+export function keyOriginOf({ id, made_by, successor_of }: Credential): KeyOrigin | undefined {
   return made_by === undefined ? undefined : { key: successor_of ?? id, made_by };
 }
 

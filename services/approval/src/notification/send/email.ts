@@ -6,7 +6,7 @@ import {
   isLoopbackHost,
   publicLookup,
   type Failure,
-  type Passage,
+  type SendOptions,
 } from '@toolgate/http';
 import { createTransport, type NodemailerError, type SendMailOptions } from 'nodemailer';
 import type { Letter } from './letter';
@@ -44,7 +44,7 @@ function failureOf({ code = 'unknown', responseCode }: NodemailerError): Failure
 export async function sendEmail(
   channel: { url: string; from: string },
   letter: Letter,
-  { isGuarded, signal }: Passage,
+  { isGuarded, signal }: SendOptions,
   isOnThisMachine: (address: string) => boolean = isLoopbackHost,
 ): Promise<Failure | undefined> {
   const url = new URL(channel.url);

@@ -10,17 +10,17 @@ export async function send(
   letter: Letter,
   signal: AbortSignal,
 ): Promise<Failure | undefined> {
-  const passage = { isGuarded, signal };
+  const sendOptions = { isGuarded, signal };
   try {
     switch (channel.kind) {
       case 'email':
-        return await sendEmail(channel, letter, passage);
+        return await sendEmail(channel, letter, sendOptions);
       case 'slack':
-        return await sendToSlack(channel.url, letter, passage);
+        return await sendToSlack(channel.url, letter, sendOptions);
       case 'webhook':
-        return await sendWebhook(channel, { ...letter.message, id: letter.id }, passage);
+        return await sendWebhook(channel, { ...letter.message, id: letter.id }, sendOptions);
     }
   } catch (error) {
-    return failureOf(error, passage);
+    return failureOf(error, sendOptions);
   }
 }

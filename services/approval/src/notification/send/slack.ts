@@ -1,6 +1,6 @@
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Message } from '../message';
-import { post, type Failure, type Passage } from '@toolgate/http';
+import { post, type Failure, type SendOptions } from '@toolgate/http';
 import type { Letter } from './letter';
 
 const MAX_TEXT_LENGTH = 3000;
@@ -27,10 +27,10 @@ export function slackPayload({ title, paragraphs, url }: Message): JsonObject {
 export async function sendToSlack(
   url: string,
   { message }: Letter,
-  passage: Passage,
+  sendOptions: SendOptions,
 ): Promise<Failure | undefined> {
   const body = JSON.stringify(slackPayload(message));
-  const { isSuccess, status, text, notBefore } = await post(url, { body }, passage);
+  const { isSuccess, status, text, notBefore } = await post(url, { body }, sendOptions);
   if (isSuccess) return undefined;
   return {
     why: `Slack answered ${status}${ERROR_NAME.test(text) ? ` (${text})` : ''}.`,

@@ -48,7 +48,7 @@ function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefin
 
 /** Everything is in MongoDB, so each replica answers alike. */
 export const knowledgeBaseAdapter: Adapter<KnowledgeBaseSetup> = {
-  describe: () => ({ lane: 'shared', host: 'Toolgate', badge: 'official' }),
+  describe: () => ({ worker_group: 'shared', host: 'Toolgate', badge: 'official' }),
 
   async open(_, { database, records, place }) {
     const shelfNow = (): Promise<Shelf | undefined> =>

@@ -53,6 +53,6 @@ export async function eraseUnshelved({ database, records }: StoredData): Promise
   const documents = await documentsIn(database);
   const inUse = await documents.distinct('shelf');
   if (inUse.length === 0) return;
-  const standing = new Set((await records.listEverywhere(SHELVES)).map(({ value }) => value.id));
-  for (const shelf of inUse) if (!standing.has(shelf)) await documents.deleteMany({ shelf });
+  const remaining = new Set((await records.listEverywhere(SHELVES)).map(({ value }) => value.id));
+  for (const shelf of inUse) if (!remaining.has(shelf)) await documents.deleteMany({ shelf });
 }

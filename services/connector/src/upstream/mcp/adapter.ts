@@ -71,8 +71,8 @@ function openRemote({ url, headers, oauth }: Remote, context: AdapterContext): P
 export const mcpAdapter: Adapter<McpSetup> = {
   describe: (mcp) =>
     'url' in mcp
-      ? { lane: 'shared', host: new URL(mcp.url).host }
-      : { lane: 'stdio', host: basename(mcp.command) },
+      ? { worker_group: 'shared', host: new URL(mcp.url).host }
+      : { worker_group: 'stdio', host: basename(mcp.command) },
   urls: (mcp) => ('url' in mcp ? [mcp.url] : []),
   secrets: (mcp) => secretsAmong(namedValues(mcp)),
   signIn: (mcp) => ('url' in mcp && mcp.oauth ? { ...mcp.oauth, server: mcp.url } : undefined),

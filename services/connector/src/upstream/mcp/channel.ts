@@ -1,4 +1,4 @@
-import { InFlight } from '@toolgate/bus';
+import { ShortLivedMap } from '@toolgate/bus';
 import type { JsonObject } from '@toolgate/contracts/json';
 import { HELD_UP_CHECK_MS, isStoppedUnsent } from '../held-up';
 import { STOPPED } from '../upstream';
@@ -29,7 +29,7 @@ export class Channel implements WireListener {
   readonly wire: Wire;
   /** Rises as long as the server is answering anything. */
   replyCount = 0;
-  private readonly pending = new InFlight<unknown, Pending>();
+  private readonly pending = new ShortLivedMap<unknown, Pending>();
   private timedCount = 0;
   /** Why nothing more can be sent. */
   private stopped: string | undefined;

@@ -5,7 +5,7 @@ import {
   type JsonObject,
 } from '@toolgate/contracts/json';
 import type { ToolDefinition } from '../upstream';
-import { hasFaultyHeaderMarks } from './http/header-marks';
+import { hasFaultyHeaderAnnotations } from './http/header-annotations';
 import {
   MAX_DEFINITION_DEPTH,
   MAX_TOOL_LIST_CHARACTERS,
@@ -82,7 +82,7 @@ function faultOf(
   if (typeof (description ?? '') !== 'string') return `The description of ${name} is not text.`;
   if (!isJsonObject(annotations ?? {})) return `The annotations of ${name} are not an object.`;
   if (isDeeperThan(MAX_DEFINITION_DEPTH, entry)) return `${name} is nested too deeply.`;
-  if (mirrorsHeaders && hasFaultyHeaderMarks(inputSchema)) {
+  if (mirrorsHeaders && hasFaultyHeaderAnnotations(inputSchema)) {
     return `${name} has an x-mcp-header that is not valid.`;
   }
   return undefined;

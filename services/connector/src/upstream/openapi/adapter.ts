@@ -69,7 +69,7 @@ function open(setup: OpenApiSetup, context: AdapterContext): Upstream {
 }
 
 export const openApiAdapter: Adapter<OpenApiSetup> = {
-  describe: (setup) => ({ lane: 'shared', host: hostOf(setup) }),
+  describe: (setup) => ({ worker_group: 'shared', host: hostOf(setup) }),
   urls: (setup) => [setup.base_url, documentUrl(setup)?.href].flatMap((url) => url ?? []),
   secrets: (setup) =>
     secretsAmong([

@@ -43,7 +43,11 @@ export function providerAdapter<Setup extends ProviderSetup>(
   return {
     describe({ base_url }) {
       const { host } = new URL(base_url);
-      return { lane: 'shared', host, badge: host === provider.host ? 'official' : undefined };
+      return {
+        worker_group: 'shared',
+        host,
+        badge: host === provider.host ? 'official' : undefined,
+      };
     },
     urls: ({ base_url }) => [base_url],
     open(setup, { http, credentials }) {

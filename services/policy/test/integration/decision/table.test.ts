@@ -30,7 +30,7 @@ import { inMemory, NOW, type InMemory } from '../../support/in-memory';
 import { outcomeOf, useToolgate, type Running } from '../running';
 import type { World } from '../../support/world';
 import { anyWorld, PROBES } from '../../support/decision/arbitraries';
-import { GRANTS } from './grants';
+import { GRANTS } from './autonomy';
 import { ORDER } from './order';
 import { REFUSALS } from './refusals';
 import { Row, type Given } from './row';
@@ -180,7 +180,7 @@ describe('the function', () => {
     // The approval service keeps the queue, so the function knows nothing of its length.
     if (row.later === undefined || row.later.after === 'another_proposal') return;
 
-    const grant = {
+    const approved = {
       by: 'boss',
       at: NOW,
       approval_id: 'one',
@@ -189,7 +189,7 @@ describe('the function', () => {
       arguments_digest: digestArguments(JSON.stringify(row.arguments)),
       edited: false,
     };
-    const approval = { grant, approver: memory.get(PEOPLE, 'boss') };
+    const approval = { approved, approver: memory.get(PEOPLE, 'boss') };
     expect(summaryOf(memory.judge(requestOf(row), { approval })).want).toBe(row.later.want);
   });
 });

@@ -18,7 +18,7 @@ import {
 import type { Opened } from '../opened';
 import { ScopeField, scopeIn } from '../scope-field';
 import { RuleFields, rulesIn } from './rule-fields';
-import { Marks } from './tool-group';
+import { ToolChips } from './tool-group';
 import { MODES, PERMISSIONS, RISKS } from './words';
 
 const EMAIL_KINDS: Record<EmailKind | 'none', string> = {
@@ -108,7 +108,7 @@ export function ToolDialog({
   };
   return (
     <Dialog wide title={<Untrusted text={tool.upstream_name} />} onClose={onClose}>
-      <Marks tool={tool} />
+      <ToolChips tool={tool} />
       {tool.description && (
         <UntrustedBlock label="The server’s description" text={tool.description} />
       )}

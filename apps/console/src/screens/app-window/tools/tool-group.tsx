@@ -50,10 +50,10 @@ function ModeSelect({ opened, tool: { upstream_name, mode } }: Cell): ReactNode 
   );
 }
 
-export function Marks({ tool }: { tool: ToolView }): ReactNode {
+export function ToolChips({ tool }: { tool: ToolView }): ReactNode {
   const isScoped = tool.agents !== undefined || tool.people !== undefined || tool.teams.length > 0;
   return (
-    <div className="row marks">
+    <div className="row tool-chips">
       <Badge>{PERMISSIONS[tool.permission]}</Badge>
       {tool.risks.map((risk) => (
         <Badge key={risk} tone="red">
@@ -113,7 +113,12 @@ export function ToolGroup(props: {
         </>
       ),
     },
-    { header: 'Kind', width: '14rem', hideOnPhone: true, cell: (tool) => <Marks tool={tool} /> },
+    {
+      header: 'Kind',
+      width: '14rem',
+      hideOnPhone: true,
+      cell: (tool) => <ToolChips tool={tool} />,
+    },
     {
       header: 'Mode',
       width: '11.5rem',

@@ -6,7 +6,7 @@ import { DialogButton, Empty, Loaded, SearchField, useQueryValue } from '../../.
 import type { Opened } from '../opened';
 import { ReviewDialog } from './review-dialog';
 import { ToolDialog } from './tool-dialog';
-import { Marks, ToolGroup } from './tool-group';
+import { ToolChips, ToolGroup } from './tool-group';
 
 const FIRST_PAGE = 25;
 
@@ -108,7 +108,7 @@ function ToolList({
           mayAccept={opened.mayAccept}
           onClose={close}
         >
-          <Marks tool={chosen} />
+          <ToolChips tool={chosen} />
         </ReviewDialog>
       )}
       {chosen && chosen.state !== 'held' && (

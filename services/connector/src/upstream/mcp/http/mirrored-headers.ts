@@ -1,12 +1,12 @@
 import { ExactNumber, isJsonObject, parseExact } from '@toolgate/contracts/json';
 import type { ToolDefinition, UpstreamCall } from '../../upstream';
 import type { Draft } from '../wire';
-import { headerMarksIn, type HeaderMark } from './header-marks';
+import { headerAnnotationsIn, type HeaderAnnotation } from './header-annotations';
 
 const SAFE_VALUE = /^[!-~]([\t -~]*[!-~])?$/;
 const ENCODED_VALUE = /^=\?base64\?.*\?=$/;
 
-const mirroredArgumentsByTool = new WeakMap<ToolDefinition, HeaderMark[]>();
+const mirroredArgumentsByTool = new WeakMap<ToolDefinition, HeaderAnnotation[]>();
 
 /** The 2026 generation repeats parts of the body in headers, for proxies to route by. */
 export function mirroredHeaders({ method, call }: Draft): Record<string, string> {
@@ -22,7 +22,7 @@ export function mirroredHeaders({ method, call }: Draft): Record<string, string>
 function argumentHeaders({ definition, argumentsJson }: UpstreamCall): Record<string, string> {
   let mirrored = mirroredArgumentsByTool.get(definition);
   if (mirrored === undefined) {
-    mirrored = headerMarksIn(definition.inputSchema).filter(({ header }) => header !== '');
+    mirrored = headerAnnotationsIn(definition.inputSchema).filter(({ header }) => header !== '');
     mirroredArgumentsByTool.set(definition, mirrored);
   }
   if (mirrored.length === 0) return {};

@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 
 /** A child that leaves its process group and loses its parent is still known by this variable. */
-export const MARK_VARIABLE = 'MCP_PROCESS_MARK';
+export const TAG_VARIABLE = 'MCP_PROCESS_TAG';
 
-// The shell is given the server's process id, which is also its group's, and the mark if there is
+// The shell is given the server's process id, which is also its group's, and the tag if there is
 // one. Its input is a pipe from us that closes when we end, even by `kill -9`. The server's input
 // has closed at the same moment, so it has a second to leave, and then two more after SIGTERM.
 // The brackets keep `grep` from finding itself.
 const REAPER = `
-server=$1 mark=$2
+server=$1 tag=$2
 read -r _
 
 family() {
@@ -17,13 +17,13 @@ family() {
     family $(cat /proc/"$id"/task/*/children || pgrep -P "$id")
   done
 }
-marked() {
-  pattern="${MARK_VARIABLE}[=]$mark"
+tagged() {
+  pattern="${TAG_VARIABLE}[=]$tag"
   if [ -d /proc/self ]; then grep -l "$pattern" /proc/[0-9]*/environ | cut -d / -f 3
   else ps -A -E -ww -o pid= -o command= | grep "$pattern" | awk '{ print $1 }'; fi
 }
 gather() {
-  [ -z "$mark" ] || strays=$(family $strays $(marked) | sort -u)
+  [ -z "$tag" ] || strays=$(family $strays $(tagged) | sort -u)
 }
 signal() {
   missed=1
@@ -48,8 +48,8 @@ signal KILL
 export type Reap = () => Promise<void>;
 
 /** Has a shell stand by, outside the server's sandbox and group, so that it cannot outlive us. */
-export function startReaper(pid: number, mark = ''): Reap | undefined {
-  const shell = spawn('/bin/sh', ['-c', REAPER, 'reaper', String(pid), mark], {
+export function startReaper(pid: number, tag = ''): Reap | undefined {
+  const shell = spawn('/bin/sh', ['-c', REAPER, 'reaper', String(pid), tag], {
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
     detached: true,

@@ -5,7 +5,7 @@ import { randomHex } from '@toolgate/bus';
 import { waitAtMost } from '@toolgate/service';
 import { faultOf } from '../../../command/invocation';
 import type { StdioTarget } from '../target';
-import { MARK_VARIABLE, startReaper, type Reap } from './reaper';
+import { TAG_VARIABLE, startReaper, type Reap } from './reaper';
 
 const INHERITED = ['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'LANG', 'LC_ALL', 'TZ', 'TMPDIR'];
 
@@ -15,7 +15,7 @@ export type ServerProcess = ChildProcessWithoutNullStreams;
 
 const reapers = new WeakMap<ServerProcess, Reap>();
 
-function spawnServer(target: StdioTarget, mark: string | undefined): ServerProcess {
+function spawnServer(target: StdioTarget, tag: string | undefined): ServerProcess {
   const { command, args, env, cwd, sandbox } = target;
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.includes(name));
   const program = command.includes('/') ? resolve(cwd, command) : command;
@@ -23,7 +23,7 @@ function spawnServer(target: StdioTarget, mark: string | undefined): ServerProce
   try {
     return spawn(sandbox?.program ?? program, words, {
       cwd,
-      env: { ...Object.fromEntries(inherited), ...env, [MARK_VARIABLE]: mark },
+      env: { ...Object.fromEntries(inherited), ...env, [TAG_VARIABLE]: tag },
       // A session of its own has no terminal and misses its Ctrl-C, and can be ended as a whole.
       detached: true,
     });
@@ -34,10 +34,10 @@ function spawnServer(target: StdioTarget, mark: string | undefined): ServerProce
 }
 
 export function startServer(target: StdioTarget): ServerProcess {
-  const mark = target.sandbox?.hasNamespaces ? undefined : randomHex(16);
-  const server = spawnServer(target, mark);
+  const tag = target.sandbox?.hasNamespaces ? undefined : randomHex(16);
+  const server = spawnServer(target, tag);
   if (server.pid === undefined) return server;
-  const reap = startReaper(server.pid, mark);
+  const reap = startReaper(server.pid, tag);
   if (reap === undefined) {
     process.kill(-server.pid, 'SIGKILL');
     throw new Error('The server could not be started: the machine allows no more processes.');

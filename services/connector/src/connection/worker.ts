@@ -1,4 +1,4 @@
-import type { Lane as LaneName } from '@toolgate/contracts/common';
+import type { WorkerGroup } from '@toolgate/contracts/common';
 import { CONNECTIONS, SECRETS, SIGN_INS, type Connection } from '@toolgate/contracts/connector';
 import type { ServiceContext } from '@toolgate/service';
 import type { Sessions } from '../session/start';
@@ -8,8 +8,8 @@ import { Link } from './link';
 
 const keyOf = ({ workspace, id }: Place): string => `${workspace}/${id}`;
 
-/** Holds a link to each connection of one lane, for as long as it is open. */
-export class Lane {
+/** Holds a link to each connection of one worker group, for as long as it is open. */
+export class Worker {
   private readonly links = new Map<string, Link>();
   /** Those of removed or replaced connections, each until its last call has ended. */
   private readonly closings = new Map<Link, Promise<void>>();
@@ -20,11 +20,11 @@ export class Lane {
     private readonly context: ServiceContext,
     private readonly keys: Keys,
     private readonly sessions: Sessions,
-    readonly name: LaneName,
+    readonly group: WorkerGroup,
   ) {
     this.watches = [
       context.models.watch(CONNECTIONS, ({ workspace, id, after }) =>
-        this.follow({ workspace, id }, after?.lane === name ? after : undefined),
+        this.follow({ workspace, id }, after?.worker_group === group ? after : undefined),
       ),
       context.models.watch(SIGN_INS, ({ workspace, before, after }) => {
         const isRenewal =
@@ -45,11 +45,11 @@ export class Lane {
     return this.links.get(keyOf(place));
   }
 
-  /** The lane that a connection is in now, if that is another one and it still has this revision. */
-  movedTo({ workspace, id }: Place, revision?: string): LaneName | undefined {
+  /** The worker group that a connection is in now, if that is another one and it still has this revision. */
+  movedTo({ workspace, id }: Place, revision?: string): WorkerGroup | undefined {
     const connection = this.context.models.get(CONNECTIONS, workspace, id);
     if (revision !== undefined && revision !== connection?.revision) return undefined;
-    return connection?.lane === this.name ? undefined : connection?.lane;
+    return connection?.worker_group === this.group ? undefined : connection?.worker_group;
   }
 
   /** Ends a free read that is in flight on one of the workspace's connections. */

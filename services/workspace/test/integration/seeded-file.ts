@@ -17,17 +17,21 @@ const OAUTH = { client_id: 'app', client_secret: 'the secret of the app' };
 const APP = { clientId: OAUTH.client_id, clientSecret: OAUTH.client_secret };
 
 /** Everything outside that one company talks to, on loopback. */
-export async function startOutside(mark: string) {
+export async function startOutside(canary: string) {
   const price = { type: 'PER_CALL', amount: usd(0.001) };
-  const run = () => ({ micros: 1000, output: mark });
+  const run = () => ({ micros: 1000, output: canary });
   const [server, webhook, monid, github, jira] = await Promise.all([
     startHttpToolServer({ generation: 'modern' }),
     startPlainServer(),
     startMonid([{ ...PAID, price, run }]),
-    startGitHub({ ...APP, repositories: [{ full_name: `acme/${mark}`, issues: [] }] }),
-    startJira({ ...APP, sites: [{ id: mark, url: `https://${mark}.atlassian.net` }], issues: [] }),
+    startGitHub({ ...APP, repositories: [{ full_name: `acme/${canary}`, issues: [] }] }),
+    startJira({
+      ...APP,
+      sites: [{ id: canary, url: `https://${canary}.atlassian.net` }],
+      issues: [],
+    }),
   ]);
-  server.setTools([{ name: 'get_motto', description: mark, inputSchema: { type: 'object' } }]);
+  server.setTools([{ name: 'get_motto', description: canary, inputSchema: { type: 'object' } }]);
   const stop = () =>
     Promise.all([server.stop(), webhook.stop(), monid.close(), github.stop(), jira.stop()]);
   return { server, webhook, monid, github, jira, stop };
@@ -35,27 +39,27 @@ export async function startOutside(mark: string) {
 
 export type Outside = Awaited<ReturnType<typeof startOutside>>;
 
-/** Some of everything: under an id that every company has, under its own, and under its mark. */
+/** Some of everything: under an id that every company has, under its own, and under its canary. */
 export function fileOf(
   company: Company,
-  { mark, own }: Record<'mark' | 'own', string>,
+  { canary, own }: Record<'canary' | 'own', string>,
   { server, webhook, monid, github, jira }: Outside,
 ): Partial<ConfigInput> {
-  const named = <Entry extends object>(entry: Entry) => ({ name: mark, ...entry });
+  const named = <Entry extends object>(entry: Entry) => ({ name: canary, ...entry });
   const each = <Entry extends object>(common: string, entry: Entry) =>
-    [common, own, mark].map((id) => named({ id, ...entry }));
+    [common, own, canary].map((id) => named({ id, ...entry }));
   const both = <Entry extends object>(common: string, entry: Entry) =>
     [common, `${own}-${common}`].map((id) => named({ id, ...entry }));
   // Under higher limits, policy takes permits ahead and hands them back in its own time.
   const limits = { per_minute: 1000, per_day: 1000 };
-  const step = (tool: string) => ({ id: 'only', tool, arguments: { text: mark } });
+  const step = (tool: string) => ({ id: 'only', tool, arguments: { text: canary } });
 
   return {
     workspace: named({ id: company.id }),
     people: [...company.people.map(named), ...each('spare', {})],
     agents: [
       named({ ...company.scout, acts_for: ['chief'] }),
-      { id: `${mark}-caller`, key: company.secret('caller') },
+      { id: `${canary}-caller`, key: company.secret('caller') },
       ...each('spare', {}),
     ],
     teams: each('crew', {}),
@@ -71,16 +75,16 @@ export function fileOf(
       }),
       ...both('board', {
         jira: {
-          site: `${mark}.atlassian.net`,
+          site: `${canary}.atlassian.net`,
           projects: ['OPS'],
           oauth: OAUTH,
           server: { auth_url: jira.url, api_url: jira.url },
         },
       }),
     ],
-    secrets: ['crm', own, mark].map((name) => ({
+    secrets: ['crm', own, canary].map((name) => ({
       name: name.replace('-', '_'),
-      value: mark,
+      value: canary,
       hosts: ['127.0.0.1'],
     })),
     monid: {
@@ -88,7 +92,7 @@ export function fileOf(
       base_url: monid.url,
       opening_credits_usd: 1,
       limits,
-      endpoints: ['reviews', own, mark].map((id) => ({
+      endpoints: ['reviews', own, canary].map((id) => ({
         id,
         ...PAID,
         agents: ['scout'],
@@ -97,14 +101,14 @@ export function fileOf(
     },
     workflows: [
       ...each('flow', { agent: 'scout', steps: [step('notes__get_echo')] }),
-      { id: `${mark}-waits`, agent: 'scout', steps: [step(`${mark}__save_note`)] },
+      { id: `${canary}-waits`, agent: 'scout', steps: [step(`${canary}__save_note`)] },
     ],
     triggers: each('hook', {
       agent: 'scout',
-      workflow: mark,
+      workflow: canary,
       webhook: { scheme: 'github' as const, secret: SIGNING_SECRET },
     }),
-    notifications: ['chat', own, mark].map((id) => ({
+    notifications: ['chat', own, canary].map((id) => ({
       id,
       kind: 'webhook',
       url: webhook.url,

@@ -3,7 +3,7 @@ import {
   keyOf,
   statusOfRefusal,
   type CallHeader,
-  type Grant,
+  type ApprovalProof,
   type Run,
   type Wait,
 } from '@toolgate/contracts/calls';
@@ -34,7 +34,7 @@ interface Offer extends Outcome {
 const TOO_LATE: Quote = { error: problem('expired') };
 
 /** Prices the paid calls that policy lets through, and reserves credits for those that are to run. */
-export class Till {
+export class SpendAuthorizer {
   private readonly makeOffer: (offer: Offer) => Promise<Offer>;
 
   private constructor(
@@ -46,19 +46,23 @@ export class Till {
     this.makeOffer = firstCome(offers);
   }
 
-  static async open(context: ServiceContext, ledger: Ledger, pricer: Pricer): Promise<Till> {
+  static async open(
+    context: ServiceContext,
+    ledger: Ledger,
+    pricer: Pricer,
+  ): Promise<SpendAuthorizer> {
     const schema = new Schema<Offer>(
       { _id: String, workspace: String, delete_at: { type: Date, expires: 0 } },
       { strict: false },
     );
     const offers = await context.database.bulkCollection('offers', schema);
-    return new Till(context, ledger, pricer, offers);
+    return new SpendAuthorizer(context, ledger, pricer, offers);
   }
 
   /** Publishes the decision again with its price, or ends the call. */
-  async take(call: CallHeader, decision: Run | Wait, body: Body | undefined): Promise<void> {
+  async authorize(call: CallHeader, decision: Run | Wait, body: Body | undefined): Promise<void> {
     const { bus, models } = this.context;
-    if (!models.isCurrent(call.stamp)) await models.confirm();
+    if (!models.isCurrent(call.settings_sequence)) await models.confirm();
     const json = await bus.bodies.readIfKept(body);
     const args = parseExact(json ?? '{}') as JsonObject;
     const until = decision.verdict === 'run' ? decision.deadline : decision.expires_at;
@@ -94,7 +98,7 @@ export class Till {
     quote: Quote,
     args: JsonObject,
   ): Promise<Outcome> {
-    const { workspace, agent, person, custody, tool, grant } = call;
+    const { workspace, agent, person, key_origin, tool, approved } = call;
     const id = idIn(workspace, call.id);
     const reservation: Reservation = {
       _id: id,
@@ -102,25 +106,25 @@ export class Till {
       call_id: call.id,
       agent,
       person,
-      custody,
+      key_origin,
       endpoint: target.upstream_name,
       tool,
       note: noteOf(args),
       at: Date.now(),
       quoted: quote.micros,
-      refusal: (grant && (await this.whyNotAccepted(call, grant, quote))) ?? quote.error,
+      refusal: (approved && (await this.whyNotAccepted(call, approved, quote))) ?? quote.error,
     };
     return (await this.ledger.move(workspace, { kind: 'reserve', id, reservation })) as Reservation;
   }
 
   private async whyNotAccepted(
     { workspace, id }: CallHeader,
-    grant: Grant,
+    approved: ApprovalProof,
     { micros }: Quote,
   ): Promise<Outcome['refusal']> {
     const offer = await this.offers.findOne({ _id: idIn(workspace, id) });
     const lastsMs = settingsOf(this.context.models, workspace).quote_seconds * SECOND_MS;
-    if (offer?.quoted === undefined || grant.at > offer.at + lastsMs) {
+    if (offer?.quoted === undefined || approved.at > offer.at + lastsMs) {
       return problem('quote_expired', { why: 'The quote had lapsed when the call was approved.' });
     }
     if (micros === undefined || micros <= offer.quoted) return undefined;
@@ -148,7 +152,7 @@ function itemOf(
       at,
       status: statusOfRefusal(refusal),
       error: refusal,
-      approval_id: call.grant?.approval_id,
+      approval_id: call.approved?.approval_id,
       cost: quoted === undefined ? undefined : { quoted_micros: quoted, charged_micros: 0 },
     },
   };

@@ -5,7 +5,11 @@ import type { StoredDocument } from './store';
 const PAGE = 10;
 
 /** Marks the documents that were stored before a search read unspaced text. */
-export const markUnspacedDocuments: Migration = async ({ collection, session, cursor = '/' }) => {
+export const migrateUnspacedDocuments: Migration = async ({
+  collection,
+  session,
+  cursor = '/',
+}) => {
   const documents = collection<StoredDocument>('documents');
   const [shelf = '', document_id = ''] = cursor.split('/');
   const later = [{ shelf, document_id: { $gt: document_id } }, { shelf: { $gt: shelf } }];

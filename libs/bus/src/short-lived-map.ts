@@ -2,7 +2,7 @@
  * A map for thousands of short-lived entries a second. A plain `Map` that has grown old keeps its
  * deleted values alive until the next full collection, and with them all that their calls held.
  */
-export class InFlight<Key, Value> {
+export class ShortLivedMap<Key, Value> {
   private readonly cells = new Map<Key, { value: Value | undefined }>();
 
   get size(): number {

@@ -8,7 +8,7 @@ import { createKey } from '@toolgate/contracts/workspace';
 import { SignInBrowser, waitFor, type TestToolgate } from '@toolgate/testing';
 import { Company } from './company';
 import { dumpDatabase } from './database';
-import { fileOf, SIGNING_SECRET, startOutside, type Outside } from './marked-file';
+import { fileOf, SIGNING_SECRET, startOutside, type Outside } from './seeded-file';
 
 /**
  * Ids that can stand in a path, by the segment that comes before them. Where only some fit, the
@@ -16,12 +16,12 @@ import { fileOf, SIGNING_SECRET, startOutside, type Outside } from './marked-fil
  */
 export type Ids = Record<string, string[]>;
 
-export interface MarkedCompany {
+export interface SeededCompany {
   company: Company;
   outside: Outside;
   /** In its names, arguments, results and some of its ids, but in none of `named` or `made`. */
-  mark: string;
-  /** Ids from its file. Some are every marked company's, and some its own. */
+  canary: string;
+  /** Ids from its file. Some are every seeded company's, and some its own. */
   named: Ids;
   /** Ids that Toolgate made for it. */
   made: Ids;
@@ -36,28 +36,28 @@ const stops: (() => unknown)[] = [];
 afterAll(() => Promise.all(stops.map((stop) => stop())));
 
 /** Leaves a read, a refusal, an approved change and two proposals for each of two agents. */
-async function makeCalls(company: Company, mark: string): Promise<string[]> {
+async function makeCalls(company: Company, canary: string): Promise<string[]> {
   const ids = [];
   for (const agent of [company.agent, company.toolgate.as(company.secret('caller'))]) {
-    const save = (text: string) => agent.call('notes__save_note', { text: `${mark} ${text}` });
-    const read = await agent.call('notes__get_echo', { mark }, { idempotencyKey: 'first' });
+    const save = (text: string) => agent.call('notes__save_note', { text: `${canary} ${text}` });
+    const read = await agent.call('notes__get_echo', { canary }, { idempotencyKey: 'first' });
     const approved = await save('approved');
-    const calls = [read, await agent.call(mark), approved, await save('one'), await save('two')];
+    const calls = [read, await agent.call(canary), approved, await save('one'), await save('two')];
     expect(calls.map(({ status }) => status)).toEqual([
       'succeeded',
       'refused',
       ...Array(3).fill('awaiting_approval'),
     ]);
-    await company.owner.run(approve, { id: approved.approval?.id as string, reason: mark });
+    await company.owner.run(approve, { id: approved.approval?.id as string, reason: canary });
     ids.push(...calls.map(({ id }) => id));
   }
   return ids;
 }
 
-async function runByWebhook({ id, owner, toolgate }: Company, trigger: string, mark: string) {
-  const body = JSON.stringify({ mark });
+async function runByWebhook({ id, owner, toolgate }: Company, trigger: string, canary: string) {
+  const body = JSON.stringify({ canary });
   const signature = createHmac('sha256', SIGNING_SECRET).update(body).digest('hex');
-  const headers = { 'x-hub-signature-256': `sha256=${signature}`, 'x-github-delivery': mark };
+  const headers = { 'x-hub-signature-256': `sha256=${signature}`, 'x-github-delivery': canary };
   expect((await toolgate.fetch(webhookPath(id, trigger), { body, headers })).status).toBe(200);
   const runs = () => owner.run('workflows.runs.list', { status: 'succeeded' });
   return waitFor(async () => (await runs()).items[0]);
@@ -108,13 +108,13 @@ function namedIds(own: string): Ids {
 }
 
 /** A workspace with some of everything, and an outside world of its own. */
-export async function foundMarked(toolgate: TestToolgate, id: string): Promise<MarkedCompany> {
+export async function foundSeeded(toolgate: TestToolgate, id: string): Promise<SeededCompany> {
   const company = new Company(toolgate, id);
-  const mark = `mark-${[...id].reverse().join('')}`;
+  const canary = `canary-${[...id].reverse().join('')}`;
   const own = `own-${id.slice(0, 3)}`;
-  const outside = await startOutside(mark);
+  const outside = await startOutside(canary);
   stops.push(outside.stop);
-  await company.apply(fileOf(company, { mark, own }, outside));
+  await company.apply(fileOf(company, { canary, own }, outside));
 
   const { owner, agent } = company;
   const named = namedIds(own);
@@ -123,16 +123,16 @@ export async function foundMarked(toolgate: TestToolgate, id: string): Promise<M
   }
   for (const id of named['connections/documents']) {
     for (const document_id of named.documents) {
-      await owner.run('documents.add', { id, document_id, title: mark, text: mark });
+      await owner.run('documents.add', { id, document_id, title: canary, text: canary });
     }
   }
-  await owner.run(setPersonalMode, { tool: `${mark}__get_echo`, mode: 'blocked' });
+  await owner.run(setPersonalMode, { tool: `${canary}__get_echo`, mode: 'blocked' });
   const key = await owner.run(createKey, { id: 'spare' });
-  const draft = { kind: 'problem_report', title: mark, text: mark } as const;
+  const draft = { kind: 'problem_report', title: canary, text: canary } as const;
   const writeUp = await agent.run('write-ups.draft', draft);
   const paid = await agent.call('monid__reviews');
-  const calls = [paid.id, ...(await makeCalls(company, mark))];
-  const run = await runByWebhook(company, own, mark);
+  const calls = [paid.id, ...(await makeCalls(company, canary))];
+  const run = await runByWebhook(company, own, canary);
   await waitFor(() => isAtRest(company));
   const approvals = (await owner.run(listApprovals, {})).items.map((approval) => approval.id);
   const motto = await owner.run(reviewTool, { id: 'notes', upstream_name: 'get_motto' });
@@ -146,11 +146,11 @@ export async function foundMarked(toolgate: TestToolgate, id: string): Promise<M
     'workflow-runs': [run.id],
     'write-ups': [writeUp.id],
   };
-  return { company, outside, mark, named: { ...named, fingerprints: [motto.fingerprint] }, made };
+  return { company, outside, canary, named: { ...named, fingerprints: [motto.fingerprint] }, made };
 }
 
 /** Its documents, but for the count of the minute, which ends by itself. */
-export async function lastingDocuments({ company, mark }: MarkedCompany): Promise<string[]> {
-  const lines = await dumpDatabase(company.toolgate, [company.id, mark]);
+export async function lastingDocuments({ company, canary }: SeededCompany): Promise<string[]> {
+  const lines = await dumpDatabase(company.toolgate, [company.id, canary]);
   return lines.filter((line) => !/^(policy_windows .*per_minute|audit_checkpoints )/.test(line));
 }

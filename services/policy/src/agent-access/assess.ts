@@ -1,8 +1,13 @@
 import type { RecordTable } from '@toolgate/bus';
 import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isOthers } from '@toolgate/contracts/connector';
-import type { AppStanding, Standing, Terms } from '@toolgate/contracts/guide-generator';
-import { AUTONOMY, autonomyId, GRANT_END_WORDS, PERSONAL_MODES } from '@toolgate/contracts/policy';
+import type { AppAccess, AgentAccess, Terms } from '@toolgate/contracts/guide-generator';
+import {
+  AUTONOMY,
+  autonomyId,
+  AUTONOMY_END_WORDS,
+  PERSONAL_MODES,
+} from '@toolgate/contracts/policy';
 import type { Agent } from '@toolgate/contracts/workspace';
 import { sha256 } from '@toolgate/service';
 import { hasAccess } from '../decision/access';
@@ -15,7 +20,7 @@ import type { WorkspaceRules } from '../rulebook/workspace-rules';
 import { refusalIn, termsOf, termsOfLacked } from './terms';
 
 export interface Assessment {
-  standing: Standing;
+  access: AgentAccess;
   digest: string;
   toolCount: number;
   /** When the first pause ends, which no change of settings will announce. */
@@ -36,7 +41,7 @@ const CALL_WITH_PERSONAL_DATA = {
   args: PERSONAL,
   argumentsJson: JSON.stringify(PERSONAL),
   now: 0,
-  custody: 'no_key',
+  key_origin: 'no_key',
 } as const;
 
 function addTo<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
@@ -68,7 +73,7 @@ function termsFor({ records, rules, agent, now }: Inquiry): (tool: GovernedTool)
       records.get(AUTONOMY, rules.workspaceId, autonomyId({ agent: agent.id, tool: name })) ?? {};
     // What was removed may have been an earlier agent of this id.
     if (!ended || ended.cause === 'removed' || !waitsForLevel(situation)) return terms;
-    return { ...terms, no_longer_earned: GRANT_END_WORDS[ended.cause] };
+    return { ...terms, no_longer_earned: AUTONOMY_END_WORDS[ended.cause] };
   };
 }
 
@@ -77,8 +82,8 @@ function assessApp(
   id: string,
   tools: GovernedTool[],
   termsOfTool: (tool: GovernedTool) => Terms,
-): AppStanding {
-  const groups = new Map<string, AppStanding['groups'][number]>();
+): AppAccess {
+  const groups = new Map<string, AppAccess['groups'][number]>();
   const accepted = tools.filter(({ isHeld }) => !isHeld);
   for (const tool of accepted) {
     const terms = termsOfTool(tool);
@@ -111,14 +116,14 @@ export function assess(inquiry: Inquiry): Assessment {
 
   const termsOfTool = termsFor(inquiry);
   const refusal = refusalIn(rules.situationOf({ agent: agent.id }, ''), now);
-  const standing = {
+  const access = {
     off: refusal?.code === 'agent_off' ? refusal : undefined,
     apps: connections.map(({ id }) => assessApp(id, byConnection.get(id) ?? [], termsOfTool)),
   };
   const pauseEnds = connections.map(({ paused_until }) => Date.parse(paused_until ?? ''));
   return {
-    standing,
-    digest: sha256(JSON.stringify(standing) + tools.map(({ tool }) => tool.fingerprint).join()),
+    access,
+    digest: sha256(JSON.stringify(access) + tools.map(({ tool }) => tool.fingerprint).join()),
     toolCount: tools.length,
     validUntil: Math.min(...pauseEnds.filter((end) => end > now)),
   };

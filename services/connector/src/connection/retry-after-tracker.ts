@@ -1,5 +1,5 @@
 /** Remembers a server's Retry-After. One that was said to a member's own account binds only them. */
-export class Quiet {
+export class RetryAfterTracker {
   private readonly untilByAccount = new Map<string | undefined, number>();
 
   note(account: string | undefined, retryAfterMs: number | undefined, now: number): void {
@@ -10,7 +10,7 @@ export class Quiet {
     );
   }
 
-  get isAskedFor(): boolean {
+  get hasAny(): boolean {
     return this.untilByAccount.size > 0;
   }
 

@@ -25,7 +25,7 @@ const partialCheckOf = perRecord((tool: Tool): ArgumentCheck => {
 });
 
 /** Tells the guide what the decision would say, so that the guide needs no rules of its own. */
-export function serveStanding({ models, serve }: ServiceContext, rulebook: Rulebook): void {
+export function serveAgentAccess({ models, serve }: ServiceContext, rulebook: Rulebook): void {
   const revisions = new Map<string, number>();
   for (const kind of RULEBOOK_KINDS) {
     models.watch(kind, ({ workspace }) =>
@@ -50,9 +50,9 @@ export function serveStanding({ models, serve }: ServiceContext, rulebook: Ruleb
   }
 
   serve(assessAgent, ({ id, known_digest }, viewer) => {
-    const { digest, standing } = assessmentOf(id, viewer, Date.now());
+    const { digest, access } = assessmentOf(id, viewer, Date.now());
     const { sequence } = models;
-    return digest === known_digest ? { digest, sequence } : { digest, sequence, standing };
+    return digest === known_digest ? { digest, sequence } : { digest, sequence, access };
   });
 
   serve(vetExamples, ({ tool: name, examples, are_partial }, { workspace }) => {

@@ -1,5 +1,5 @@
 import type { RecordTable } from '@toolgate/bus';
-import type { Custody } from '@toolgate/contracts/common';
+import type { KeyOrigin } from '@toolgate/contracts/common';
 import { FORMER_PEOPLE, REMOVED_SUFFIX, removedAt, runsKeyOf } from '@toolgate/contracts/workspace';
 import { handOf, type Hand, type StoredTrigger, type StoredWorkflow } from '../settings/records';
 
@@ -19,7 +19,7 @@ function handsIn({ workflow, trigger }: Origin): Hand[] {
 }
 
 /** Whoever wrote a run's steps or can set it off steers the agent, as the maker of a key could. */
-export function custodyOfRun(records: RecordTable, origin: Origin): Custody | undefined {
+export function keyOriginOfRun(records: RecordTable, origin: Origin): KeyOrigin | undefined {
   const { workspace, person, starter } = origin;
   const nameOf = ({ by: { id }, at }: Hand): string =>
     Date.parse(at) > removedAt(records, FORMER_PEOPLE, workspace, id) ? id : id + REMOVED_SUFFIX;

@@ -1,6 +1,6 @@
 import { ToolgateError } from '@toolgate/contracts/errors';
 
-export interface Passage {
+export interface SendOptions {
   /** The address came through the API, so it may lead to the public internet only. */
   isGuarded: boolean;
   signal: AbortSignal;
@@ -15,7 +15,7 @@ export interface Failure {
 }
 
 /** What to say of an error that was thrown while sending. */
-export function failureOf(error: unknown, { signal }: Passage): Failure {
+export function failureOf(error: unknown, { signal }: SendOptions): Failure {
   if (error instanceof ToolgateError) return { why: error.problem.why, isPermanent: true };
   if (signal.aborted) return { why: 'The server did not answer in time.' };
   const { code, name } = error as NodeJS.ErrnoException;

@@ -2,7 +2,7 @@ import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { Terms } from '@toolgate/contracts/guide-generator';
 import { callIsPermitted, CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
 import { decide } from '../decision/decide';
-import { grantFor } from '../decision/earned';
+import { autonomyFor } from '../decision/earned';
 import { describeRule, type RuleOutcomes } from '../decision/rule-outcomes';
 import { emptyCall, type KnownSituation, type Situation } from '../decision/situation';
 import { forSomeCalls, savesWith } from '../decision/this-call';
@@ -72,7 +72,7 @@ export function termsOf(
     ...natureOf(situation.tool),
     refused_now: isOnePersons ? undefined : obstacle,
     saving_refused: forbidden && true,
-    earned: grantFor(treated ?? situation) && true,
+    earned: autonomyFor(treated ?? situation) && true,
     waits,
     may_wait: [...new Set(sometimes)].filter((why) => !waits.includes(why)),
     may_be_refused: rules.filter(({ mode }) => mode === 'blocked').map(describeRule),

@@ -13,7 +13,7 @@ const CHUNKS = 'Toolgate-Chunks';
 const OFFER_MS = 30_000;
 const FETCH_TIMEOUT_MS = 10_000;
 
-export interface Parcel {
+export interface Payload {
   data: Uint8Array;
   headers?: MsgHdrs;
 }
@@ -22,7 +22,7 @@ export interface Parcel {
  * Requests and replies may hold secrets, so a large one cannot go by way of a stream. Its receiver
  * fetches it from the sender instead, a chunk at a time.
  */
-export function pack({ connection, inbox: prefix }: Nats, text: string): Parcel {
+export function pack({ connection, inbox: prefix }: Nats, text: string): Payload {
   const bytes = Buffer.from(text);
   if (bytes.length <= MAX_MESSAGE_BYTES) return { data: bytes };
 

@@ -1,7 +1,7 @@
 import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { AGENTS, type Agent } from '@toolgate/contracts/workspace';
-import { assess } from '../../src/standing/assess';
+import { assess } from '../../src/agent-access/assess';
 import { inMemory, NOW } from '../support/in-memory';
 import { World } from '../support/world';
 
@@ -16,15 +16,15 @@ function assessed(actsFor: string[], connection: object, viewer = AGENT) {
 
 test('a personal connection shows to its person’s agent, and to no other agent or admin', () => {
   const appsOf = (actsFor: string[], viewer?: Caller) =>
-    assessed(actsFor, { personal_to: 'clerk' }, viewer).standing.apps.map(({ id }) => id);
+    assessed(actsFor, { personal_to: 'clerk' }, viewer).access.apps.map(({ id }) => id);
   expect(appsOf(['clerk'])).toEqual(['notes']);
   expect([appsOf(['temp']), appsOf([]), appsOf(['clerk'], OWNER)]).toEqual([[], [], []]);
 });
 
 test('a pause is told, and only until it ends', () => {
-  const { standing, validUntil } = assessed([], {
+  const { access, validUntil } = assessed([], {
     paused_until: new Date(NOW + 5000).toISOString(),
   });
-  expect(standing.apps[0]?.groups[0]?.terms.refused_now?.code).toBe('connection_paused');
+  expect(access.apps[0]?.groups[0]?.terms.refused_now?.code).toBe('connection_paused');
   expect(validUntil).toBe(NOW + 5000);
 });

@@ -52,7 +52,7 @@ function lead(context: ServiceContext, recorder: Recorder, { count }: Partition)
 }
 
 /** Makes this replica the partition's one writer, until the clean-up is run. */
-export async function writeRecord(
+export async function startRecorders(
   context: ServiceContext,
   store: Store,
   partition: Partition,

@@ -13,7 +13,7 @@ function mark(text: string): string {
   throw new InvalidArgumentError('Use a mark that `toolgate audit checkpoint` printed.');
 }
 
-export function addRecordCommands(program: Command): void {
+export function addAuditCommands(program: Command): void {
   const dataDir = ['--data-dir <folder>', 'Where the data is kept', '.toolgate'] as const;
   program
     .command('backup <file>')

@@ -13,7 +13,7 @@ import {
   type Access,
   type Operation,
 } from '../../operation/operation';
-import { ActivityFilter, AuditFilter, TimeRange } from './record';
+import { ActivityFilter, AuditFilter, TimeRange } from './activity';
 
 const service = 'audit';
 const AUDITORS: Access[] = [...ADMINS, 'operator'];

@@ -1,8 +1,8 @@
-import type { Answer, Grant } from '@toolgate/contracts/calls';
+import type { Answer, ApprovalProof } from '@toolgate/contracts/calls';
 import type { Proposal } from './proposal';
 
 /** What this answer binds, if it approves the proposal. */
-export function grantOf(proposal: Proposal, answer: Answer): Grant {
+export function proofOf(proposal: Proposal, answer: Answer): ApprovalProof {
   const { _id, target, revision, edited, proposed, cancelled } = proposal;
   return {
     ...answer,

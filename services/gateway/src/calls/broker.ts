@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  InFlight,
+  ShortLivedMap,
   isTooLargeToInline,
   newId,
   problemOf,
@@ -38,10 +38,10 @@ export interface Following {
   /** How long to wait for the outcome, if not as long as usual. */
   holdMs?: number;
   /** Told the call's id before the call is published. */
-  placed(callId: string): void;
+  onCallId(callId: string): void;
 }
 
-export interface Placing {
+export interface Submission {
   following?: Following;
   door: Door;
   startedBy?: CallHeader['started_by'];
@@ -56,9 +56,9 @@ function empty(args: JsonObject = {}): void {
 }
 
 /** Takes calls from every door, puts them on the bus, and holds each until there is an answer. */
-export class Desk {
+export class CallBroker {
   readonly gatewayId = randomHex(12);
-  private readonly waiting = new InFlight<string, (item?: CallItem) => void>();
+  private readonly waiting = new ShortLivedMap<string, (item?: CallItem) => void>();
 
   constructor(
     private readonly context: ServiceContext,
@@ -77,16 +77,17 @@ export class Desk {
   }
 
   /** Large arguments are taken out of `request`. */
-  async place(caller: Caller, request: CallRequest, placing: Placing): Promise<CallReply> {
+  async submit(caller: Caller, request: CallRequest, submission: Submission): Promise<CallReply> {
     const { models } = this.context;
     const now = Date.now();
-    const key = placing.idempotencyKey === undefined ? undefined : checkKey(placing.idempotencyKey);
+    const key =
+      submission.idempotencyKey === undefined ? undefined : checkKey(submission.idempotencyKey);
     const argumentsJson = stringifyExact(request.arguments ?? {});
     const release = this.admission.admit(caller, now, argumentsJson.length, key !== undefined);
 
-    const span = startTrace(placing);
+    const span = startTrace(submission);
     const { workspace, id: agent } = caller;
-    const { following } = placing;
+    const { following } = submission;
     const person = personOfCall(models.get(AGENTS, workspace, agent), request.on_behalf_of);
     const call: CallHeader = {
       id: newId('call'),
@@ -97,26 +98,26 @@ export class Desk {
       agent,
       person,
       key_id: caller.key_id,
-      custody: person === undefined ? undefined : caller.custody,
+      key_origin: person === undefined ? undefined : caller.key_origin,
       tool: request.tool,
-      door: placing.door,
-      started_by: placing.startedBy,
+      door: submission.door,
+      started_by: submission.startedBy,
       received_at: now,
-      stamp: models.sequence,
+      settings_sequence: models.sequence,
       wants_progress: following?.wantsProgress || undefined,
       hold_ms: following?.holdMs,
     };
     const holdMs = following?.holdMs ?? HOLD_MS;
     if (isTooLargeToInline(argumentsJson)) empty(request.arguments);
     try {
-      following?.placed(call.id);
+      following?.onCallId(call.id);
     } catch (error) {
       return this.conclude(call, span, Promise.reject(error), release);
     }
     const replying =
       key === undefined
-        ? this.submit(caller, call, argumentsJson, holdMs)
-        : this.submitOnce(caller, call, argumentsJson, holdMs, key);
+        ? this.publish(caller, call, argumentsJson, holdMs)
+        : this.publishOnce(caller, call, argumentsJson, holdMs, key);
     return this.conclude(call, span, replying, release);
   }
 
@@ -147,7 +148,7 @@ export class Desk {
     return reply;
   }
 
-  /** One of the caller's calls, from the record. */
+  /** One of the caller's calls, from the activity log. */
   async read(
     caller: Caller,
     lookup: { id: string; wait: number; stop_at_approval?: boolean },
@@ -164,7 +165,7 @@ export class Desk {
   }
 
   /** Returns without waiting, so that nothing here keeps the body while the call is open. */
-  private async submit(
+  private async publish(
     caller: Caller,
     call: CallHeader,
     body: string,
@@ -211,7 +212,7 @@ export class Desk {
     return this.read(caller, { id, wait: MAX_WAIT_SECONDS, stop_at_approval: true });
   }
 
-  private async submitOnce(
+  private async publishOnce(
     caller: Caller,
     call: CallHeader,
     argumentsJson: string,
@@ -228,7 +229,7 @@ export class Desk {
       if (first.call_id === call.id) {
         // It must be too old for policy by the time that its key may be taken over.
         const dated = { ...call, received_at: first.received_at };
-        return this.submit(caller, dated, argumentsJson, holdMs, true);
+        return this.publish(caller, dated, argumentsJson, holdMs, true);
       }
       // One answer for both, or a key that may not see the first call's arguments could guess at them.
       if (first.request_digest !== use.request_digest || !mayCollect(caller, first))

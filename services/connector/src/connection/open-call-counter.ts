@@ -1,7 +1,7 @@
 import type { Upstream } from '../upstream/upstream';
 
 /** Counts a link's calls, so that an upstream that is replaced is closed only after its last one. */
-export class InFlight {
+export class OpenCallCounter {
   private readonly counts = new Map<Upstream, number>();
   private readonly retired = new Set<Upstream>();
   private onNone?: () => void;
