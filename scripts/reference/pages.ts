@@ -75,7 +75,7 @@ function commandSections(command: Command, parent: string): string[] {
 function cli(): string {
   const program = toolgateProgram();
   return page('Commands', [
-    '[The command line](../cli.md) explains credentials, values and exit codes. Each command ' +
+    '[The command line](../administration.md#the-command-line) explains credentials, values and exit codes. Each command ' +
       'that talks to a running Toolgate takes these flags:',
     optionTable(program),
     ...program.commands.flatMap((command) => commandSections(command, program.name())),

@@ -1,4 +1,4 @@
-// A chat whose run pauses on Toolgate's approval card. See docs/console.md.
+// A chat whose run pauses on Toolgate's approval card. See docs/approvals.md.
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
