@@ -2,9 +2,13 @@
 FROM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
+COPY apps/console/package.json apps/console/
+COPY scripts/package.json scripts/
 RUN npm ci --omit=dev --ignore-scripts --no-audit
 COPY . .
 RUN node scripts/build.mjs --release
+# The workspaces' packages, such as esbuild and React, were for the build alone.
+RUN npm ci --omit=dev --workspaces=false --ignore-scripts --no-audit
 
 FROM node:24-bookworm-slim
 WORKDIR /app

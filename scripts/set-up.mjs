@@ -9,8 +9,10 @@ const isRunOnly = process.argv.includes('--run-only');
 
 function isInstalled() {
   const { packages } = readJson('package-lock.json');
-  const { dependencies, devDependencies } = packages[''];
-  return Object.keys({ ...dependencies, ...(!isRunOnly && devDependencies) }).every((name) => {
+  const { dependencies, devDependencies, workspaces } = packages[''];
+  const forBuilding = workspaces.map((folder) => packages[folder].dependencies);
+  const wanted = [dependencies, ...forBuilding, isRunOnly ? {} : devDependencies];
+  return wanted.flatMap(Object.keys).every((name) => {
     const folder = `node_modules/${name}`;
     const manifest = `${folder}/package.json`;
     return existsSync(manifest) && readJson(manifest).version === packages[folder].version;

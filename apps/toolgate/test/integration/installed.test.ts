@@ -17,7 +17,7 @@ import { temporaryDirectory, waitFor } from '@toolgate/testing';
 import { filesUnder, toolgate } from './command';
 import { CHECKOUT } from './deployed';
 
-const SOURCES = ['deploy', 'libs', 'services', 'package.json', 'package-lock.json'];
+const SOURCES = ['apps', 'scripts', 'libs', 'services', 'package.json', 'package-lock.json'];
 const run = promisify(execFile);
 const root = temporaryDirectory();
 const [source, home, installed] = ['source', 'home', 'package'].map((name) => join(root, name));
@@ -60,6 +60,10 @@ test('the package holds the product alone, and imports only its dependencies', (
     .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
   expect(imported).toContain('mongoose');
   expect(imported.filter((name) => !(name in dependencies))).toEqual([]);
+  // Or installing Toolgate would fetch what only its build needs. The starter runs the one left.
+  expect(Object.keys(dependencies).filter((name) => !imported.includes(name))).toEqual([
+    '@modelcontextprotocol/server-filesystem',
+  ]);
 });
 
 test('it starts outside the checkout with its console, and the doctor sees what is wrong', async () => {

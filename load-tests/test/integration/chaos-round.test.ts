@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { temporaryDirectory } from '@toolgate/testing';
-import { check } from '../../../chaos/checker';
-import { runChaos } from '../../../chaos/run';
+import { check } from '../../chaos/checker';
+import { runChaos } from '../../chaos/run';
 
 const ROUND_TIMEOUT_MS = 400_000;
 const round = (options) =>
