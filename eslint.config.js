@@ -5,6 +5,11 @@ import typescript from 'typescript-eslint';
 
 const LIBRARIES = ['type:library'];
 
+// Under Nx, a project loads only its own types. A run over everything loads them all, once.
+const TYPES = process.env.NX_TASK_TARGET_PROJECT
+  ? { projectService: true }
+  : { project: ['tsconfig.json', 'apps/console/tsconfig.json'] };
+
 function boundaries(alsoAllowed) {
   const allow = (sourceTag, tags) => ({
     sourceTag,
@@ -21,6 +26,7 @@ function boundaries(alsoAllowed) {
         allow('type:testing', [...LIBRARIES, 'type:testing']),
         allow('type:service', LIBRARIES),
         allow('type:deployment', [...LIBRARIES, 'type:service']),
+        allow('type:script', LIBRARIES),
         allow('type:load-test', [...LIBRARIES, 'type:testing']),
       ],
     },
@@ -49,7 +55,7 @@ export default typescript.config(
       'load-tests/{bench,chaos,k6,shared}/**/*.ts',
       'scripts/**/*.ts',
     ],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: TYPES },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',

@@ -4,6 +4,7 @@ import { Config } from '@toolgate/contracts/config';
 import { ERRORS } from '@toolgate/contracts/errors';
 import { Environment } from '@toolgate/service';
 import type { Command } from 'commander';
+// eslint-disable-next-line @nx/enforce-module-boundaries -- The page describes the command itself.
 import { toolgateProgram } from '../../apps/toolgate/src/program';
 import { fieldTable } from './fields';
 import { code, page, table } from './markdown';

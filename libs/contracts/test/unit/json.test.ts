@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { parseExact, parseRounded, sortKeys, stringifyExact } from '../../src';
+import { parseExact, parseRounded, sortKeys, stringifyExact } from '../../src/json';
 
 const SEEDED = { seed: 1, numRuns: 400 };
 

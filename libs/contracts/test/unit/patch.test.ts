@@ -1,5 +1,8 @@
 import fc from 'fast-check';
-import { AnyObject, applyPatch, patchBetween, patchOf, sortKeys, Workspace } from '../../src';
+import { AnyObject } from '../../src/common';
+import { sortKeys } from '../../src/json';
+import { applyPatch, patchBetween, patchOf } from '../../src/operation';
+import { Workspace } from '../../src/workspace';
 
 const SEEDED = { seed: 1, numRuns: 400 };
 

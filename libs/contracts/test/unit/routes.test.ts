@@ -1,4 +1,4 @@
-import { ROUTING_ORDER } from '../../src';
+import { ROUTING_ORDER } from '../../src/api';
 
 const PARAMETER = /\{\w+\}/g;
 

@@ -1,6 +1,6 @@
 import type { ConfigInput } from '@toolgate/contracts/config';
 import { getAgent } from '@toolgate/contracts/workspace';
-import { secretOf, startToolgate, waitFor } from '../../src';
+import { secretOf, startToolgate, waitFor } from '@toolgate/testing';
 
 const config: ConfigInput = {
   workspace: { id: 'acme' },
