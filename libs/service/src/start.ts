@@ -13,7 +13,6 @@ import { faultsOf, unless, type ReadinessCheck } from './readiness';
 import type { Cleanup, Service } from './service';
 import { readSettings, StartError, type Settings } from './settings';
 import { reach, StartUp, type Patience } from './start-up';
-import { Metrics } from './telemetry/metrics';
 import { startTelemetry } from './telemetry/start';
 import {
   abandonedTransactionSweeper,
@@ -85,7 +84,7 @@ async function serveProbes(
 }
 
 async function runCleanups(
-  { cleanups, log }: Shared,
+  { cleanups, log }: Pick<Host, 'cleanups' | 'log'>,
   drainMs: number,
   kept: number = 0,
 ): Promise<void> {
@@ -144,28 +143,26 @@ export async function startServices(
     unless(() => isServing, 'It is starting or stopping.'),
     () => startUp.obstacle,
   ];
-  const shared: Shared = { log, cleanups: [], metrics: new Metrics(), readinessChecks };
+  const cleanups: Cleanup[] = [];
   const isReady = (): boolean => faultsOf(readinessChecks).length === 0;
-  shared.metrics.gauge(READY, () => services.map(({ name }) => [Number(isReady()), name]));
 
   function stop(): Promise<void> {
     isServing = false;
-    return runCleanups(shared, settings.drainMs);
+    return runCleanups({ cleanups, log }, settings.drainMs);
   }
 
   try {
-    const scrape = await startTelemetry(nameOf(services), settings, shared);
+    const { metrics, scrape } = await startTelemetry(nameOf(services), settings, cleanups);
+    metrics.gauge(READY, () => services.map(({ name }) => [Number(isReady()), name]));
     if (settings.healthPort !== undefined) {
-      shared.cleanups.push(
-        await serveProbes(settings.host, settings.healthPort, readinessChecks, scrape),
-      );
+      cleanups.push(await serveProbes(settings.host, settings.healthPort, readinessChecks, scrape));
     }
-    const kept = { cleanups: shared.cleanups.length, checks: readinessChecks.length };
+    const kept = { cleanups: cleanups.length, checks: readinessChecks.length };
     const bus = await startUp.persist(
-      () => openServices(services, settings, shared, startUp),
+      () => openServices(services, settings, { log, cleanups, metrics, readinessChecks }, startUp),
       async () => {
         readinessChecks.splice(kept.checks);
-        await runCleanups(shared, settings.drainMs, kept.cleanups);
+        await runCleanups({ cleanups, log }, settings.drainMs, kept.cleanups);
       },
     );
     return { bus, markReady: () => (isServing = true), isReady, stop };

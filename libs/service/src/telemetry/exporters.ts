@@ -1,4 +1,5 @@
 import type { RequestListener } from 'node:http';
+import type { Meter } from '@opentelemetry/api';
 import { PrometheusExporter } from '@opentelemetry/exporter-prometheus';
 import {
   defaultResource,
@@ -8,6 +9,8 @@ import {
   type Resource,
 } from '@opentelemetry/resources';
 import {
+  AggregationTemporality,
+  InstrumentType,
   MeterProvider,
   PeriodicExportingMetricReader,
   type MetricReader,
@@ -16,8 +19,6 @@ import {
 import { enableSpans, randomHex, type Sampling } from '@toolgate/bus';
 import { VERSION } from '@toolgate/contracts/common';
 import type { Cleanup } from '../service';
-import type { Metrics } from './metrics';
-import { producerOf } from './producer';
 
 /** The standard `OTEL_*` settings override these. The command line is left out: it may hold keys. */
 export function resourceOf(name: string): Resource {
@@ -61,28 +62,42 @@ async function otlpExporter(): Promise<PushMetricExporter> {
   }
 }
 
+/** If gauges were cumulative, the SDK would repeat a value for ever once it is no longer read. */
+function temporalityOf(type: InstrumentType): AggregationTemporality {
+  const isGauge = type === InstrumentType.OBSERVABLE_GAUGE;
+  return isGauge ? AggregationTemporality.DELTA : AggregationTemporality.CUMULATIVE;
+}
+
+class PrometheusReader extends PrometheusExporter {
+  override selectAggregationTemporality = temporalityOf;
+}
+
+async function otlpReader(): Promise<MetricReader> {
+  const otlp = await otlpExporter();
+  return new PeriodicExportingMetricReader({
+    exportIntervalMillis: Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000,
+    exporter: {
+      export: (metrics, done) => otlp.export(metrics, done),
+      forceFlush: () => otlp.forceFlush(),
+      shutdown: () => otlp.shutdown(),
+      selectAggregationTemporality: temporalityOf,
+    },
+  });
+}
+
 export async function exportMetrics(
   resource: Resource,
-  metrics: Metrics,
   { exporters, host }: { exporters: string[]; host: string },
-): Promise<{ scrape: RequestListener; stop: Cleanup }> {
-  const metricProducers = [producerOf(metrics)];
-  const prometheus = new PrometheusExporter({
-    metricProducers,
+): Promise<{ meter: Meter; scrape: RequestListener; stop: Cleanup }> {
+  const prometheus = new PrometheusReader({
     withoutScopeInfo: true,
     preventServerStart: !exporters.includes('prometheus'),
     host: process.env.OTEL_EXPORTER_PROMETHEUS_HOST || host,
   });
-  const readers: MetricReader[] = [prometheus];
-  if (exporters.includes('otlp')) {
-    const exportIntervalMillis = Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000;
-    const exporter = await otlpExporter();
-    readers.push(
-      new PeriodicExportingMetricReader({ exporter, metricProducers, exportIntervalMillis }),
-    );
-  }
+  const readers = exporters.includes('otlp') ? [prometheus, await otlpReader()] : [prometheus];
   const provider = new MeterProvider({ resource, readers });
   return {
+    meter: provider.getMeter('toolgate'),
     scrape: (request, response) => prometheus.getMetricsRequestHandler(request, response),
     stop: () => provider.shutdown(),
   };

@@ -1,8 +1,14 @@
+import type { Attributes, Meter, ObservableCallback } from '@opentelemetry/api';
+import { SECOND_MS } from '@toolgate/contracts/common';
 import { waitAtMost } from '../wait-at-most';
 
 const READ_TIMEOUT_MS = 3000;
 
-export interface Definition {
+const BUCKETS_SECONDS = [
+  0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800,
+];
+
+interface Definition {
   name: string;
   help: string;
   /** Their values come from a fixed list, never from a workspace, an agent or a tool. */
@@ -10,93 +16,77 @@ export interface Definition {
 }
 
 /** A value, and the values of its labels. */
-export type Reading = [value: number, ...labels: string[]];
+type Reading = [value: number, ...labels: string[]];
 
-export const BUCKETS_MS = [
-  1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000, 1_800_000,
-];
-
-export class Counter {
-  private readonly totals = new Map<string, { value: number }>();
-
-  constructor(readonly definition: Definition) {}
-
-  add(label: string = '', amount: number = 1): void {
-    const total = this.totals.get(label);
-    if (total) total.value += amount;
-    else this.totals.set(label, { value: amount });
-  }
-
-  read(): Reading[] {
-    return [...this.totals].map(([label, { value }]) => [value, label]);
-  }
+interface Counter {
+  add(label?: string, amount?: number): void;
 }
 
-export class Durations {
-  readonly counts = Array<number>(BUCKETS_MS.length + 1).fill(0);
-  sumMs = 0;
-
-  /** Times come from several machines' clocks, so a short one may seem negative. */
-  add(ms: number): void {
-    let bucket = 0;
-    while (bucket < BUCKETS_MS.length && ms > (BUCKETS_MS[bucket] as number)) bucket += 1;
-    (this.counts[bucket] as number) += 1;
-    if (ms > 0) this.sumMs += ms;
-  }
+interface Histogram {
+  of(label: string): { add(durationMs: number): void };
 }
 
-export class Histogram {
-  readonly byLabel = new Map<string, Durations>();
-
-  constructor(readonly definition: Definition) {}
-
-  of(label: string): Durations {
-    const durations = this.byLabel.get(label) ?? new Durations();
-    this.byLabel.set(label, durations);
-    return durations;
-  }
+function attributesOf({ labels = [] }: Definition, values: string[]): Attributes {
+  const attributes: Attributes = {};
+  labels.forEach((label, index) => (attributes[label] = values[index]));
+  return attributes;
 }
 
-type Read = () => Reading[] | Promise<Reading[]>;
-
-/** One process's metrics. They are plain numbers, which the SDK sees only when it collects. */
+/** OpenTelemetry's instruments. A series starts at 0, or Prometheus would miss its first rise. */
 export class Metrics {
-  readonly counters = new Map<Definition, Counter>();
-  readonly histograms = new Map<Definition, Histogram>();
-  private readonly gauges = new Map<Definition, Read>();
+  private readonly counters = new Map<Definition, Counter>();
+  private readonly histograms = new Map<Definition, Histogram>();
 
-  /** The labels in `known` start at 0, since Prometheus sees no increase in a series' first value. */
-  counter(definition: Definition, known: readonly string[] = []): Counter {
-    const counter = this.counters.get(definition) ?? new Counter(definition);
+  constructor(private readonly meter: Meter) {}
+
+  counter(definition: Definition, knownLabels: readonly string[] = []): Counter {
+    let counter = this.counters.get(definition);
+    if (counter) return counter;
+    const instrument = this.meter.createCounter(definition.name, { description: definition.help });
+    counter = {
+      add: (label = '', amount = 1) => instrument.add(amount, attributesOf(definition, [label])),
+    };
+    for (const label of knownLabels) counter.add(label, 0);
     this.counters.set(definition, counter);
-    for (const label of known) counter.add(label, 0);
     return counter;
   }
 
   histogram(definition: Definition): Histogram {
-    const histogram = this.histograms.get(definition) ?? new Histogram(definition);
+    let histogram = this.histograms.get(definition);
+    if (histogram) return histogram;
+    const instrument = this.meter.createHistogram(definition.name, {
+      description: definition.help,
+      advice: { explicitBucketBoundaries: BUCKETS_SECONDS },
+    });
+    histogram = {
+      of(label) {
+        const attributes = attributesOf(definition, [label]);
+        // Opens the series, and counts nothing.
+        instrument.record(NaN, attributes);
+        // Times come from several machines' clocks, so a short one may seem negative.
+        return { add: (ms) => instrument.record(Math.max(ms, 0) / SECOND_MS, attributes) };
+      },
+    };
     this.histograms.set(definition, histogram);
     return histogram;
   }
 
-  /** `read` runs at each collection, until the function that this gives is called. */
-  gauge(definition: Definition, read: Read): () => void {
-    this.gauges.set(definition, read);
-    return () => void this.gauges.delete(definition);
-  }
-
-  /** One that fails or is slow is left out: in an outage, the others matter most. */
-  readGauges(): Promise<[Definition, Reading[]][]> {
-    return Promise.all(
-      [...this.gauges].map(async ([definition, read]): Promise<[Definition, Reading[]]> => {
-        let readings: Reading[] = [];
-        const reading = (async () => void (readings = await read()))();
-        await waitAtMost(
-          READ_TIMEOUT_MS,
-          reading.catch(() => undefined),
-        );
-        return [definition, readings];
-      }),
-    );
+  /**
+   * `read` runs at each collection, until the function that this gives is called. If it fails or is
+   * slow, the gauge is left out: in an outage, the others matter most.
+   */
+  gauge(definition: Definition, read: () => Reading[] | Promise<Reading[]>): () => void {
+    const { name, help: description } = definition;
+    const instrument = this.meter.createObservableGauge(name, { description });
+    const observe: ObservableCallback = async (result) => {
+      const reading = Promise.resolve()
+        .then(read)
+        .catch(() => undefined);
+      for (const [value, ...labels] of (await waitAtMost(READ_TIMEOUT_MS, reading)) ?? []) {
+        result.observe(value, attributesOf(definition, labels));
+      }
+    };
+    instrument.addCallback(observe);
+    return () => instrument.removeCallback(observe);
   }
 }

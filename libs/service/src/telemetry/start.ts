@@ -1,8 +1,9 @@
 import type { RequestListener } from 'node:http';
+import { createNoopMeter } from '@opentelemetry/api';
 import type { Sampling } from '@toolgate/bus';
 import type { Cleanup } from '../service';
 import { StartError, type Settings } from '../settings';
-import type { Metrics } from './metrics';
+import { Metrics } from './metrics';
 
 type Variables = Record<string, string | undefined>;
 
@@ -30,27 +31,26 @@ function exportersOf(signal: 'TRACES' | 'METRICS', env: Variables): string[] {
   return exporters.includes('none') ? [] : exporters;
 }
 
-function watchProcess(metrics: Metrics): void {
-  metrics.gauge({ name: 'toolgate_memory_bytes', help: 'The process’s resident memory.' }, () => [
-    [process.memoryUsage.rss()],
-  ]);
-}
+const MEMORY = { name: 'toolgate_memory_bytes', help: 'The process’s resident memory.' };
 
-/** Gives what answers `/metrics`. The SDK is loaded only if something can read from it. */
+/** `scrape` answers `/metrics`. The SDK is loaded only if something can read from it. */
 export async function startTelemetry(
   name: string,
   { host, healthPort }: Settings,
-  { metrics, cleanups }: { metrics: Metrics; cleanups: Cleanup[] },
-): Promise<RequestListener | undefined> {
+  cleanups: Cleanup[],
+): Promise<{ metrics: Metrics; scrape?: RequestListener }> {
   const isTracing = exportersOf('TRACES', process.env).length > 0;
   const exporters = exportersOf('METRICS', process.env);
-  if (!isTracing && exporters.length === 0 && healthPort === undefined) return undefined;
+  if (!isTracing && exporters.length === 0 && healthPort === undefined) {
+    return { metrics: new Metrics(createNoopMeter()) };
+  }
 
   const { exportMetrics, exportSpans, resourceOf } = await import('./exporters');
   const resource = resourceOf(name);
   if (isTracing) cleanups.push(await exportSpans(resource, samplingOf(process.env)));
-  watchProcess(metrics);
-  const { scrape, stop } = await exportMetrics(resource, metrics, { exporters, host });
+  const { meter, scrape, stop } = await exportMetrics(resource, { exporters, host });
   cleanups.push(stop);
-  return scrape;
+  const metrics = new Metrics(meter);
+  metrics.gauge(MEMORY, () => [[process.memoryUsage.rss()]]);
+  return { metrics, scrape };
 }

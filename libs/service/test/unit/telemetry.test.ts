@@ -1,3 +1,4 @@
+import { exportMetrics, resourceOf } from '../../src/telemetry/exporters';
 import { Metrics } from '../../src/telemetry/metrics';
 import { samplingOf } from '../../src/telemetry/start';
 
@@ -19,16 +20,56 @@ test.each([
   expect(() => samplingOf(env)).toThrow('Set OTEL_TRACES_SAMPLER');
 });
 
-test('a duration on a boundary counts below it, and a negative one as none', () => {
-  const durations = new Metrics().histogram({ name: 'stages', help: '' }).of('decide');
-  for (const ms of [-3, 1, 2, Number.MAX_SAFE_INTEGER - 3]) durations.add(ms);
-  expect([...durations.counts.slice(0, 3), durations.counts.at(-1)]).toEqual([2, 1, 0, 1]);
-  expect(durations.sumMs).toBe(Number.MAX_SAFE_INTEGER);
-});
+describe('metrics', () => {
+  let sdk, metrics;
 
-test('a gauge that fails does not take the others with it', async () => {
-  const metrics = new Metrics();
-  metrics.gauge({ name: 'broken', help: '' }, () => Promise.reject(new Error('down')));
-  metrics.gauge({ name: 'sound', help: '' }, () => [[7]]);
-  expect((await metrics.readGauges()).map(([, readings]) => readings)).toEqual([[], [[7]]]);
+  beforeEach(async () => {
+    sdk = await exportMetrics(resourceOf('test'), { exporters: [], host: '127.0.0.1' });
+    metrics = new Metrics(sdk.meter);
+  });
+
+  afterEach(() => sdk.stop());
+
+  /** Each series that Prometheus would be given, with its value. */
+  async function scrape() {
+    const text = await new Promise<string>((end) => sdk.scrape({}, { setHeader() {}, end }));
+    const lines = text.split('\n').filter((line) => /^(?!target_info)\w/.test(line));
+    return Object.fromEntries(
+      lines.map((line) => line.split(' ')).map(([series, value]) => [series, Number(value)]),
+    );
+  }
+
+  const STAGES = { name: 'stages', help: '', labels: ['stage'] };
+
+  test('a duration on a boundary counts below it, and a negative one as none', async () => {
+    const durations = metrics.histogram(STAGES).of('decide');
+    for (const ms of [-3, 1, 2, Number.MAX_SAFE_INTEGER - 3]) durations.add(ms);
+    const series = await scrape();
+    const upTo = (bound) => series[`stages_bucket{stage="decide",le="${bound}"}`];
+    expect([0.001, 0.002, 0.005, 1800, '+Inf'].map(upTo)).toEqual([2, 3, 3, 3, 4]);
+    expect(series['stages_sum{stage="decide"}']).toBe(0.003 + (Number.MAX_SAFE_INTEGER - 3) / 1000);
+  });
+
+  test('a series is there at 0 before anything is counted', async () => {
+    metrics.histogram(STAGES).of('decide');
+    metrics.counter({ name: 'calls_total', help: '', labels: ['status'] }, ['failed']);
+    expect(await scrape()).toMatchObject({
+      'stages_count{stage="decide"}': 0,
+      'stages_sum{stage="decide"}': 0,
+      'calls_total{status="failed"}': 0,
+    });
+  });
+
+  test('a gauge that fails does not take the others with it', async () => {
+    metrics.gauge({ name: 'broken', help: '' }, () => Promise.reject(new Error('down')));
+    metrics.gauge({ name: 'sound', help: '' }, () => [[7]]);
+    expect(await scrape()).toEqual({ sound: 7 });
+  });
+
+  test('a gauge gives its whole value each time, and none once it is stopped', async () => {
+    const stop = metrics.gauge({ name: 'lag', help: '' }, () => [[7]]);
+    expect([await scrape(), await scrape()]).toEqual([{ lag: 7 }, { lag: 7 }]);
+    stop();
+    expect(await scrape()).toEqual({});
+  });
 });
