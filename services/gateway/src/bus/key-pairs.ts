@@ -6,6 +6,15 @@ import { createUser, fromSeed, type KeyPair } from '@nats-io/jwt';
 /** What comes before the seed in an Ed25519 key's PKCS #8 form (RFC 8410). */
 const PKCS8_START = Buffer.from('302e020100300506032b657004220420', 'hex');
 
+const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
+
+/** In the NKey format, a seed is base32 of two bytes for its type, the key's 32, and a checksum. */
+function ed25519SeedIn(seed: string): Buffer {
+  const bits = [...seed].map((digit) => BASE32.indexOf(digit).toString(2).padStart(5, '0'));
+  const bytes = bits.join('').match(/.{8}/g) ?? [];
+  return Buffer.from(bytes.slice(2, 34).map((byte) => parseInt(byte, 2)));
+}
+
 function withPublicKeyKept(pair: KeyPair): KeyPair {
   const publicKey = pair.getPublicKey();
   return Object.assign(pair, { getPublicKey: () => publicKey });
@@ -16,8 +25,8 @@ export function newUser(): KeyPair {
 }
 
 export function signerFrom(seed: string): KeyPair {
-  const pair = fromSeed(Buffer.from(seed)) as KeyPair & { getRawSeed(): Uint8Array };
-  const der = Buffer.concat([PKCS8_START, pair.getRawSeed()]);
+  const pair = fromSeed(Buffer.from(seed));
+  const der = Buffer.concat([PKCS8_START, ed25519SeedIn(seed)]);
   const key = createPrivateKey({ key: der, format: 'der', type: 'pkcs8' });
   const privateKey = pair.getPrivateKey();
   return Object.assign(withPublicKeyKept(pair), {

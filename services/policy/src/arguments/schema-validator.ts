@@ -1,6 +1,6 @@
 import type { JsonObject } from '@toolgate/contracts/json';
 import { _, type CodeKeywordDefinition, type Options, type ValidateFunction } from 'ajv';
-import { fullFormats } from 'ajv-formats/dist/formats.js';
+import formats from 'ajv-formats';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { schemaPattern, sizeOf, spend, withTimeLimit, type Pattern } from '@toolgate/expressions';
@@ -28,12 +28,12 @@ const OPTIONS: Options = {
   code: { optimize: false, regExp: Object.assign(patternEngine, { code: 'patternEngine' }) },
   // As lenient as servers are: a time needs no zone, and an address need not be ASCII.
   formats: {
-    date: fullFormats.date,
-    time: fullFormats['iso-time'],
-    'date-time': fullFormats['iso-date-time'],
-    uuid: fullFormats.uuid,
-    ipv4: fullFormats.ipv4,
-    ipv6: fullFormats.ipv6,
+    date: formats.get('date'),
+    time: formats.get('iso-time'),
+    'date-time': formats.get('iso-date-time'),
+    uuid: formats.get('uuid'),
+    ipv4: formats.get('ipv4'),
+    ipv6: formats.get('ipv6'),
     email: /^[^\s@]+@[^\s@]+$/,
     uri: /^[a-z][a-z\d+.-]*:/i,
   },
