@@ -1,11 +1,11 @@
-export { batchWhileBusy, coalesce } from './batching';
+export { batchWhileBusy, coalesce } from './concurrency/batching';
 export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
 export { Bus, type BusOptions } from './bus';
 export type { CallItem } from './calls/call-codec';
 export { wasTurnedDown, type StoredMessage } from './calls/call-stream';
 export type { Cancellations } from './calls/cancellations';
 export type { Drain } from './calls/durable-reader';
-export { hedged } from './requests/hedge';
+export { hedged } from './concurrency/hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';
 export type { ReadModels } from './settings/read-models';
 export { RecordTable, type Changed } from './settings/record-table';
@@ -29,4 +29,4 @@ export {
   type Sampling,
 } from './calls/trace';
 export { permissionsFor, type BusUse, type Permissions } from './permissions';
-export { ShortLivedMap } from './short-lived-map';
+export { ShortLivedMap } from './concurrency/short-lived-map';

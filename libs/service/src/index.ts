@@ -1,10 +1,10 @@
-export { agentOffProblem, assertAgentIsOn } from './agent-switch';
-export { causeOf } from './cause';
-export { connectDatabase, isDuplicateKey, Schema, type Database } from './database';
-export type { BusClientSettings } from './bus-client-settings';
+export { agentOffProblem, assertAgentIsOn } from './read-models/agent-switch';
+export { causeOf } from './lifecycle/cause';
+export { connectDatabase, isDuplicateKey, Schema, type Database } from './database/database';
+export type { BusClientSettings } from './environment/bus-clients';
 export { toCsv } from './csv';
-export { digestArguments, sha256 } from './digest';
-export { answerProbe, listen } from './http';
+export { digestArguments, sha256 } from './crypto/digest';
+export { answerProbe, listen } from './lifecycle/listen';
 export { whileLeased } from './lease';
 export {
   applyFileRecords,
@@ -16,17 +16,23 @@ export type { Change, Note, RecordReader } from './records/change';
 export { toBulkWrite, type RecordStore, type StoredRecord } from './records/record-store';
 export { rehearse } from './records/rehearse';
 export { recordOfId, type ReadSetting } from './records/versions';
-export { Sealer, serviceKeyOf } from './sealer';
+export { Sealer, serviceKeyOf } from './crypto/sealer';
 export type { Metrics } from './telemetry/metrics';
 export type { Cleanup, Service, ServiceContext } from './service';
-export { Environment, natsCredsOf, readSettings, StartError, type Settings } from './settings';
-export { runService, startServices, type Running } from './start';
-export { perRecord } from './per-record';
-export { descriptionOf } from './tool-description';
-export { waitAtMost } from './wait-at-most';
-export { firstCome } from './first-come';
+export {
+  Environment,
+  natsCredsOf,
+  readSettings,
+  StartError,
+  type Settings,
+} from './environment/settings';
+export { runService, startServices, type Running } from './lifecycle/start';
+export { perRecord } from './read-models/per-record';
+export { descriptionOf } from './read-models/tool-description';
+export { waitAtMost } from './lifecycle/wait-at-most';
+export { firstCome } from './database/first-come';
 export { parseJsonText } from './json-body';
-export { KEY_FACT } from './master-key';
+export { KEY_FACT } from './crypto/master-key';
 export {
   FORMAT_FACT,
   formatNeededBy,

@@ -1,5 +1,5 @@
 import { coalesce } from '@toolgate/bus';
-import { isDuplicateKey } from './database';
+import { isDuplicateKey } from './database/database';
 import type { Cleanup, ServiceContext } from './service';
 
 const LEASE_MS = 4000;

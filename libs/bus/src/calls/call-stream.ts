@@ -9,7 +9,7 @@ import {
   type Decided,
   type Requested,
 } from '@toolgate/contracts/calls';
-import { Batcher, type BatchLimits } from '../batching';
+import { Batcher, type BatchLimits } from '../concurrency/batching';
 import { isTooLargeToInline, type Bodies } from '../bodies/bodies';
 import { decodeItems, encodeItem, type CallItem } from './call-codec';
 import { readDurably, type Drain } from './durable-reader';

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { CallHeader } from '@toolgate/contracts/calls';
-import { coalesce } from '../batching';
+import { coalesce } from '../concurrency/batching';
 import { followStream } from '../jetstream/follower';
 import {
   CANCEL_STREAM,

@@ -1,7 +1,7 @@
 import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { CALL_READERS, readerFilter, type CallReader } from '@toolgate/contracts/calls';
-import { ShortLivedMap } from '../short-lived-map';
+import { ShortLivedMap } from '../concurrency/short-lived-map';
 import { CALL_STREAM, PULL_OPTIONS, type Nats } from '../jetstream/streams';
 
 /** Short, so that a dead replica's work soon goes to another. Live work is kept by heartbeats. */

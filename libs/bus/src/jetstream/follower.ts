@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AckPolicy, DeliverPolicy, type ConsumerInfo, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
-import { hedged } from '../requests/hedge';
+import { hedged } from '../concurrency/hedge';
 import { randomHex } from '../ids';
 import { ASK_AGAIN_MS, PULL_OPTIONS, type Nats, type Stop } from './streams';
 

@@ -7,7 +7,7 @@ import {
   type Msg,
   type MsgHdrs,
 } from '@nats-io/transport-node';
-import { ShortLivedMap } from '../short-lived-map';
+import { ShortLivedMap } from '../concurrency/short-lived-map';
 import type { Nats } from './streams';
 
 const TIMEOUT_MS = 5000;

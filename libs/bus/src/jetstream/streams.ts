@@ -10,7 +10,7 @@ import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { EVERY_CALL_SUBJECT } from '@toolgate/contracts/calls';
 import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/common';
 import type { Logger } from 'pino';
-import { hedged } from '../requests/hedge';
+import { hedged } from '../concurrency/hedge';
 
 /** The handles that every part of the bus works with. */
 export interface Nats {

@@ -2,7 +2,7 @@ import { coalesce, type Bus, type CallItem, type Commit, type RecordChange } fro
 import type { Noted } from '@toolgate/contracts/calls';
 import type { ServiceName } from '@toolgate/contracts/common';
 import { Schema, type Model, type mongo } from 'mongoose';
-import type { Database } from '../database';
+import type { Database } from '../database/database';
 
 const VERSION_FACT = 'version';
 

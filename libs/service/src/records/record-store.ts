@@ -1,7 +1,7 @@
 import type { Bus, Commit, RecordChange } from '@toolgate/bus';
 import { SYSTEM, type Actor, type RecordKind, type ServiceName } from '@toolgate/contracts/common';
 import { Schema, type Model, type mongo } from 'mongoose';
-import type { Database } from '../database';
+import type { Database } from '../database/database';
 import { Change, type Placed, type StoredRecords } from './change';
 import { Outbox } from './outbox';
 import { pendingCheckOf } from './versions';

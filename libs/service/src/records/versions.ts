@@ -5,7 +5,7 @@ import { ToolgateError } from '@toolgate/contracts/errors';
 import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
 import type { Operation, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { mongo } from 'mongoose';
-import { sha256 } from '../digest';
+import { sha256 } from '../crypto/digest';
 import type { RecordReader } from './change';
 
 /**

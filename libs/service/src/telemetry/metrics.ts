@@ -1,6 +1,6 @@
 import type { Attributes, Meter, ObservableCallback } from '@opentelemetry/api';
 import { SECOND_MS } from '@toolgate/contracts/common';
-import { waitAtMost } from '../wait-at-most';
+import { waitAtMost } from '../lifecycle/wait-at-most';
 
 const READ_TIMEOUT_MS = 3000;
 

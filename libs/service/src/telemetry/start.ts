@@ -2,7 +2,7 @@ import type { RequestListener } from 'node:http';
 import { createNoopMeter } from '@opentelemetry/api';
 import type { Sampling } from '@toolgate/bus';
 import type { Cleanup } from '../service';
-import { StartError, type Settings } from '../settings';
+import { StartError, type Settings } from '../environment/settings';
 import { Metrics } from './metrics';
 
 type Variables = Record<string, string | undefined>;

@@ -1,7 +1,7 @@
 import type { mongo } from 'mongoose';
-import type { Database } from '../database';
+import type { Database } from '../database/database';
 import type { Service } from '../service';
-import { StartError } from '../settings';
+import { StartError } from '../environment/settings';
 
 export const FORMAT_FACT = 'format';
 

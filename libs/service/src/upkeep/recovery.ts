@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
-import type { Database } from '../database';
+import type { Database } from '../database/database';
 import { whileLeased } from '../lease';
 import type { Cleanup, Service, ServiceContext } from '../service';
-import { StartError } from '../settings';
+import { StartError } from '../environment/settings';
 
 /** Left among each service's facts by a restore, until that service has recovered. */
 export const RESTORE_FACT = 'restore';

@@ -1,6 +1,6 @@
 import type { CallCopies } from '@toolgate/contracts/audit';
 import type { Connection } from 'mongoose';
-import { Database } from '../database';
+import { Database } from '../database/database';
 import { RecordStore } from '../records/record-store';
 import type { Service } from '../service';
 

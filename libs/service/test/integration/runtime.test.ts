@@ -4,7 +4,7 @@ import { operation } from '@toolgate/contracts/operation';
 import { freePort, openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
 import { z } from 'zod';
 import { firstCome, readSettings, runService, Schema, startServices, whileLeased } from '../../src';
-import { StartUp } from '../../src/start-up';
+import { StartUp } from '../../src/lifecycle/start-up';
 
 const STATE = 'TOOLGATE_STATE';
 const DIALS = recordKind({ name: 'dial', owner: 'policy', schema: AnyObject });

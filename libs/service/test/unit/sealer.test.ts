@@ -1,4 +1,4 @@
-import { Sealer } from '../../src/sealer';
+import { Sealer } from '../../src/crypto/sealer';
 
 const KEY = 'k'.repeat(32);
 const sealer = new Sealer(KEY, 'connector');

@@ -1,4 +1,4 @@
-import { Sealer, serviceKeyOf } from '../../src/sealer';
+import { Sealer, serviceKeyOf } from '../../src/crypto/sealer';
 
 const MASTER = 'm'.repeat(32);
 

@@ -1,9 +1,9 @@
 import { SYSTEM } from '@toolgate/contracts/common';
-import type { Database } from './database';
-import type { RecordStore } from './records/record-store';
+import type { Database } from '../database/database';
+import type { RecordStore } from '../records/record-store';
 import { Sealer } from './sealer';
-import type { Service } from './service';
-import { StartError, type Settings } from './settings';
+import type { Service } from '../service';
+import { StartError, type Settings } from '../environment/settings';
 
 export const KEY_FACT = 'master key';
 const DIGEST_FACT = 'digest key';

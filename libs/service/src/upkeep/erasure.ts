@@ -2,7 +2,7 @@ import { coalesce } from '@toolgate/bus';
 import { eraseCopiesIn } from '@toolgate/contracts/audit';
 import { DEPLOYMENT, MINUTE_MS } from '@toolgate/contracts/common';
 import { ERASURES } from '@toolgate/contracts/workspace';
-import type { Service, ServiceContext } from './service';
+import type { Service, ServiceContext } from '../service';
 
 /** Calls that were under way may still write, so erasing goes on until none can be left. */
 const SETTLE_MS = 15 * MINUTE_MS;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { problem } from '@toolgate/contracts/errors';
-import { StartError } from './settings';
+import { StartError } from '../environment/settings';
 
 const LISTEN_FAULTS: Record<string, string> = {
   EADDRINUSE: 'is already in use. Stop what is using it, or choose another port.',

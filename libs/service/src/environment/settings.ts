@@ -1,18 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import {
-  AdmissionEnvironment,
-  admissionSettings,
-  type AdmissionSettings,
-} from './admission-settings';
+import { AdmissionEnvironment, admissionSettings, type AdmissionSettings } from './admission';
 import {
   BusClientEnvironment,
   busClientSettings,
   requireBusClientPair,
   type BusClientSettings,
-} from './bus-client-settings';
-import { SessionEnvironment, sessionSettings, type SessionSettings } from './session-settings';
+} from './bus-clients';
+import { SessionEnvironment, sessionSettings, type SessionSettings } from './sessions';
 
 /** A start that cannot go on. Its message says why and what to do, and is shown without a stack. */
 export class StartError extends Error {}

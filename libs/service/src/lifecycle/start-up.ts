@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isOutage, problemOf } from '@toolgate/bus';
 import type { Logger } from 'pino';
 import { causeOf } from './cause';
-import { StartError } from './settings';
+import { StartError } from '../environment/settings';
 
 const RETRY_MS = 250;
 

@@ -1,6 +1,6 @@
 import { parseRounded } from '@toolgate/contracts/json';
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
-import { StartError } from './settings';
+import { StartError } from '../environment/settings';
 
 const CIPHER = 'aes-256-gcm';
 const FORMAT = 'v1';

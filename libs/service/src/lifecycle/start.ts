@@ -5,20 +5,20 @@ import { ERASURES } from '@toolgate/contracts/workspace';
 import { ConnectionStates } from 'mongoose';
 import { destination, pino } from 'pino';
 import { openContext, repeat, type Host } from './context';
-import { connectDatabase } from './database';
-import { eraseDeletedWorkspaces, serveCopyErasure } from './erasure';
+import { connectDatabase } from '../database/database';
+import { eraseDeletedWorkspaces, serveCopyErasure } from '../upkeep/erasure';
 import { tuneHeap } from './heap';
-import { answerProbe, listen } from './http';
+import { answerProbe, listen } from './listen';
 import { faultsOf, unless, type ReadinessCheck } from './readiness';
-import type { Cleanup, Service } from './service';
-import { readSettings, StartError, type Settings } from './settings';
+import type { Cleanup, Service } from '../service';
+import { readSettings, StartError, type Settings } from '../environment/settings';
 import { reach, StartUp, type Patience } from './start-up';
-import { startTelemetry } from './telemetry/start';
+import { startTelemetry } from '../telemetry/start';
 import {
   abandonedTransactionSweeper,
   LOOK_FOR_ABANDONED_MS,
-} from './upkeep/abandoned-transactions';
-import { recover } from './upkeep/recovery';
+} from '../database/abandoned-transactions';
+import { recover } from '../upkeep/recovery';
 import { waitAtMost } from './wait-at-most';
 
 const STOP_STEP_MS = 5000;

@@ -4,17 +4,17 @@ import { VERSION } from '@toolgate/contracts/common';
 import { statusOf } from '@toolgate/contracts/operation';
 import type { Connection } from 'mongoose';
 import type { Logger } from 'pino';
-import { guardConnection } from './connection-guard';
-import { Database } from './database';
-import { openSealer } from './master-key';
+import { guardConnection } from '../read-models/connection-guard';
+import { Database } from '../database/database';
+import { openSealer } from '../crypto/master-key';
 import { faultsOf, type ReadinessCheck } from './readiness';
-import { RecordStore } from './records/record-store';
-import { Versions } from './records/versions';
-import type { Cleanup, Service, ServiceContext } from './service';
-import type { Settings } from './settings';
-import type { Metrics } from './telemetry/metrics';
-import { migrate } from './upkeep/migrations';
-import { dropCallsFromBeforeRestore } from './upkeep/recovery';
+import { RecordStore } from '../records/record-store';
+import { Versions } from '../records/versions';
+import type { Cleanup, Service, ServiceContext } from '../service';
+import type { Settings } from '../environment/settings';
+import type { Metrics } from '../telemetry/metrics';
+import { migrate } from '../upkeep/migrations';
+import { dropCallsFromBeforeRestore } from '../upkeep/recovery';
 
 const OUTBOX_RETRY_MS = 1000;
 
