@@ -38,6 +38,9 @@ export {
   formatNeededBy,
   formatOf,
   migrate,
+  renameFields,
+  renameJsonKeys,
+  updateEach,
   type Migration,
 } from './upkeep/migrations';
 export { RESTORE_FACT, type Restore } from './upkeep/recovery';

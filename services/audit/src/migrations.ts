@@ -1,5 +1,5 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
-import { toBulkWrite, type Migration, type StoredRecord } from '@toolgate/service';
+import { renameFields, toBulkWrite, type Migration, type StoredRecord } from '@toolgate/service';
 import { mongo } from 'mongoose';
 import { locate, type Chunk } from './calls/body-pages';
 import { BodyStore } from './calls/body-store';
@@ -77,4 +77,8 @@ const listErasedCalls: Migration = async ({ collection, session, cursor }) => {
   return page.length === SEGMENTS_PER_STEP ? page.at(-1)?._id.toHexString() : undefined;
 };
 
-export const MIGRATIONS = [keepUncollectedResults, listErasedCalls];
+export const MIGRATIONS = [
+  keepUncollectedResults,
+  listErasedCalls,
+  renameFields('calls', { custody: 'key_origin' }),
+];

@@ -1,5 +1,5 @@
 import type { Decision } from '@toolgate/contracts/calls';
-import type { Migration } from '@toolgate/service';
+import { renameJsonKeys, type Migration } from '@toolgate/service';
 import { withoutText } from './approved-decisions';
 import type { Window } from './limits/windows';
 
@@ -32,4 +32,8 @@ const dropRefusalTexts: Migration = async ({ collection, session, cursor = '' })
   return page.length === PAGE ? page.at(-1)?._id : undefined;
 };
 
-export const MIGRATIONS: Migration[] = [slideWindows, dropRefusalTexts];
+export const MIGRATIONS: Migration[] = [
+  slideWindows,
+  dropRefusalTexts,
+  renameJsonKeys('approved_decisions', { lane: 'worker_group', stamp: 'settings_sequence' }),
+];

@@ -17,15 +17,34 @@ export function encodeItem({ event, body }: CallItem): string {
   return `${JSON.stringify(event)}\n${encodeBody(body)}\n`;
 }
 
+/** Events that an earlier release left on the stream have these keys under their old names. */
+const RENAMED_KEYS = {
+  stamp: 'settings_sequence',
+  custody: 'key_origin',
+  grant: 'approved',
+  lane: 'worker_group',
+};
+
+function parseEvent(json: string): CallEvent | undefined {
+  const event: unknown = JSON.parse(json);
+  if (z.validate(CompiledCallEvent, event)) return event;
+
+  const renamed = Object.entries(RENAMED_KEYS).reduce(
+    (text, [from, to]) => text.replaceAll(`"${from}":`, `"${to}":`),
+    json,
+  );
+  return renamed === json ? undefined : parseEvent(renamed);
+}
+
 /** A malformed item is reported and left out, and its neighbours are read as usual. */
 export function decodeItems(text: string, onMalformed: () => void): CallItem[] {
   const lines = text.split('\n');
   const items: CallItem[] = [];
   for (let index = 0; index < lines.length - 1; index += 2) {
     try {
-      const event: unknown = JSON.parse(lines[index] as string);
+      const event = parseEvent(lines[index] as string);
       const body = decodeBody(lines[index + 1] as string);
-      if (z.validate(CompiledCallEvent, event)) items.push({ event, body });
+      if (event) items.push({ event, body });
       else onMalformed();
     } catch {
       onMalformed();

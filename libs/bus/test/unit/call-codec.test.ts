@@ -38,3 +38,39 @@ test('a body cannot bring an item of its own', () => {
   const body = `{}\n${encodeItem({ event: clearedEvent('forged') })}`;
   expect(() => encodeItem({ event: requestedEvent('a'), body })).toThrow('one line');
 });
+
+test('an event that an earlier release left on the stream is read under the present names', () => {
+  const cleared = clearedEvent('old');
+  const { settings_sequence, ...call } = cleared.call;
+  const { worker_group, ...target } = cleared.decision.target;
+  const origin = { key: 'key_1', made_by: 'ada' };
+  const proof = {
+    by: 'ada',
+    at: 1,
+    reason: 'The "lane": is free text here.',
+    approval_id: 'apr_1',
+    fingerprint: 'f',
+    revision: 'r',
+    arguments_digest: 'd',
+    edited: false,
+  };
+  const stored = {
+    ...cleared,
+    call: { ...call, stamp: 7, custody: origin, grant: proof },
+    decision: { ...cleared.decision, stamp: 8, target: { ...target, lane: 'stdio' } },
+  };
+  const event = {
+    ...cleared,
+    call: { ...call, settings_sequence: 7, key_origin: origin, approved: proof },
+    decision: {
+      ...cleared.decision,
+      settings_sequence: 8,
+      target: { ...target, worker_group: 'stdio' },
+    },
+  };
+  const body = '{"lane":"left"}';
+  expect(decode([encodeItem({ event: stored, body })])).toEqual({
+    items: [{ event, body }],
+    malformed: 0,
+  });
+});

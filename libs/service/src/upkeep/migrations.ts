@@ -19,6 +19,46 @@ export interface MigrationStep {
  */
 export type Migration = (step: MigrationStep) => Promise<string | undefined>;
 
+const DOCUMENTS_PER_STEP = 2000;
+
+/** A migration that applies one update to each matching document. The collection's ids are strings. */
+export function updateEach(
+  name: string,
+  filter: mongo.Document,
+  update: mongo.Document | mongo.Document[],
+): Migration {
+  return async ({ collection, session, cursor = '' }) => {
+    const documents = collection<{ _id: string }>(name);
+    const last = await documents.findOne(
+      { _id: { $gt: cursor } },
+      { sort: { _id: 1 }, skip: DOCUMENTS_PER_STEP - 1, projection: { _id: 1 }, session },
+    );
+    const inStep = { _id: { $gt: cursor, ...(last && { $lte: last._id }) } };
+    await documents.updateMany({ $and: [inStep, filter] }, update, { session });
+    return last?._id;
+  };
+}
+
+/** `names` gives each new name by the old one. Either may be a dotted path. */
+export function renameFields(name: string, names: Record<string, string>): Migration {
+  const hasOldName = Object.keys(names).map((field) => ({ [field]: { $exists: true } }));
+  return updateEach(name, { $or: hasOldName }, { $rename: names });
+}
+
+/** The same for documents that hold their value as text, in `json`. Each key occurs once at most. */
+export function renameJsonKeys(
+  name: string,
+  names: Record<string, string>,
+  filter: mongo.Document = {},
+): Migration {
+  const stages = Object.entries(names).map(([from, to]) => ({
+    $set: {
+      json: { $replaceOne: { input: '$json', find: `"${from}":`, replacement: `"${to}":` } },
+    },
+  }));
+  return updateEach(name, filter, stages);
+}
+
 type Migrating = Pick<Service, 'name' | 'migrations'>;
 
 export function formatOf({ migrations = [] }: Migrating): number {
