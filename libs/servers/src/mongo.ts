@@ -2,7 +2,15 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { mongo } from 'mongoose';
 import { keptSecret, newSecret, writePrivateFile } from './private-file';
-import { launch, type Plan, type Server, type ServerOptions, type Until } from './process/launch';
+import {
+  launch,
+  type Address,
+  type Plan,
+  type Recipe,
+  type Server,
+  type ServerOptions,
+  type Until,
+} from './process/launch';
 
 const REPLICA_SET = 'toolgate';
 const USER = 'toolgate';
@@ -12,7 +20,6 @@ const FOLDER = 'mongodb';
 const DATA_FOLDER = 'db';
 
 const OPTIONS = {
-  bind_ip: '127.0.0.1',
   dbpath: DATA_FOLDER,
   replSet: REPLICA_SET,
   keyFile: KEY_FILE,
@@ -68,21 +75,23 @@ async function admitUser(admin: mongo.Db, password: string): Promise<void> {
   await admin.command({ [verb]: USER, pwd: password, roles: ['root'] });
 }
 
-async function prepare(folder: string, port: number): Promise<Plan<{ url: string }>> {
-  const host = `127.0.0.1:${port}`;
+async function prepare(
+  folder: string,
+  { bind, host, port }: Address,
+): Promise<Plan<{ url: string }>> {
   const password = await keptSecret(join(folder, 'password'));
   const key = newSecret();
   await writePrivateFile(join(folder, KEY_FILE), key);
   await mkdir(join(folder, DATA_FOLDER), { recursive: true, mode: 0o700 });
   const urlFor = (login: string, source: string): string =>
-    `mongodb://${login}@${host}/?authSource=${source}&directConnection=true`;
+    `mongodb://${login}@${host}:${port}/?authSource=${source}&directConnection=true`;
 
   // Signing in with the replica set's key means that the server is never open, even when new.
   async function initialise(until: Until): Promise<void> {
     const { default: mongoose } = await import('mongoose');
     const client = new mongoose.mongo.MongoClient(urlFor(`__system:${key}`, 'local'));
     try {
-      await until(() => advanceToPrimary(client, host));
+      await until(() => advanceToPrimary(client, `127.0.0.1:${port}`));
       await admitUser(client.db('admin'), password);
     } finally {
       await client.close();
@@ -92,7 +101,9 @@ async function prepare(folder: string, port: number): Promise<Plan<{ url: string
   const args = [
     '--quiet',
     '--nounixsocket',
-    ...Object.entries({ ...OPTIONS, port }).map(([name, value]) => `--${name}=${value}`),
+    ...Object.entries({ bind_ip: bind, ...OPTIONS, port }).map(
+      ([name, value]) => `--${name}=${value}`,
+    ),
     ...Object.entries(PARAMETERS).map(([name, value]) => `--setParameter=${name}=${value}`),
   ];
   const url = urlFor(`${USER}:${encodeURIComponent(password)}`, 'admin');
@@ -106,18 +117,17 @@ function faultIn(line: string): string | undefined {
   return /"(?:error|errmsg|message)":"([^"]+)/.exec(line)?.[1] ?? /"msg":"([^"]+)/.exec(line)?.[1];
 }
 
+export const MONGO_RECIPE: Recipe<{ url: string }> = {
+  program: 'mongod',
+  folder: FOLDER,
+  readyLogLine: 'Waiting for connections',
+  faultIn,
+  prepare,
+};
+
 /** Starts mongod as a replica set of one on a free loopback port, and waits until it takes writes. */
 export function startMongo(options: ServerOptions): Promise<Server> {
-  return launch(
-    {
-      program: 'mongod',
-      folder: FOLDER,
-      readyLogLine: 'Waiting for connections',
-      faultIn,
-      prepare,
-    },
-    options,
-  );
+  return launch(MONGO_RECIPE, options);
 }
 
 /** The address of the mongod that another Toolgate is running on this data directory. */

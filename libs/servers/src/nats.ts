@@ -13,7 +13,14 @@ import {
 } from '@nats-io/jwt';
 import { keptSecret, writePrivateFile } from './private-file';
 import { freePort } from './process/free-port';
-import { launch, type Plan, type Server, type ServerOptions } from './process/launch';
+import {
+  launch,
+  type Address,
+  type Plan,
+  type Recipe,
+  type Server,
+  type ServerOptions,
+} from './process/launch';
 import { SetupError } from './setup-error';
 
 export interface NatsServer extends Server {
@@ -22,6 +29,8 @@ export interface NatsServer extends Server {
   /** The account of outside clients, whose key lasts as long as this server does. */
   clients: { signingKey: string; publicUrls: string[]; websocketUrl: string };
 }
+
+type NatsAccess = Pick<NatsServer, 'url' | 'creds' | 'clients'>;
 
 interface NatsOptions extends ServerOptions {
   /** An earlier server's `clients.signingKey`, if its gateways are still running. */
@@ -91,15 +100,15 @@ export async function embeddedNatsLogin(dataDir: string): Promise<{ url: string;
 
 async function prepare(
   folder: string,
-  port: number,
+  { bind, host, port }: Address,
   clientsKey?: string,
-): Promise<Plan<Pick<NatsServer, 'url' | 'creds' | 'clients'>>> {
+): Promise<Plan<NatsAccess>> {
   const account = await servicesAccount(folder);
   const clientAccount = clientsKey ? fromSeed(Buffer.from(clientsKey)) : createAccount();
-  const websocket = `127.0.0.1:${await freePort()}`;
+  const websocketPort = await freePort();
   const settings = {
-    listen: `127.0.0.1:${port}`,
-    websocket: { listen: websocket, no_tls: true },
+    listen: `${bind}:${port}`,
+    websocket: { listen: `${bind}:${websocketPort}`, no_tls: true },
     jetstream: { store_dir: '.' },
     // By default, a client that stalls for 2 s as it signs in is dropped, and notices only after 20.
     authorization: { timeout: SIGN_IN_SECONDS },
@@ -113,22 +122,28 @@ async function prepare(
   await writePrivateFile(join(folder, CONFIG_FILE), JSON.stringify(settings, null, 2));
 
   const creds = await credsIn(account);
-  const url = `nats://127.0.0.1:${port}`;
+  const url = `nats://${host}:${port}`;
   const signingKey = asText(clientAccount.getSeed());
-  const clients = { signingKey, publicUrls: [url], websocketUrl: `ws://${websocket}` };
-  return { args: ['--config', CONFIG_FILE], access: { url, creds, clients } };
+  const clients = { signingKey, publicUrls: [url], websocketUrl: `ws://${host}:${websocketPort}` };
+  return {
+    args: ['--config', CONFIG_FILE],
+    otherPorts: [websocketPort],
+    access: { url, creds, clients },
+  };
 }
+
+export const NATS_RECIPE: Recipe<NatsAccess> = {
+  program: 'nats-server',
+  folder: 'nats',
+  readyLogLine: 'Server is ready',
+  faultIn: (line) => /(?:\[FTL\]|^nats-server:) (.+)/.exec(line)?.[1],
+  prepare,
+};
 
 /** Starts nats-server with JetStream on a free loopback port, for holders of `creds` only. */
 export function startNats({ clientsKey, ...options }: NatsOptions): Promise<NatsServer> {
   return launch(
-    {
-      program: 'nats-server',
-      folder: 'nats',
-      readyLogLine: 'Server is ready',
-      faultIn: (line) => /(?:\[FTL\]|^nats-server:) (.+)/.exec(line)?.[1],
-      prepare: (folder, port) => prepare(folder, port, clientsKey),
-    },
+    { ...NATS_RECIPE, prepare: (folder, address) => prepare(folder, address, clientsKey) },
     options,
   );
 }

@@ -24,10 +24,10 @@ export async function openBackstage(env: Environment): Promise<Backstage> {
   const { pino } = await import('pino');
 
   const url = env.NATS_URL as string;
-  const creds = env.NATS_CREDS === undefined ? undefined : readFileSync(env.NATS_CREDS);
+  const creds = readFileSync(env.NATS_CREDS as string);
   const log = pino({ level: 'silent' });
-  const bus = await Bus.connect({ url, creds: creds?.toString(), replicas: 1, name: 'test', log });
-  const nats = await connect({ servers: url, authenticator: creds && credsAuthenticator(creds) });
+  const bus = await Bus.connect({ url, creds: creds.toString(), replicas: 1, name: 'test', log });
+  const nats = await connect({ servers: url, authenticator: credsAuthenticator(creds) });
   const client = new mongoose.mongo.MongoClient(env.MONGODB_URL as string);
   return {
     bus,

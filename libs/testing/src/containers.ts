@@ -1,16 +1,38 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { StartedTestContainer } from 'testcontainers';
+import { freePort, type ProgramName, type Recipe } from '@toolgate/servers';
+import { temporaryDirectory } from './temporary-directory';
 import { waitFor } from './wait-for';
 
-export interface TestServer {
-  url: string;
+interface Stoppable {
   stop(): Promise<void>;
 }
 
-const NATS_PORT = 4222;
-const MONGO_PORT = 27017;
+interface Container {
+  program: ProgramName;
+  args: string[];
+  /** The text of each file in its working directory, by name. */
+  files: [name: string, text: string][];
+  /** Each has the same number outside as inside. */
+  ports: number[];
+  readyLogLine: string;
+}
+
+interface Engine {
+  /** Where a server in a container listens, and the host by which tests reach it. */
+  bind: string;
+  host: string;
+  run(container: Container): Promise<Stoppable>;
+}
+
+const IMAGES: Partial<Record<ProgramName, string>> = {
+  'nats-server': 'nats:2.12-alpine',
+  mongod: 'mongo:8.0',
+};
+
+/** MongoDB's image has the `db` folder that mongod needs here. */
+const WORKING_DIRECTORY = '/data';
 
 /** Looks for a socket first, since loading testcontainers takes longer than many a test. */
 export async function dockerRuns(): Promise<boolean> {
@@ -28,38 +50,49 @@ export async function dockerRuns(): Promise<boolean> {
   );
 }
 
-async function startContainer(
-  image: string,
-  command: string[],
-  port: number,
-  readyLogLine: string,
-): Promise<{ container: StartedTestContainer; address: string; stop(): Promise<void> }> {
-  const { GenericContainer, Wait } = await import('testcontainers');
-  const container = await new GenericContainer(image)
-    .withCommand(command)
-    .withExposedPorts(port)
-    .withWaitStrategy(Wait.forLogMessage(readyLogLine))
-    .start();
+export async function dockerEngine(): Promise<Engine> {
+  const { GenericContainer, getContainerRuntimeClient, Wait } = await import('testcontainers');
   return {
-    container,
-    address: `${container.getHost()}:${container.getMappedPort(port)}`,
-    async stop() {
-      await container.stop();
+    bind: '0.0.0.0',
+    host: (await getContainerRuntimeClient()).info.containerRuntime.host,
+    async run({ program, args, files, ports, readyLogLine }) {
+      const started = await new GenericContainer(IMAGES[program] as string)
+        // The image's own entry point would change to a user who may not read the files.
+        .withEntrypoint([program])
+        .withCommand(args)
+        .withWorkingDir(WORKING_DIRECTORY)
+        .withCopyContentToContainer(
+          files.map(([name, content]) => ({
+            target: `${WORKING_DIRECTORY}/${name}`,
+            content,
+            mode: 0o600,
+          })),
+        )
+        .withExposedPorts(...ports.map((port) => ({ container: port, host: port })))
+        .withWaitStrategy(Wait.forLogMessage(readyLogLine))
+        .start();
+      return { stop: async () => void (await started.stop()) };
     },
   };
 }
 
-export async function startNatsContainer(): Promise<TestServer> {
-  const nats = await startContainer('nats:2.12', ['--jetstream'], NATS_PORT, 'Server is ready');
-  return { url: `nats://${nats.address}`, stop: nats.stop };
-}
-
-export async function startMongoContainer(): Promise<TestServer> {
-  const command = ['--replSet', 'toolgate', '--bind_ip_all'];
-  const mongo = await startContainer('mongo:8.0', command, MONGO_PORT, 'Waiting for connections');
-  const evaluate = async (script: string): Promise<string> =>
-    (await mongo.container.exec(['mongosh', '--quiet', '--eval', script])).stdout.trim();
-  await evaluate('rs.initiate()');
-  await waitFor(async () => (await evaluate('db.hello().isWritablePrimary')) === 'true');
-  return { url: `mongodb://${mongo.address}/?directConnection=true`, stop: mongo.stop };
+/** Starts a server with the files, arguments and credentials that it has outside a container. */
+export async function startInContainer<Access>(
+  { program, readyLogLine, prepare }: Recipe<Access>,
+  { bind, host, run }: Engine,
+): Promise<Access & Stoppable> {
+  const folder = temporaryDirectory();
+  const port = await freePort();
+  const { args, otherPorts = [], access, initialise } = await prepare(folder, { bind, host, port });
+  const files: Container['files'] = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => [name, readFileSync(join(folder, name), 'utf8')]);
+  const { stop } = await run({ program, args, files, ports: [port, ...otherPorts], readyLogLine });
+  try {
+    await initialise?.(async (check) => void (await waitFor(check)));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { ...access, stop };
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { startNats } from '@toolgate/servers';
-import { startNatsContainer } from './containers';
+import { NATS_RECIPE, startNats } from '@toolgate/servers';
+import { dockerEngine, startInContainer } from './containers';
 import { sharedMongoUrl } from './shared-mongo';
 import { temporaryDirectory } from './temporary-directory';
 
@@ -10,10 +10,10 @@ export interface TestServers {
   /** `NATS_CREDS` is the path of a creds file. */
   env: {
     NATS_URL: string;
-    NATS_CREDS?: string;
-    NATS_CLIENTS_SIGNING_KEY?: string;
-    NATS_PUBLIC_URLS?: string;
-    NATS_WEBSOCKET_URL?: string;
+    NATS_CREDS: string;
+    NATS_CLIENTS_SIGNING_KEY: string;
+    NATS_PUBLIC_URLS: string;
+    NATS_WEBSOCKET_URL: string;
     MONGODB_URL: string;
   };
   stop(): Promise<void>;
@@ -23,12 +23,11 @@ async function ownNats(): Promise<{
   env: Omit<TestServers['env'], 'MONGODB_URL'>;
   stop(): Promise<void>;
 }> {
-  if (process.env.TOOLGATE_TEST_SERVERS === 'docker') {
-    const { url, stop } = await startNatsContainer();
-    return { env: { NATS_URL: url }, stop };
-  }
   const dataDir = temporaryDirectory();
-  const { url, creds, clients, stop } = await startNats({ dataDir, onProgress: console.error });
+  const { url, creds, clients, stop } =
+    process.env.TOOLGATE_TEST_SERVERS === 'docker'
+      ? await startInContainer(NATS_RECIPE, await dockerEngine())
+      : await startNats({ dataDir, onProgress: console.error });
   const credsPath = join(dataDir, 'services.creds');
   await writeFile(credsPath, creds, { mode: 0o600 });
   return {

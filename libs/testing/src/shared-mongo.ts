@@ -4,7 +4,9 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import type { TestServer } from './containers';
+import type { Server } from '@toolgate/servers';
+
+type TestServer = Pick<Server, 'url' | 'stop'>;
 
 function socketPath(): string {
   const folder = process.env.TOOLGATE_TEST_DIR;

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
-import { findProgram, findSandbox, startMongo } from '@toolgate/servers';
-import { dockerRuns, startMongoContainer } from './containers';
+import { findProgram, findSandbox, MONGO_RECIPE, startMongo } from '@toolgate/servers';
+import { dockerEngine, dockerRuns, startInContainer } from './containers';
 import { offerMongo } from './shared-mongo';
 import { temporaryDirectory } from './temporary-directory';
 
@@ -18,7 +18,7 @@ export async function beginTestRun(): Promise<void> {
   process.env.TOOLGATE_TEST_DIR = dataDir;
   const stopMongo = await offerMongo(
     process.env.TOOLGATE_TEST_SERVERS === 'docker'
-      ? startMongoContainer
+      ? async () => startInContainer(MONGO_RECIPE, await dockerEngine())
       : () => startMongo({ dataDir, onProgress }),
   );
 

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockFile } from '../lock';
 import { findProgram } from '../programs/find';
-import type { OnProgress } from '../programs/sources';
+import type { OnProgress } from '../programs/commands';
 import type { ProgramName } from '../programs/table';
 import { reasonOf, SetupError } from '../setup-error';
 import { freePort } from './free-port';
@@ -34,11 +34,21 @@ export interface Recipe<Access> {
   readyLogLine: string;
   /** The reason for a failure, if this line of the log gives one. */
   faultIn(line: string): string | undefined;
-  prepare(folder: string, port: number): Promise<Plan<Access>>;
+  /** Writes the server's files into `folder`. Its arguments name them by relative paths. */
+  prepare(folder: string, address: Address): Promise<Plan<Access>>;
+}
+
+export interface Address {
+  /** Where the server listens. In a container, that is not the host by which clients reach it. */
+  bind: string;
+  host: string;
+  port: number;
 }
 
 export interface Plan<Access> {
   args: string[];
+  /** Those that it listens on besides the address's own. */
+  otherPorts?: number[];
   /** How clients get in. */
   access: Access;
   /** Set-up that needs the running server. */
@@ -51,6 +61,7 @@ export type Until = (check: () => Promise<boolean>) => Promise<void>;
 type Launched<Access> = Access & Omit<Server, 'url'>;
 
 const START_TIMEOUT_SECONDS = 120;
+const LOOPBACK = '127.0.0.1';
 const POLL_MS = 20;
 const PORT_ATTEMPTS = 3;
 
@@ -91,7 +102,8 @@ async function startOnPort<Access>(
   };
 
   for (let attempt = 1; ; attempt++) {
-    const plan = await recipe.prepare(command.folder, port ?? (await freePort()));
+    const address = { bind: LOOPBACK, host: LOOPBACK, port: port ?? (await freePort()) };
+    const plan = await recipe.prepare(command.folder, address);
     const server = await supervise({ ...command, args: plan.args });
     const until = whileStarting(server);
     const logged = async (text: string | RegExp): Promise<boolean> =>

@@ -2,6 +2,8 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, readdirSync, statSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 
+export type OnProgress = (line: string) => void;
+
 const COMMAND_TIMEOUT_MS = 15 * 60_000;
 
 export function isExecutable(path: string): boolean {

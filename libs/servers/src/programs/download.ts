@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmod, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Response } from 'undici';
-import { findUnpacked, run } from './commands';
-import type { OnProgress } from './sources';
+import { findUnpacked, run, type OnProgress } from './commands';
 import type { Platform, Program } from './table';
 
 /** Short, so that a machine that is offline soon moves on to the next source. */

@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { lockFile } from '../lock';
 import { reasonOf, SetupError } from '../setup-error';
-import { findOnPath, isExecutable, run } from './commands';
-import { sourcesNamed, type OnProgress, type Source } from './sources';
+import { findOnPath, isExecutable, run, type OnProgress } from './commands';
+import { sourcesNamed, type Source } from './sources';
 import { ANY_VERSION, PROGRAMS, type Program, type ProgramName } from './table';
 
 export interface Search {

@@ -1,12 +1,10 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SetupError } from '../setup-error';
-import { findOnPath, findUnpacked, run } from './commands';
+import { findOnPath, findUnpacked, run, type OnProgress } from './commands';
 import { withMissingDependencies, writeLauncher } from './debian-tree';
 import { downloadRelease } from './download';
 import type { Program } from './table';
-
-export type OnProgress = (line: string) => void;
 
 export interface Source {
   label: string;

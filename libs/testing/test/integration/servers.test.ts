@@ -5,7 +5,7 @@ import mongoose from 'mongoose';
 import { testServers } from '../../src';
 
 async function leaveTraces({ NATS_URL, NATS_CREDS, MONGODB_URL }) {
-  const authenticator = NATS_CREDS ? credsAuthenticator(readFileSync(NATS_CREDS)) : undefined;
+  const authenticator = credsAuthenticator(readFileSync(NATS_CREDS));
   const nats = await connect({ servers: NATS_URL, authenticator });
   const { streams } = await jetstreamManager(nats);
   const streamsBefore = (await streams.names().next()).length;
