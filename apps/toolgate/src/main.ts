@@ -11,7 +11,7 @@ const manifest = resolve('@modelcontextprotocol/server-filesystem/package.json')
 const ownPrograms = join(manifest, '../../../.bin');
 process.env.PATH = [process.env.PATH, ownPrograms].filter(Boolean).join(delimiter);
 
-const program = toolgateProgram();
+const program = toolgateProgram(process.argv.slice(2));
 try {
   await program.parseAsync();
 } catch (error) {

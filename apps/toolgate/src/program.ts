@@ -1,4 +1,5 @@
 import { createProgram } from '@toolgate/cli';
+import { VERSION } from '@toolgate/contracts/common';
 import { InvalidArgumentError, type Command } from 'commander';
 import { addAuditCommands, addVerifyExport } from './audit-commands';
 import { addDeployCommands } from './provision/commands';
@@ -56,6 +57,12 @@ function addLocalCommands(program: Command): void {
   addDeployCommands(program);
 }
 
-export function toolgateProgram(): Command {
-  return addVerifyExport(createProgram(addLocalCommands));
+/**
+ * `--version` counts only as the first argument. Commander would take it from anywhere on the
+ * line, and so from the commands that have a `--version` of their own.
+ */
+export function toolgateProgram([firstArgument]: string[] = []): Command {
+  const program = addVerifyExport(createProgram(addLocalCommands));
+  if (firstArgument === '--version') return program.version(VERSION, '--version');
+  return program.addHelpText('after', '\nRun toolgate --version to see which release this is.');
 }

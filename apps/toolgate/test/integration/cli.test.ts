@@ -84,6 +84,13 @@ test('a command takes a version, creates only, or is done once for its key', asy
   expect((await install('Third', '--if-match', first.etag)).error.code).toBe('changed_meanwhile');
 });
 
+test('--version prints the package’s version, and leaves a command its own --version', async () => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(await run(['--version'])).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
+  const enabling = await asOwner('workflows', 'enable', 'absent', '--version', 'abc', '--json');
+  expect(jsonOf(enabling)).toMatchObject({ error: { code: 'not_found' } });
+});
+
 test('values can come from a file or from standard input', async () => {
   const file = join(temporaryDirectory(), 'name');
   writeFileSync(file, '\uFEFFAda L.\r\n');
