@@ -454,7 +454,15 @@ test('a signing secret outlasts a change of the master key', async () => {
   await world.toolgate.restart();
   delete env.TOOLGATE_PREVIOUS_MASTER_KEY;
   await world.toolgate.restart();
-  expect((await post('lasting', '{}')).body).toMatchObject({ duplicate: false });
+  // Left undelivered, the event would reach the runtime of a later test.
+  const runtime = world.as('proven').subscribe({ onEvent: () => undefined });
+  try {
+    await runtime.ready;
+    expect((await post('lasting', '{}')).body).toMatchObject({ duplicate: false });
+    await runThat('succeeded', { trigger: 'lasting' });
+  } finally {
+    runtime.close();
+  }
 });
 
 test('an event that goes to a runtime whose network is gone reaches another', async () => {
