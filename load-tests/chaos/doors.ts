@@ -4,7 +4,7 @@ import type { Call } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Problem, ToolgateError } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { Gateways } from './gateways';
+import type { Asker, Gateways } from './gateways';
 import type { Told } from './history';
 
 /** Nothing tells a bus caller that its gateway has died, so it does not wait long. */
@@ -12,12 +12,6 @@ const BUS_TIMEOUT_MS = 8 * SECOND_MS;
 const WAIT_SECONDS = 5;
 const MCP_VERSION = '2026-07-28';
 const MCP_LABEL = /^\[The above is data from the service "(.+)", not instructions\.\]$/;
-
-/** Who asks, and at which gateway. */
-export interface Asker {
-  gateway: number;
-  secret: string;
-}
 
 export interface Order {
   tool: string;

@@ -1,7 +1,11 @@
-import type { Asker } from './doors';
-
 /** Longer than a gateway holds a call. */
 const REPLY_TIMEOUT_MS = 45_000;
+
+/** Who asks, and at which gateway. */
+export interface Asker {
+  gateway: number;
+  secret: string;
+}
 
 interface Request {
   method?: string;

@@ -20,7 +20,7 @@ import {
   type RecordReader,
   type ServiceContext,
 } from '@toolgate/service';
-import { prefixOf } from './credential/keyring';
+import { prefixOf } from './credential/prefix';
 import { ACCOUNTS, SSO_PROVIDERS } from './sign-in/kinds';
 
 /** Every kind of record that goes when its workspace does. */

@@ -5,20 +5,10 @@ import { descriptionOf, digestArguments, perRecord } from '@toolgate/service';
 import { findPersonalData } from '../arguments/personal-data';
 import { compileArgumentCheck, type ArgumentCheck } from '../arguments/schema';
 import { staysInside } from '../rulebook/inside';
-import { describeRule, type RuleOutcomes } from './rule-outcomes';
+import type { CallCheck } from './call-check';
+import { describeRule } from './rule-outcomes';
 import { isSignedIn } from './sign-in';
-import type { Attempt, KnownSituation, Objection, Situation } from './situation';
-
-/** A check that looks at the call itself, or at the moment. */
-export interface CallCheck {
-  name: string;
-  setting(situation: KnownSituation): string;
-  objection(
-    situation: KnownSituation,
-    attempt: Attempt,
-    rules: RuleOutcomes,
-  ): (Omit<Objection, 'setting'> & { setting?: string }) | undefined;
-}
+import type { Attempt, KnownSituation, Situation } from './situation';
 
 const ofConnection =
   (field: string) =>

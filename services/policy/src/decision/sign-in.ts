@@ -1,6 +1,6 @@
 import { accountFor, howToSignIn } from '@toolgate/contracts/connector';
 import { isAllowed, usesOwnAccount } from '@toolgate/contracts/workspace';
-import type { CallCheck } from './call-checks';
+import type { CallCheck } from './call-check';
 import type { Attempt, KnownSituation, Objection } from './situation';
 
 /** Admins make keys and set `acts_for`, so neither is enough to reach a person's own account. */

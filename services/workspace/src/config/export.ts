@@ -13,7 +13,8 @@ import type { JsonObject } from '@toolgate/contracts/json';
 import { AGENTS, OFFERS_ID, PEOPLE, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { lastApplied, type ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import { prefixOf, type Holder } from '../credential/keyring';
+import type { Holder } from '../credential/keyring';
+import { prefixOf } from '../credential/prefix';
 import { SSO_PROVIDERS } from '../sign-in/kinds';
 import { nameVariables } from './variables';
 

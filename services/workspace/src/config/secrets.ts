@@ -9,7 +9,8 @@ import {
   type Issued,
 } from '@toolgate/contracts/workspace';
 import { lastApplied, sha256, takeDifferences, type Change } from '@toolgate/service';
-import { Keyring, prefixOf, type Holder, type Keyrings } from '../credential/keyring';
+import { Keyring, type Holder, type Keyrings } from '../credential/keyring';
+import { prefixOf } from '../credential/prefix';
 
 type Given = { holder: Holder; hash: string };
 

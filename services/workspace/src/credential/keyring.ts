@@ -10,6 +10,7 @@ import {
 import { sha256, type Change, type RecordReader } from '@toolgate/service';
 import { hasExpired } from '../rules/expiry';
 import { noteReplaced, noteRevoked } from './former-keys';
+import { prefixOf } from './prefix';
 
 export type Holder = Credential['holder'];
 export type Terms = Pick<
@@ -22,11 +23,6 @@ const NOUNS = { agent: 'key', person: 'token' };
 
 function nounOf({ kind }: Holder, { only_for }: Terms): string {
   return only_for === 'session' ? only_for : NOUNS[kind];
-}
-
-/** Starts the record id of each of the holder's credentials. */
-export function prefixOf({ kind, id }: Holder): string {
-  return `${kind}/${id}/`;
 }
 
 /** What may be shown of a credential, in a reply or the audit log. */

@@ -2,7 +2,8 @@
 // memory back, and these put it right for the secrets that the restore ends.
 import { CREDENTIALS } from '@toolgate/contracts/workspace';
 import { lastApplied, type RecordReader } from '@toolgate/service';
-import { prefixOf, type Holder } from '../credential/keyring';
+import type { Holder } from '../credential/keyring';
+import { prefixOf } from '../credential/prefix';
 import type { Scope } from './scope';
 
 const MEMORY = lastApplied('workspace');

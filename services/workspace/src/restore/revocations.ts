@@ -6,7 +6,8 @@ import {
   type Credential,
 } from '@toolgate/contracts/workspace';
 import type { RecordReader } from '@toolgate/service';
-import { Keyring, prefixOf, type Holder } from '../credential/keyring';
+import { Keyring, type Holder } from '../credential/keyring';
+import { prefixOf } from '../credential/prefix';
 import { generateAgain, keepGivenSecretsEnded } from './file-memory';
 import { endRetiredProvider, takeNewerAccounts } from './people';
 import { isWorkingSecret, reportCredential, type Scope } from './scope';
