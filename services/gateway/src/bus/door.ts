@@ -19,7 +19,7 @@ import { WebSocketRelay, webSocketUrl } from './websocket';
 export function busIsOff(): ToolgateError {
   return new ToolgateError('not_available', {
     why: 'This Toolgate uses an outside NATS, and NATS_CLIENTS_SIGNING_KEY and NATS_PUBLIC_URLS are not set.',
-    next_step: 'Use HTTP, or ask the operator to set both, as docs/bus.md describes.',
+    next_step: 'Use HTTP, or ask the operator to set both, as docs/client.md describes.',
   });
 }
 
