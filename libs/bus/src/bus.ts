@@ -1,45 +1,22 @@
-import { jetstream, jetstreamManager } from '@nats-io/jetstream';
-import type { NatsConnectionImpl } from '@nats-io/nats-core/internal';
-import { connect, credsAuthenticator } from '@nats-io/transport-node';
 import type { RecordKind } from '@toolgate/contracts/common';
-import type { Logger } from 'pino';
-import { Backlog } from './calls/backlog';
 import { Bodies, encodeBody, isTooLargeToInline } from './bodies/bodies';
+import { Backlog } from './calls/backlog';
 import { CallStream } from './calls/call-stream';
 import { Cancellations, type Cancellation } from './calls/cancellations';
 import { ensureReaders } from './calls/durable-reader';
-import { Marks } from './jetstream/marks';
-import { inboxOf } from './permissions';
-import { Publisher } from './jetstream/publisher';
-import { ReadModels } from './settings/read-models';
-import { Requests } from './requests/requests';
-import type { Commit } from './settings/state';
-import {
-  cancelSubject,
-  ensureStreams,
-  stateSubject,
-  type Nats,
-  type Stop,
-} from './jetstream/streams';
+import { Restores } from './calls/restores';
 import { Trimmer } from './calls/trimmer';
+import { connectNats, type ConnectionOptions, type Nats, type Stop } from './connection';
+import { ensureBucket, KeyValues } from './jetstream/key-values';
+import { Publisher } from './jetstream/publisher';
+import { cancelSubject, ensureStreams, stateSubject } from './jetstream/streams';
+import { Requests } from './requests/requests';
+import { SettingsFollower } from './settings/settings-follower';
+import type { Commit } from './settings/state';
 
-export interface BusOptions {
-  /** One address, or several with commas between. It may hold a user and password, or a token. */
-  url: string;
-  /** The text of a credentials file. */
-  creds?: string;
+interface BusOptions extends ConnectionOptions {
   /** Copies of each stream that is missing. Without it, the streams are left to another process. */
   replicas?: number;
-  name: string;
-  log: Logger;
-}
-
-/** The client reads no credentials from an address. */
-function loginFrom(url: string): { user?: string; pass?: string; token?: string } {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (!parsed?.username) return {};
-  const user = decodeURIComponent(parsed.username);
-  return parsed.password ? { user, pass: decodeURIComponent(parsed.password) } : { token: user };
 }
 
 /** Toolgate's one way to NATS. */
@@ -47,59 +24,49 @@ export class Bus {
   readonly backlog: Backlog;
   readonly bodies: Bodies;
   readonly calls: CallStream;
-  readonly marks: Marks;
   readonly requests: Requests;
-  isConnected = true;
+  readonly restores: Restores;
   private readonly publisher: Publisher;
 
-  private constructor(private readonly nats: Nats) {
+  private constructor(
+    private readonly nats: Nats,
+    readonly keyValues: KeyValues,
+  ) {
     this.publisher = new Publisher(nats);
     this.backlog = new Backlog(nats);
     this.bodies = new Bodies(nats, this.publisher);
     this.calls = new CallStream(nats, this.publisher, this.bodies);
-    this.marks = new Marks(nats);
     this.requests = new Requests(nats);
-    void this.watchConnection();
+    this.restores = new Restores(nats, keyValues);
   }
 
-  static async connect({ url, creds, replicas, name, log }: BusOptions): Promise<Bus> {
-    const servers = url.split(',').map((server) => server.trim());
-    const inbox = inboxOf(name);
-    const connection = await connect({
-      servers: servers.map((server) => server.replace(/\/\/.*@/, '//')),
-      ...loginFrom(servers[0] as string),
-      authenticator: creds === undefined ? undefined : credsAuthenticator(Buffer.from(creds)),
-      // By itself, the client would go on in the clear if the server offered no TLS.
-      tls: url.startsWith('tls:') ? {} : undefined,
-      name,
-      inboxPrefix: inbox,
-      noAsyncTraces: true,
-      maxReconnectAttempts: -1,
-      reconnectTimeWait: 250,
-      pingInterval: 5000,
-    });
+  static async connect({ replicas, ...options }: BusOptions): Promise<Bus> {
+    const nats = await connectNats(options);
     try {
-      const manager = await jetstreamManager(connection);
-      const client = jetstream(connection);
-      const nats: Nats = { connection, manager, client, log, inbox, onReconnect: new Set() };
       if (replicas !== undefined) {
         await ensureStreams(nats, replicas);
+        await ensureBucket(nats, replicas);
+        // These come last, since the other services wait for them.
         await ensureReaders(nats);
       }
-      return new Bus(nats);
+      return new Bus(nats, await KeyValues.open(nats));
     } catch (error) {
-      await connection.close();
+      await nats.connection.close();
       throw error;
     }
+  }
+
+  get isConnected(): boolean {
+    return this.nats.isConnected;
   }
 
   get serverVersion(): string {
     return this.nats.connection.info?.version ?? '';
   }
 
-  /** They are empty until their first `confirm`. */
-  readModels(kinds: RecordKind<unknown>[]): ReadModels {
-    return new ReadModels(this.nats, this.requests, this.bodies, kinds);
+  /** It holds no record until its first `confirm`. */
+  followSettings(kinds: RecordKind<unknown>[]): SettingsFollower {
+    return new SettingsFollower(this.nats, this.requests, this.bodies, kinds);
   }
 
   /** Resolves once the cancellation is stored, so that a service that is down still hears of it. */
@@ -148,26 +115,5 @@ export class Bus {
     const { connection } = this.nats;
     if (this.isConnected) await connection.flush().catch(() => undefined);
     await connection.close();
-  }
-
-  private async watchConnection(): Promise<void> {
-    for await (const { type } of this.nats.connection.status()) {
-      if (type !== 'disconnect' && type !== 'reconnect') continue;
-      this.isConnected = type === 'reconnect';
-      this.nats.log.warn(this.isConnected ? 'Reconnected to NATS' : 'Lost the connection to NATS');
-      this.publisher.failAll();
-      this.failOpenRequests();
-      if (this.isConnected) for (const resume of [...this.nats.onReconnect]) resume();
-    }
-    this.isConnected = false;
-    this.publisher.failAll();
-  }
-
-  /**
-   * The client drops what it could not send, and lets each such request wait out its time-out,
-   * with all that queues behind it. It has no public way to end them.
-   */
-  private failOpenRequests(): void {
-    (this.nats.connection as NatsConnectionImpl).protocol.muxSubscriptions.close();
   }
 }

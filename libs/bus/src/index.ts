@@ -1,13 +1,14 @@
 export { batchWhileBusy, coalesce } from './concurrency/batching';
 export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
-export { Bus, type BusOptions } from './bus';
+export { Bus } from './bus';
 export type { CallItem } from './calls/call-codec';
 export { wasTurnedDown, type StoredMessage } from './calls/call-stream';
 export type { Cancellations } from './calls/cancellations';
 export type { Drain } from './calls/durable-reader';
 export { hedged } from './concurrency/hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';
-export type { ReadModels } from './settings/read-models';
+export { ReadModels } from './settings/read-models';
+export type { SettingsFollower } from './settings/settings-follower';
 export { RecordTable, type Changed } from './settings/record-table';
 export {
   isOutage,
@@ -17,7 +18,8 @@ export {
   type Answer,
 } from './requests/requests';
 export { snapshotOf, type Commit, type RecordChange } from './settings/state';
-export type { Stop, StreamHead } from './jetstream/streams';
+export type { Stop } from './connection';
+export type { StreamHead } from './jetstream/streams';
 export {
   enableSpans,
   startApprovedRun,

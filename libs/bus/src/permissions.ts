@@ -1,18 +1,19 @@
 import { CALL_READERS, type CallReader } from '@toolgate/contracts/calls';
 import type { ServiceName } from '@toolgate/contracts/common';
 import type { Operation } from '@toolgate/contracts/operation';
-import { subjectOf } from './requests/requests';
+import { inboxOf } from './connection';
+import { BUCKET, FORMER_STREAM } from './jetstream/key-values';
 import {
   BODY_STREAM,
   BODY_SUBJECT,
   CALL_STREAM,
   CANCEL_STREAM,
   cancelSubject,
-  MARK_STREAM,
-  MARK_SUBJECT,
   STATE_STREAM,
   stateSubject,
+  STREAMS,
 } from './jetstream/streams';
+import { subjectOf } from './requests/requests';
 
 type Subjects = { allow: string[]; deny: string[] };
 
@@ -35,14 +36,12 @@ export interface BusUse {
   followsCalls?: boolean;
   cancelsCalls?: boolean;
   followsCancellations?: boolean;
-  /** It makes the streams and their readers, and trims them. */
+  /** It makes, updates and trims the streams, and writes to the key-value bucket. */
   keepsStreams?: boolean;
 }
 
 const API = '$JS.API';
-const STREAMS = [CALL_STREAM, BODY_STREAM, STATE_STREAM, MARK_STREAM, CANCEL_STREAM];
-
-export const inboxOf = (name: string): string => `_INBOX.${name}`;
+const BUCKET_STREAM = `KV_${BUCKET}`;
 
 function pulling(stream: string, consumer: string): string[] {
   return [
@@ -60,10 +59,19 @@ const following = (stream: string): string[] => [...pulling(stream, '*'), ...man
 
 function keepingStreams(): string[] {
   return [
-    ...STREAMS.map((stream) => `${API}.STREAM.CREATE.${stream}`),
+    ...STREAMS.flatMap(({ name }) => [
+      `${API}.STREAM.CREATE.${name}`,
+      `${API}.STREAM.UPDATE.${name}`,
+    ]),
     ...[CALL_STREAM, BODY_STREAM].map((stream) => `${API}.STREAM.PURGE.${stream}`),
-    `${MARK_SUBJECT}.>`,
-    `${API}.CONSUMER.DURABLE.CREATE.${CALL_STREAM}.*`,
+    ...managing(CALL_STREAM, '*'),
+    `${API}.STREAM.CREATE.${BUCKET_STREAM}`,
+    `$KV.${BUCKET}.>`,
+    // Keys are listed through a consumer, which answers the server's flow control.
+    ...following(BUCKET_STREAM),
+    `$JS.FC.${BUCKET_STREAM}.>`,
+    `${API}.STREAM.MSG.GET.${FORMER_STREAM}`,
+    `${API}.STREAM.DELETE.${FORMER_STREAM}`,
   ];
 }
 
@@ -76,7 +84,7 @@ function serving(service: ServiceName, use: BusUse): string[] {
     BODY_SUBJECT,
     'toolgate.hint.>',
     `${API}.DIRECT.GET.${BODY_STREAM}`,
-    `${API}.STREAM.MSG.GET.${MARK_STREAM}`,
+    `${API}.STREAM.MSG.GET.${BUCKET_STREAM}`,
     ...following(STATE_STREAM),
     ...takes.flatMap((reader) => [
       ...pulling(CALL_STREAM, reader).slice(1),
@@ -89,7 +97,7 @@ function serving(service: ServiceName, use: BusUse): string[] {
   ];
 }
 
-/** A follower's own consumers have any name, so those of the shared readers are ruled out. */
+/** A follower may use a consumer of any name, so the other services' readers must be denied. */
 function othersReaders({ followsCalls, keepsStreams, takes = [] }: BusUse): string[] {
   if (!followsCalls) return [];
   return CALL_READERS.filter((reader) => !takes.includes(reader)).flatMap((reader) => [

@@ -2,6 +2,7 @@ import type { Bus, ReadModels } from '@toolgate/bus';
 import type { CallCopies } from '@toolgate/contracts/audit';
 import type { Caller, RecordKind, ServiceName } from '@toolgate/contracts/common';
 import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Logger } from 'pino';
 import type { Database } from './database/database';
 import type { ReadinessCheck } from './lifecycle/readiness';
@@ -20,7 +21,7 @@ export interface Service {
   name: ServiceName;
   /** The kinds of record that it stores. */
   owns: RecordKind<unknown>[];
-  /** The kinds that it holds in memory, its own or another service's. */
+  /** The kinds that it holds in memory, its own or another service's. Reading any other throws. */
   reads: RecordKind<unknown>[];
   /** In order: the first takes its data from format 1 to 2. Only ever add to the end. */
   migrations?: Migration[];
@@ -35,6 +36,9 @@ export interface Service {
   eraseCopies?(database: Database, copies: CallCopies): Promise<void>;
   start(context: ServiceContext): Promise<void>;
 }
+
+/** Every service also erases its part of a deleted workspace. */
+export const kindsReadBy = ({ reads }: Service): RecordKind<unknown>[] => [ERASURES, ...reads];
 
 export interface ServiceContext {
   settings: Settings;

@@ -1,5 +1,6 @@
 import { CALL_READERS, type CallReader } from '@toolgate/contracts/calls';
-import { BODY_STREAM, CALL_STREAM, type Nats } from '../jetstream/streams';
+import type { Nats } from '../connection';
+import { BODY_STREAM, CALL_STREAM } from '../jetstream/streams';
 
 /** In messages, each of which may hold many calls. */
 export interface ReaderBacklog {

@@ -16,13 +16,12 @@ import { readDurably, type Drain } from './durable-reader';
 import { followStream } from '../jetstream/follower';
 import type { Publisher } from '../jetstream/publisher';
 import { problemOf } from '../requests/requests';
+import type { Nats, Stop } from '../connection';
 import {
   CALL_STREAM,
   DUPLICATE_WINDOW_MS,
   MAX_MESSAGE_BYTES,
   readHead,
-  type Nats,
-  type Stop,
   type StreamHead,
 } from '../jetstream/streams';
 import { isTraced, startProcessing } from './trace';

@@ -2,13 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import type { CallHeader } from '@toolgate/contracts/calls';
 import { coalesce } from '../concurrency/batching';
 import { followStream } from '../jetstream/follower';
+import type { Nats, Stop } from '../connection';
 import {
   CANCEL_STREAM,
   MAX_CANCELLATIONS,
   MAX_CANCELLATIONS_PER_AGENT,
   readHead,
-  type Nats,
-  type Stop,
 } from '../jetstream/streams';
 
 /** A replica acts on what it has heard only this long after it last saw that to be complete. */

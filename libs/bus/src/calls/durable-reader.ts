@@ -2,7 +2,8 @@ import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { CALL_READERS, readerFilter, type CallReader } from '@toolgate/contracts/calls';
 import { ShortLivedMap } from '../concurrency/short-lived-map';
-import { CALL_STREAM, PULL_OPTIONS, type Nats } from '../jetstream/streams';
+import type { Nats } from '../connection';
+import { CALL_STREAM, hasSettings, PULL_OPTIONS, unlessMissing } from '../jetstream/streams';
 
 /** Short, so that a dead replica's work soon goes to another. Live work is kept by heartbeats. */
 const ACK_WAIT_MS = 4000;
@@ -17,15 +18,19 @@ const MAX_IN_PROGRESS: Partial<Record<CallReader, number>> = { policy: 1000, app
 const UNBOUNDED = 1_000_000;
 
 /** All are made at once, so that trimming spares the work of a service that has yet to start. */
-export async function ensureReaders({ manager }: Nats): Promise<void> {
+export async function ensureReaders({ manager: { consumers } }: Nats): Promise<void> {
   for (const reader of CALL_READERS) {
-    await manager.consumers.add(CALL_STREAM, {
+    const wanted = {
       durable_name: reader,
       filter_subject: readerFilter(reader),
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(ACK_WAIT_MS),
       max_ack_pending: MAX_IN_PROGRESS[reader] ?? UNBOUNDED,
-    });
+    };
+    const stored = await unlessMissing(consumers.info(CALL_STREAM, reader));
+    if (stored === undefined) await consumers.add(CALL_STREAM, wanted);
+    else if (!hasSettings(stored.config, wanted))
+      await consumers.update(CALL_STREAM, reader, wanted);
   }
 }
 

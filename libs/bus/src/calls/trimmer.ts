@@ -1,6 +1,7 @@
 import { CALL_READERS } from '@toolgate/contracts/calls';
 import { MINUTE_MS } from '@toolgate/contracts/common';
-import { BODY_STREAM, CALL_STREAM, readHead, type Nats } from '../jetstream/streams';
+import type { Nats } from '../connection';
+import { BODY_STREAM, CALL_STREAM, readHead } from '../jetstream/streams';
 
 /** Longer than it takes to publish the message that refers to a stored body. */
 const BODY_GRACE_MS = MINUTE_MS;

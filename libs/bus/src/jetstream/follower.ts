@@ -3,7 +3,8 @@ import { AckPolicy, DeliverPolicy, type ConsumerInfo, type JsMsg } from '@nats-i
 import { nanos } from '@nats-io/transport-node';
 import { hedged } from '../concurrency/hedge';
 import { randomHex } from '../ids';
-import { ASK_AGAIN_MS, PULL_OPTIONS, type Nats, type Stop } from './streams';
+import type { Nats, Stop } from '../connection';
+import { ASK_AGAIN_MS, PULL_OPTIONS } from './streams';
 
 const RETRY_MS = 250;
 

@@ -2,13 +2,12 @@ import { JetStreamApiError, type ApiError } from '@nats-io/jetstream';
 import {
   createInbox,
   NoRespondersError,
-  RequestError,
   TimeoutError,
   type Msg,
   type MsgHdrs,
 } from '@nats-io/transport-node';
 import { ShortLivedMap } from '../concurrency/short-lived-map';
-import type { Nats } from './streams';
+import type { Nats } from '../connection';
 
 const TIMEOUT_MS = 5000;
 const NO_RESPONDERS = 503;
@@ -20,8 +19,8 @@ interface Unconfirmed {
 }
 
 /**
- * Publishes to streams. The client's own way builds an error and races two promises for every
- * message, which is a twelfth of what a lone call costs.
+ * Publishes to streams. A call takes three messages, and one costs 27 µs of CPU here against 50 µs
+ * with the client's `publish` (10 against 21 with eight in flight; client 3.4.0, Node 24).
  */
 export class Publisher {
   private readonly inbox: string;
@@ -33,6 +32,7 @@ export class Publisher {
     nats.connection.subscribe(`${this.inbox}.*`, {
       callback: (error, message) => (error ? this.failAll(error) : this.take(message)),
     });
+    nats.onRepliesLost.add((error) => this.failAll(error));
   }
 
   /** Gives the message's sequence once it is stored. After a time-out it may be stored all the same. */
@@ -57,8 +57,7 @@ export class Publisher {
     });
   }
 
-  /** For when no confirmation can come any more. */
-  failAll(error: Error = new RequestError('The connection was lost.')): void {
+  private failAll(error: Error): void {
     for (const { fail } of this.unconfirmed.values()) fail(error);
   }
 

@@ -1,37 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   DiscardPolicy,
   JetStreamApiCodes,
   JetStreamApiError,
-  type JetStreamClient,
-  type JetStreamManager,
   type StreamConfig,
 } from '@nats-io/jetstream';
-import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import { nanos } from '@nats-io/transport-node';
 import { EVERY_CALL_SUBJECT } from '@toolgate/contracts/calls';
 import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/common';
-import type { Logger } from 'pino';
 import { hedged } from '../concurrency/hedge';
-
-/** The handles that every part of the bus works with. */
-export interface Nats {
-  connection: NatsConnection;
-  client: JetStreamClient;
-  manager: JetStreamManager;
-  log: Logger;
-  /** Replies to this process come under this subject, to which no other may listen. */
-  inbox: string;
-  /** Each is run when the connection is back. */
-  onReconnect: Set<() => void>;
-}
+import type { Nats } from '../connection';
 
 export const CALL_STREAM = 'TOOLGATE_CALLS';
 export const BODY_STREAM = 'TOOLGATE_BODIES';
 export const STATE_STREAM = 'TOOLGATE_STATE';
 export const CANCEL_STREAM = 'TOOLGATE_CANCELLATIONS';
 
-export const MARK_STREAM = 'TOOLGATE_MARKS';
-
-export const MARK_SUBJECT = 'toolgate.marks';
 export const BODY_SUBJECT = 'toolgate.bodies';
 export const cancelSubject = (workspace: string, agent: string): string =>
   `toolgate.cancellations.${workspace}.${agent}`;
@@ -56,15 +40,14 @@ export const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 
 /** A cluster drops, without a word, what it is asked during an election or for a dead node. */
 export const ASK_AGAIN_MS = 500;
 
-// Calls have no age limit and a full stream refuses new ones: only the activity log's writer trims them.
-const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
+// Calls have no age limit, and a full stream refuses new ones. Only the audit service trims them.
+export const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
   {
     name: CALL_STREAM,
     subjects: [EVERY_CALL_SUBJECT],
     duplicate_window: nanos(DUPLICATE_WINDOW_MS),
   },
   { name: BODY_STREAM, subjects: [BODY_SUBJECT], max_age: nanos(30 * DAY_MS), allow_direct: true },
-  { name: MARK_STREAM, subjects: [`${MARK_SUBJECT}.>`], max_msgs_per_subject: 1 },
   { name: STATE_STREAM, subjects: [stateSubject('*')], max_age: nanos(10 * MINUTE_MS) },
   {
     name: CANCEL_STREAM,
@@ -76,16 +59,30 @@ const STREAMS: (Partial<StreamConfig> & { name: string })[] = [
   },
 ];
 
-export async function ensureStreams({ manager }: Nats, replicas: number): Promise<void> {
-  for (const config of STREAMS) {
-    try {
-      await manager.streams.info(config.name);
-    } catch (error) {
-      const isMissing =
-        error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound;
-      if (!isMissing) throw error;
-      await manager.streams.add({ discard: DiscardPolicy.New, ...config, num_replicas: replicas });
-    }
+const MISSING: number[] = [JetStreamApiCodes.StreamNotFound, JetStreamApiCodes.ConsumerNotFound];
+
+/** Answers with nothing if the stream or consumer is not there. */
+export function unlessMissing<Result>(request: Promise<Result>): Promise<Result | undefined> {
+  return request.catch((error: unknown) => {
+    if (error instanceof JetStreamApiError && MISSING.includes(error.code)) return undefined;
+    throw error;
+  });
+}
+
+export function hasSettings<Config>(stored: Config, wanted: Partial<Config>): boolean {
+  return isDeepStrictEqual(stored, { ...stored, ...wanted });
+}
+
+/** An update leaves alone the number of copies, and any limit that `STREAMS` does not name. */
+export async function ensureStreams(
+  { manager: { streams } }: Nats,
+  replicas: number,
+): Promise<void> {
+  for (const stream of STREAMS) {
+    const wanted = { discard: DiscardPolicy.New, ...stream };
+    const stored = await unlessMissing(streams.info(wanted.name));
+    if (stored === undefined) await streams.add({ ...wanted, num_replicas: replicas });
+    else if (!hasSettings(stored.config, wanted)) await streams.update(wanted.name, wanted);
   }
 }
 
@@ -101,4 +98,4 @@ export async function readHead({ manager }: Nats, stream: string): Promise<Strea
   return { epoch: created, first: state.first_seq, last: state.last_seq };
 }
 
-export type Stop = () => void;
+export type { Nats, Stop } from '../connection';

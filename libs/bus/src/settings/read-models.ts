@@ -1,161 +1,38 @@
-import { EventEmitter, once } from 'node:events';
-import type { JsMsg } from '@nats-io/jetstream';
-import { DEPLOYMENT, SYSTEM, type RecordKind, type ServiceName } from '@toolgate/contracts/common';
-import { ToolgateError } from '@toolgate/contracts/errors';
-import { coalesce } from '../concurrency/batching';
-import { decodeBody, type Bodies } from '../bodies/bodies';
-import { followStream } from '../jetstream/follower';
-import { hedged } from '../concurrency/hedge';
+import type { RecordKind } from '@toolgate/contracts/common';
 import { RecordTable } from './record-table';
-import type { Requests } from '../requests/requests';
-import { snapshotOf, type Commit } from './state';
-import { readHead, STATE_STREAM, stateSubject, type Nats, type Stop } from '../jetstream/streams';
+import type { SettingsFollower } from './settings-follower';
 
-/** A replica acts on its read models only this long after it last saw them to be complete. */
-const TRUSTED_MS = 1000;
-const CATCH_UP_MS = 3000;
-
-/** The replica that was asked may have died since. */
-const ASK_ANOTHER_MS = 2000;
-
-/** Other services' records, held in memory and kept up to date from one ordered stream. */
+/**
+ * The records that one service reads. Services in one process share the stored copies, but a kind
+ * that a service has not declared is refused, as it is where the service runs alone.
+ */
 export class ReadModels extends RecordTable {
-  /** The last change that is in place. */
-  sequence = 0;
-
-  /** Whether the last attempt to confirm them failed. */
-  isFailing = false;
-
-  private epoch?: string;
-  private confirmedAt = -Infinity;
-  private isConfirming = false;
-  private stopFollowing?: Stop;
-  private applying: Promise<void> = Promise.resolve();
-  private readonly versions = new Map<ServiceName, number>();
-  /** Each workspace's last change, of any kind of record and whether or not it is held here. */
-  private readonly changedAt = new Map<string, number>();
-  /** The last change that may bear on every workspace. */
-  private allChangedAt = 0;
-  private readonly progress = new EventEmitter().setMaxListeners(0);
-
   constructor(
-    private readonly nats: Nats,
-    private readonly requests: Requests,
-    private readonly bodies: Bodies,
-    private readonly kinds: RecordKind<unknown>[],
+    private readonly follower: SettingsFollower,
+    kinds: RecordKind<unknown>[],
   ) {
-    super(kinds);
+    super(kinds, follower.table);
+  }
+
+  /** The last change that is in place. */
+  get sequence(): number {
+    return this.follower.sequence;
   }
 
   /** Resolves once every change that was stored before this call is in place. */
-  readonly confirm = coalesce(async (): Promise<void> => {
-    const askedAt = performance.now();
-    this.isConfirming = true;
-    try {
-      await this.reachHead();
-      this.confirmedAt = askedAt;
-      this.isFailing = false;
-    } catch (error) {
-      this.isFailing = true;
-      this.nats.log.debug({ err: error }, 'The read models could not be confirmed');
-      throw new ToolgateError('unavailable', { why: 'Toolgate cannot confirm its settings.' });
-    } finally {
-      this.isConfirming = false;
-    }
-  });
+  readonly confirm = (): Promise<void> => this.follower.confirm();
 
-  /** If this is false, wait for `confirm` before acting on a call or request with this `settings_sequence`. */
-  isCurrent(needed: number = 0): boolean {
-    const ageMs = performance.now() - this.confirmedAt;
-    // Asking early keeps a busy replica from ever having to wait.
-    if (ageMs > TRUSTED_MS / 2 && !this.isConfirming) this.confirm().catch(() => undefined);
-    return ageMs < TRUSTED_MS && needed <= this.sequence;
+  /** If this is false, wait for `confirm` before acting on what was sent at that sequence. */
+  isCurrent(needed?: number): boolean {
+    return this.follower.isCurrent(needed);
   }
 
-  /** Whether the workspace's settings may differ from what they were at this `sequence`. */
   hasChangedSince(workspace: string, sequence: number): boolean {
-    if (sequence === this.sequence) return false;
-    // A later one is of a stream that was lost since, or one that this replica has yet to reach.
-    if (sequence > this.sequence || sequence < this.allChangedAt) return true;
-    return sequence < (this.changedAt.get(workspace) ?? 0);
+    return this.follower.hasChangedSince(workspace, sequence);
   }
 
+  /** For the whole process. */
   stop(): void {
-    this.stopFollowing?.();
-    this.stopFollowing = undefined;
-  }
-
-  private async reachHead(): Promise<void> {
-    const known = this.sequence;
-    const head = await readHead(this.nats, STATE_STREAM);
-    const hasMissed = head.first > this.sequence + 1 || head.last < known;
-    if (head.epoch !== this.epoch || hasMissed) await this.rebuild(head.epoch, head.last);
-
-    const signal = AbortSignal.timeout(CATCH_UP_MS);
-    while (this.sequence < head.last) {
-      await once(this.progress, 'step', { signal });
-      if (this.epoch === undefined) return this.reachHead();
-    }
-  }
-
-  /** The snapshots are taken after `sequence` was read, so they hold all changes up to it. */
-  private async rebuild(epoch: string, sequence: number): Promise<void> {
-    this.stop();
-    this.epoch = undefined;
-    await this.applying;
-    for (const owner of new Set(this.kinds.map((kind) => kind.owner))) {
-      const kinds = this.kinds.filter((kind) => kind.owner === owner).map(({ name }) => name);
-      const { version, changes } = await hedged(ASK_ANOTHER_MS, () =>
-        this.requests.ask(snapshotOf(owner), SYSTEM, { kinds }),
-      );
-      this.replace(kinds, changes);
-      this.versions.set(owner, version);
-    }
-    this.sequence = sequence;
-    this.allChangedAt = sequence;
-    this.changedAt.clear();
-    this.epoch = epoch;
-    const from = { stream: STATE_STREAM, sequence };
-    try {
-      this.stopFollowing = await followStream(this.nats, from, (message) => {
-        this.applying = this.applying.then(() => this.take(message));
-      });
-    } catch (error) {
-      this.epoch = undefined;
-      throw error;
-    }
-  }
-
-  private async take(message: JsMsg): Promise<void> {
-    const { seq: sequence, subject } = message;
-    if (this.epoch === undefined) return;
-    try {
-      if (sequence !== this.sequence + 1) throw new Error('The stream has a gap.');
-      const commit = JSON.parse(await this.bodies.read(decodeBody(message.string()))) as Commit;
-      // NATS lets a service publish on its own subject only, and nobody speaks for another.
-      if (subject === stateSubject(commit.owner)) this.commit(commit);
-      for (const { workspace } of commit.changes) {
-        if (workspace === DEPLOYMENT) this.allChangedAt = sequence;
-        else this.changedAt.set(workspace, sequence);
-      }
-      this.sequence = sequence;
-    } catch (err) {
-      this.nats.log.warn({ err }, 'A change of settings was missed, so all are read again');
-      this.epoch = undefined;
-      this.confirmedAt = -Infinity;
-      this.confirm().catch(() => undefined);
-    }
-    this.progress.emit('step');
-  }
-
-  private commit({ owner, version, changes }: Commit): void {
-    const known = this.versions.get(owner);
-    if (known === undefined || version <= known) return;
-    if (version > known + 1) throw new Error(`Commits of ${owner} are missing.`);
-    const owned = new Set(
-      this.kinds.filter((kind) => kind.owner === owner).map(({ name }) => name),
-    );
-    this.apply(changes.filter(({ kind }) => owned.has(kind)));
-    this.versions.set(owner, version);
+    this.follower.stop();
   }
 }

@@ -10,15 +10,25 @@ export interface Changed<Value> {
 
 type Listener = (changed: Changed<unknown>) => void;
 
+interface OfKind {
+  workspaces: Map<string, Map<string, unknown>>;
+  listeners: Set<Listener>;
+}
+
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
 /** Records in memory, by kind, workspace and id. */
 export class RecordTable {
-  private readonly byKind = new Map<string, Map<string, Map<string, unknown>>>();
-  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly byKind = new Map<string, OfKind>();
 
-  constructor(kinds: RecordKind<unknown>[]) {
-    for (const { name } of kinds) this.byKind.set(name, new Map());
+  /** With `shared`, this is a view of those kinds in that table, and copies nothing. */
+  constructor(kinds: RecordKind<unknown>[], shared?: RecordTable) {
+    for (const { name } of kinds) {
+      this.byKind.set(
+        name,
+        shared?.ofKind(name) ?? { workspaces: new Map(), listeners: new Set() },
+      );
+    }
   }
 
   get<Value>(kind: RecordKind<Value>, workspace: string, id: string): Value | undefined {
@@ -26,16 +36,15 @@ export class RecordTable {
   }
 
   list<Value>(kind: RecordKind<Value>, workspace: string): ReadonlyMap<string, Value> {
-    return (this.workspacesOf(kind.name).get(workspace) as Map<string, Value>) ?? NONE;
+    return (this.ofKind(kind.name).workspaces.get(workspace) as Map<string, Value>) ?? NONE;
   }
 
   /** Tells `listener` of each record that there is now, and then of each change until stopped. */
   watch<Value>(kind: RecordKind<Value>, listener: (changed: Changed<Value>) => void): () => void {
-    for (const [workspace, records] of this.workspacesOf(kind.name)) {
+    for (const [workspace, records] of this.ofKind(kind.name).workspaces) {
       for (const [id, after] of records) listener({ workspace, id, after: after as Value });
     }
-    const listeners = this.listeners.get(kind.name) ?? new Set();
-    this.listeners.set(kind.name, listeners.add(listener as Listener));
+    const listeners = this.ofKind(kind.name).listeners.add(listener as Listener);
     return () => listeners.delete(listener as Listener);
   }
 
@@ -46,7 +55,7 @@ export class RecordTable {
       .map((change) => ({ change, before: this.set(change) }));
     for (const { change, before } of applied) {
       const { kind, workspace, id, value: after } = change;
-      this.listeners.get(kind)?.forEach((listener) => listener({ workspace, id, before, after }));
+      this.ofKind(kind).listeners.forEach((listener) => listener({ workspace, id, before, after }));
     }
   }
 
@@ -55,21 +64,21 @@ export class RecordTable {
     const keyOf = ({ kind, workspace, id }: RecordChange): string => `${kind} ${workspace} ${id}`;
     const kept = new Set(records.map(keyOf));
     const present = kinds.flatMap((kind) =>
-      [...this.workspacesOf(kind)].flatMap(([workspace, byId]) =>
+      [...this.ofKind(kind).workspaces].flatMap(([workspace, byId]) =>
         [...byId.keys()].map((id) => ({ kind, workspace, id })),
       ),
     );
     this.apply([...present.filter((record) => !kept.has(keyOf(record))), ...records]);
   }
 
-  private workspacesOf(kind: string): Map<string, Map<string, unknown>> {
-    const workspaces = this.byKind.get(kind);
-    if (workspaces === undefined) throw new Error(`"${kind}" is not among the service's reads.`);
-    return workspaces;
+  private ofKind(kind: string): OfKind {
+    const ofKind = this.byKind.get(kind);
+    if (ofKind === undefined) throw new Error(`"${kind}" is not among the service's reads.`);
+    return ofKind;
   }
 
   private set({ kind, workspace, id, value }: RecordChange): unknown {
-    const workspaces = this.workspacesOf(kind);
+    const workspaces = this.ofKind(kind).workspaces;
     const records = workspaces.get(workspace) ?? new Map<string, unknown>();
     const before = records.get(id);
     if (value === undefined) records.delete(id);

@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { NobodyListeningError, snapshotOf, type Bus, type ReadModels } from '@toolgate/bus';
+import {
+  NobodyListeningError,
+  ReadModels,
+  snapshotOf,
+  type Bus,
+  type SettingsFollower,
+} from '@toolgate/bus';
 import { VERSION } from '@toolgate/contracts/common';
 import { statusOf } from '@toolgate/contracts/operation';
 import type { Connection } from 'mongoose';
@@ -10,7 +16,7 @@ import { openSealer } from '../crypto/master-key';
 import { faultsOf, type ReadinessCheck } from './readiness';
 import { RecordStore } from '../records/record-store';
 import { Versions } from '../records/versions';
-import type { Cleanup, Service, ServiceContext } from '../service';
+import { kindsReadBy, type Cleanup, type Service, type ServiceContext } from '../service';
 import type { Settings } from '../environment/settings';
 import type { Metrics } from '../telemetry/metrics';
 import { migrate } from '../upkeep/migrations';
@@ -29,7 +35,7 @@ export interface Host {
   log: Logger;
   bus: Bus;
   connection: Connection;
-  models: ReadModels;
+  follower: SettingsFollower;
   cleanups: Cleanup[];
   metrics: Metrics;
   readinessChecks: ReadinessCheck[];
@@ -66,7 +72,8 @@ async function untilHeard<Output>(ask: () => Promise<Output>, patienceMs: number
 
 /** Opens a service's data and starts to serve its records, which others need in order to start. */
 export async function openContext(service: Service, host: Host): Promise<ServiceContext> {
-  const { settings, instance, bus, models, cleanups, readinessChecks } = host;
+  const { settings, instance, bus, cleanups, readinessChecks } = host;
+  const models = new ReadModels(host.follower, kindsReadBy(service));
   const log = host.log.child({ service: service.name });
   const database = new Database(host.connection, service.name);
   await dropCallsFromBeforeRestore(database, host);

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { Bus, randomHex } from '@toolgate/bus';
-import { ERASURES } from '@toolgate/contracts/workspace';
 import { ConnectionStates } from 'mongoose';
 import { destination, pino } from 'pino';
 import { openContext, repeat, type Host } from './context';
@@ -10,7 +9,7 @@ import { eraseDeletedWorkspaces, serveCopyErasure } from '../upkeep/erasure';
 import { tuneHeap } from './heap';
 import { answerProbe, listen } from './listen';
 import { faultsOf, unless, type ReadinessCheck } from './readiness';
-import type { Cleanup, Service } from '../service';
+import { kindsReadBy, type Cleanup, type Service } from '../service';
 import { readSettings, StartError, type Settings } from '../environment/settings';
 import { reach, StartUp, type Patience } from './start-up';
 import { startTelemetry } from '../telemetry/start';
@@ -51,18 +50,16 @@ async function openHost(services: Service[], settings: Settings, shared: Shared)
   cleanups.push(() => connection.close());
   cleanups.push(repeat(LOOK_FOR_ABANDONED_MS, abandonedTransactionSweeper(connection), log));
 
-  const models = bus.readModels([
-    ...new Set([ERASURES, ...services.flatMap(({ reads }) => reads)]),
-  ]);
-  cleanups.push(() => models.stop());
+  const follower = bus.followSettings([...new Set(services.flatMap(kindsReadBy))]);
+  cleanups.push(() => follower.stop());
   shared.readinessChecks.push(
     unless(() => bus.isConnected, 'It has lost NATS.'),
     unless(() => connection.readyState === ConnectionStates.connected, 'It has lost MongoDB.'),
     // An idle replica confirms them only when asked, so the next probe sees this one's outcome.
-    unless(() => models.isCurrent() || !models.isFailing, 'It cannot confirm its settings.'),
+    unless(() => follower.isCurrent() || !follower.isFailing, 'It cannot confirm its settings.'),
   );
   const instance = settings.instance ?? randomHex(16);
-  return { ...shared, settings, instance, bus, connection, models };
+  return { ...shared, settings, instance, bus, connection, follower };
 }
 
 type Shared = Pick<Host, 'log' | 'cleanups' | 'metrics' | 'readinessChecks'>;
@@ -118,7 +115,7 @@ async function openServices(
   await Promise.allSettled(opening);
   const opened = await Promise.all(opening);
   // Services start in any order, so the owners of some records may not be there yet.
-  await startUp.waitFor('the services whose settings it needs', host.models.confirm);
+  await startUp.waitFor('the services whose settings it needs', host.follower.confirm);
   for (const { service, context } of opened) {
     await recover(service, context);
     startUp.throwIfStopped();
@@ -172,7 +169,7 @@ export async function startServices(
   }
 }
 
-/** A start is never left behind, since its service may have taken work already. */
+/** A signal lets a start finish its step and then stops it, since it may have taken work. */
 async function runUntil(signal: AbortSignal, service: Service): Promise<void> {
   const patience = { waitsForServers: true, signal };
   const running = await startServices([service], readSettings(process.env), patience);

@@ -29,8 +29,8 @@ export async function dropCallsFromBeforeRestore(
 ): Promise<void> {
   const restore = await pendingRestore(database);
   if (restore === undefined) return;
-  if (settings.streamReplicas === undefined) await bus.marks.untilDropped(restore.id);
-  else await bus.marks.dropCallsBefore(restore.id);
+  if (settings.streamReplicas === undefined) await bus.restores.untilDropped(restore.id);
+  else await bus.restores.dropCallsBefore(restore.id);
 }
 
 /** Waits for this replica's turn, and does `work` in it. */

@@ -45,6 +45,29 @@ describe('read models', () => {
     expect(await seen('plain')).toBeUndefined();
   });
 
+  test('refuse a kind that only another service in the process has declared', async () => {
+    await set('shared', { level: 1 });
+    const models = {};
+    const service = (name, reads) => ({
+      name,
+      owns: [],
+      reads,
+      start: async (context) => void (models[name] = context.models),
+    });
+    const running = await startServices(
+      [service('approval', [DIALS]), service('billing', [DIALS]), service('trigger', [])],
+      readSettings({ ...servers.env, LOG_LEVEL: 'silent' }),
+    );
+    await running.stop();
+
+    const read = (name) => models[name].get(DIALS, 'acme', 'shared');
+    expect(read('approval')).toEqual({ level: 1 });
+    expect(read('billing')).toBe(read('approval'));
+    const refusal = `"dial" is not among the service's reads.`;
+    expect(() => read('trigger')).toThrow(refusal);
+    expect(() => models.trigger.watch(DIALS, () => undefined)).toThrow(refusal);
+  });
+
   test('take a change that is larger than a message', async () => {
     await set('large', { text: 'x'.repeat(1_500_000) });
     expect((await seen('large')).text).toHaveLength(1_500_000);

@@ -19,7 +19,7 @@ export class Checkpoints {
 
   private constructor(
     private readonly stored: mongo.Collection<Stored>,
-    private readonly marks: Bus['marks'],
+    private readonly keyValues: Bus['keyValues'],
     readonly keys: SigningKeys,
   ) {
     this.trusted = trustedKeys(keys.signer.publicKey, keys.successions);
@@ -29,16 +29,16 @@ export class Checkpoints {
     const schema = new Schema<Stored>({ _id: String, workspace: String }, { strict: false });
     schema.index({ workspace: 1, sequence: 1 });
     const stored = await database.bulkCollection('checkpoints', schema);
-    return new Checkpoints(stored, bus.marks, await openKeys(database, settings));
+    return new Checkpoints(stored, bus.keyValues, await openKeys(database, settings));
   }
 
   witnessedWorkspaces(): Promise<string[]> {
-    return this.marks.keysIn(WITNESS);
+    return this.keyValues.namesIn(WITNESS);
   }
 
   /** The later of the database's and JetStream's. */
   async newest(workspace: string): Promise<Checkpoint | undefined> {
-    const witnessed = await this.marks.read<Checkpoint>(WITNESS, workspace);
+    const witnessed = await this.keyValues.get<Checkpoint>(WITNESS, workspace);
     const stored = await this.lastStored(workspace);
     if (witnessed === undefined) return stored;
     const isLater = stored !== undefined && stored.sequence > witnessed.sequence;
@@ -64,7 +64,7 @@ export class Checkpoints {
     if (after && !isGenuine(after, this.trusted)) return after;
     if (head.sequence > (after?.sequence ?? 0)) return this.add(workspace, head, after);
     // JetStream may have been made anew.
-    if (after && !(await this.marks.read(WITNESS, workspace))) await this.witness(after);
+    if (after && !(await this.keyValues.get(WITNESS, workspace))) await this.witness(after);
     return after;
   }
 
@@ -83,6 +83,6 @@ export class Checkpoints {
   }
 
   private witness(checkpoint: Checkpoint): Promise<void> {
-    return this.marks.keep(WITNESS, checkpoint.workspace, checkpoint);
+    return this.keyValues.put(WITNESS, checkpoint.workspace, checkpoint);
   }
 }
