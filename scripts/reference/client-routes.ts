@@ -1,28 +1,5 @@
-import { PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
-import * as approval from '@toolgate/contracts/approval';
-import * as audit from '@toolgate/contracts/audit';
-import * as billing from '@toolgate/contracts/billing';
-import * as config from '@toolgate/contracts/config';
-import * as connector from '@toolgate/contracts/connector';
-import * as gateway from '@toolgate/contracts/gateway';
-import * as guide from '@toolgate/contracts/guide-generator';
-import * as policy from '@toolgate/contracts/policy';
-import * as trigger from '@toolgate/contracts/trigger';
-import * as workspace from '@toolgate/contracts/workspace';
+import { OPERATION_ENTRIES, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import type { PublicOperation } from '@toolgate/contracts/operation';
-
-const ENTRIES = {
-  approval,
-  audit,
-  billing,
-  config,
-  connector,
-  gateway,
-  'guide-generator': guide,
-  policy,
-  trigger,
-  workspace,
-};
 
 const aliasOf = (entry: string): string => entry.replace('-', '_');
 
@@ -30,7 +7,7 @@ const importOf = (entry: string): string =>
   `import type * as ${aliasOf(entry)} from '@toolgate/contracts/${entry}';`;
 
 const QUALIFIED_NAMES = new Map<unknown, string>(
-  Object.entries(ENTRIES).flatMap(([entry, exported]) =>
+  Object.entries(OPERATION_ENTRIES).flatMap(([entry, exported]) =>
     Object.entries(exported).map(([name, value]) => [value, `${aliasOf(entry)}.${name}`] as const),
   ),
 );
@@ -47,7 +24,7 @@ export function clientRoutes(): string {
   return [
     '// Written by `npm run reference`.',
     "import type { Route } from '@toolgate/contracts/operation';",
-    ...Object.keys(ENTRIES).map(importOf),
+    ...Object.keys(OPERATION_ENTRIES).map(importOf),
     '',
     '// prettier-ignore',
     'export interface Operations {',

@@ -1,9 +1,14 @@
 import { RequestError, type Msg } from '@nats-io/transport-node';
-import type { Preconditions } from '@toolgate/contracts/api';
 import type { Caller } from '@toolgate/contracts/common';
 import { parseInput, problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
-import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import type {
+  InputOf,
+  Operation,
+  OutputOf,
+  ParsedInputOf,
+  Preconditions,
+} from '@toolgate/contracts/operation';
 import { pack, unpack } from './payloads';
 import type { Nats, Stop } from '../jetstream/streams';
 

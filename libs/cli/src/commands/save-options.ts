@@ -1,6 +1,10 @@
 import type { RunOptions } from '@toolgate/client';
-import { isVersioned, keepsFirstAnswer, takesPreconditions } from '@toolgate/contracts/api';
-import type { PublicOperation } from '@toolgate/contracts/operation';
+import { keepsFirstAnswer } from '@toolgate/contracts/api';
+import {
+  isVersioned,
+  takesPreconditions,
+  type PublicOperation,
+} from '@toolgate/contracts/operation';
 import { Option } from 'commander';
 
 export interface SaveFlags {

@@ -1,5 +1,4 @@
 export * from './core-definitions';
 export * from './core-tools';
 export * from './public-operations';
-export * from './versioned';
 export * from './wire';

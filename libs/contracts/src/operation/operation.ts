@@ -36,6 +36,11 @@ export interface Operation<
   summary: string;
   service: ServiceName;
   route?: Route;
+  /**
+   * The one setting that it reads or writes. It then answers with that setting's version, and a
+   * write obeys preconditions. The service says what the version covers, in `context.versions`.
+   */
+  setting?: string;
   input: Input;
   output: Output;
   /** For operations that may take longer than the usual ten seconds. */
@@ -53,6 +58,22 @@ export function operation<Input extends z.ZodType, Output extends z.ZodType>(
   definition: Operation<Input, Output>,
 ): Operation<Input, Output> {
   return definition;
+}
+
+/** What must be true of a setting for a write to go ahead. */
+export interface Preconditions {
+  /** It has one of these versions. `*` stands for any, if it exists. */
+  ifMatch?: string[];
+  /** It has none of these versions. With `*`, it does not exist. */
+  ifNoneMatch?: string[];
+}
+
+export function isVersioned({ setting }: Operation): boolean {
+  return setting !== undefined;
+}
+
+export function takesPreconditions(operation: Operation): boolean {
+  return isVersioned(operation) && operation.route?.method !== 'GET';
 }
 
 export function mayUse(route: Route, caller: Caller): boolean {

@@ -1,11 +1,11 @@
-import { ROUTING_ORDER } from '../../src/api';
+import { PUBLIC_OPERATIONS } from '../../src/api';
 
 const PARAMETER = /\{\w+\}/g;
 
 test('no route is hidden by one that is tried before it', () => {
-  const hidden = ROUTING_ORDER.filter((operation) => {
+  const hidden = PUBLIC_OPERATIONS.filter((operation) => {
     const address = operation.route.path.replace(PARAMETER, 'any');
-    const first = ROUTING_ORDER.find(
+    const first = PUBLIC_OPERATIONS.find(
       ({ route: { method, path } }) =>
         method === operation.route.method &&
         new RegExp(`^${path.replace(PARAMETER, '[^/]+')}$`).test(address),

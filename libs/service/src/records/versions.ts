@@ -1,9 +1,8 @@
 import type { Answer } from '@toolgate/bus';
-import type { Preconditions } from '@toolgate/contracts/api';
 import type { Actor, Caller, RecordKind } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
-import type { Operation, ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Operation, ParsedInputOf, Preconditions } from '@toolgate/contracts/operation';
 import type { mongo } from 'mongoose';
 import { sha256 } from '../crypto/digest';
 import type { RecordReader } from './change';
@@ -89,19 +88,20 @@ export class Versions {
     private readonly catchUp: () => Promise<void>,
   ) {}
 
-  /** Says what the version covers, for the operations of one entry of `VERSIONED`. */
-  define<Of extends Operation>(operations: Of[], read: ReadSetting<ParsedInputOf<Of>>): void {
-    for (const { name } of operations) this.readers.set(name, read);
+  /** Says what the version covers, for this operation and every other with the same `setting`. */
+  define<Of extends Operation>({ name, setting }: Of, read: ReadSetting<ParsedInputOf<Of>>): void {
+    if (setting === undefined) throw new Error(`${name} names no setting.`);
+    this.readers.set(setting, read);
   }
 
   /** Runs an operation's handler under its preconditions, and adds the setting's version. */
   async answer<Output>(
-    { name, route }: Operation,
+    { name, route, setting = '' }: Operation,
     request: { input: unknown; caller: Caller; preconditions: Preconditions },
     handle: (caller: Caller) => Output | Promise<Output>,
   ): Promise<Answer<Output>> {
     const { input, caller, preconditions } = request;
-    const reader = this.readers.get(name);
+    const reader = this.readers.get(setting);
     if (reader === undefined) throw new Error(`No version is defined for ${name}.`);
     const read = (records: RecordReader, session?: mongo.ClientSession): Promise<unknown> =>
       reader(input as never, { caller, records, session });

@@ -1,5 +1,4 @@
 import { newId } from '@toolgate/bus';
-import { VERSIONED } from '@toolgate/contracts/api';
 import {
   getChannel,
   listChannels,
@@ -31,7 +30,7 @@ function serveSettings(context: ServiceContext, channels: Channels, deliveries: 
     }));
   }
 
-  context.versions.define(VERSIONED.channel, recordOfId(CHANNELS));
+  context.versions.define(getChannel, recordOfId(CHANNELS));
 
   context.serve(listChannels, async (paging, { workspace }) =>
     pageThrough(await viewsIn(workspace), paging, ({ id }) => id),

@@ -1,10 +1,9 @@
-import { VERSIONED } from '@toolgate/contracts/api';
 import {
   argumentsDaysOf,
   DEFAULT_RETENTION,
   getRetention,
-  RETENTIONS,
   Retention,
+  RETENTIONS,
   setRetention,
 } from '@toolgate/contracts/audit';
 import { DAY_MS } from '@toolgate/contracts/common';
@@ -19,7 +18,7 @@ import { ERASE_TEXTS } from './erase-copies';
 const ROUND_SIZE = 1000;
 
 export function serveRetention({ serve, records, versions }: ServiceContext): void {
-  versions.define(VERSIONED.retention, (_, source) =>
+  versions.define(getRetention, (_, source) =>
     source.records.get(RETENTIONS, source.caller.workspace, source.caller.workspace),
   );
   serve(

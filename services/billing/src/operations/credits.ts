@@ -1,5 +1,4 @@
 import { newId } from '@toolgate/bus';
-import { VERSIONED } from '@toolgate/contracts/api';
 import {
   BILLING_SETTINGS,
   BillingSettings,
@@ -54,7 +53,7 @@ export function serveCredits(context: ServiceContext, ledger: Ledger): void {
     return spendOf(context, ledger, caller.workspace);
   });
 
-  context.versions.define(VERSIONED.billing, (_, source) =>
+  context.versions.define(getBillingSettings, (_, source) =>
     source.records.get(BILLING_SETTINGS, source.caller.workspace, MONID),
   );
 

@@ -1,6 +1,12 @@
-import { VERSIONED } from '@toolgate/contracts/api';
-import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
-import { CONNECTIONS, SECRETS } from '@toolgate/contracts/connector';
+import { getEndpoint, MONID, PAID_ENDPOINTS, setMonidKey } from '@toolgate/contracts/billing';
+import {
+  CONNECTIONS,
+  getConnection,
+  getDocument,
+  getSecret,
+  reviewTool,
+  SECRETS,
+} from '@toolgate/contracts/connector';
 import { getToolSetting } from '@toolgate/contracts/policy';
 import { recordOfId, type ReadSetting, type ServiceContext } from '@toolgate/service';
 import { documentsIn, SHELVES } from '../upstream/knowledge-base/store';
@@ -14,17 +20,17 @@ const connectionSettings: ReadSetting<{ id: string }> = async ({ id }, { caller,
 };
 
 export function defineVersions({ ask, database, versions }: ServiceContext): void {
-  versions.define(VERSIONED.connection, connectionSettings);
-  versions.define(VERSIONED.monidKey, (_, source) => connectionSettings({ id: MONID }, source));
-  versions.define(VERSIONED.endpoint, recordOfId(PAID_ENDPOINTS));
-  versions.define(VERSIONED.secret, ({ name }, { caller, records }) =>
+  versions.define(getConnection, connectionSettings);
+  versions.define(setMonidKey, (_, source) => connectionSettings({ id: MONID }, source));
+  versions.define(getEndpoint, recordOfId(PAID_ENDPOINTS));
+  versions.define(getSecret, ({ name }, { caller, records }) =>
     records.get(SECRETS, caller.workspace, name),
   );
   versions.define(
-    VERSIONED.reviewedTool,
+    reviewTool,
     async (tool, { caller }) => (await ask(getToolSetting, caller, tool)).entry,
   );
-  versions.define(VERSIONED.document, async ({ id, document_id }, { caller, records, session }) => {
+  versions.define(getDocument, async ({ id, document_id }, { caller, records, session }) => {
     const shelf = await records.get(SHELVES, caller.workspace, id);
     const documents = await documentsIn(database);
     const stored =

@@ -1,7 +1,7 @@
-import { keepsFirstAnswer, takesPreconditions } from '@toolgate/contracts/api';
+import { keepsFirstAnswer } from '@toolgate/contracts/api';
 import { createCall } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { PublicOperation } from '@toolgate/contracts/operation';
+import { takesPreconditions, type PublicOperation } from '@toolgate/contracts/operation';
 
 function header(name: string, description: string, limits: JsonObject = {}): JsonObject {
   return { name, in: 'header', description, schema: { type: 'string', ...limits } };

@@ -1,15 +1,15 @@
-import {
-  FEED_PATH,
-  isVersioned,
-  PUBLIC_OPERATIONS,
-  takesPreconditions,
-} from '@toolgate/contracts/api';
+import { FEED_PATH, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import { Call } from '@toolgate/contracts/calls';
 import { VERSION } from '@toolgate/contracts/common';
 import { Problem } from '@toolgate/contracts/errors';
 import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { Operation, PublicOperation } from '@toolgate/contracts/operation';
+import {
+  isVersioned,
+  takesPreconditions,
+  type Operation,
+  type PublicOperation,
+} from '@toolgate/contracts/operation';
 import { receiveWebhook, webhookPath } from '@toolgate/contracts/trigger';
 import { z } from 'zod';
 import { headersOf, VERSION_HEADERS } from './openapi-headers';

@@ -1,5 +1,5 @@
 import type { Answer } from '@toolgate/bus';
-import { keepsFirstAnswer, ROUTING_ORDER, toEntityTag } from '@toolgate/contracts/api';
+import { keepsFirstAnswer, PUBLIC_OPERATIONS, toEntityTag } from '@toolgate/contracts/api';
 import type { Caller } from '@toolgate/contracts/common';
 import { parseInput, ToolgateError } from '@toolgate/contracts/errors';
 import {
@@ -108,7 +108,7 @@ export function serveOperations(
     return output;
   }
 
-  for (const operation of ROUTING_ORDER) {
+  for (const operation of PUBLIC_OPERATIONS) {
     const { route } = operation;
     const method = route.method.toLowerCase() as Lowercase<typeof route.method>;
     app[method](route.path.replaceAll(/\{(\w+)\}/g, ':$1'), async (request, response) => {

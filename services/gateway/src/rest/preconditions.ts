@@ -1,7 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isVersioned, versionIn, type Preconditions } from '@toolgate/contracts/api';
+import { versionIn } from '@toolgate/contracts/api';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import type { PublicOperation } from '@toolgate/contracts/operation';
+import {
+  isVersioned,
+  type Preconditions,
+  type PublicOperation,
+} from '@toolgate/contracts/operation';
 
 function versionsIn(header: string | undefined): string[] | undefined {
   return header?.split(',').map(versionIn);

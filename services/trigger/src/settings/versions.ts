@@ -1,13 +1,13 @@
-import { VERSIONED } from '@toolgate/contracts/api';
+import { getTrigger, getWorkflow } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS, WORKFLOWS } from './records';
 
 export function defineVersions({ versions }: ServiceContext): void {
-  versions.define(VERSIONED.workflow, async ({ id }, { caller, records }) => {
+  versions.define(getWorkflow, async ({ id }, { caller, records }) => {
     const workflow = await records.get(WORKFLOWS, caller.workspace, id);
     return workflow && [workflow.version, workflow.enabled];
   });
-  versions.define(VERSIONED.trigger, async ({ id }, { caller, records }) => {
+  versions.define(getTrigger, async ({ id }, { caller, records }) => {
     const trigger = await records.get(TRIGGERS, caller.workspace, id);
     // Toolgate's own switching off is nobody's edit.
     return trigger && [trigger.version, trigger.enabled || trigger.off_because !== undefined];

@@ -1,6 +1,5 @@
-import { VERSIONED } from '@toolgate/contracts/api';
+import { PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { PublicOperation } from '@toolgate/contracts/operation';
 import { waitFor } from '@toolgate/testing';
 import { expectRefusal, useToolgate, type Client } from './company';
 import { dumpDatabase } from './database';
@@ -94,7 +93,8 @@ describe('versions', () => {
     const targets = new Map(SETTINGS.map(([read, , target]) => [read, target]));
     const policy = await owner.run('connections.policy.get', { id: 'notes' });
     const refused = [];
-    for (const [read, ...others] of Object.values(VERSIONED) as PublicOperation[][]) {
+    for (const read of PUBLIC_OPERATIONS.filter(({ setting }) => setting)) {
+      const others = PUBLIC_OPERATIONS.filter(({ setting }) => setting === read.setting);
       const target = read.name === 'sso.get' ? {} : targets.get(read.name);
       for (const { name } of target ? others : []) {
         if (!/\.(remove|disable)$/.test(name)) continue;

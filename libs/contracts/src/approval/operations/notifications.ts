@@ -29,6 +29,7 @@ export const getChannel = operation({
   summary: 'Get a channel, without its address or secret',
   service,
   route: { method: 'GET', path, access: ADMINS },
+  setting: 'channel',
   input: z.strictObject({ id: Id }),
   output: ChannelView,
 });
@@ -38,6 +39,7 @@ export const setChannel = operation({
   summary: 'Add or replace a channel. Its address and secret are never shown again',
   service,
   route: { method: 'PUT', path, access: OWNERS },
+  setting: 'channel',
   input: Channel,
   output: ChannelView,
 });
@@ -57,6 +59,7 @@ export const removeChannel = operation({
   summary: 'Remove a channel',
   service,
   route: { method: 'DELETE', path, access: OWNERS },
+  setting: 'channel',
   input: z.strictObject({ id: Id }),
   output: Nothing,
 });

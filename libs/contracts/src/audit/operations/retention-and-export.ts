@@ -134,6 +134,7 @@ export const getRetention = operation({
   summary: 'Get how long calls, arguments and results are kept',
   service,
   route: { method: 'GET', path: '/v1/retention', access: ANY_PERSON },
+  setting: 'retention',
   input: Nothing,
   output: Retention,
 });
@@ -144,6 +145,7 @@ export const setRetention = operation({
     'Set how long calls, arguments and results are kept, those on record too. What you leave out stays',
   service,
   route: { method: 'PUT', path: '/v1/retention', access: OWNERS },
+  setting: 'retention',
   input: patchOf(Retention),
   output: Retention,
 });

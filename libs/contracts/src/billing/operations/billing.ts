@@ -103,6 +103,7 @@ export const getBillingSettings = operation({
   summary: 'Get the price cap and the budgets',
   service,
   route: { method: 'GET', path: '/v1/billing/settings', access: ADMINS },
+  setting: 'billing',
   input: Nothing,
   output: BillingSettings,
 });
@@ -112,6 +113,7 @@ export const updateBillingSettings = operation({
   summary: 'Change the price cap or the budgets',
   service,
   route: { method: 'PATCH', path: '/v1/billing/settings', access: OWNERS },
+  setting: 'billing',
   input: patchOf(BillingSettings).extend({
     agent_budgets_usd: z.record(Id, Usd.nullable()).nullable().optional(),
   }),

@@ -26,6 +26,7 @@ export const setMonidKey = operation({
   summary: 'Connect Monid, or replace its key',
   service: 'connector',
   route: { method: 'PUT', path: '/v1/monid/key', access: OWNERS },
+  setting: 'monid_key',
   input: z.strictObject({
     api_key: MonidKey.describe('Never shown again.'),
     confirm_badge: z.boolean().optional().describe('Needed the first time: Monid is Third party.'),
@@ -88,6 +89,7 @@ export const getEndpoint = operation({
   summary: 'Get a paid endpoint’s settings',
   service: 'connector',
   route: { method: 'GET', path, access: ANY_PERSON },
+  setting: 'endpoint',
   input: ById,
   output: PaidEndpoint,
 });
@@ -97,6 +99,7 @@ export const giveEndpoint = operation({
   summary: 'Make an endpoint a tool for the named agents, or replace its settings',
   service: 'connector',
   route: { method: 'PUT', path, access: OWNERS },
+  setting: 'endpoint',
   input: PaidEndpoint,
   output: PaidEndpoint,
   timeoutMs: CONNECTING_MS,
@@ -107,6 +110,7 @@ export const removeEndpoint = operation({
   summary: 'Take an endpoint away from the agents that it was given to',
   service: 'connector',
   route: { method: 'DELETE', path, access: ADMINS },
+  setting: 'endpoint',
   input: ById,
   output: Nothing,
 });

@@ -59,6 +59,7 @@ export const getConnection = operation({
   summary: 'Get a connection',
   service,
   route: { method: 'GET', path, access: ANY_PERSON, personal: 'admins_too' },
+  setting: 'connection',
   input: ById,
   output: ConnectionView,
 });
@@ -102,6 +103,7 @@ export const updateConnection = operation({
     'Change a connection. A new set-up, such as `mcp`, replaces the old one, except for who signs in',
   service,
   route: { method: 'PATCH', path, access: ADMINS, personal: 'its_person' },
+  setting: 'connection',
   input: ById.extend({
     name: Name.optional(),
     timeout_seconds: TimeoutSeconds.optional(),
@@ -124,6 +126,7 @@ export const removeConnection = operation({
   summary: 'Remove a connection, with its credentials, tools and settings',
   service,
   route: { method: 'DELETE', path, access: ADMINS, personal: 'admins_too' },
+  setting: 'connection',
   input: ById,
   output: Nothing,
 });
@@ -152,6 +155,7 @@ export const reviewTool = operation({
   summary: 'Get a tool’s definition, and what changed since it was accepted',
   service,
   route: { method: 'GET', path: `${path}/tools/{upstream_name}`, access: ANY_PERSON },
+  setting: 'reviewed_tool',
   input: ById.extend({ upstream_name: UpstreamName }),
   output: z.object({
     upstream_name: z.string(),

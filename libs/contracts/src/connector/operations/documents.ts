@@ -63,6 +63,7 @@ export const getDocument = operation({
   summary: 'Get a document with its text',
   service,
   route: { method: 'GET', path, access },
+  setting: 'document',
   input: ById,
   output: DocumentView.extend({ text: z.string() }),
 });
@@ -72,6 +73,7 @@ export const replaceDocument = operation({
   summary: 'Replace a document’s text. A member can replace only their own',
   service,
   route: { method: 'PUT', path, access },
+  setting: 'document',
   input: ById.extend({ ...Content, title: Name.optional() }),
   output: DocumentView,
   timeoutMs: 30_000,
@@ -82,6 +84,7 @@ export const removeDocument = operation({
   summary: 'Remove a document. A member can remove only their own',
   service,
   route: { method: 'DELETE', path, access },
+  setting: 'document',
   input: ById,
   output: Nothing,
   timeoutMs: 30_000,

@@ -13,6 +13,7 @@ export const getJira = operation({
   summary: 'Get a Jira connection’s site and projects',
   service,
   route: { method: 'GET', path, access: ADMINS },
+  setting: 'connection',
   input: z.strictObject({ id: Id }),
   output: JiraReach,
 });
@@ -22,6 +23,7 @@ export const setJiraReach = operation({
   summary: 'Set the projects that a Jira connection’s calls keep to',
   service,
   route: { method: 'PUT', path, access: OWNERS },
+  setting: 'connection',
   input: JiraReach.pick({ projects: true }).extend({ id: Id }),
   output: JiraReach,
   timeoutMs: 90_000,

@@ -33,6 +33,7 @@ export const getSecret = operation({
   summary: 'Get a field of the vault, never its value',
   service,
   route: { method: 'GET', path, access: ADMINS },
+  setting: 'secret',
   input: z.strictObject({ name: SecretName }),
   output: SecretView,
 });
@@ -42,6 +43,7 @@ export const setSecret = operation({
   summary: 'Set or replace a secret. Connections that refer to it use it at once',
   service,
   route: { method: 'PUT', path, access: OWNERS },
+  setting: 'secret',
   input: SecretSetting,
   output: SecretView,
 });
@@ -51,6 +53,7 @@ export const removeSecret = operation({
   summary: 'Remove a secret. Connections that refer to it stop working',
   service,
   route: { method: 'DELETE', path, access: OWNERS },
+  setting: 'secret',
   input: z.strictObject({ name: SecretName }),
   output: Nothing,
 });

@@ -63,6 +63,7 @@ export const getToolSetting = operation({
     path: '/v1/connections/{id}/tools/{upstream_name}/settings',
     access: ANY_PERSON,
   },
+  setting: 'tool',
   input: z.strictObject({ id: Id, upstream_name: UpstreamName }),
   output: z.object({
     entry: ToolSetting,
@@ -80,6 +81,7 @@ export const updateTool = operation({
     access: ADMINS,
     personal: 'its_person',
   },
+  setting: 'tool',
   input: patchOf(ToolSetting).extend({ id: Id, upstream_name: UpstreamName }),
   output: ToolSetting,
 });
@@ -93,6 +95,7 @@ export const getConnectionPolicy = operation({
   summary: 'Get who may use a connection, how often, and with which data',
   service,
   route: { method: 'GET', path: '/v1/connections/{id}/policy', access: ANY_PERSON },
+  setting: 'connection_policy',
   input: z.strictObject({ id: Id }),
   output: ConnectionPolicyView,
 });
@@ -107,6 +110,7 @@ export const updateConnectionPolicy = operation({
     access: ADMINS,
     personal: 'its_person',
   },
+  setting: 'connection_policy',
   input: patchOf(ConnectionPolicy.omit({ requires: true })).extend({
     id: Id,
     confirm_terms: z
@@ -161,6 +165,7 @@ export const getPersonalMode = operation({
   summary: 'Get the mode that you have given a tool',
   service,
   route: { method: 'GET', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  setting: 'mode',
   input: z.strictObject({ tool: ToolName }),
   output: PersonalMode,
 });
@@ -170,6 +175,7 @@ export const setPersonalMode = operation({
   summary: 'Tighten a tool for the agents that act for you',
   service,
   route: { method: 'PUT', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  setting: 'mode',
   input: PersonalMode.omit({ person: true }),
   output: PersonalMode,
 });
@@ -179,6 +185,7 @@ export const clearPersonalMode = operation({
   summary: 'Go back to the workspace’s mode for a tool',
   service,
   route: { method: 'DELETE', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
+  setting: 'mode',
   input: z.strictObject({ tool: ToolName }),
   output: Nothing,
 });

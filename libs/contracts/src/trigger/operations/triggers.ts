@@ -47,6 +47,7 @@ export const getTrigger = operation({
   summary: 'Get a trigger',
   service,
   route: { method: 'GET', path, access: ADMINS },
+  setting: 'trigger',
   input: ById,
   output: TriggerView,
 });
@@ -56,6 +57,7 @@ export const setTrigger = operation({
   summary: 'Add or replace a trigger. Any change switches it off. Secrets are never shown again',
   service,
   route: { method: 'PUT', path, access: ADMINS },
+  setting: 'trigger',
   input: TriggerSettings.safeExtend({
     keep_deliver_to: z
       .boolean()
@@ -70,6 +72,7 @@ export const removeTrigger = operation({
   summary: 'Remove a trigger',
   service,
   route: { method: 'DELETE', path, access: ADMINS },
+  setting: 'trigger',
   input: ById,
   output: Nothing,
 });
@@ -88,6 +91,7 @@ export const enableTrigger = operation({
   summary: 'Switch on the version of a trigger that you reviewed',
   service,
   route: { method: 'POST', path: `${path}/enable`, access: ADMINS },
+  setting: 'trigger',
   input: Reviewed,
   output: TriggerView,
 });
@@ -97,6 +101,7 @@ export const disableTrigger = operation({
   summary: 'Switch a trigger off. Runs in progress go on',
   service,
   route: { method: 'POST', path: `${path}/disable`, access: ADMINS },
+  setting: 'trigger',
   input: ById,
   output: TriggerView,
 });

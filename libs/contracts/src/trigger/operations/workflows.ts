@@ -105,6 +105,7 @@ export const getWorkflow = operation({
   summary: 'Get a workflow',
   service,
   route: { method: 'GET', path, access: ANY_PERSON },
+  setting: 'workflow',
   input: ById,
   output: WorkflowView,
 });
@@ -114,6 +115,7 @@ export const setWorkflow = operation({
   summary: 'Add or replace a workflow. Any change switches it and its triggers off',
   service,
   route: { method: 'PUT', path, access: ANY_PERSON },
+  setting: 'workflow',
   input: Workflow,
   output: WorkflowView,
 });
@@ -132,6 +134,7 @@ export const removeWorkflow = operation({
   summary: 'Remove a workflow, which switches its triggers off',
   service,
   route: { method: 'DELETE', path, access: ANY_PERSON },
+  setting: 'workflow',
   input: ById,
   output: Nothing,
 });
@@ -150,6 +153,7 @@ export const enableWorkflow = operation({
   summary: 'Switch on the version of a workflow that you reviewed',
   service,
   route: { method: 'POST', path: `${path}/enable`, access: ANY_PERSON },
+  setting: 'workflow',
   input: Reviewed,
   output: WorkflowView,
 });
@@ -159,6 +163,7 @@ export const disableWorkflow = operation({
   summary: 'Switch a workflow off. Runs in progress go on',
   service,
   route: { method: 'POST', path: `${path}/disable`, access: ANY_PERSON },
+  setting: 'workflow',
   input: ById,
   output: WorkflowView,
 });

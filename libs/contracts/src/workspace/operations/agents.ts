@@ -24,6 +24,7 @@ export const getAgent = operation({
   summary: 'Get an agent',
   service,
   route: { method: 'GET', path, access: ANY_PERSON },
+  setting: 'agent',
   input: ById,
   output: Agent,
 });
@@ -42,6 +43,7 @@ export const updateAgent = operation({
   summary: 'Change an agent’s level, scope or limits, or switch it off',
   service,
   route: { method: 'PATCH', path, access: ADMINS },
+  setting: 'agent',
   input: patchOf(AgentSettings).extend({ id: Id }),
   output: Agent,
 });
@@ -51,6 +53,7 @@ export const removeAgent = operation({
   summary: 'Remove an agent and its keys',
   service,
   route: { method: 'DELETE', path, access: ADMINS },
+  setting: 'agent',
   input: ById,
   output: Nothing,
 });
@@ -69,6 +72,7 @@ export const getKey = operation({
   summary: 'Get an agent’s key, without its value',
   service,
   route: { method: 'GET', path: `${path}/keys/{key_id}`, access: ADMINS },
+  setting: 'key',
   input: ById.extend({ key_id: Id }),
   output: KeyView,
 });
@@ -104,6 +108,7 @@ export const expireKey = operation({
   summary: 'Set or clear a key’s expiry',
   service,
   route: { method: 'PATCH', path: `${path}/keys/{key_id}`, access: ADMINS },
+  setting: 'key',
   input: ById.extend({ key_id: Id, expires_at: Time.nullable() }),
   output: KeyView,
 });
@@ -113,6 +118,7 @@ export const revokeKey = operation({
   summary: 'Revoke a key at once',
   service,
   route: { method: 'DELETE', path: `${path}/keys/{key_id}`, access: ADMINS },
+  setting: 'key',
   input: ById.extend({ key_id: Id }),
   output: Nothing,
 });
@@ -122,6 +128,7 @@ export const getTeam = operation({
   summary: 'Get a team',
   service,
   route: { method: 'GET', path: '/v1/teams/{id}', access: ANY_PERSON },
+  setting: 'team',
   input: ById,
   output: Team,
 });
@@ -131,6 +138,7 @@ export const installTeam = operation({
   summary: 'Install or replace a team, with the tools that it needs',
   service,
   route: { method: 'PUT', path: '/v1/teams/{id}', access: ADMINS },
+  setting: 'team',
   input: Team,
   output: Team,
 });
@@ -140,6 +148,7 @@ export const removeTeam = operation({
   summary: 'Remove a team that has no agents left',
   service,
   route: { method: 'DELETE', path: '/v1/teams/{id}', access: ADMINS },
+  setting: 'team',
   input: ById,
   output: Nothing,
 });

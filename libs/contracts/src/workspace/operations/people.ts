@@ -15,6 +15,7 @@ export const getMe = operation({
   summary: 'Get the person whose token this is',
   service,
   route: { method: 'GET', path: '/v1/me', access: ANY_PERSON },
+  setting: 'me',
   input: Nothing,
   output: Person.extend({
     last_reset: Reset.omit({ id: true })
@@ -42,6 +43,7 @@ export const getPerson = operation({
   summary: 'Get a person',
   service,
   route: { method: 'GET', path, access: ANY_PERSON },
+  setting: 'person',
   input: z.strictObject({ id: Id }),
   output: Person,
 });
@@ -63,6 +65,7 @@ export const updatePerson = operation({
   summary: 'Change a person. A new address resets them. Only an owner changes roles',
   service,
   route: { method: 'PATCH', path, access: ADMINS },
+  setting: 'person',
   input: patchOf(Person).extend({ id: Id }),
   output: Person,
   timeoutMs: 30_000,
@@ -83,6 +86,7 @@ export const removePerson = operation({
   summary: 'Remove a person. Agents can no longer act for them',
   service,
   route: { method: 'DELETE', path, access: ADMINS },
+  setting: 'person',
   input: z.strictObject({ id: Id }),
   output: Nothing,
 });

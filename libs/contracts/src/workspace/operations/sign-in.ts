@@ -141,6 +141,7 @@ export const getSso = operation({
   summary: 'Get the workspace’s OpenID Connect provider',
   service: 'workspace',
   route: { method: 'GET', path: '/v1/sso', access: ADMINS },
+  setting: 'sso',
   input: Nothing,
   output: SsoView,
 });
@@ -150,6 +151,7 @@ export const setSso = operation({
   summary: 'Let people sign in at an OpenID Connect provider, matched by verified e-mail address',
   service: 'workspace',
   route: { method: 'PUT', path: '/v1/sso', access: OWNERS },
+  setting: 'sso',
   input: SsoProvider,
   output: SsoView,
 });
@@ -159,6 +161,7 @@ export const removeSso = operation({
   summary: 'Stop sign-in by OpenID Connect',
   service: 'workspace',
   route: { method: 'DELETE', path: '/v1/sso', access: OWNERS },
+  setting: 'sso',
   input: Nothing,
   output: Nothing,
 });

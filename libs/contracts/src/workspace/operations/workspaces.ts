@@ -28,6 +28,7 @@ export const getWorkspace = operation({
   summary: 'Get your workspace’s settings',
   service,
   route: { method: 'GET', path: '/v1/workspace', access: ANY_PERSON },
+  setting: 'own_workspace',
   input: Nothing,
   output: Workspace,
 });
@@ -37,6 +38,7 @@ export const updateWorkspace = operation({
   summary: 'Change your workspace’s settings, or stop all of its agents',
   service,
   route: { method: 'PATCH', path: '/v1/workspace', access: ADMINS },
+  setting: 'own_workspace',
   input: patchOf(Workspace.omit({ id: true, plan: true, modules: true })),
   output: Workspace,
 });
@@ -55,6 +57,7 @@ export const getAnyWorkspace = operation({
   summary: 'Get one of the deployment’s workspaces',
   service,
   route: { method: 'GET', path: '/v1/workspaces/{id}', access: OPERATORS },
+  setting: 'workspace',
   input: z.strictObject({ id: Id }),
   output: Workspace,
 });
@@ -73,6 +76,7 @@ export const setWorkspacePlan = operation({
   summary: 'Set a workspace’s plan and modules',
   service,
   route: { method: 'PATCH', path: '/v1/workspaces/{id}', access: OPERATORS },
+  setting: 'workspace',
   input: patchOf(Workspace.pick({ plan: true, modules: true })).extend({ id: Id }),
   output: Workspace,
 });
@@ -96,6 +100,7 @@ export const deleteWorkspace = operation({
   summary: 'Delete a workspace and erase its data in every service. Its id is never used again',
   service,
   route: { method: 'DELETE', path: '/v1/workspaces/{id}', access: OPERATORS },
+  setting: 'workspace',
   input: z.strictObject({ id: Id }),
   output: Nothing,
   timeoutMs: 60_000,
@@ -106,6 +111,7 @@ export const getOffers = operation({
   summary: 'Get the plans and modules, and the features that each unlocks',
   service,
   route: { method: 'GET', path: '/v1/offers', access: [...ANY_PERSON, 'operator'] },
+  setting: 'offers',
   input: Nothing,
   output: Offers,
 });
@@ -115,6 +121,7 @@ export const setOffers = operation({
   summary: 'Define the plans and modules',
   service,
   route: { method: 'PUT', path: '/v1/offers', access: OPERATORS },
+  setting: 'offers',
   input: Offers,
   output: Offers,
 });
