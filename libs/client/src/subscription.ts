@@ -118,7 +118,8 @@ export class Subscription {
 
   private takeEvent(event: OutsideEvent): void {
     this.tellOnce(`event ${event.id}`, () => this.listener.onEvent?.(event));
-    // After the listener has had it. If this fails, the event comes again and is confirmed then.
+    // Confirmed after the listener has it. If that fails, the event comes again and is confirmed
+    // then.
     this.tell(() => void this.confirmEvent(event.id).catch(() => undefined));
   }
 
@@ -155,7 +156,7 @@ export class Subscription {
     this.tell(notify);
   }
 
-  /** Apart from the reading, so that a listener's own fault surfaces and is not taken for an outage. */
+  /** Calls a listener outside the read loop, so that its error is not taken for an outage. */
   private tell(notify: () => void): void {
     queueMicrotask(notify);
   }

@@ -1,6 +1,6 @@
 import { BillingSettings } from '@toolgate/contracts/billing';
 import mongoose from 'mongoose';
-import { Book, type Stored } from '../src/ledger/book';
+import { LedgerBatch, type Stored } from '../src/ledger/batch';
 import { emptyAccount, idIn, type Account } from '../src/ledger/documents';
 
 export const WORKSPACE = 'bench';
@@ -9,14 +9,14 @@ const AGENTS = 50;
 const ENDPOINTS = 20;
 const CALLS_PER_WRITE = 10_000;
 
-function addCall(book: Book, index: number): void {
+function addCall(batch: LedgerBatch, index: number): void {
   const call_id = `seeded_${String(index).padStart(8, '0')}`;
   const id = idIn(WORKSPACE, call_id);
   const agent = `agent-${index % AGENTS}`;
   const endpoint = `endpoint-${Math.floor(index / AGENTS) % ENDPOINTS}`;
   const call = { call_id, agent, endpoint, tool: endpoint, note: '', at: Date.now(), quoted: 100 };
-  book.apply({ kind: 'reserve', id, reservation: { _id: id, workspace: WORKSPACE, ...call } });
-  book.apply({ kind: 'settle', id, charged: 100 });
+  batch.apply({ kind: 'reserve', id, reservation: { _id: id, workspace: WORKSPACE, ...call } });
+  batch.apply({ kind: 'settle', id, charged: 100 });
 }
 
 /** Writes this month's entries and totals, as the ledger's own rules make them. */
@@ -34,9 +34,9 @@ export async function seedLedger(mongodbUrl: string, entries: number): Promise<v
   };
 
   for (let first = 0; first < entries / 2; first += CALLS_PER_WRITE) {
-    const book = new Book(stored, BillingSettings.parse({}), Date.now());
-    for (let index = first; index < first + CALLS_PER_WRITE; index += 1) addCall(book, index);
-    await collection('entries').insertMany(book.entries);
+    const batch = new LedgerBatch(stored, BillingSettings.parse({}), Date.now());
+    for (let index = first; index < first + CALLS_PER_WRITE; index += 1) addCall(batch, index);
+    await collection('entries').insertMany(batch.entries);
     stored.reservations.clear();
   }
   await collection('tallies').insertMany([...stored.tallies.values()].filter(({ agent }) => agent));

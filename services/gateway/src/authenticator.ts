@@ -52,14 +52,14 @@ export class Authenticator {
     });
   }
 
-  /** Of the secret that a request carries. NATS credentials that it asks for are tied to this. */
+  /** The hash of the request's secret. NATS credentials that it asks for are tied to this hash. */
   hashOf(request: IncomingMessage): string {
     const hasBearer = request.headers.authorization !== undefined;
     const session = hasBearer ? undefined : this.sessionCookie.read(request);
     return session === undefined ? bearerHashOf(request) : sha256(session);
   }
 
-  /** Whoever makes this request, if they may use the route. */
+  /** Authenticates the caller, and throws unless they may use the route. */
   async admit(route: Route, request: IncomingMessage): Promise<Caller> {
     if (route.access.includes('anyone')) {
       // Programs send no Origin. Another site must not sign a browser in or out.
@@ -95,7 +95,7 @@ export class Authenticator {
     return caller;
   }
 
-  /** Always from confirmed settings, so that a session ends at every gateway at once. */
+  /** Confirms the read models first, so that a session ends at every gateway at once. */
   async sessionOf(request: IncomingMessage): Promise<{ id: string; caller: Caller } | undefined> {
     const secret = this.sessionCookie.read(request);
     if (secret === undefined) return undefined;

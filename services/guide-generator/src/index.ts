@@ -19,7 +19,7 @@ import {
 import type { ParsedInputOf } from '@toolgate/contracts/operation';
 import { FORMER_AGENTS, FORMER_PEOPLE } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '@toolgate/service';
-import { guideFor, readPage } from './pages/book';
+import { guideFor, readPage } from './pages/contents';
 import { home, selfCheck } from './self-check';
 import { describe } from './tools/manual';
 import { search } from './tools/search';
@@ -43,7 +43,7 @@ function servePages({ serve }: ServiceContext, views: Views): void {
 }
 
 function serveSelfCheck({ ask, log, serve }: ServiceContext, views: Views): void {
-  /** The rest of a self-check is worth most when something is down. */
+  /** Fails softly, since the rest of a self-check is most useful when a service is down. */
   function waitingCalls({ agent, apps }: View, viewer: Caller): Promise<WaitingCalls | null> {
     const connections = apps.map(({ id }) => id);
     const query = { agent: agent.id, connections, limit: MAX_WAITING_SHOWN };

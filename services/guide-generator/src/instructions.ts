@@ -44,7 +44,9 @@ function appLines(apps: AgentApp[], room: number): string[] {
   return lines;
 }
 
-/** What an agent is told when it connects. Clients cut longer text, so only the apps give way. */
+/**
+ * What an agent is told when it connects. Clients cut long text, so the list of apps is shortened.
+ */
 export function instructionsFor(view: View): string {
   const before = [
     `${whereItIs(view, quote)} ${whomItActsAs(view, quote)} ${ATTRIBUTION}`,

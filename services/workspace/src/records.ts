@@ -74,7 +74,10 @@ export async function refuseDeletedWorkspace(reader: RecordReader, id: string): 
   });
 }
 
-/** Or a request that a reset overtook would make a token, a password or a consent that outlasts it. */
+/**
+ * Rechecks the caller's token, or a request that raced a reset could create access that outlasts
+ * it.
+ */
 async function refuseEndedToken(reader: RecordReader, caller: Caller): Promise<void> {
   const { workspace, id, token_id } = caller;
   if (token_id === undefined) return;

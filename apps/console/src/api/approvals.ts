@@ -8,7 +8,7 @@ const PENDING = { status: 'pending' } as const;
 const QUEUE_KEY = ['approvals.list', PENDING, 'all'];
 const BATCH_MS = 50;
 
-/** Those that were pending when it was read, and what has become of them since. */
+/** The approvals that were pending when the list was read, kept up to date by the feed. */
 export function useQueue(): Reading<Approval[]> {
   return useAll('approvals.list', PENDING);
 }
@@ -19,7 +19,7 @@ export const countPending = (queue: Approval[] = []): number =>
 const progressOf = ({ status, call_status }: Approval): number =>
   Number(status !== 'pending') + Number(call_status !== undefined);
 
-/** News can come twice, by a reply and by the feed, and in either order. */
+/** The newer of two states. A change can come by a reply and by the feed, in either order. */
 const later = (known: Approval | undefined, news: Approval): Approval =>
   known && progressOf(known) > progressOf(news) ? known : news;
 
@@ -48,7 +48,7 @@ export function useApprovalFeed(): { isInterrupted: boolean } {
     if (hasSessionEnded) return undefined;
     let subscription: Subscription | undefined;
     const arrived: Approval[] = [];
-    // A list that is on its way may be older than the feed, so it goes first.
+    // Feed updates wait for a list request in flight, whose older answer would overwrite them.
     const timer = setInterval(() => {
       if (arrived.length > 0 && !queries.isFetching({ queryKey: QUEUE_KEY }))
         remember(arrived.splice(0));

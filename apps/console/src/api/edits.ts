@@ -19,7 +19,7 @@ export function valueAt(fields: JsonObject, path: string[]): unknown {
   }, fields);
 }
 
-/** Ticks come in the order of their boxes, which says nothing. */
+/** Sorts lists, since the order of checked boxes means nothing. */
 function comparable(value: unknown): string {
   const isNames = Array.isArray(value) && value.every((item) => typeof item === 'string');
   return stringifyExact(sortKeys(isNames ? value.toSorted() : (value ?? null)));
@@ -61,7 +61,7 @@ function withEdit(fields: JsonObject, { path: [key = '', ...rest], value }: Edit
 export const withEdits = (fields: JsonObject, edits: Edit[]): JsonObject =>
   edits.reduce(withEdit, fields);
 
-/** What somebody else made of the fields that `mine` changes, where that is something else. */
+/** The fields that both `mine` and somebody else changed, to different values. */
 export function clashesWith(mine: Edit[], shown: JsonObject, latest: JsonObject): Edit[] {
   return mine.flatMap(({ path, value }) => {
     const theirs = valueAt(latest, path) ?? null;

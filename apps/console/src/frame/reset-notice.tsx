@@ -6,7 +6,9 @@ import { exactTime } from '../ui/time';
 
 const SEEN = 'toolgate.reset-seen';
 
-/** Each browser puts it away for itself, so that whoever used the link cannot hide it from its person. */
+/**
+ * It is dismissed per browser, so that whoever used the reset link cannot hide it from the person.
+ */
 export function ResetNotice(): ReactNode {
   const reset = useApi('people.me', {}).data?.last_reset;
   const [seen, setSeen] = useState(() => localStorage.getItem(SEEN));

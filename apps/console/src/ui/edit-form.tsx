@@ -43,7 +43,7 @@ interface Draft<Setting> {
   reading: Versioned<Setting>;
   /** What the person has seen of the setting: the reading, and what conflicts have shown since. */
   seen: Versioned<JsonObject>;
-  /** A new one makes new fields. */
+  /** The fields' React key. Raising it resets them. */
   number: number;
   state: 'untouched' | 'touched' | 'over';
 }

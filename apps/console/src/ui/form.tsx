@@ -29,7 +29,7 @@ export interface FormProps {
 const bringIntoView = (element: HTMLElement | null): void =>
   void element?.scrollIntoView({ block: 'nearest' });
 
-/** The key lasts until the form has succeeded, or the person has been told that it may have. */
+/** Keeps its idempotency key until the form succeeds, or the person is told that it may have. */
 function useSubmit(onSubmit: FormProps['onSubmit']): (values: Values) => Promise<void> {
   const key = useRef<string>(undefined);
   return async (values) => {
@@ -54,7 +54,7 @@ function useSubmit(onSubmit: FormProps['onSubmit']): (values: Values) => Promise
 /** If `onSubmit` fails, it says why and what to do, and keeps what was typed. */
 export function Form(props: FormProps): ReactNode {
   const { submit, danger, done, onSubmit, onCancel, onTouch, children } = props;
-  // `isPending` is true only from the next drawing on, and a second click can come before that.
+  // `isPending` is true only from the next render, and a second click can come before that.
   const isSending = useRef(false);
   const { error, isPending, mutate, reset } = useMutation({
     mutationFn: useSubmit(onSubmit),

@@ -1,7 +1,7 @@
 import type { AppEntry } from '@toolgate/contracts/policy';
 import { TICK } from './steps';
 
-/** The same behind either server. */
+/** Meta's own server and Pipeboard's both have the same kinds of record. */
 export const AD_RECORDS: AppEntry['records'] = [
   {
     name: 'Ad account',

@@ -123,7 +123,7 @@ export class Source {
     throw new SyntaxFaults([{ line: this.lineOf(node), path: '', message }]);
   }
 
-  /** One slip sets off several errors, so each line gets only its first. */
+  /** One typo sets off several errors, so each line gets only its first. */
   private explain(errors: YAMLError[]): Fault[] {
     const faults = new Map<number, Fault>();
     const lines = this.text.split('\n');

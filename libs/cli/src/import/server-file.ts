@@ -29,7 +29,7 @@ function parseWithComments(text: string, file: string): unknown {
   if (first === undefined) return value;
   const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
   const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-  // These files may have comments, so one is never the cause.
+  // These files may have comments, so a comment is never the cause.
   const slip = slipNear(
     text.split(/\r\n?|\n/).map((each) => each.replace(/^\s*\/\/.*/, '')),
     line,

@@ -64,7 +64,7 @@ export function describeReply(operation: Operation, output: object): string {
   return card(reply) || 'Done.';
 }
 
-/** A request can succeed and still bring a no, which a script must not read past. */
+/** A request can succeed and still report a refusal, which a script must see in the exit code. */
 function exitCodeOf({ output }: Operation, reply: JsonObject): number {
   if (output === Call) {
     const { status } = reply as Call;

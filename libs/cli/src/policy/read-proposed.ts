@@ -10,7 +10,7 @@ import { Faults, type Path } from '../config/faults';
 import { parseDocument } from '../config/parse';
 import { readText } from '../read-text';
 
-/** So a secret's variable need not be set. */
+/** Ignores unreadable values outside the policy, so that a secret's variable need not be set. */
 class PolicyFaults extends Faults {
   override addUnreadable(path: Path, message: string): void {
     if (!isIgnoredInProposal(path)) super.addUnreadable(path, message);

@@ -23,7 +23,7 @@ import {
   type Request,
   type Transport,
 } from '../transport';
-import { Line } from './line';
+import { BusConnection } from './connection';
 
 export interface BusOptions {
   /** How long each set of credentials lasts: 900 by default, and at most. */
@@ -56,7 +56,7 @@ function statusOf(name: string, body: JsonObject): number {
 
 /** Connects on first use, and again with new credentials before they expire or once it is cut off. */
 export class NatsTransport implements Transport {
-  private current?: { opening: Promise<Line>; renewAt: number };
+  private current?: { opening: Promise<BusConnection>; renewAt: number };
   private readonly connections = new Set<NatsConnection>();
 
   constructor(
@@ -70,19 +70,19 @@ export class NatsTransport implements Transport {
     const { endpoint, input, signal } = request;
     const key = SUBJECT_KEYS.get(endpoint.name);
     if (key === undefined) return this.http.send(request);
-    const line = await this.line();
+    const bus = await this.connected();
     const data = toBytes(stringifyExact(input));
-    const maxBytes = line.connection.info?.max_payload ?? 0;
+    const maxBytes = bus.connection.info?.max_payload ?? 0;
     if (data.length + HEADER_ROOM_BYTES > maxBytes) return this.http.send(request);
 
     const timeout = AbortSignal.timeout(patienceFor(endpoint));
     const exchange = {
-      subject: line.credentials.subjects[key],
+      subject: bus.credentials.subjects[key],
       data,
       headers: { ...request.headers, [ACCEPT_PARTS_HEADER]: 'true' },
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     };
-    const body = await line.exchange(exchange, (text) => parseExact(text) as JsonObject);
+    const body = await bus.exchange(exchange, (text) => parseExact(text) as JsonObject);
     return { status: statusOf(endpoint.name, body), body };
   }
 
@@ -91,9 +91,9 @@ export class NatsTransport implements Transport {
     take: (message: FeedMessage) => void,
     signal: AbortSignal,
   ): Promise<void> {
-    const line = await this.line();
+    const bus = await this.connected();
     const data = toBytes(JSON.stringify(wishes));
-    await line.exchange({ subject: line.credentials.subjects.subscribe, data, signal }, (text) => {
+    await bus.exchange({ subject: bus.credentials.subjects.subscribe, data, signal }, (text) => {
       const message = parseExact(text) as FeedMessage;
       const error = errorIn(message);
       if (error) throw error;
@@ -107,8 +107,8 @@ export class NatsTransport implements Transport {
     await Promise.all([...this.connections].map((connection) => connection.close()));
   }
 
-  /** A line that is replaced goes on with what it began, until NATS closes it. */
-  private line(): Promise<Line> {
+  /** A replaced connection finishes its open requests, until NATS closes it. */
+  private connected(): Promise<BusConnection> {
     if (this.current && Date.now() < this.current.renewAt) return this.current.opening;
     const { lifetimeSeconds = LIFETIME_SECONDS } = this.options;
     const lifetimeMs = lifetimeSeconds * SECOND_MS;
@@ -120,7 +120,7 @@ export class NatsTransport implements Transport {
     return current.opening;
   }
 
-  private async open(lifetime_seconds: number): Promise<Line> {
+  private async open(lifetime_seconds: number): Promise<BusConnection> {
     try {
       const credentials = await this.fetchCredentials(lifetime_seconds);
       const connection = await this.dial(credentials, {
@@ -132,7 +132,7 @@ export class NatsTransport implements Transport {
       });
       this.connections.add(connection);
       void connection.closed().then(() => this.connections.delete(connection));
-      return new Line(connection, credentials);
+      return new BusConnection(connection, credentials);
     } catch (error) {
       if (error instanceof NotSentError) throw error;
       if (error instanceof ToolgateError && !isOutage(error)) throw error;

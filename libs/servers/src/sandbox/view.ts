@@ -18,7 +18,7 @@ export interface Confinement {
   annex?: Annex;
 }
 
-/** An empty folder, in which the program alone finds a home folder and a link to the root. */
+/** An empty folder on which the sandbox mounts the program's home and a link to the root. */
 export interface Annex {
   at: string;
   home: string;
@@ -39,9 +39,9 @@ export interface Layer {
 export interface View {
   /** Each comes after those that hold it, so the first is the root. */
   layers: [Layer, ...Layer[]];
-  /** What must stay where it is, or something else could take its place. */
+  /** Paths that must not be renamed, or the program could put something else in their place. */
   guarded: Trace[];
-  /** The symbolic links that lead to what is granted. */
+  /** The symbolic links that lead to paths that it may use. */
   allowedLinks: string[];
   network: boolean;
   annex?: Annex;

@@ -44,13 +44,13 @@ export function viewOf({ id, kind, host, from }: StoredChannel): ChannelView {
 
 const placeOf = (workspace: string, id: string): string => `channel ${workspace} ${id}`;
 
-/** Of several, the one that carries people's links. */
+/** The e-mail channel that sends people's sign-in links, if there are several. */
 async function mailServerIn(
   reader: RecordReader,
   workspace: string,
 ): Promise<StoredChannel | undefined> {
   const channels = [...(await reader.list(CHANNELS, workspace)).values()];
-  // A change lists what it has added last.
+  // Sorted, since a `Change` lists its own additions last.
   return channels.sort((a, b) => (a.id < b.id ? -1 : 1)).find(({ kind }) => kind === 'email');
 }
 
@@ -137,7 +137,7 @@ export class Channels {
     };
   }
 
-  /** Removing one channel can send people's links through another, so that counts as naming it. */
+  /** Notes who chose the mail server for sign-in links. Removing a channel can change that too. */
   private async writeAs(
     change: Change,
     { workspace, id: person }: Caller,

@@ -13,7 +13,7 @@ export interface Message {
   title: string;
   paragraphs: string[];
   url?: string;
-  /** The same for programs. */
+  /** The same content, for webhook receivers. */
   data: JsonObject;
 }
 

@@ -4,7 +4,7 @@ import type { ServiceContext } from '@toolgate/service';
 import type { Channels } from './channels';
 import type { Courier } from './courier';
 
-/** These messages hold a link that signs somebody in, so they go round the stored queue. */
+/** These messages hold a sign-in link, so they are sent at once and never stored in the queue. */
 export function servePersonalEmail(
   { serve }: ServiceContext,
   channels: Channels,

@@ -25,7 +25,7 @@ interface Asked {
   call: CallHeader;
   decision: Wait;
   json: string;
-  /** When the id of its agent or its person was last given up. */
+  /** When an earlier agent or person with the same id was last removed. */
   since?: number;
 }
 

@@ -12,7 +12,7 @@ const WARNING =
   'Toolgate was restored from a backup, and this call may have been approved and sent since ' +
   'that was taken. Check before you approve it.';
 
-/** Only then will the activity log take down what follows from an answer. */
+/** Whether the activity log has the call as awaiting approval. If not, it would ignore an answer. */
 async function isWaitingOnRecord(context: ServiceContext, { call }: Proposal): Promise<boolean> {
   const agent = { kind: 'agent', id: call.agent, workspace: call.workspace } as const;
   try {

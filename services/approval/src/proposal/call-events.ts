@@ -22,7 +22,8 @@ export function callEventHandler(
   async function propose(arrival: Arrival): Promise<void> {
     const result = await intake.take(arrival);
     if (result.as !== 'proposed') return;
-    // Only once it is stored, or a removal could slip between this check and the next sweep.
+    // Checked after storing, or a removal in between would be missed by both this check and the
+    // sweep.
     const proposal = await store.get(arrival.call.workspace, result.approval_id);
     if (proposal && (await withdrawals.withdrawIfVoid(proposal))) return;
     hintChange(context, arrival.call.workspace, result.approval_id);

@@ -14,8 +14,8 @@ export interface Edit {
 }
 
 /**
- * Checks an approver's arguments before anything is stored, so that a slip neither uses up the
- * proposal nor puts forbidden data on record. Arguments that change nothing are no edit.
+ * Checks an approver's arguments before anything is stored, so that a mistake neither uses up the
+ * proposal nor logs forbidden data. Arguments that change nothing are no edit.
  */
 export async function checkEdit(
   context: ServiceContext,

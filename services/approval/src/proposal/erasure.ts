@@ -2,7 +2,7 @@ import type { CallCopies } from '@toolgate/contracts/audit';
 import type { Database } from '@toolgate/service';
 import { argumentsId, type Proposal, type StoredArguments } from './proposal';
 
-/** What tells of the arguments without being them. A digest has no salt, so they can be guessed. */
+/** Fields that reveal something of the arguments. An unsalted digest lets them be guessed. */
 const TELLING_FIELDS = [
   'answer.reason',
   'proposed.amount',
@@ -11,7 +11,7 @@ const TELLING_FIELDS = [
   'edited.digest',
 ];
 
-/** The key by which retries join is such a digest too, but a retry may come after an erasure. */
+/** `retry_key` is such a digest too. It outlasts an erasure, since a retry may still come. */
 export const EXPIRING_FIELDS = [...TELLING_FIELDS, 'retry_key'];
 
 export function bothArgumentsIds(proposal: Pick<Proposal, '_id'>): string[] {

@@ -1,7 +1,7 @@
 import type { Answer, ApprovalProof } from '@toolgate/contracts/calls';
 import type { Proposal } from './proposal';
 
-/** What this answer binds, if it approves the proposal. */
+/** The proof that the call carries if this answer approves the proposal. */
 export function proofOf(proposal: Proposal, answer: Answer): ApprovalProof {
   const { _id, target, revision, edited, proposed, cancelled } = proposal;
   return {

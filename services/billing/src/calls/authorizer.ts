@@ -19,12 +19,12 @@ import { settingsOf } from '../settings';
 import { noteOf } from './note';
 
 /** Longer than any proposal can wait. */
-const OFFER_KEPT_MS = 40 * DAY_MS;
+const QUOTE_KEPT_MS = 40 * DAY_MS;
 
 type Outcome = Pick<Reservation, 'quoted' | 'refusal'>;
 
 /** The price that a proposal shows, or why the call was refused before it became one. */
-interface Offer extends Outcome {
+interface ShownQuote extends Outcome {
   _id: string;
   workspace: string;
   at: number;
@@ -35,15 +35,15 @@ const TOO_LATE: Quote = { error: problem('expired') };
 
 /** Prices the paid calls that policy lets through, and reserves credits for those that are to run. */
 export class SpendAuthorizer {
-  private readonly makeOffer: (offer: Offer) => Promise<Offer>;
+  private readonly storeQuote: (shown: ShownQuote) => Promise<ShownQuote>;
 
   private constructor(
     private readonly context: ServiceContext,
     private readonly ledger: Ledger,
     private readonly pricer: Pricer,
-    private readonly offers: mongo.Collection<Offer>,
+    private readonly offers: mongo.Collection<ShownQuote>,
   ) {
-    this.makeOffer = firstCome(offers);
+    this.storeQuote = firstCome(offers);
   }
 
   static async open(
@@ -51,7 +51,7 @@ export class SpendAuthorizer {
     ledger: Ledger,
     pricer: Pricer,
   ): Promise<SpendAuthorizer> {
-    const schema = new Schema<Offer>(
+    const schema = new Schema<ShownQuote>(
       { _id: String, workspace: String, delete_at: { type: Date, expires: 0 } },
       { strict: false },
     );
@@ -73,21 +73,21 @@ export class SpendAuthorizer {
 
     const outcome = await (decision.verdict === 'run'
       ? this.reserve(call, decision, quote, args)
-      : this.offer(call, decision, quote));
+      : this.showQuote(call, decision, quote));
     await bus.calls.publish(itemOf(call, decision, outcome, body));
   }
 
-  private async offer(call: CallHeader, { target }: Wait, quote: Quote): Promise<Outcome> {
+  private async showQuote(call: CallHeader, { target }: Wait, quote: Quote): Promise<Outcome> {
     const { workspace, agent } = call;
     const at = Date.now();
     const spender = { workspace, agent, endpoint: target.upstream_name, at };
-    return this.makeOffer({
+    return this.storeQuote({
       _id: idIn(workspace, call.id),
       workspace,
       at,
       quoted: quote.micros,
-      refusal: quote.error ?? (await this.ledger.objectionTo(spender, quote.micros)),
-      delete_at: new Date(at + OFFER_KEPT_MS),
+      refusal: quote.error ?? (await this.ledger.whyCannotReserve(spender, quote.micros)),
+      delete_at: new Date(at + QUOTE_KEPT_MS),
     });
   }
 
@@ -122,13 +122,13 @@ export class SpendAuthorizer {
     approved: ApprovalProof,
     { micros }: Quote,
   ): Promise<Outcome['refusal']> {
-    const offer = await this.offers.findOne({ _id: idIn(workspace, id) });
+    const shown = await this.offers.findOne({ _id: idIn(workspace, id) });
     const lastsMs = settingsOf(this.context.models, workspace).quote_seconds * SECOND_MS;
-    if (offer?.quoted === undefined || approved.at > offer.at + lastsMs) {
+    if (shown?.quoted === undefined || approved.at > shown.at + lastsMs) {
       return problem('quote_expired', { why: 'The quote had lapsed when the call was approved.' });
     }
-    if (micros === undefined || micros <= offer.quoted) return undefined;
-    const [now, accepted] = [micros, offer.quoted].map(formatMicros);
+    if (micros === undefined || micros <= shown.quoted) return undefined;
+    const [now, accepted] = [micros, shown.quoted].map(formatMicros);
     const why = `This call could now cost ${now}, and ${accepted} was accepted.`;
     return problem('quote_expired', { why });
   }

@@ -2,7 +2,7 @@ import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contrac
 
 const MAX_NOTE_LENGTH = 200;
 
-/** One line by which an agent knows a run again: what it asked for. */
+/** One line of a run's arguments, by which its agent can recognise it later. */
 export function noteOf(args: JsonObject): string {
   const note = Object.values(args)
     .flatMap((part) => (isJsonObject(part) ? Object.entries(part) : []))

@@ -27,7 +27,7 @@ export interface Tally {
   calls: number;
 }
 
-/** What billing made of one call. It is written once for a call, so the first outcome stands. */
+/** A paid call's reserved credits, or its refusal. A redelivered call finds the first outcome. */
 export interface Reservation {
   _id: string;
   workspace: string;
@@ -45,7 +45,7 @@ export interface Reservation {
   refusal?: Problem;
   /** Set once it is settled or released. */
   charged?: number;
-  /** Its charge took the credits down to where owners are told. */
+  /** The credits left, if this charge took them below the level at which owners are warned. */
   left_low?: number;
   /** Set once the call has a kept result. */
   kept?: { status: FinalStatus; error?: Problem };

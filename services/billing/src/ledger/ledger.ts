@@ -4,7 +4,7 @@ import type { Problem } from '@toolgate/contracts/errors';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { settingsOf } from '../settings';
-import { Book, type Movement, type Stored } from './book';
+import { LedgerBatch, type Movement, type Stored } from './batch';
 import {
   emptyAccount,
   emptyTallies,
@@ -49,7 +49,7 @@ async function replaceAll<Document extends { _id: string }>(
 
 /** Moves credits. A workspace's movements that come together share one transaction. */
 export class Ledger {
-  private readonly lines = new Map<string, (movement: Movement) => Promise<Book>>();
+  private readonly queues = new Map<string, (movement: Movement) => Promise<LedgerBatch>>();
 
   private constructor(
     private readonly context: ServiceContext,
@@ -73,20 +73,20 @@ export class Ledger {
 
   /** Resolves once the movement is stored, with its call's reservation as it then stands. */
   async move(workspace: string, movement: Movement): Promise<Reservation | undefined> {
-    const join = this.lines.get(workspace) ?? this.openLine(workspace);
-    this.lines.set(workspace, join);
+    const join = this.queues.get(workspace) ?? this.openQueue(workspace);
+    this.queues.set(workspace, join);
     return (await join(movement)).stored.reservations.get(movement.id);
   }
 
   /** Why this much could not be reserved now. It has no effect. */
-  async objectionTo(spender: Spender, micros: number): Promise<Problem | undefined> {
+  async whyCannotReserve(spender: Spender, micros: number): Promise<Problem | undefined> {
     const { workspace } = spender;
     const [account, tallies] = await Promise.all([
       this.accountOf(workspace),
       this.talliesOf([spender]),
     ]);
     const stored: Stored = { account, tallies, reservations: new Map(), grantIds: new Set() };
-    return this.bookOf(stored).objectionTo(spender, micros);
+    return this.batchOf(stored).whyCannotReserve(spender, micros);
   }
 
   async accountOf(workspace: string): Promise<Account> {
@@ -94,12 +94,16 @@ export class Ledger {
     return { ...emptyAccount(workspace), ...stored };
   }
 
-  private openLine(workspace: string): (movement: Movement) => Promise<Book> {
+  private openQueue(workspace: string): (movement: Movement) => Promise<LedgerBatch> {
     return batchWhileBusy((movements: Movement[]) => this.commit(workspace, movements));
   }
 
-  private bookOf(stored: Stored): Book {
-    return new Book(stored, settingsOf(this.context.models, stored.account.workspace), Date.now());
+  private batchOf(stored: Stored): LedgerBatch {
+    return new LedgerBatch(
+      stored,
+      settingsOf(this.context.models, stored.account.workspace),
+      Date.now(),
+    );
   }
 
   private async talliesOf(
@@ -110,19 +114,19 @@ export class Ledger {
     return byId(await this.collections.tallies.find({ _id: { $in: ids } }, { session }).toArray());
   }
 
-  private commit(workspace: string, movements: Movement[]): Promise<Book> {
+  private commit(workspace: string, movements: Movement[]): Promise<LedgerBatch> {
     const { accounts, tallies, reservations, entries } = this.collections;
     return this.context.database.transaction(async (session) => {
-      const book = this.bookOf(await this.load(workspace, movements, session));
-      for (const movement of movements) book.apply(movement);
-      for (const reservation of book.changedReservations) {
+      const batch = this.batchOf(await this.load(workspace, movements, session));
+      for (const movement of movements) batch.apply(movement);
+      for (const reservation of batch.changedReservations) {
         if (reservation.refusal) reservation.delete_at = new Date(Date.now() + REFUSAL_KEPT_MS);
       }
-      await replaceAll(accounts, [book.stored.account], session);
-      await replaceAll(tallies, book.changedTallies, session);
-      await replaceAll(reservations, book.changedReservations, session);
-      if (book.entries.length > 0) await entries.insertMany(book.entries, { session });
-      return book;
+      await replaceAll(accounts, [batch.stored.account], session);
+      await replaceAll(tallies, batch.changedTallies, session);
+      await replaceAll(reservations, batch.changedReservations, session);
+      if (batch.entries.length > 0) await entries.insertMany(batch.entries, { session });
+      return batch;
     });
   }
 

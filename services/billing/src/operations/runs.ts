@@ -30,7 +30,7 @@ export function serveRuns(
     const spender = { workspace, agent, endpoint, at: Date.now() };
     return {
       cost: quote.micros === undefined ? undefined : { quoted_micros: quote.micros },
-      error: quote.error ?? (await ledger.objectionTo(spender, quote.micros)),
+      error: quote.error ?? (await ledger.whyCannotReserve(spender, quote.micros)),
     };
   });
 

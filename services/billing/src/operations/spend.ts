@@ -2,7 +2,7 @@ import { exportSpend, getSpend, listLedger, type Spend } from '@toolgate/contrac
 import { toMicros } from '@toolgate/contracts/common';
 import { toPage } from '@toolgate/contracts/operation';
 import { toCsv, type ServiceContext } from '@toolgate/service';
-import { agentBudgetOf, workspaceBudgetOf } from '../ledger/book';
+import { agentBudgetOf, workspaceBudgetOf } from '../ledger/batch';
 import { balanceOf, monthOf, type Tally } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';
 import { settingsOf } from '../settings';

@@ -64,7 +64,7 @@ export class Pricer {
     }
   }
 
-  /** Calls that arrive together share one question, which is asked after each of them arrived. */
+  /** Concurrent calls share one request to Monid, never one that was sent before they arrived. */
   livePrice(workspace: string, { provider, endpoint }: PaidEndpoint): Promise<{ price?: unknown }> {
     const key = JSON.stringify([workspace, provider, endpoint]);
     const inspect =

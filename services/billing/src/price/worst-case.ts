@@ -64,7 +64,7 @@ function rowsThatMayApply(matrix: Matrix, args: JsonObject): Leaf[] {
     .map(({ price }) => price);
 }
 
-/** A condition may name a value that Monid derives, so its absence proves nothing. */
+/** Only a differing argument rules a tier out. A missing one may be a value that Monid derives. */
 function isSwitchedOff({ when }: Tier, args: JsonObject): boolean {
   return Object.entries(when ?? {}).some(([key, wanted]) => {
     const given = Object.values(PARTS)

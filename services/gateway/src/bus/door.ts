@@ -57,7 +57,7 @@ export class BusDoor {
     });
   }
 
-  /** There is no door without an account for its clients. */
+  /** Gives nothing unless a NATS account for outside clients is configured. */
   static async open(parts: GatewayParts): Promise<BusDoor | undefined> {
     const { busClients, natsUrl } = parts.context.settings;
     if (busClients === undefined) return undefined;

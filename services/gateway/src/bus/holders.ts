@@ -12,10 +12,10 @@ export interface Holder {
   issued: { since: number; count: number };
 }
 
-/** Stands for a key or token in subjects. It opens nothing by itself, and reveals nothing. */
+/** Names a key or token in NATS subjects. It is no credential, and does not reveal one. */
 export const handleOf = (hash: string): string => sha256(`bus ${hash}`).slice(0, 32);
 
-/** Knows whom a handle stands for at this moment, so that revoking a key ends its NATS credentials. */
+/** Looks up a handle's caller on each request, so that revoking a key ends its NATS credentials. */
 export class Holders {
   private readonly byHandle = new Map<string, Holder>();
 
@@ -50,7 +50,7 @@ export class Holders {
   }
 }
 
-/** Signing takes the gateway some milliseconds, in which it serves nobody else. */
+/** Rate-limits the issuing of NATS credentials: signing them blocks the gateway for milliseconds. */
 export function countIssue({ issued }: Holder, now: number): void {
   if (now - issued.since >= MINUTE_MS) Object.assign(issued, { since: now, count: 0 });
   issued.count += 1;

@@ -17,7 +17,7 @@ import type { Holders } from './holders';
 import type { Outlet } from './outlet';
 import { addressingOf, SUBSCRIBE, type Addressing } from './subjects';
 
-/** A socket holds an HTTP client back, but nothing holds back a publisher. */
+/** A socket gives HTTP clients backpressure. NATS publishers have none, so they get a limit. */
 const MAX_OPEN_REQUESTS = 2000;
 
 export const BUS_OPERATIONS = new Map<string, PublicOperation>(
@@ -78,7 +78,9 @@ export class BusRequests {
     }
   }
 
-  /** No socket closes on a bus client, which would otherwise wait out its whole patience. */
+  /**
+   * Answers every open request. A bus client sees no socket close, and would wait for its timeout.
+   */
   abandonAll(): void {
     const bytes = Buffer.from(JSON.stringify({ error: STOPPED }));
     for (const reply of this.open.values()) this.outlet.send(reply, bytes);

@@ -13,7 +13,7 @@ export const GONE = 'toolgate.gone';
 
 export const SUBSCRIBE = 'feed.subscribe';
 
-/** NATS closes a connection that sends too long a line, and the gateway's serves every client. */
+/** NATS drops a connection that sends too long a subject, and all clients share the gateway's. */
 const MAX_REPLY_LENGTH = 256;
 const LITERAL_SUBJECT = /^[\w-]+(?:\.[\w-]+)*$/;
 const REQUEST_SUBJECT = /^toolgate\.in\.((\w+)\.\w+)\.(.+)$/s;

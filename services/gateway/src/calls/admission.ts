@@ -7,7 +7,7 @@ import { Allowance } from './allowance';
 
 const MAX_RECORD_LAG_MS = 30 * SECOND_MS;
 
-/** A question to a replica that has died must not hold up the next. A late answer still counts. */
+/** A health probe to a dead replica must not delay the next probe. A late answer still counts. */
 const AWAIT_ANSWERS_MS = SECOND_MS / 2;
 
 const TURNED_AWAY = {
@@ -52,7 +52,7 @@ export class Admission {
     return undefined;
   }
 
-  /** Gives what to call once the call is no longer open. */
+  /** Throws, or gives the function that releases the call's share of the limits. */
   admit({ workspace, id }: Caller, now: number, bytes: number, mayBeRetry: boolean): () => void {
     const agent = this.allowanceOf(`${workspace}/${id}`);
     const own = agent.excess(now, bytes);

@@ -24,12 +24,15 @@ import type { ServiceContext } from '@toolgate/service';
 import type { Admission } from './admission';
 import { replyTo, type CallReply } from './call-reply';
 import { checkKey, useOf, type IdempotencyKeys, type KeyUse } from './idempotency';
-import { unstored } from './unstored';
+import { unconfirmedCallError } from './unconfirmed-call';
 
 const HOLD_MS = MAX_WAIT_SECONDS * SECOND_MS;
 const KEY_RETRY_MS = 50;
 
-/** By then, policy would refuse the first call of a key even if it did turn up. */
+/**
+ * After this, a retry may take over an idempotency key: policy would refuse the first call as
+ * stale.
+ */
 const TAKE_OVER_AFTER_MS = REQUEST_FRESH_MS + 2 * SECOND_MS;
 
 /** For a door that follows its call while it is open. */
@@ -50,8 +53,8 @@ export interface Submission {
   tracestate?: unknown;
 }
 
-/** A door holds the parsed request until its call is answered, which large arguments need not wait for. */
-function empty(args: JsonObject = {}): void {
+/** Frees large arguments early, since a door keeps the parsed request until its call is answered. */
+function freeArguments(args: JsonObject = {}): void {
   for (const name of Object.keys(args)) args[name] = undefined;
 }
 
@@ -108,7 +111,7 @@ export class CallBroker {
       hold_ms: following?.holdMs,
     };
     const holdMs = following?.holdMs ?? HOLD_MS;
-    if (isTooLargeToInline(argumentsJson)) empty(request.arguments);
+    if (isTooLargeToInline(argumentsJson)) freeArguments(request.arguments);
     try {
       following?.onCallId(call.id);
     } catch (error) {
@@ -156,7 +159,7 @@ export class CallBroker {
     const { ask, log } = this.context;
     const { result, ...call } = await ask(readCall, caller, lookup);
     if (call.approval && hasEnded(call.status) && !call.withheld) {
-      // Unmarked, the outcome is only handed over once more, which is no reason to withhold it.
+      // If this fails, an identical call just gets the same outcome again, so the reply goes ahead.
       await ask(markCollected, caller, { id: call.approval.id }).catch((err: unknown) => {
         log.warn({ err, call_id: call.id }, 'An outcome could not be marked as collected');
       });
@@ -190,7 +193,9 @@ export class CallBroker {
     const answer = await held;
     if (answer === undefined) {
       // Only a stored call may be acknowledged as running.
-      await storing.catch((cause: unknown) => Promise.reject(unstored(cause, call.id, hasKey)));
+      await storing.catch((cause: unknown) =>
+        Promise.reject(unconfirmedCallError(cause, call.id, hasKey)),
+      );
     }
     if (answer?.event.type === 'joined') return this.readHeld(caller, answer.event.into);
     return replyTo(call, answer, this.context);
@@ -227,11 +232,13 @@ export class CallBroker {
       const use = useOf({ key, since: caller.since }, attempt, argumentsJson, workspace);
       const first = await this.keys.take(use);
       if (first.call_id === call.id) {
-        // It must be too old for policy by the time that its key may be taken over.
+        // Dated as its key is, so that policy refuses it as stale once a retry may take the key
+        // over.
         const dated = { ...call, received_at: first.received_at };
         return this.publish(caller, dated, argumentsJson, holdMs, true);
       }
-      // One answer for both, or a key that may not see the first call's arguments could guess at them.
+      // One error for both, or a caller who may not see the first call could guess at its
+      // arguments.
       if (first.request_digest !== use.request_digest || !mayCollect(caller, first))
         throw new ToolgateError('idempotency_conflict');
 

@@ -6,7 +6,7 @@ import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from './call-reply';
 import type { CallBroker } from './broker';
 
-/** Enough for a call that can be stopped to be seen to have stopped. */
+/** How long to wait for a cancellation to show in the call's status. */
 const SETTLE_SECONDS = 1;
 
 /** For a call whose client has stopped waiting. A proposal stays, and runs if it is approved. */

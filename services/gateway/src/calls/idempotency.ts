@@ -5,7 +5,7 @@ import type { Workspace } from '@toolgate/contracts/workspace';
 import { digestArguments, firstCome, Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 
-/** A day past the end of a call that is approved at the last moment and then runs for long. */
+/** A key outlasts by a day even a call that is approved at the last moment and then runs long. */
 const KEPT_PAST_LAPSE_MS = 25 * HOUR_MS;
 
 const IDEMPOTENCY_KEY = /^[\x20-\x7e]{1,255}$/;

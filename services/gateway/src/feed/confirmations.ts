@@ -7,7 +7,7 @@ const TOPIC = 'event-confirmed';
 
 const keyOf = ({ workspace, id }: Caller, event: string): string => `${workspace} ${id} ${event}`;
 
-/** Writing to a socket shows nothing of who reads it, so a runtime says which events arrived. */
+/** A socket write does not prove that anybody read it, so an agent's runtime confirms each event. */
 export class Confirmations {
   private readonly awaited = new Map<string, () => void>();
 

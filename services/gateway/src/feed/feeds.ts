@@ -36,7 +36,7 @@ export class Feeds {
     );
     for (const kind of [CREDENTIALS, PEOPLE, AGENTS] as RecordKind<unknown>[]) {
       models.watch(kind, ({ workspace, before }) => {
-        // Once the other listeners, which know the credentials, have seen the change too.
+        // Deferred until the authenticator's own listener has seen the change too.
         if (before !== undefined) queueMicrotask(() => this.recheck(workspace));
       });
     }

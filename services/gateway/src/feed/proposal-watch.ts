@@ -4,7 +4,7 @@ import { MINUTE_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { listProposalStates, readProposal, type ProposalState } from '@toolgate/contracts/gateway';
 import type { ServiceContext } from '@toolgate/service';
 
-/** A change is stored somewhat after the time that it bears, and by another machine's clock. */
+/** How far to look back: a change is stored after its timestamp, which is by another clock. */
 const MARGIN_MS = MINUTE_MS;
 const READS_AT_ONCE = 16;
 
@@ -12,7 +12,7 @@ const READS_AT_ONCE = 16;
 export class ProposalWatch {
   /** Every change up to this time has been reported. */
   completeAt = Date.now();
-  /** Whatever is read after this is either up to date or followed by a report. */
+  /** Once this resolves, every later change of a proposal is reported. */
   readonly started: Promise<void>;
 
   private readonly system: Caller;

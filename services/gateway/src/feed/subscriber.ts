@@ -50,7 +50,7 @@ export class Subscriber {
     });
   }
 
-  /** For a step that has the turn. It goes at the subscriber's pace. */
+  /** Call it only within `inTurn`. It waits for a slow subscriber. */
   async send(json: string, cursor?: string): Promise<void> {
     await this.confirm();
     if (!this.isOpen) throw new ToolgateError('unavailable');

@@ -41,7 +41,7 @@ function noKeyAllowedBy(person: string | undefined): ToolgateError {
 export class WorkspaceFeed {
   readonly subscribers = new Set<Subscriber>();
   readonly watch: ProposalWatch;
-  private readonly runtimes = new Map<string, { line: Set<Subscriber>; stop: Stop }>();
+  private readonly runtimes = new Map<string, { rotation: Set<Subscriber>; stop: Stop }>();
   private readonly confirming = new WeakSet<Subscriber>();
 
   constructor(
@@ -74,7 +74,7 @@ export class WorkspaceFeed {
     this.subscribers.delete(subscriber);
     const { id } = subscriber.caller;
     const runtime = this.runtimes.get(id);
-    if (!runtime?.line.delete(subscriber) || runtime.line.size > 0) return;
+    if (!runtime?.rotation.delete(subscriber) || runtime.rotation.size > 0) return;
     runtime.stop();
     this.runtimes.delete(id);
   }
@@ -130,31 +130,31 @@ export class WorkspaceFeed {
 
   private addRuntime(subscriber: Subscriber): void {
     const { id } = subscriber.caller;
-    const line = this.runtimes.get(id)?.line ?? new Set<Subscriber>();
-    if (line.add(subscriber).size > 1) return;
+    const rotation = this.runtimes.get(id)?.rotation ?? new Set<Subscriber>();
+    if (rotation.add(subscriber).size > 1) return;
     const stop = this.context.bus.requests.serve(
       handEventTo(this.workspace, id),
-      (event, _, settings_sequence) => this.handOver(event, line, settings_sequence),
+      (event, _, settings_sequence) => this.handOver(event, rotation, settings_sequence),
     );
-    this.runtimes.set(id, { line, stop });
+    this.runtimes.set(id, { rotation, stop });
   }
 
-  /** An agent's runtimes take turns, so that each event starts work once. */
+  /** Gives the event to one of the agent's runtimes, round-robin, so that it starts work once. */
   private async handOver(
     { person, ...event }: HandedEvent,
-    line: Set<Subscriber>,
+    rotation: Set<Subscriber>,
     settings_sequence: number,
   ): Promise<Record<string, never>> {
     const { models } = this.context;
     if (!models.isCurrent(settings_sequence)) await models.confirm();
-    const entitled = [...line].filter(({ caller }) => this.mayHaveEventsOf(person, caller));
-    if (entitled.length === 0 && line.size > 0) throw noKeyAllowedBy(person);
+    const entitled = [...rotation].filter(({ caller }) => this.mayHaveEventsOf(person, caller));
+    if (entitled.length === 0 && rotation.size > 0) throw noKeyAllowedBy(person);
 
     for (const subscriber of entitled) {
-      if (line.delete(subscriber)) line.add(subscriber);
+      if (rotation.delete(subscriber)) rotation.add(subscriber);
       if (!subscriber.isOpen) continue;
       if (await this.reaches(subscriber, event)) return {};
-      // The time for an answer is spent, so the next runtime is left to the next attempt.
+      // Waiting for the confirmation used up the request's time. The retry tries the next runtime.
       if (this.confirming.has(subscriber)) break;
     }
     throw new ToolgateError('unavailable', { why: 'No runtime of this agent took the event.' });
@@ -171,7 +171,7 @@ export class WorkspaceFeed {
     return false;
   }
 
-  /** Whoever can make a key must not come by a person's events that way. */
+  /** Needs the person's consent to the key, or whoever can make a key could read their events. */
   private mayHaveEventsOf(person: string | undefined, { id: agent, key_origin }: Caller): boolean {
     if (person === undefined || key_origin === undefined) return true;
     const consent = this.context.models.get(CONSENTS, this.workspace, consentId({ agent, person }));

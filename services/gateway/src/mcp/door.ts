@@ -36,7 +36,7 @@ import { McpTasks, TASK_CAPABILITIES, TASK_METHODS } from './tasks';
 import { McpToolList } from './tool-list';
 import { asPlainJson, McpTools } from './tools';
 
-interface Visit {
+interface McpRequest {
   caller: Caller;
   headers: IncomingHttpHeaders;
   instructions?: string;
@@ -74,7 +74,8 @@ export class McpDoor {
     this.guide = new McpGuide(context);
     this.origins = [...localhostAllowedOrigins(), new URL(context.settings.publicUrl).hostname];
     const handler = createMcpHandler(
-      ({ authInfo, era }) => this.createServer(authInfo?.extra?.visit as Visit, era === 'modern'),
+      ({ authInfo, era }) =>
+        this.createServer(authInfo?.extra?.mcpRequest as McpRequest, era === 'modern'),
       {
         onerror: (error) =>
           context.log.debug({ why: error.name }, 'An MCP request was turned down'),
@@ -125,12 +126,12 @@ export class McpDoor {
     if (modern && TASK_METHODS.includes(modern.method)) {
       return this.tasks.serve(caller, modern, headers, response);
     }
-    this.calls.overhear(caller, body, headers, response);
+    this.calls.noteCancellation(caller, body, headers, response);
     const instructions = await this.guide.instructionsFor(caller, body);
     return this.handOver({ caller, headers, instructions }, body, request, response);
   }
 
-  private createServer({ caller, headers, instructions }: Visit, hasTasks: boolean): Server {
+  private createServer({ caller, headers, instructions }: McpRequest, hasTasks: boolean): Server {
     const capabilities = {
       tools: { listChanged: true },
       ...GUIDE_CAPABILITIES,
@@ -151,7 +152,7 @@ export class McpDoor {
   }
 
   private handOver(
-    visit: Visit,
+    mcpRequest: McpRequest,
     body: unknown,
     request: IncomingMessage,
     response: ServerResponse,
@@ -164,7 +165,12 @@ export class McpDoor {
         next_step: 'Send each call by itself, with the headers of its protocol version unencoded.',
       });
     }
-    const auth: AuthInfo = { token: '', clientId: visit.caller.id, scopes: [], extra: { visit } };
+    const auth: AuthInfo = {
+      token: '',
+      clientId: mcpRequest.caller.id,
+      scopes: [],
+      extra: { mcpRequest },
+    };
     return this.sdk(Object.assign(request, { auth }), response, plainBody);
   }
 }

@@ -19,7 +19,7 @@ const URI_PREFIX = 'toolgate://guide/';
 const mimeType = 'text/markdown';
 
 /** The requests whose answers carry instructions: the older generation's, and the newer's. */
-const GREETINGS: unknown[] = ['initialize', 'server/discover'];
+const HANDSHAKE_METHODS: unknown[] = ['initialize', 'server/discover'];
 
 const WITHOUT_GUIDE =
   'Toolgate checks and records each call. Start with core_agent_whoami, then core_guide. Some ' +
@@ -35,7 +35,7 @@ export class McpGuide {
 
   /** An agent can connect, and call its tools, while the guide is down. */
   async instructionsFor(caller: Caller, message: unknown): Promise<string | undefined> {
-    if (!isJsonObject(message) || !GREETINGS.includes(message.method)) return undefined;
+    if (!isJsonObject(message) || !HANDSHAKE_METHODS.includes(message.method)) return undefined;
     return this.context.ask(getGuide, caller, {}).then(
       ({ instructions }) => instructions,
       () => WITHOUT_GUIDE,

@@ -106,7 +106,7 @@ export class ListChanges {
     }
   }
 
-  /** Returns the way to leave. */
+  /** Returns the function that removes the listener. */
   private join(caller: Caller, listener: Listener): () => void {
     const key = `${caller.workspace} ${caller.id}`;
     const audience: Audience = this.audiences.get(key) ?? { caller, listeners: new Set() };

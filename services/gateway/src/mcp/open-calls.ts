@@ -38,10 +38,10 @@ export class OpenCalls {
   }
 
   /**
-   * The older generation cancels in a message of its own, which may reach any replica. The session
-   * id that it is given for this is a mere label: nothing is stored, and it grants nothing.
+   * Clients from before MCP 2026 cancel in a separate message, which may reach any replica. Their
+   * session id only tells their requests apart: it is not stored, and is no credential.
    */
-  overhear(
+  noteCancellation(
     caller: Caller,
     body: unknown,
     headers: IncomingHttpHeaders,
@@ -97,7 +97,10 @@ export class OpenCalls {
     );
   }
 
-  /** A task is named only once it can be read from the activity log. Until then the plain result stands. */
+  /**
+   * A task id is given only once the activity log has the call. Until then the plain result is
+   * sent.
+   */
   private async taskFor(caller: Caller, result: JsonObject): Promise<JsonObject | undefined> {
     const call = callOf(result);
     if (call === undefined || hasEnded(call.status)) return undefined;

@@ -9,7 +9,7 @@ export type RequestId = string | number;
 
 export function sendResult(response: ServerResponse, id: RequestId, result: JsonObject): void {
   const json = stringifyExact({ jsonrpc: '2.0', id, result });
-  // Progress has made a stream of it.
+  // A progress notification has already turned the response into an event stream.
   if (response.headersSent) response.end(`data: ${json}\n\n`);
   else sendJson(response, 200, json);
 }

@@ -34,7 +34,7 @@ function statusOf({ status, error }: CallReply['call']): string {
   return error?.code === 'cancelled' || error?.code === 'withdrawn' ? 'cancelled' : 'completed';
 }
 
-/** The call is the task, so it lasts as long as the activity log does. */
+/** A task is just its call, so it lasts as long as the activity log keeps that. */
 export function toTask({ call }: CallReply): JsonObject {
   const approval = call.status === 'awaiting_approval' ? call.approval : undefined;
   return {

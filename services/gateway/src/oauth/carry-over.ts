@@ -5,7 +5,7 @@ interface Item {
   consumed?: number;
 }
 
-/** Anybody can register a client, so only what was issued to one is a way in. */
+/** Leaves out registered clients: anybody can register, so only codes and tokens give access. */
 const ISSUED = { _id: { $not: /^Client / } };
 
 /** Ends the restored codes and refresh tokens that were used or revoked since the backup. */

@@ -13,7 +13,7 @@ const PERMISSION_WORDS: Record<Permission, [label: string, meaning: string]> = {
 
 const TICKED_AT_FIRST: Permission[] = ['read', 'write'];
 
-export interface Applicant {
+export interface RequestingClient {
   name: string;
   host: string;
   permissions: Permission[];
@@ -28,7 +28,7 @@ export interface SignInForm extends Partial<OutputOf<typeof findSso>> {
   problem?: Problem;
 }
 
-function describeApplicant({ name, host }: Applicant): Markup {
+function describeApplicant({ name, host }: RequestingClient): Markup {
   return html`<div class="client">
     <strong><bdi>${name}</bdi></strong>
     <span class="quiet">Returns you to <strong>${host}</strong></span>
@@ -70,13 +70,13 @@ function ssoForm({ sso, needs_workspace, path }: SignInForm): Markup | false | u
   );
 }
 
-export function signInPage(applicant: Applicant, form: SignInForm): string {
+export function signInPage(requester: RequestingClient, form: SignInForm): string {
   const { email, workspaces, problem, publicUrl } = form;
   const title = 'Sign in to connect an app';
   return page(
     title,
     html`<h1>${title}</h1>
-      ${describeApplicant(applicant)} ${alertOf(problem)}
+      ${describeApplicant(requester)} ${alertOf(problem)}
       <form method="post">
         ${workspaces && workspaceChoices(workspaces)}
         <label class="field"
@@ -109,14 +109,14 @@ function permissionChoice(permission: Permission): Markup {
 }
 
 export function consentPage(
-  applicant: Applicant,
+  requester: RequestingClient,
   { person, workspace, problem }: { person: string; workspace: string; problem?: Problem },
 ): string {
   const title = 'Let this app act for you?';
   return page(
     title,
     html`<h1>${title}</h1>
-      ${describeApplicant(applicant)}
+      ${describeApplicant(requester)}
       <p class="quiet">
         The app chose this name itself. Go on only if you just asked it to connect.
       </p>
@@ -124,7 +124,7 @@ export function consentPage(
       <form method="post">
         <fieldset>
           <legend>In <bdi>${workspace}</bdi>, it may</legend>
-          ${applicant.permissions.map(permissionChoice)}
+          ${requester.permissions.map(permissionChoice)}
         </fieldset>
         <p class="quiet">
           It never gets more than you have, and cannot approve its own changes. You can disconnect

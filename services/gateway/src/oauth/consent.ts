@@ -10,11 +10,11 @@ import { sendPage } from '../sign-in/page';
 import type { Exchange, Sessions } from '../sign-in/sessions';
 import { accountIdOf } from './app-account';
 import { displayName, redirectHost } from './client-rules';
-import { consentPage, signInPage, type Applicant, type SignInForm } from './consent-page';
+import { consentPage, signInPage, type RequestingClient, type SignInForm } from './consent-page';
 import { CONSENT_PATH, permissionsIn, resourceOf } from './metadata';
 
-interface Visit extends Exchange {
-  applicant: Applicant;
+interface ConsentRequest extends Exchange {
+  requester: RequestingClient;
   clientId: string;
   resources: string[];
   path: string;
@@ -43,36 +43,41 @@ export class Consent {
 
   async answer(exchange: Exchange): Promise<void> {
     refuseForgery(exchange.request, this.context.settings.publicUrl);
-    const visit = await this.visitOf(exchange);
+    const consentRequest = await this.visitOf(exchange);
     const form = new URLSearchParams((await readBytes(exchange.request)).toString());
     try {
-      await this.act(visit, form);
+      await this.act(consentRequest, form);
     } catch (error) {
       if (!(error instanceof ToolgateError)) throw error;
-      await this.render(visit, { problem: error.problem, email: form.get('email') ?? undefined });
+      await this.render(consentRequest, {
+        problem: error.problem,
+        email: form.get('email') ?? undefined,
+      });
     }
   }
 
-  private async act(visit: Visit, form: URLSearchParams): Promise<void> {
+  private async act(consentRequest: ConsentRequest, form: URLSearchParams): Promise<void> {
     switch (form.get('action')) {
       case 'sign-in':
-        return this.signIn(visit, form);
+        return this.signIn(consentRequest, form);
       case 'sso':
-        return this.startSso(visit, form.get('workspace')?.trim());
+        return this.startSso(consentRequest, form.get('workspace')?.trim());
       case 'sign-out':
-        await this.sessions.signOut(visit);
-        return this.reload(visit);
+        await this.sessions.signOut(consentRequest);
+        return this.reload(consentRequest);
       case 'allow':
-        return visit.caller ? this.allow(visit, visit.caller, form) : this.reload(visit);
+        return consentRequest.caller
+          ? this.allow(consentRequest, consentRequest.caller, form)
+          : this.reload(consentRequest);
       default:
-        return this.finish(visit, {
+        return this.finish(consentRequest, {
           error: 'access_denied',
           error_description: 'The person did not allow it.',
         });
     }
   }
 
-  private async visitOf(exchange: Exchange): Promise<Visit> {
+  private async visitOf(exchange: Exchange): Promise<ConsentRequest> {
     const { request, response } = exchange;
     const { params, uid, result } = await this.provider
       .interactionDetails(request, response)
@@ -83,7 +88,7 @@ export class Consent {
     const client = await this.provider.Client.find(clientId);
     if (client === undefined || result !== undefined) throw staleRequest();
 
-    const applicant = {
+    const requester = {
       name: displayName(client.clientName),
       host: redirectHost(params.redirect_uri as string),
       permissions: permissionsIn(params.scope),
@@ -91,11 +96,11 @@ export class Consent {
     const resources = [params.resource ?? resourceOf(this.context.settings.publicUrl)].flat();
     const caller = (await this.authenticator.sessionOf(request))?.caller;
     const path = `${CONSENT_PATH}/${uid}`;
-    return { ...exchange, applicant, clientId, resources: resources as string[], path, caller };
+    return { ...exchange, requester, clientId, resources: resources as string[], path, caller };
   }
 
   private async render(
-    { response, applicant, caller, path }: Visit,
+    { response, requester, caller, path }: ConsentRequest,
     shown: Pick<SignInForm, 'email' | 'workspaces'> & { problem?: Problem } = {},
   ): Promise<void> {
     const { ask, models, settings } = this.context;
@@ -106,55 +111,64 @@ export class Consent {
       return sendPage(
         response,
         status,
-        signInPage(applicant, { ...form, publicUrl: settings.publicUrl }),
+        signInPage(requester, { ...form, publicUrl: settings.publicUrl }),
       );
     }
     const { email, name } = models.get(PEOPLE, caller.workspace, caller.id) ?? {};
     const workspace = models.get(WORKSPACES, caller.workspace, caller.workspace)?.name;
     const who = { person: email ?? name ?? caller.id, workspace: workspace ?? caller.workspace };
-    sendPage(response, status, consentPage(applicant, { ...who, problem }));
+    sendPage(response, status, consentPage(requester, { ...who, problem }));
   }
 
-  private async signIn(visit: Visit, form: URLSearchParams): Promise<void> {
+  private async signIn(consentRequest: ConsentRequest, form: URLSearchParams): Promise<void> {
     const { action, ...fields } = Object.fromEntries(form);
     const input = parseInput(signIn.input, fields);
-    const { session, workspaces } = await this.sessions.signIn(input, visit);
-    return session ? this.reload(visit) : this.render(visit, { email: input.email, workspaces });
+    const { session, workspaces } = await this.sessions.signIn(input, consentRequest);
+    return session
+      ? this.reload(consentRequest)
+      : this.render(consentRequest, { email: input.email, workspaces });
   }
 
-  private async startSso({ response, path }: Visit, workspace: string | undefined): Promise<void> {
+  private async startSso(
+    { response, path }: ConsentRequest,
+    workspace: string | undefined,
+  ): Promise<void> {
     const { sso } = await this.context.ask(findSso, VISITOR, { workspace });
     const { url } = found(sso, 'single sign-on for a workspace with that id');
     response.redirect(303, `${url}?${new URLSearchParams({ return_to: path })}`);
   }
 
-  private async allow(visit: Visit, caller: Caller, form: URLSearchParams): Promise<void> {
-    const { applicant, clientId, resources } = visit;
+  private async allow(
+    consentRequest: ConsentRequest,
+    caller: Caller,
+    form: URLSearchParams,
+  ): Promise<void> {
+    const { requester, clientId, resources } = consentRequest;
     const ticked = form.getAll('permission');
-    const permissions = applicant.permissions.filter((asked) => ticked.includes(asked));
+    const permissions = requester.permissions.filter((asked) => ticked.includes(asked));
     if (permissions.length === 0) {
       const why = 'No permission is ticked.';
       throw new ToolgateError('invalid_request', { why, next_step: 'Tick one, or cancel.' });
     }
-    const app = { name: applicant.name, client_id: clientId, redirect_host: applicant.host };
+    const app = { name: requester.name, client_id: clientId, redirect_host: requester.host };
     const { id } = await this.context.ask(connectApp, caller, { ...app, permissions });
 
     const accountId = accountIdOf(caller.workspace, id);
     const grant = new this.provider.Grant({ accountId, clientId });
-    const withheld = applicant.permissions.filter((asked) => !permissions.includes(asked));
+    const withheld = requester.permissions.filter((asked) => !permissions.includes(asked));
     for (const resource of resources) {
       grant.addResourceScope(resource, permissions.join(' '));
       if (withheld.length > 0) grant.rejectResourceScope(resource, withheld.join(' '));
     }
     const consent = { grantId: await grant.save() };
-    await this.finish(visit, { login: { accountId, remember: false }, consent });
+    await this.finish(consentRequest, { login: { accountId, remember: false }, consent });
   }
 
-  private reload({ response, path }: Visit): void {
+  private reload({ response, path }: ConsentRequest): void {
     response.redirect(303, this.context.settings.publicUrl + path);
   }
 
-  private finish({ request, response }: Visit, result: InteractionResults): Promise<void> {
+  private finish({ request, response }: ConsentRequest, result: InteractionResults): Promise<void> {
     return this.provider.interactionFinished(request, response, result);
   }
 }

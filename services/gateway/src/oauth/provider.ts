@@ -133,7 +133,7 @@ export async function createProvider(
       },
     },
     async findAccount({ oidc }, accountId) {
-      // Permissions are the agent's, so a renewed token must not claim to have fewer.
+      // Permissions belong to the agent and not the token, so a refresh cannot narrow its scope.
       if (oidc.params?.grant_type === 'refresh_token') oidc.params.scope = undefined;
       return (await apps.find(accountId)) && { accountId, claims: () => ({ sub: accountId }) };
     },

@@ -22,8 +22,8 @@ interface Stored {
 
 const storedId = (model: string, id: string): string => `${model} ${sha256(id)}`;
 
-/** Who is signed in is Toolgate's own session's business, so the library's is never kept. */
-const FORGETFUL: Adapter = {
+/** Stores nothing. Toolgate's own session says who is signed in, so the library's is not needed. */
+const NO_STORAGE: Adapter = {
   upsert: async () => undefined,
   find: async () => undefined,
   findByUid: async () => undefined,
@@ -47,7 +47,7 @@ function adapterFor(model: string, items: mongo.Collection<Stored>, apps: AppAcc
   }
 
   return {
-    ...FORGETFUL,
+    ...NO_STORAGE,
     find,
 
     async upsert(id, { jti, client_secret, ...payload }, seconds) {
@@ -97,5 +97,5 @@ export async function openStore(database: Database, apps: AppAccounts): Promise<
   });
   schema.index({ expires_at: 1 }, { expireAfterSeconds: 0 }).index({ grant: 1 }, { sparse: true });
   const items = await database.bulkCollection('oauth', schema);
-  return (model) => (model === 'Session' ? FORGETFUL : adapterFor(model, items, apps));
+  return (model) => (model === 'Session' ? NO_STORAGE : adapterFor(model, items, apps));
 }

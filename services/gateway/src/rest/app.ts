@@ -26,7 +26,7 @@ import { serveOperations } from './operations';
 import { signInPages } from './vendor-sign-in';
 import { takeWebhook, WEBHOOK_PATH } from './webhooks';
 
-/** Before any router, each of which would otherwise take it for a fault of its own. */
+/** Refuses a path that cannot be decoded, which a router would report as an internal error. */
 function refuseBadPath({ path }: Request, _response: Response, next: NextFunction): void {
   try {
     decodeURIComponent(path);

@@ -10,11 +10,11 @@ import type { mongo } from 'mongoose';
 const KEPT_MS = DAY_MS;
 const LOOK_AGAIN_MS = 50;
 
-/** Beyond its operation's own time, for a gateway to store the answer. */
+/** Added to an operation's timeout, for a gateway to store the answer. */
 const STORING_MS = 5 * SECOND_MS;
 
 /** After one of these, the service may have done the work all the same. */
-const DOUBTFUL: ErrorCode[] = ['unavailable', 'internal'];
+const MAY_HAVE_RUN: ErrorCode[] = ['unavailable', 'internal'];
 
 interface FirstRequest {
   _id: string;
@@ -22,7 +22,7 @@ interface FirstRequest {
   /** Tells the request that took the key from its duplicates. */
   attempt: string;
   request_digest: string;
-  /** With no answer by then, none will come. */
+  /** If no answer is stored by then, the first request's gateway is presumed dead. */
   answer_by: number;
   sealed_answer?: string;
   expires_at: Date;
@@ -114,7 +114,7 @@ export class FirstAnswers {
   ): Promise<Answer<string>> {
     const answer = await run().catch(async (error: unknown) => {
       const mayHaveRun =
-        !(error instanceof NobodyListeningError) && DOUBTFUL.includes(problemOf(error).code);
+        !(error instanceof NobodyListeningError) && MAY_HAVE_RUN.includes(problemOf(error).code);
       // A refusal frees the key, so that the request can be corrected and sent again.
       if (mayHaveRun) await this.requests.updateOne({ _id }, { $set: { answer_by: 0 } });
       else await this.requests.deleteOne({ _id });

@@ -55,7 +55,7 @@ export function signInPages({ ask, log, models, settings }: ServiceContext): Rou
     response.json(clientMetadata(settings.publicUrl));
   });
 
-  // Looking does not use the link up, so a chat's preview cannot spoil it.
+  // A GET does not use the link up, so a chat's link preview cannot spoil it.
   router.get('/start/:ticket', async ({ params }, response) => {
     const { purpose } = await ask(describeSignIn, SYSTEM, params);
     const warning =

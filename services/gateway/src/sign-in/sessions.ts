@@ -107,8 +107,8 @@ export class Sessions {
   }
 
   /**
-   * A right password takes back its own count and no other: one address may have accounts in
-   * several workspaces, and knowing one's password must not buy guesses at the rest.
+   * Throttles a password check. A right password refunds only its own attempt: an address may have
+   * accounts in several workspaces, and knowing one password must not buy guesses at the rest.
    */
   private async guess<Result>(
     account: string,

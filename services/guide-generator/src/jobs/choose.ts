@@ -3,7 +3,7 @@ import type { AgentApp, AgentTool, View } from '../view/view';
 
 const MAX_CHOICES = 3;
 
-/** The catalogue says what an app is for. One that it does not know must show it in its names. */
+/** The apps in these categories. One that the catalogue lacks is matched by its names. */
 export function appsFor({ apps }: View, categories: Category[], sign: RegExp): AgentApp[] {
   return apps.filter(({ entry, has }) =>
     entry && entry.category !== 'custom'

@@ -8,7 +8,7 @@ export interface Step {
   what: string;
   /** The agent's tools that can do it. With an empty list, the step is left to the person. */
   tools?: AgentTool[];
-  /** Ask before it. */
+  /** The agent is to ask its person before this step. */
   isChange?: boolean;
 }
 

@@ -105,7 +105,7 @@ async function describeCore(view: View, name: string, tool: CoreTool): Promise<T
   };
 }
 
-/** Says only what the definition, the catalogue and policy do. */
+/** Describes a tool from its definition, the catalogue and policy, and invents nothing. */
 export function describe(view: View, name: string, vet: Vet): Promise<ToolManual> {
   const core = CORE.get(name);
   return core ? describeCore(view, name, core) : describeConnected(view, name, vet);

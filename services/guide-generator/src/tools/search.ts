@@ -30,7 +30,7 @@ const weightsOf = perRecord((tool: Tool): Map<string, number> => {
   const text = `${title} ${description}`.slice(0, SEARCHED_LENGTH);
   for (const word of wordsOf(text)) weights.set(word, WEIGHTS.description);
   const name = wordsOf(tool.upstream_name);
-  // Of two names that match alike, the one with less else in it is the nearer.
+  // Of two names that match equally, the shorter one ranks higher.
   for (const word of name) weights.set(word, WEIGHTS.name + 1 / name.length);
   return weights;
 });

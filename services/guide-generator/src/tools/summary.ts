@@ -62,7 +62,7 @@ export function summarizeLacked({ name, record, terms }: AgentTool): LackedTool 
   };
 }
 
-/** Toolgate's words come first and the server's last, so that the server's need no end mark. */
+/** The server's text comes last, so that nothing after it could be mistaken for Toolgate's. */
 export function compactForm(tool: AgentTool): OfferedTool {
   const { name, connection, upstream_name } = tool.record;
   const { permission, risks, saves_with } = tool.terms;

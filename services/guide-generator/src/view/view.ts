@@ -6,7 +6,7 @@ import type { Agent, Person, Workspace } from '@toolgate/contracts/workspace';
 
 export interface AgentTool {
   name: string;
-  /** Never a held one. */
+  /** Never a tool that is held for review. */
   record: Tool;
   terms: Terms;
 }
@@ -34,7 +34,7 @@ export interface View {
   people: Person[];
   off?: Problem;
   apps: AgentApp[];
-  /** Those that it has. */
+  /** The tools that the agent has, across its apps. */
   tools: AgentTool[];
   isSearchMode: boolean;
   /** Set if it has a paid tool. */

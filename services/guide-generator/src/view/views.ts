@@ -25,7 +25,7 @@ export const VIEW_KINDS = [
 const MAX_REMEMBERED_TOOLS = 1_000_000;
 const LEAST_SIZE = 100;
 
-/** Policy's word, joined with the tools' definitions. */
+/** Policy's answer on what the agent may use, joined with the tools' definitions. */
 interface Toolbox {
   digest: string;
   off?: Problem;

@@ -51,7 +51,8 @@ export function serveKeptEvents(
     }
 
     let queued = 0;
-    // If it is switched off meanwhile, what was queued is kept again, and must not be gone over anew.
+    // Stops if the trigger is switched off, or the events that are then kept again would loop
+    // forever.
     while (context.models.get(TRIGGERS, workspace, id)?.changed_at === trigger.changed_at) {
       const events = await store.findKept(workspace, id, recipient, BATCH);
       if (events.length === 0) break;

@@ -73,7 +73,7 @@ export async function handOver(
     started_by: { trigger: id = '' },
   } = run;
   if (!models.isCurrent()) await models.confirm();
-  // A trigger that was given to another agent has that one's address.
+  // The trigger may now be another agent's, whose address must not get this event.
   if (run.is_cancelled || models.get(TRIGGERS, workspace, id)?.agent !== agent) {
     return { status: 'cancelled' };
   }

@@ -1,7 +1,12 @@
 import type { RecordTable } from '@toolgate/bus';
 import type { KeyOrigin } from '@toolgate/contracts/common';
 import { FORMER_PEOPLE, REMOVED_SUFFIX, removedAt, runsKeyOf } from '@toolgate/contracts/workspace';
-import { handOf, type Hand, type StoredTrigger, type StoredWorkflow } from '../settings/records';
+import {
+  attributionOf,
+  type Attribution,
+  type StoredTrigger,
+  type StoredWorkflow,
+} from '../settings/records';
 
 interface Origin {
   workspace: string;
@@ -12,18 +17,21 @@ interface Origin {
   starter?: string;
 }
 
-function handsIn({ workflow, trigger }: Origin): Hand[] {
-  const switches = [workflow, trigger].map((each) => each && handOf(each));
-  const hands = [...switches, trigger?.saved, trigger?.secret_chosen];
-  return hands.filter((hand): hand is Hand => hand !== undefined && hand.by.kind !== 'file');
+function attributionsIn({ workflow, trigger }: Origin): Attribution[] {
+  const switches = [workflow, trigger].map((each) => each && attributionOf(each));
+  const attributions = [...switches, trigger?.saved, trigger?.secret_chosen];
+  return attributions.filter(
+    (attribution): attribution is Attribution =>
+      attribution !== undefined && attribution.by.kind !== 'file',
+  );
 }
 
-/** Whoever wrote a run's steps or can set it off steers the agent, as the maker of a key could. */
+/** A run needs the same consent as a key made by those who wrote its steps or can start it. */
 export function keyOriginOfRun(records: RecordTable, origin: Origin): KeyOrigin | undefined {
   const { workspace, person, starter } = origin;
-  const nameOf = ({ by: { id }, at }: Hand): string =>
+  const nameOf = ({ by: { id }, at }: Attribution): string =>
     Date.parse(at) > removedAt(records, FORMER_PEOPLE, workspace, id) ? id : id + REMOVED_SUFFIX;
-  const people = new Set(handsIn(origin).map(nameOf));
+  const people = new Set(attributionsIn(origin).map(nameOf));
   if (starter !== undefined) people.add(starter);
   if (people.size === 0) return undefined;
 

@@ -92,7 +92,8 @@ export class Stepper {
         started_by: { ...started_by, workflow, run, step: step.id },
       });
     } catch (error) {
-      // The agent has come to act for somebody else since the first asking.
+      // The step's idempotency key was first used for another person, whom the agent then acted
+      // for.
       if (error instanceof ToolgateError && error.problem.code === 'idempotency_conflict') {
         return undefined;
       }

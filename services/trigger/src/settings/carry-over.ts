@@ -6,7 +6,7 @@ const WHY =
   'Its signing secret was replaced or removed after the backup that Toolgate was restored from. ' +
   'Give it the present secret before you switch it on.';
 
-/** Whoever has a webhook's secret can set its agent off, so a retired one must not work again. */
+/** A webhook's secret can start its agent's runs, so a retired one must not work after a restore. */
 export const carryOver: CarryOver = {
   async run({ restored: { records }, newer, reportEnded }) {
     if (newer === undefined) return;

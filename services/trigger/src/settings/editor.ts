@@ -4,7 +4,7 @@ import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
 import type { Trigger, Workflow } from '@toolgate/contracts/trigger';
 import { sha256, type Change, type RecordReader, type Sealer } from '@toolgate/service';
 import {
-  handOf,
+  attributionOf,
   switched,
   TRIGGER_SECRETS,
   TRIGGERS,
@@ -46,7 +46,7 @@ export class Editor {
   async saveWorkflow(workflow: Workflow): Promise<StoredWorkflow> {
     const { steps, ...fields } = workflow;
     const version = versionOf(workflow);
-    const before = await this.makeRoom(WORKFLOWS, workflow.id);
+    const before = await this.findWithinLimit(WORKFLOWS, workflow.id);
     if (before?.version === version) return before;
     const off = switched(false, this.caller);
     const after = { ...fields, steps_json: stringifyExact(steps), version, ...off };
@@ -79,10 +79,10 @@ export class Editor {
       deliver_to: deliver_to && { host: new URL(deliver_to.url).host },
     };
     const version = this.sealer.digest(sortKeys([fields, secrets]));
-    const before = await this.makeRoom(TRIGGERS, id);
+    const before = await this.findWithinLimit(TRIGGERS, id);
     if (before?.version === version) return before;
     const off = switched(false, this.caller);
-    const saved = handOf(off);
+    const saved = attributionOf(off);
     const earlier = await openSecrets(this.change, this.sealer, this.where(id));
     const chosen = earlier.webhook === secrets.webhook ? before?.secret_chosen : saved;
     const after = { ...fields, version, ...off, saved, secret_chosen: webhook && chosen };
@@ -122,7 +122,10 @@ export class Editor {
   }
 
   /** Answers with the record that has the id now, if one does. */
-  private async makeRoom<Value>(kind: RecordKind<Value>, id: string): Promise<Value | undefined> {
+  private async findWithinLimit<Value>(
+    kind: RecordKind<Value>,
+    id: string,
+  ): Promise<Value | undefined> {
     const present = await this.change.list(kind, this.workspace);
     if (present.has(id) || present.size < MAX_OF_EACH) return present.get(id);
     throw new ToolgateError('conflict', {

@@ -21,8 +21,8 @@ const owner = 'trigger';
 const Versioned = { ...Switch.shape, version: z.string() };
 
 /** Who did something, and when, since their id may pass to another. */
-const Hand = z.object({ by: Actor, at: Time });
-export type Hand = z.infer<typeof Hand>;
+const Attribution = z.object({ by: Actor, at: Time });
+export type Attribution = z.infer<typeof Attribution>;
 
 const StoredWorkflow = Workflow.omit({ steps: true }).extend({
   ...Versioned,
@@ -36,9 +36,9 @@ const StoredTrigger = Trigger.extend({
   webhook: z.object({ scheme: WebhookScheme }).optional(),
   deliver_to: TriggerView.shape.deliver_to,
   off_because: z.string().optional(),
-  saved: Hand,
+  saved: Attribution,
   /** Whoever chose the signing secret can send events, also after somebody else's edit. */
-  secret_chosen: Hand.optional(),
+  secret_chosen: Attribution.optional(),
 });
 export type StoredTrigger = z.infer<typeof StoredTrigger>;
 
@@ -63,7 +63,7 @@ export function switched(enabled: boolean, { kind, id }: Actor): Switch {
   return { enabled, changed_by: { kind, id }, changed_at: new Date().toISOString() };
 }
 
-export function handOf({ changed_by, changed_at }: Switch): Hand {
+export function attributionOf({ changed_by, changed_at }: Switch): Attribution {
   return { by: changed_by, at: changed_at };
 }
 

@@ -29,7 +29,7 @@ import { assertReviewed, type Settings } from './settings';
 interface Reviewable {
   trigger: StoredTrigger;
   workflow?: StoredWorkflow;
-  /** Of both together. */
+  /** Covers the trigger and its workflow. */
   version: string;
 }
 

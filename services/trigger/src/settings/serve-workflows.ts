@@ -50,7 +50,7 @@ function serveDrafts(context: ServiceContext, settings: Settings): void {
     assertAgentIsOn(context.models, caller.workspace, caller.id);
     const workflow = Workflow.parse({ ...draft, agent: caller.id });
     refuseFault(faultOfRunner(context, caller.workspace, workflow) ?? faultOfWorkflow(workflow));
-    // Once a person has switched or edited it, it is theirs.
+    // An agent may change only its own draft, and only until a person has switched or edited it.
     const isOwnDraft = ({ changed_by, changed_at }: StoredWorkflow): boolean =>
       changed_by.kind === 'agent' &&
       changed_by.id === caller.id &&

@@ -70,7 +70,7 @@ async function apply(
     return change.notes.length;
   }
 
-  // Either of these two parts may refuse the file, and then neither may have changed anything.
+  // A dry run first: this service or policy may refuse the file, and then neither may change.
   await rehearse(context.records, ownPart);
   let changed = await askPart(context, policy, caller, application);
   changed += await context.records.change(caller, ownPart);

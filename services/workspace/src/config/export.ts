@@ -42,7 +42,7 @@ async function ownSections(
       .map((agent) => ({ ...agent, key: secretOf({ kind: 'agent', id: agent.id }, 'key') })),
     teams: [...(await records.list(TEAMS, workspace)).values()],
     sso: sso && { ...sso.view, client_secret: withheld(delimiter, 'sso', 'client', 'secret') },
-    // The offers are the deployment's, so only what this workspace's file said of them is its own.
+    // Offers are deployment-wide, so only those that this workspace's file set are exported.
     offers: lastFile.get(`offers/${OFFERS_ID}`),
   };
 }

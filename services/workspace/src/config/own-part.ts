@@ -27,7 +27,7 @@ function byId<Entry extends { id: string }>(entries: Entry[]): Map<string, Entry
   return new Map(entries.map((entry) => [entry.id, entry]));
 }
 
-/** The offers are the deployment's, but each workspace's file remembers what it said of them. */
+/** Offers are deployment-wide, but what each workspace's file last said of them is kept apart. */
 async function applyOffers(change: Change, { workspace, offers }: Config): Promise<void> {
   const section = { owner: 'workspace' as const, name: 'offers', workspace: workspace.id };
   const entries = new Map(offers ? [[OFFERS_ID, offers]] : []);

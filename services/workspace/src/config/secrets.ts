@@ -83,7 +83,7 @@ export async function applyGivenSecrets(
   }
 }
 
-/** Whoever was given a secret through the API, and is only now written into the file, gets no other. */
+/** A holder who has a secret from the API, and is now added to the file, gets no generated one. */
 export async function keepOwnSecrets(
   change: Change,
   config: Config,

@@ -42,7 +42,7 @@ export async function keepConsentsOf(
   }
 }
 
-/** Somebody whom another person puts in `acts_for` has consented to nothing. */
+/** Stores an empty consent for each person whom somebody else added to `acts_for`. */
 export async function followActsFor(
   change: Change,
   agent: Place,
@@ -55,7 +55,9 @@ export async function followActsFor(
   }
 }
 
-/** The file's word counts from when it names a person, even one whom the API had added before. */
+/**
+ * Allows the file's keys for each person whom the file newly names, even one added earlier by API.
+ */
 export async function followFile(change: Change, agent: Place, actsFor: ActsFor): Promise<void> {
   const named = new Set(newIn(actsFor));
   for (const consent of (await change.list(CONSENTS, agent.workspace, `${agent.id}/`)).values()) {
@@ -65,13 +67,13 @@ export async function followFile(change: Change, agent: Place, actsFor: ActsFor)
   }
 }
 
-/** Leaves nothing to a later agent of this id. */
+/** Removes its consents and dates the removal, so that a later agent of this id inherits nothing. */
 export async function retireAgentId(change: Change, agent: Place): Promise<void> {
   await keepConsentsOf(change, agent, []);
   await change.set(FORMER_AGENTS, agent, { at: Date.now() }, false);
 }
 
-/** The consents of others to runs that this person had a hand in. */
+/** Withdraws other people's consents to workflow runs that this person edited or can start. */
 async function endConsentsToRunsOf(change: Change, { workspace, id }: Place): Promise<void> {
   const isThem = (name: string): boolean => name === id || name === id + REMOVED_SUFFIX;
   for (const consent of (await change.list(CONSENTS, workspace)).values()) {
@@ -80,7 +82,7 @@ async function endConsentsToRunsOf(change: Change, { workspace, id }: Place): Pr
   }
 }
 
-/** A key that a person made needs no consent of theirs. These go on working, but need it now. */
+/** A person's own keys need no consent of theirs. This stops them counting as the person's own. */
 async function disownKeys(change: Change, { workspace, id }: Place, why: string): Promise<void> {
   for (const [recordId, key] of await change.list(CREDENTIALS, workspace, 'agent/')) {
     if (key.made_by !== id) continue;
@@ -95,7 +97,7 @@ async function agentsAsking(change: Change, { workspace, id }: Place): Promise<s
     .map((agent) => agent.id);
 }
 
-/** What stays is the file's word for its own keys, which the person never gave. */
+/** Ends a person's consents, except to the file's keys: the file allowed those, not the person. */
 export async function endConsentsOf(change: Change, person: Place): Promise<void> {
   const { workspace, id } = person;
   const lastFile = await change.list(lastApplied('workspace'), workspace, `${AGENTS.name}/`);

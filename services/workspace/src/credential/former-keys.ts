@@ -19,7 +19,7 @@ async function note(change: Change, key: Place, former: FormerKey): Promise<stri
   return replaced;
 }
 
-/** The key's open calls, and those that it had taken over, now stand or fall with its successor. */
+/** The key's open calls, inherited ones too, now end only if its successor is revoked. */
 export async function noteReplaced(change: Change, key: Place, successor: string): Promise<void> {
   const former = { at: Date.now(), replaced_by: successor };
   for (const id of await note(change, key, former)) {

@@ -99,7 +99,7 @@ export class Keyring {
     return changed;
   }
 
-  /** An agent's key takes its unsent calls and its proposals with it. */
+  /** Revoking an agent's key also ends its unsent calls and its proposals. */
   async revoke(matches: (credential: Credential) => boolean = () => true): Promise<void> {
     const { change, workspace } = this;
     const revoked = this.credentials.filter(matches);
@@ -116,7 +116,7 @@ export class Keyring {
     }
   }
 
-  /** Has a key's open calls stand or fall with its successor. */
+  /** Makes a key's open calls end only if its successor is revoked. */
   handOver({ id }: Credential, successorId: string): Promise<void> {
     return noteReplaced(this.change, { workspace: this.workspace, id }, successorId);
   }
@@ -145,7 +145,7 @@ export class Keyring {
       before: before && viewOf(before),
       after: after && viewOf(after),
     };
-    // A connected app renews its token every hour. Its coming and going are what the log needs.
+    // A connected app renews its token hourly, so only its connecting and removal are audited.
     const audit = terms.only_for === 'mcp' ? false : entry;
     await change.set(CREDENTIALS, { workspace, id: prefixOf(holder) + id }, after, audit);
     if (after === undefined) this.byId.delete(id);

@@ -8,12 +8,12 @@ export function tokensOf(change: Change, workspace: string, id: string): Promise
   return Keyring.open(change, workspace, { kind: 'person', id });
 }
 
-/** Whatever a person makes with a credential that an admin has seen, that admin may have made. */
+/** If an admin has seen one of these credentials, the admin may be the one making the new one. */
 export function sourceAfter({ credentials }: Keyring): 'admin' | 'api' {
   return credentials.some(({ source }) => source === 'admin') ? 'admin' : 'api';
 }
 
-/** Their sessions stay. */
+/** Replaces a person's tokens, and leaves their sessions alone. */
 export async function replaceOwnToken(change: Change, caller: Caller): Promise<Issued> {
   const tokens = await tokensOf(change, caller.workspace, caller.id);
   const source = sourceAfter(tokens);
@@ -22,7 +22,10 @@ export async function replaceOwnToken(change: Change, caller: Caller): Promise<I
 }
 
 /** Ends a person's sessions and tokens. Only the operator can replace what the file gave, so that stays. */
-export async function revokeAllButFiles(change: Change, { workspace, id }: Place): Promise<void> {
+export async function revokeAllButFileGiven(
+  change: Change,
+  { workspace, id }: Place,
+): Promise<void> {
   await (await tokensOf(change, workspace, id)).revoke(({ source }) => source !== 'file');
 }
 

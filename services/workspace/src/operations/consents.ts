@@ -27,7 +27,7 @@ type OneKey = Pick<KeyConsent, 'agent' | 'key'>;
 
 const isRuns = (key: string): boolean => peopleInRunsKey(key).length > 0;
 
-/** Or the consent would be there for whoever is given that id next. */
+/** Refuses unknown people, or whoever is given that id next would inherit the consent. */
 async function requirePeopleIn(
   reader: RecordReader,
   workspace: string,
@@ -38,7 +38,7 @@ async function requirePeopleIn(
   }
 }
 
-/** A connected app is its person's consent already, and they disconnect it to withdraw that. */
+/** A connected app needs no consent: its person gave that by connecting it. */
 function asksConsentOf({ acts_for, connected_app }: Agent, person: string): boolean {
   return connected_app === undefined && acts_for.includes(person);
 }

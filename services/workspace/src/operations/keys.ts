@@ -53,8 +53,8 @@ function findWorkingKey(keys: Keyring, secret: string, nowMs: number): Credentia
 }
 
 /**
- * Whoever shows a working key has its results and consents already, so its successor may too. It
- * has the same source, so that the successor of the file's key ends when the file replaces that.
+ * A rotated key keeps the old one's origin, and so its results and consents, since the caller held
+ * the old key. It keeps the source too, so that it ends when the file replaces the file's key.
  */
 function termsOfSuccessor(current: Credential): Terms {
   const key_origin = keyOriginOf(current);

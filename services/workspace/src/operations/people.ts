@@ -66,7 +66,7 @@ export function servePeople(context: ServiceContext): void {
     const new_sso = await unacceptedProviderOf(records, caller);
     const person = { ...(await mustGet(records, PEOPLE, caller)), new_sso };
     const reset = await records.get(RESETS, caller.workspace, caller.id);
-    // A removal was that of an earlier person of this id.
+    // A reset caused by a removal concerns an earlier person of this id.
     if (reset === undefined || reset.cause === 'removal') return person;
     const { at, by, cause } = reset;
     return { ...person, last_reset: { at, by, cause, notice: describeReset(reset) } };

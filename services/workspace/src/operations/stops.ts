@@ -1,7 +1,10 @@
 import { AGENTS, EVERY_AGENT, LAST_STOPS, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 
-/** Dates each stop that the change has written, for the calls that hear of it only once it is lifted. */
+/**
+ * Stores when agents were stopped, so that a call from before is refused even once the stop is
+ * lifted.
+ */
 export async function noteStops(change: Change): Promise<void> {
   const stop = { at: Date.now() };
   for (const { kind, workspace, id } of [...change.writes.values()]) {

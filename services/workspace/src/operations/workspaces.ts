@@ -30,7 +30,7 @@ import { requireOffered } from '../rules/references';
 import { ownersAmong, refuseIdOfOtherRole, requireOwner } from '../rules/roles';
 import { updateAccount } from '../sign-in/account';
 import { issueLink } from '../sign-in/links';
-import { announceReset, endBelongings } from '../sign-in/resets';
+import { announceReset, endPersonalAccess } from '../sign-in/resets';
 import { readOffers } from './offers';
 import { noteStops } from './stops';
 
@@ -124,8 +124,8 @@ function serveOperator(context: ServiceContext): void {
     const { owner, token, link } = await changeWorkspace(context, caller, async (change) => {
       const owner = pickOwner(ownersAmong(await change.list(PEOPLE, workspace)), person);
       const place = { workspace, id: owner.id };
-      await endBelongings(change, place, reason);
-      // Or using the link would finish an earlier reset, which ends this token.
+      await endPersonalAccess(change, place, reason);
+      // Closes any open reset, or using the link would finish it and so revoke this token.
       await updateAccount(change, place, { new_email: undefined });
       const tokens = await tokensOf(change, workspace, owner.id);
       await tokens.revoke();

@@ -2,7 +2,7 @@ import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/common';
 import { ERASURES, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { CarryOver, Restoration } from '@toolgate/service';
 import { eraseWorkspace } from '../operations/workspaces';
-import { endEveryWayIn } from './end-keys';
+import { endAllAccess } from './end-keys';
 import { rememberAccess } from './people';
 import { repeatRemovals } from './removals';
 import { repeatRevocations } from './revocations';
@@ -23,11 +23,11 @@ export const carryOver: CarryOver = {
     for (const { workspace } of await restored.records.listEverywhere(WORKSPACES)) {
       await restored.records.change(SYSTEM, async (change) => {
         const report = (what: string, id: string): void => reportEnded(what, { workspace, id });
-        const scope = { change, workspace, report };
-        if (replaced) await repeatRemovals(scope, replaced.records);
-        await rememberAccess(scope, async () => {
-          if (newer) await repeatRevocations(scope, newer.records);
-          if (endsKeys) await endEveryWayIn(scope);
+        const target = { change, workspace, report };
+        if (replaced) await repeatRemovals(target, replaced.records);
+        await rememberAccess(target, async () => {
+          if (newer) await repeatRevocations(target, newer.records);
+          if (endsKeys) await endAllAccess(target);
         });
       });
     }

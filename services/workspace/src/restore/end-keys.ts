@@ -4,10 +4,10 @@ import { formerIdsOf, Keyring } from '../credential/keyring';
 import { isInUse } from '../sign-in/account';
 import { removeApp } from '../sign-in/connected-apps';
 import { ACCOUNTS } from '../sign-in/kinds';
-import { generateAgain, inviteOwnersAgain } from './file-memory';
-import { isWorkingSecret, reportCredential, type Scope } from './scope';
+import { generateAgain, inviteOwnersAgain } from './last-applied';
+import { isWorkingSecret, reportCredential, type RestoredWorkspace } from './restored-workspace';
 
-async function endApps({ change, workspace, report }: Scope): Promise<void> {
+async function endApps({ change, workspace, report }: RestoredWorkspace): Promise<void> {
   for (const [id, { connected_app }] of await change.list(AGENTS, workspace)) {
     if (connected_app === undefined) continue;
     await removeApp(change, { workspace, id });
@@ -16,22 +16,26 @@ async function endApps({ change, workspace, report }: Scope): Promise<void> {
 }
 
 /** A value that the file gives may be the very one that was revoked, so it is not added again. */
-async function endCredentials(scope: Scope): Promise<void> {
-  const { change, workspace } = scope;
+async function endCredentials(target: RestoredWorkspace): Promise<void> {
+  const { change, workspace } = target;
   const ringOf = await Keyring.openAll(change, workspace);
   const credentials = [...(await change.list(CREDENTIALS, workspace)).values()];
   for (const credential of credentials) {
     await ringOf(credential.holder).remove(() => true);
-    reportCredential(scope, credential);
+    reportCredential(target, credential);
   }
   await noteAllRevoked(change, workspace, formerIdsOf(credentials));
   await generateAgain(
-    scope,
+    target,
     credentials.filter(isWorkingSecret).map(({ holder }) => holder),
   );
 }
 
-async function endPasswordsAndLinks({ change, workspace, report }: Scope): Promise<void> {
+async function endPasswordsAndLinks({
+  change,
+  workspace,
+  report,
+}: RestoredWorkspace): Promise<void> {
   for (const [id, account] of await change.list(ACCOUNTS, workspace)) {
     const ended = { password: undefined, links: {}, has_signed_in: isInUse(account) };
     await change.set(ACCOUNTS, { workspace, id }, { ...account, ...ended });
@@ -40,8 +44,8 @@ async function endPasswordsAndLinks({ change, workspace, report }: Scope): Promi
   }
 }
 
-/** The file's keys were never a person's to allow. */
-async function endConsents({ change, workspace, report }: Scope): Promise<void> {
+/** Keeps the file's keys allowed, since the file and not the person allowed them. */
+async function endConsents({ change, workspace, report }: RestoredWorkspace): Promise<void> {
   for (const [id, consent] of await change.list(CONSENTS, workspace)) {
     const keys = consent.keys.filter((key) => key === FILE_KEY_ORIGIN.key);
     const hasEnded = await change.set(CONSENTS, { workspace, id }, { ...consent, keys }, false);
@@ -49,11 +53,11 @@ async function endConsents({ change, workspace, report }: Scope): Promise<void> 
   }
 }
 
-/** For a restore that cannot tell which of them were revoked after the backup. */
-export async function endEveryWayIn(scope: Scope): Promise<void> {
-  await endApps(scope);
-  await endCredentials(scope);
-  await endPasswordsAndLinks(scope);
-  await inviteOwnersAgain(scope);
-  await endConsents(scope);
+/** Ends all access, for a restore that cannot tell what was revoked after the backup. */
+export async function endAllAccess(target: RestoredWorkspace): Promise<void> {
+  await endApps(target);
+  await endCredentials(target);
+  await endPasswordsAndLinks(target);
+  await inviteOwnersAgain(target);
+  await endConsents(target);
 }

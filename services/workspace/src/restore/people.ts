@@ -5,11 +5,14 @@ import { ACCOUNTS, SSO_PROVIDERS } from '../sign-in/kinds';
 import { hasAccess } from '../sign-in/resets';
 import { writeProvider } from '../sign-in/sso-settings';
 import { followPerson } from '../sign-in/upkeep';
-import type { Scope } from './scope';
+import type { RestoredWorkspace } from './restored-workspace';
 
-/** Each person has their newest password, address and reset, and no link that was used. */
-export async function takeNewerAccounts(scope: Scope, newer: RecordReader): Promise<void> {
-  const { change, workspace, report } = scope;
+/** Gives each restored person their newest password, address, reset and unused links. */
+export async function takeNewerAccounts(
+  target: RestoredWorkspace,
+  newer: RecordReader,
+): Promise<void> {
+  const { change, workspace, report } = target;
   const accounts = await change.list(ACCOUNTS, workspace);
   const [people, newerAccounts, resets] = [
     await newer.list(PEOPLE, workspace),
@@ -24,7 +27,7 @@ export async function takeNewerAccounts(scope: Scope, newer: RecordReader): Prom
     if (await change.set(PEOPLE, place, person)) report('earlier e-mail addresses of people', id);
     await change.set(ACCOUNTS, place, account);
     if (resets.has(id)) await change.set(RESETS, place, resets.get(id), false);
-    // The restore may be a promotion, which a link or a password that an admin saw must not share in.
+    // The restored role may be higher, and an admin who saw a link or password must not gain it.
     await followPerson(change, place, { before: later, after: person });
     const before = accounts.get(id)?.password;
     if (before && before.hash !== account?.password?.hash)
@@ -32,9 +35,14 @@ export async function takeNewerAccounts(scope: Scope, newer: RecordReader): Prom
   }
 }
 
-/** Whoever runs a provider can come in as anybody, so one that was removed or replaced stays so. */
-export async function endRetiredProvider(scope: Scope, newer: RecordReader): Promise<void> {
-  const { change, workspace, report } = scope;
+/**
+ * Whoever runs a single sign-on provider can sign in as anybody, so a retired one is not restored.
+ */
+export async function endRetiredProvider(
+  target: RestoredWorkspace,
+  newer: RecordReader,
+): Promise<void> {
+  const { change, workspace, report } = target;
   for (const [id, { view }] of await change.list(SSO_PROVIDERS, workspace)) {
     const later = (await newer.get(SSO_PROVIDERS, workspace, id))?.view;
     if (later?.issuer === view.issuer && later.client_id === view.client_id) continue;
@@ -43,7 +51,7 @@ export async function endRetiredProvider(scope: Scope, newer: RecordReader): Pro
   }
 }
 
-async function peopleWithAccess({ change, workspace }: Scope): Promise<Set<string>> {
+async function peopleWithAccess({ change, workspace }: RestoredWorkspace): Promise<Set<string>> {
   const ids = new Set<string>();
   for (const id of (await change.list(PEOPLE, workspace)).keys()) {
     if (await hasAccess(change, { workspace, id })) ids.add(id);
@@ -52,14 +60,17 @@ async function peopleWithAccess({ change, workspace }: Scope): Promise<Set<strin
 }
 
 /**
- * A person whose only token `end` takes would look like a newcomer. A link for them would then be
- * no reset, and whoever made it would come by their vendor sign-ins and personal connections.
+ * Runs `end`, and notes who lost their last token by it. They would otherwise look new, so inviting
+ * them would not be a reset, and the inviter could take over their vendor sign-ins and connections.
  */
-export async function rememberAccess(scope: Scope, end: () => Promise<void>): Promise<void> {
-  const { change, workspace } = scope;
-  const before = await peopleWithAccess(scope);
+export async function rememberAccess(
+  target: RestoredWorkspace,
+  end: () => Promise<void>,
+): Promise<void> {
+  const { change, workspace } = target;
+  const before = await peopleWithAccess(target);
   await end();
-  const after = await peopleWithAccess(scope);
+  const after = await peopleWithAccess(target);
   for (const id of (await change.list(PEOPLE, workspace)).keys()) {
     if (!before.has(id) || after.has(id)) continue;
     await updateAccount(change, { workspace, id }, { has_signed_in: true });

@@ -5,12 +5,12 @@ import { retireAgentId, retirePersonId } from '../credential/consents';
 import { Keyring } from '../credential/keyring';
 import { ownersAmong } from '../rules/roles';
 import { followPerson } from '../sign-in/upkeep';
-import type { Scope } from './scope';
+import type { RestoredWorkspace } from './restored-workspace';
 
 /** Calls `remove` for each id that was given up after the backup, and notes when that was. */
 async function repeatFor(
   kind: RecordKind<{ at: number }>,
-  { change, workspace }: Scope,
+  { change, workspace }: RestoredWorkspace,
   replaced: RecordReader,
   remove: (id: string) => Promise<void>,
 ): Promise<void> {
@@ -22,7 +22,10 @@ async function repeatFor(
   }
 }
 
-async function removePerson({ change, workspace, report }: Scope, id: string): Promise<void> {
+async function removePerson(
+  { change, workspace, report }: RestoredWorkspace,
+  id: string,
+): Promise<void> {
   const place = { workspace, id };
   if (!(await change.set(PEOPLE, place, undefined))) return;
   await followPerson(change, place, {});
@@ -31,7 +34,10 @@ async function removePerson({ change, workspace, report }: Scope, id: string): P
   report('people', id);
 }
 
-async function removeAgent({ change, workspace, report }: Scope, id: string): Promise<void> {
+async function removeAgent(
+  { change, workspace, report }: RestoredWorkspace,
+  id: string,
+): Promise<void> {
   const place = { workspace, id };
   const agent = await change.get(AGENTS, workspace, id);
   if (agent === undefined) return;
@@ -42,7 +48,10 @@ async function removeAgent({ change, workspace, report }: Scope, id: string): Pr
 }
 
 /** If every owner of the backup has left since, their successors come along. */
-async function keepAnOwner({ change, workspace }: Scope, replaced: RecordReader): Promise<void> {
+async function keepAnOwner(
+  { change, workspace }: RestoredWorkspace,
+  replaced: RecordReader,
+): Promise<void> {
   if (ownersAmong(await change.list(PEOPLE, workspace)).length > 0) return;
   for (const owner of ownersAmong(await replaced.list(PEOPLE, workspace))) {
     await change.set(PEOPLE, { workspace, id: owner.id }, owner);
@@ -50,8 +59,11 @@ async function keepAnOwner({ change, workspace }: Scope, replaced: RecordReader)
 }
 
 /** Removes again the people, agents and connected apps that were removed after the backup. */
-export async function repeatRemovals(scope: Scope, replaced: RecordReader): Promise<void> {
-  await repeatFor(FORMER_AGENTS, scope, replaced, (id) => removeAgent(scope, id));
-  await repeatFor(FORMER_PEOPLE, scope, replaced, (id) => removePerson(scope, id));
-  await keepAnOwner(scope, replaced);
+export async function repeatRemovals(
+  target: RestoredWorkspace,
+  replaced: RecordReader,
+): Promise<void> {
+  await repeatFor(FORMER_AGENTS, target, replaced, (id) => removeAgent(target, id));
+  await repeatFor(FORMER_PEOPLE, target, replaced, (id) => removePerson(target, id));
+  await keepAnOwner(target, replaced);
 }

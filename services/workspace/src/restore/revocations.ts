@@ -8,19 +8,19 @@ import {
 import type { RecordReader } from '@toolgate/service';
 import { Keyring, type Holder } from '../credential/keyring';
 import { prefixOf } from '../credential/prefix';
-import { generateAgain, keepGivenSecretsEnded } from './file-memory';
+import { generateAgain, keepGivenSecretsEnded } from './last-applied';
 import { endRetiredProvider, takeNewerAccounts } from './people';
-import { isWorkingSecret, reportCredential, type Scope } from './scope';
+import { isWorkingSecret, reportCredential, type RestoredWorkspace } from './restored-workspace';
 
-/** A key may since have been given an earlier end, or have lost its maker's consent. */
+/** Takes over an earlier expiry or a changed `made_by` from the newer data. */
 function narrowed(restored: Credential, newer: Credential): Credential {
   const ends = [restored.expires_at, newer.expires_at].filter((end) => end !== undefined);
   const [expires_at] = ends.sort((left, right) => Date.parse(left) - Date.parse(right));
   return { ...restored, expires_at, made_by: newer.made_by };
 }
 
-async function repeatForCredentials(scope: Scope, newer: RecordReader): Promise<void> {
-  const { change, workspace } = scope;
+async function repeatForCredentials(target: RestoredWorkspace, newer: RecordReader): Promise<void> {
+  const { change, workspace } = target;
   const remaining = [...(await newer.list(CREDENTIALS, workspace)).values()];
   // By secret, since one that is written into the file gets another id.
   const secretOf = ({ holder, hash }: Credential): string => prefixOf(holder) + hash;
@@ -39,19 +39,19 @@ async function repeatForCredentials(scope: Scope, newer: RecordReader): Promise<
     }
     const { holder } = credential;
     await ringOf(holder).revoke((each) => each.id === credential.id);
-    reportCredential(scope, credential);
+    reportCredential(target, credential);
     if (isWorkingSecret(credential)) holdersOfRevoked.push(holder);
   }
-  // A successor is not in the backup, so whoever was given one would be left with none.
+  // A replacement made after the backup is lost, so its holder needs a new secret.
   const isLeftWithout = (holder: Holder): boolean =>
     withSecrets.has(prefixOf(holder)) && !ringOf(holder).credentials.some(isWorkingSecret);
-  await generateAgain(scope, holdersOfRevoked.filter(isLeftWithout));
-  await keepGivenSecretsEnded(scope, newer);
+  await generateAgain(target, holdersOfRevoked.filter(isLeftWithout));
+  await keepGivenSecretsEnded(target, newer);
 }
 
-/** Where there is no consent on record, the file's keys are allowed, so both sides are gone through. */
-async function repeatForConsents(scope: Scope, newer: RecordReader): Promise<void> {
-  const { change, workspace, report } = scope;
+/** A missing consent allows the file's keys, so the ids of both sides must be compared. */
+async function repeatForConsents(target: RestoredWorkspace, newer: RecordReader): Promise<void> {
+  const { change, workspace, report } = target;
   const [restored, later] = [
     await change.list(CONSENTS, workspace),
     await newer.list(CONSENTS, workspace),
@@ -66,10 +66,13 @@ async function repeatForConsents(scope: Scope, newer: RecordReader): Promise<voi
   }
 }
 
-/** Ends each way in that the backup has and the newer data no longer does. */
-export async function repeatRevocations(scope: Scope, newer: RecordReader): Promise<void> {
-  await repeatForCredentials(scope, newer);
-  await takeNewerAccounts(scope, newer);
-  await endRetiredProvider(scope, newer);
-  await repeatForConsents(scope, newer);
+/** Ends all access that the backup has and the newer data no longer does. */
+export async function repeatRevocations(
+  target: RestoredWorkspace,
+  newer: RecordReader,
+): Promise<void> {
+  await repeatForCredentials(target, newer);
+  await takeNewerAccounts(target, newer);
+  await endRetiredProvider(target, newer);
+  await repeatForConsents(target, newer);
 }

@@ -14,12 +14,12 @@ export async function updateAccount(
   await change.set(ACCOUNTS, place, { ...(await accountOf(change, place)), ...fields });
 }
 
-/** The mail server and the provider of this moment are then not new to the person. */
+/** Sets `started_at`, so that the present mail server and provider count as trusted by the person. */
 export function noteStart(change: Change, place: Place): Promise<void> {
   return updateAccount(change, place, { started_at: new Date().toISOString() });
 }
 
-/** Once it is, only an owner can hand it to somebody. */
+/** Whether anybody has signed in to it. From then on, only an owner can reset it. */
 export function isInUse({ password, has_used_sso, has_signed_in }: Account): boolean {
   return password !== undefined || has_used_sso || has_signed_in === true;
 }

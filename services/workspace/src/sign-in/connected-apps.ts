@@ -18,7 +18,7 @@ import { Keyring } from '../credential/keyring';
 import { changeWorkspace, mustGet, type Place } from '../records';
 
 const MAX_APPS_PER_PERSON = 50;
-/** A token stays good while the client changes over to its successor. */
+/** More than one, so that the old token still works while the client changes to the new one. */
 const MAX_TOKENS_PER_APP = 3;
 const APP_PREFIX = 'app';
 

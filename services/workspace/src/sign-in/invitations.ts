@@ -16,8 +16,8 @@ import { issueLink } from './links';
 import { mailPerson } from './mail';
 import { hasAccess, nudgeConnector, resetPerson } from './resets';
 
-/** Whether the workspace can let a person in without anybody else seeing their link. */
-interface Ways {
+/** How the workspace can invite a person without anybody else seeing their link. */
+interface InviteOptions {
   hasMail: boolean;
   /** The service that knows of the mail server is down. */
   isMailUnknown: boolean;
@@ -26,7 +26,7 @@ interface Ways {
 
 interface Invitee {
   id: string;
-  /** Makes it a reset, whether or not they have access. */
+  /** Makes the invitation a reset, even if the person has never had access. */
   cause?: Reset['cause'];
 }
 
@@ -42,14 +42,14 @@ const STEPS = {
     'The approval service did not answer, so they have no link. Invite them when it is back.',
 };
 
-function stepWithoutLink({ email }: Person, ways: Ways, emailed: boolean): string {
+function stepWithoutLink({ email }: Person, options: InviteOptions, emailed: boolean): string {
   if (emailed) return STEPS.emailed;
-  if (ways.isMailUnknown && !ways.hasSso) return STEPS.unknown;
+  if (options.isMailUnknown && !options.hasSso) return STEPS.unknown;
   if (email === undefined) return STEPS.noAddress;
-  return ways.hasSso ? STEPS.sso : STEPS.notDelivered;
+  return options.hasSso ? STEPS.sso : STEPS.notDelivered;
 }
 
-async function waysOf(context: ServiceContext, workspace: string): Promise<Ways> {
+async function inviteOptionsOf(context: ServiceContext, workspace: string): Promise<InviteOptions> {
   const { askPatiently, log, records } = context;
   const mail = await askPatiently(findMailServer, { ...SYSTEM, workspace }, {}).catch(
     (err: unknown) => log.warn({ err }, 'The mail server could not be looked up'),
@@ -76,7 +76,7 @@ interface Invited {
 async function storeInvitation(
   change: Change,
   caller: Caller,
-  { id, cause, publicUrl, ...ways }: Invitee & Ways & { publicUrl: string },
+  { id, cause, publicUrl, ...options }: Invitee & InviteOptions & { publicUrl: string },
 ): Promise<Invited> {
   const place = { workspace: caller.workspace, id };
   const person = await mustGet(change, PEOPLE, place);
@@ -86,8 +86,8 @@ async function storeInvitation(
   if (reason) await resetPerson(change, place, reason);
   await updateAccount(change, place, { links: {} });
 
-  const isShown = isOwn || !(ways.hasMail || ways.isMailUnknown || ways.hasSso);
-  const canBeMailed = ways.hasMail && person.email !== undefined;
+  const isShown = isOwn || !(options.hasMail || options.isMailUnknown || options.hasSso);
+  const canBeMailed = options.hasMail && person.email !== undefined;
   if (!isShown && !canBeMailed) return { person, isShown, reason };
   // Even an e-mailed link went to an address that the admin may have chosen.
   const source = caller.role === 'admin' ? 'admin' : 'api';
@@ -96,7 +96,7 @@ async function storeInvitation(
   return { person, link, isShown, reason };
 }
 
-/** Gives a way in to the person whom `prepare` names, after its own checks and changes. */
+/** Invites the person whom `prepare` names, after its own checks and changes. */
 export async function invite(
   context: ServiceContext,
   caller: Caller,
@@ -104,9 +104,9 @@ export async function invite(
 ): Promise<{ person: Person; link: Invitation }> {
   const { workspace } = caller;
   const { publicUrl } = context.settings;
-  const ways = await waysOf(context, workspace);
+  const options = await inviteOptionsOf(context, workspace);
   const { person, link, isShown, reason } = await changeWorkspace(context, caller, async (change) =>
-    storeInvitation(change, caller, { ...(await prepare(change)), ...ways, publicUrl }),
+    storeInvitation(change, caller, { ...(await prepare(change)), ...options, publicUrl }),
   );
 
   if (reason) await nudgeConnector(context, { workspace, id: person.id });
@@ -114,7 +114,7 @@ export async function invite(
     return { person, link: { ...link, emailed: false, next_step: STEPS.passOn } };
   }
   const mail = { workspace, email: person.email, link, notice: reason && describeReset(reason) };
-  const emailed = ways.hasMail && (await mailPerson(context, mail));
-  const next_step = stepWithoutLink(person, ways, emailed);
+  const emailed = options.hasMail && (await mailPerson(context, mail));
+  const next_step = stepWithoutLink(person, options, emailed);
   return { person, link: { person: person.id, expires_at: link?.expires_at, emailed, next_step } };
 }

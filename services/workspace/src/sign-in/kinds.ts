@@ -9,7 +9,7 @@ const Link = z.strictObject({
   hash: z.string(),
   expires_at: Time,
   source: Source,
-  /** Whoever made this reset was shown the link, or may read the mail, and so may be the one who uses it. */
+  /** Set if using the link resets the person, since whoever made it may be the one who uses it. */
   reset: Reset.pick({ by: true, cause: true }).optional(),
 });
 export type Link = z.infer<typeof Link>;
@@ -19,11 +19,11 @@ export const Account = z.strictObject({
   has_used_sso: z.boolean().default(false),
   /** Outlasts the password, which a reset ends. */
   has_signed_in: z.boolean().optional(),
-  /** Somebody else set the address, and so may be the next to come in by a link or single sign-on. */
+  /** Set if somebody else changed the address, and so may be the next to sign in with it. */
   new_email: z.strictObject({ by: z.string(), former: z.string().optional() }).optional(),
-  /** When they were added, first came in, or were last reset. A server named later is new to them. */
+  /** When they were added, first signed in or were last reset. They trust no server named later. */
   started_at: Time.optional(),
-  /** When the provider that they accepted was named. */
+  /** The `named_by.at` of the single sign-on provider that they accepted. */
   accepted_sso: Time.optional(),
   /** Kept apart, so that a stranger who asks for a reset does not void an invitation. */
   links: z.strictObject({ invitation: Link.optional(), reset: Link.optional() }).default({}),

@@ -5,11 +5,14 @@ import { accountOf } from './account';
 import type { StoredProvider } from './kinds';
 import { hasAccess } from './resets';
 
-// Whoever runs the mail server or the sign-on provider can come in as anybody. So an owner who names
-// another must not come by what people had before.
+// Whoever runs the mail server or the single sign-on provider can sign in as anybody. So an owner
+// who switches to another must not get what people had set up before the switch.
 
-/** Who named this server after the person started, unless that is the person or they have no access. */
-export async function whoRedirected(
+/**
+ * The owner who switched to this server after the person's `started_at`, if they have access to
+ * lose.
+ */
+export async function whoSwitchedServer(
   reader: RecordReader,
   place: Place,
   named: NamedBy | undefined,
@@ -19,12 +22,12 @@ export async function whoRedirected(
   return named.at > started_at && (await hasAccess(reader, place)) ? named.person : undefined;
 }
 
-/** Who named this provider, if the person has yet to accept it. */
-export async function whoNamedUnaccepted(
+/** The owner who switched to this provider, if the person has yet to accept it. */
+export async function whoSwitchedProvider(
   reader: RecordReader,
   place: Place,
   { named_by }: Pick<StoredProvider, 'named_by'>,
 ): Promise<string | undefined> {
   const { accepted_sso } = await accountOf(reader, place);
-  return accepted_sso === named_by?.at ? undefined : whoRedirected(reader, place, named_by);
+  return accepted_sso === named_by?.at ? undefined : whoSwitchedServer(reader, place, named_by);
 }

@@ -24,7 +24,7 @@ import { refuseWeakPassword } from './password-rules';
 import { redeemLink } from './redeem';
 import { asPerson, endSessions, nameWorkspace, startSession } from './sessions';
 
-/** Each costs a hash. Somebody who is in more names the workspace. */
+/** Each costs a password hash. Somebody who is in more workspaces must name one. */
 const MAX_WORKSPACES_TRIED = 10;
 
 interface Candidate {

@@ -1,8 +1,8 @@
 import type { Change, ServiceContext } from '@toolgate/service';
-import { revokeAllButFiles } from '../credential/tokens';
+import { revokeAllButFileGiven } from '../credential/tokens';
 import { removeAppsOf } from './connected-apps';
 import { openLink, type OpenLink } from './links';
-import { finishOpenReset, noteEntry } from './resets';
+import { finishOpenReset, noteSignIn } from './resets';
 import { asPerson } from './sessions';
 
 /** Uses a link up, in one change with `admit`, which gives its holder a password or a token. */
@@ -20,10 +20,10 @@ export async function redeemLink<Result>(
     const { account } = opened;
     // The password may be forgotten or stolen, and a thief may have made a token or connected an app.
     if (account.password && link.hash === account.links.reset?.hash) {
-      await revokeAllButFiles(change, place);
+      await revokeAllButFileGiven(change, place);
       await removeAppsOf(change, place);
     }
-    await noteEntry(change, place);
+    await noteSignIn(change, place);
     return admit(change, opened);
   });
 }

@@ -4,7 +4,7 @@ import { describeReset, endOwnAccounts, RESETS, type Reset } from '@toolgate/con
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { endConsentsOf } from '../credential/consents';
 import { credentialsOf } from '../credential/keyring';
-import { revokeAllButFiles } from '../credential/tokens';
+import { revokeAllButFileGiven } from '../credential/tokens';
 import type { Place } from '../records';
 import { accountOf, isInUse, noteStart, updateAccount } from './account';
 import { removeAppsOf } from './connected-apps';
@@ -13,7 +13,7 @@ import { mailPerson } from './mail';
 
 type Reason = Pick<Reset, 'by' | 'cause'>;
 
-/** Whether the person has, or had, any way in. One who has not has nothing to lose by a link. */
+/** Whether the person can sign in, or ever has. If not, inviting them needs no reset. */
 export async function hasAccess(reader: RecordReader, place: Place): Promise<boolean> {
   if (isInUse(await accountOf(reader, place))) return true;
   const tokens = await credentialsOf(reader, place.workspace, { kind: 'person', id: place.id });
@@ -28,8 +28,12 @@ export async function recordReset(change: Change, place: Place, reason: Reason):
   await change.set(RESETS, place, reset, cause === 'removal' ? false : entry);
 }
 
-/** Ends what is the person's alone, so that whoever comes in as them next does not get it. */
-export async function endBelongings(change: Change, place: Place, reason: Reason): Promise<void> {
+/** Ends their connected apps, consents and vendor sign-ins, so that the next to sign in gets none. */
+export async function endPersonalAccess(
+  change: Change,
+  place: Place,
+  reason: Reason,
+): Promise<void> {
   await removeAppsOf(change, place);
   await endConsentsOf(change, place);
   await recordReset(change, place, reason);
@@ -40,8 +44,8 @@ export async function resetPerson(change: Change, place: Place, reason: Reason):
   const has_signed_in = isInUse(await accountOf(change, place));
   await updateAccount(change, place, { password: undefined, has_signed_in });
   await noteStart(change, place);
-  await revokeAllButFiles(change, place);
-  await endBelongings(change, place, reason);
+  await revokeAllButFileGiven(change, place);
+  await endPersonalAccess(change, place, reason);
 }
 
 async function awaitConnector(context: ServiceContext, place: Place): Promise<void> {
@@ -50,14 +54,14 @@ async function awaitConnector(context: ServiceContext, place: Place): Promise<vo
   await context.ask(endOwnAccounts, caller, { person: place.id });
 }
 
-/** For after a reset is stored. A connector that is down follows it when it is back. */
+/** Has the connector act on a stored reset now. One that is down does so when it is back. */
 export async function nudgeConnector(context: ServiceContext, place: Place): Promise<void> {
   await awaitConnector(context, place).catch((err: unknown) =>
     context.log.warn({ err }, 'The connector has yet to follow a reset'),
   );
 }
 
-/** For after a reset that comes with no link is stored. */
+/** Tells the connector and the person of a stored reset that comes with no link. */
 export async function announceReset(
   context: ServiceContext,
   place: Place,
@@ -67,7 +71,7 @@ export async function announceReset(
   await Promise.all([nudgeConnector(context, place), mailPerson(context, mail)]);
 }
 
-/** The reset whose maker may be the one who is coming in, by this link or else by single sign-on. */
+/** The reset that this sign-in completes, whether it is by `link` or by single sign-on. */
 function openResetOf({ new_email, links }: Account, link: Link | undefined): Reason | undefined {
   if (new_email) return { by: new_email.by, cause: 'email' };
   return Object.values(links).find(({ hash }) => hash === link?.hash)?.reset;
@@ -101,8 +105,8 @@ export async function finishOpenReset(
   await mailPerson(context, { workspace: place.workspace, email, notice: describeReset(reason) });
 }
 
-/** Within the change that lets somebody in by a link or single sign-on. */
-export async function noteEntry(change: Change, place: Place): Promise<void> {
+/** Notes a sign-in by link or single sign-on. Call it in the change that lets the person in. */
+export async function noteSignIn(change: Change, place: Place): Promise<void> {
   if (!(await hasAccess(change, place))) await noteStart(change, place);
   await updateAccount(change, place, { links: {}, has_signed_in: true, new_email: undefined });
 }

@@ -20,7 +20,7 @@ import { invite } from './invitations';
 import { Account, ACCOUNTS } from './kinds';
 import { issueLink } from './links';
 import { mailPerson } from './mail';
-import { whoRedirected } from './new-servers';
+import { whoSwitchedServer } from './new-servers';
 import { redeemLink } from './redeem';
 import { isSession } from './sessions';
 
@@ -34,7 +34,7 @@ async function sendReset(context: ServiceContext, place: Place): Promise<void> {
   const { server } = await context.ask(findMailServer, { ...SYSTEM, workspace }, {});
   if (server === undefined) return;
   const mail = await context.records.change(VISITOR, async (change) => {
-    const by = await whoRedirected(change, place, server.named_by);
+    const by = await whoSwitchedServer(change, place, server.named_by);
     const reset = by === undefined ? undefined : { by, cause: 'mail_server' as const };
     return {
       email: (await mustGet(change, PEOPLE, place)).email,

@@ -10,7 +10,7 @@ const maxResponseSize = 1024 * 1024;
 const anywhere = new Agent({ maxResponseSize });
 const publicOnly = new Agent({ maxResponseSize, connect: publicOnlyConnector() });
 
-/** What ties the provider's answer to the browser that was sent there. */
+/** Ties the provider's answer to the browser that was sent there. */
 export interface Checks {
   state: string;
   nonce: string;

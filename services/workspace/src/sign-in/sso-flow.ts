@@ -4,8 +4,8 @@ import { beginSso, finishSso } from '@toolgate/contracts/workspace';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { updateAccount } from './account';
 import type { Directory } from './directory';
-import { whoNamedUnaccepted } from './new-servers';
-import { finishOpenReset, noteEntry } from './resets';
+import { whoSwitchedProvider } from './new-servers';
+import { finishOpenReset, noteSignIn } from './resets';
 import { asPerson, startSession } from './sessions';
 import type * as SsoClient from './sso-client';
 import type { OpenProvider, SsoSettings } from './sso-settings';
@@ -95,9 +95,9 @@ export function serveSsoFlow(
     }
     await finishOpenReset(context, place);
     const opened = await records.change(asPerson(place), async (change) => {
-      const by = await whoNamedUnaccepted(change, place, { named_by });
+      const by = await whoSwitchedProvider(change, place, { named_by });
       if (by !== undefined) throw notAccepted(by);
-      await noteEntry(change, place);
+      await noteSignIn(change, place);
       await updateAccount(change, place, { has_used_sso: true });
       return startSession(change, place, { method: 'sso', source: 'api' });
     });

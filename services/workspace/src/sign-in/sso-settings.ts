@@ -23,7 +23,7 @@ import {
 import { changeWorkspace, type Place } from '../records';
 import { updateAccount } from './account';
 import { SSO_PROVIDERS, type StoredProvider } from './kinds';
-import { whoNamedUnaccepted } from './new-servers';
+import { whoSwitchedProvider } from './new-servers';
 
 const ID = 'provider';
 
@@ -33,7 +33,7 @@ export interface OpenProvider extends SsoProvider, Pick<StoredProvider, 'named_b
 
 const placeOf = (workspace: string): string => `sso ${workspace}`;
 
-/** A new name or secret leaves it the same provider. */
+/** Who switched to this provider, and when. A new name or secret is no switch. */
 function namedBy(
   before: StoredProvider | undefined,
   { issuer, client_id }: SsoProvider,
@@ -48,7 +48,7 @@ export async function unacceptedProviderOf(
   person: Place,
 ): Promise<OutputOf<typeof getMe>['new_sso']> {
   const stored = await reader.get(SSO_PROVIDERS, person.workspace, ID);
-  const by = stored && (await whoNamedUnaccepted(reader, person, stored));
+  const by = stored && (await whoSwitchedProvider(reader, person, stored));
   return stored && by ? { issuer: stored.view.issuer, by } : undefined;
 }
 

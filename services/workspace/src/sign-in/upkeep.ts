@@ -15,7 +15,7 @@ import { requireOwner } from '../rules/roles';
 import { accountOf, isInUse, noteStart, updateAccount } from './account';
 import { removeApp, removeAppsOf } from './connected-apps';
 import { ACCOUNTS } from './kinds';
-import { endBelongings, hasAccess, recordReset } from './resets';
+import { endPersonalAccess, hasAccess, recordReset } from './resets';
 import { endSessions, isSession } from './sessions';
 
 /**
@@ -36,11 +36,11 @@ export async function resetForNewEmail(
   // After several changes, the first address is still the one that is known to reach the person.
   const former = account.new_email?.former ?? email;
   await updateAccount(change, place, { new_email: { by: caller.id, former } });
-  await endBelongings(change, place, { by: caller.id, cause: 'email' });
+  await endPersonalAccess(change, place, { by: caller.id, cause: 'email' });
   return true;
 }
 
-/** Keeps the ways in which a person signs in true to their record, after it was changed or removed. */
+/** Updates a person's links, password and tokens after the person was changed or removed. */
 export async function followPerson(
   change: Change,
   place: Place,
@@ -49,7 +49,7 @@ export async function followPerson(
   if (after === undefined) {
     await change.set(ACCOUNTS, place, undefined);
     await removeAppsOf(change, place);
-    // The connector may never see them missing, if their id is given out again at once.
+    // Stored as a reset, since the connector would miss the removal if the id is reused at once.
     await recordReset(change, place, { by: SYSTEM.id, cause: 'removal' });
     return;
   }

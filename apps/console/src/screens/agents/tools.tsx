@@ -36,7 +36,7 @@ async function readToolsThatAreOn(): Promise<Row[]> {
   return lists.flat().filter(({ state }) => state === 'on');
 }
 
-/** What it is sent, and while an admin is choosing, what else it could be. */
+/** The tools that the agent is offered and, while an admin is choosing, those that it could be. */
 function useRows(id: string, isChoosing: boolean, search: string): Reading<Row[]> {
   const sent = useAll('agents.tools', { id });
   const on = useQuery({

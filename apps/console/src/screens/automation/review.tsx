@@ -117,7 +117,7 @@ function ReviewDialog({ kind, item, onClose }: Props & { onClose(): void }): Rea
   );
 }
 
-/** Off is at once. On goes through the review. */
+/** Switching off acts at once. Switching on opens the review first. */
 export function OnSwitch({ kind, item, hideLabel }: Props & { hideLabel?: boolean }): ReactNode {
   const [isReviewing, setReviewing] = useState(false);
   const disabling = useAction(`${kind}.disable`, 'Switched off');

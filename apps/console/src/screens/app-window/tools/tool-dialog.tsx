@@ -30,7 +30,7 @@ const EMAIL_KINDS: Record<EmailKind | 'none', string> = {
   invitation: 'Invitation',
 };
 
-/** What is left alone is not sent, so it goes on following the catalogue and the entry for `*`. */
+/** Untouched fields are not sent, so they keep following the catalogue and the entry for `*`. */
 function settingsIn(values: Values, isOwner: boolean): object {
   return {
     mode: values.text('mode'),

@@ -21,7 +21,7 @@ const FILTERS: { id: string; label: string; admits(tool: ToolView): boolean }[] 
   { id: 'held', label: 'Held', admits: ({ state }) => state === 'held' },
 ];
 
-/** It accepts the definitions that were listed when it was first drawn, and no later one. */
+/** Accepts only the definitions that were listed when it first rendered, never a later one. */
 function AcceptAll({ id, tools }: { id: string; tools: ToolView[] }): ReactNode {
   const [reviews] = useState(() =>
     tools.map(({ upstream_name, fingerprint }) => ({ upstream_name, fingerprint })),

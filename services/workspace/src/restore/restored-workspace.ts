@@ -3,7 +3,7 @@ import type { Change } from '@toolgate/service';
 import { hasExpired } from '../rules/expiry';
 
 /** One workspace of a restored backup, while it is being changed. */
-export interface Scope {
+export interface RestoredWorkspace {
   change: Change;
   workspace: string;
   /** Tells the operator what was ended. */
@@ -15,7 +15,10 @@ export function isWorkingSecret(credential: Credential): boolean {
   return credential.only_for === undefined && !hasExpired(credential, Date.now());
 }
 
-export function reportCredential({ report }: Scope, { holder, only_for }: Credential): void {
+export function reportCredential(
+  { report }: RestoredWorkspace,
+  { holder, only_for }: Credential,
+): void {
   if (only_for === 'mcp') return;
   const ofPerson = only_for === 'session' ? 'sessions of people' : 'tokens of people';
   report(holder.kind === 'agent' ? 'keys of agents' : ofPerson, holder.id);

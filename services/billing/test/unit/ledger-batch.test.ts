@@ -1,6 +1,6 @@
 import { BillingSettings } from '@toolgate/contracts/billing';
 import fc from 'fast-check';
-import { Book, type Movement } from '../../src/ledger/book';
+import { LedgerBatch, type Movement } from '../../src/ledger/batch';
 import { balanceOf, emptyAccount, type Entry } from '../../src/ledger/documents';
 
 const SEEDED = { seed: 5, numRuns: 500 };
@@ -51,14 +51,14 @@ const movements = fc.array(
   { maxLength: 80, size: 'max' },
 );
 
-function openBook() {
+function openBatch() {
   const stored = {
     account: emptyAccount('w'),
     tallies: new Map(),
     reservations: new Map(),
     grantIds: new Set<string>(),
   };
-  return new Book(stored, SETTINGS, 0);
+  return new LedgerBatch(stored, SETTINGS, 0);
 }
 
 /** The totals as the entries alone give them. */
@@ -75,18 +75,18 @@ function replay(entries: Entry[]) {
 test('grants always equal balance plus reserved plus spent, as the entries show', () => {
   fc.assert(
     fc.property(movements, (all) => {
-      const book = openBook();
-      const { account, tallies } = book.stored;
+      const batch = openBatch();
+      const { account, tallies } = batch.stored;
       for (const movement of all) {
-        book.apply(movement);
+        batch.apply(movement);
         const { granted, reserved, spent } = account;
         expect({ granted, reserved, spent, balance: balanceOf(account) }).toEqual(
-          replay(book.entries),
+          replay(batch.entries),
         );
       }
       const rows = [...tallies.values()].filter(({ endpoint }) => endpoint);
       expect(rows.reduce((sum, { spent }) => sum + spent, 0)).toBe(account.spent);
-      expect(new Set(book.entries.map(({ _id }) => _id)).size).toBe(book.entries.length);
+      expect(new Set(batch.entries.map(({ _id }) => _id)).size).toBe(batch.entries.length);
     }),
     { ...SEEDED, numRuns: 150 },
   );
@@ -95,11 +95,11 @@ test('grants always equal balance plus reserved plus spent, as the entries show'
 test('while charges keep within their quotes, no balance or budget is overdrawn', () => {
   fc.assert(
     fc.property(movements, (all) => {
-      const book = openBook();
-      const { account, reservations, tallies } = book.stored;
+      const batch = openBatch();
+      const { account, reservations, tallies } = batch.stored;
       return all.every((movement) => {
         const quoted = reservations.get(movement.id)?.quoted ?? 0;
-        book.apply(
+        batch.apply(
           movement.kind === 'settle'
             ? { ...movement, charged: Math.min(movement.charged ?? 0, quoted) }
             : movement,
@@ -117,13 +117,13 @@ test('while charges keep within their quotes, no balance or budget is overdrawn'
 test('a call that was refused stays refused when credits arrive', () => {
   fc.assert(
     fc.property(reserve, (movement) => {
-      const book = openBook();
-      book.apply(movement);
-      const first = structuredClone(book.stored.reservations.get(movement.id));
-      book.apply({ kind: 'grant', id: 'g', micros: 1000, by: 'owner' });
-      book.apply(movement);
-      expect(book.stored.reservations.get(movement.id)).toEqual(first);
-      expect(book.stored.account.reserved).toBe(0);
+      const batch = openBatch();
+      batch.apply(movement);
+      const first = structuredClone(batch.stored.reservations.get(movement.id));
+      batch.apply({ kind: 'grant', id: 'g', micros: 1000, by: 'owner' });
+      batch.apply(movement);
+      expect(batch.stored.reservations.get(movement.id)).toEqual(first);
+      expect(batch.stored.account.reserved).toBe(0);
     }),
     SEEDED,
   );

@@ -18,7 +18,7 @@ export type Movement =
   /** Without a charge, the reservation stays. */
   | { kind: 'settle'; id: string; charged?: number; kept?: Reservation['kept'] };
 
-/** Whatever is stored of the things that some movements touch. */
+/** The stored documents that a batch of movements touches. */
 export interface Stored {
   account: Account;
   tallies: Map<string, Tally>;
@@ -36,7 +36,7 @@ export function workspaceBudgetOf({ monthly_budget_usd }: BillingSettings): numb
 }
 
 /** The ledger's rules. Any movement may come twice, and the second time it changes nothing. */
-export class Book {
+export class LedgerBatch {
   readonly entries: Entry[] = [];
   readonly changedTallies = new Set<Tally>();
   readonly changedReservations = new Set<Reservation>();
@@ -54,7 +54,7 @@ export class Book {
   }
 
   /** Why this much cannot be reserved, if it cannot. */
-  objectionTo(spender: Spender, micros: number): Problem | undefined {
+  whyCannotReserve(spender: Spender, micros: number): Problem | undefined {
     const cost = `This call could cost ${formatMicros(micros)}`;
     const balance = balanceOf(this.stored.account);
     if (micros > balance) {
@@ -90,7 +90,7 @@ export class Book {
     reservations.set(reservation._id, reservation);
     this.changedReservations.add(reservation);
     const { quoted = 0 } = reservation;
-    reservation.refusal ??= this.objectionTo(reservation, quoted);
+    reservation.refusal ??= this.whyCannotReserve(reservation, quoted);
     if (reservation.refusal) return;
 
     for (const totals of [account, ...this.changeTalliesOf(reservation)]) totals.reserved += quoted;

@@ -5,7 +5,11 @@ import { ToolgateError } from '@toolgate/contracts/errors';
  * What a caller is told when JetStream has not confirmed its call. The call may be lost, so it is
  * not acknowledged. Unless it was turned down it may also run, so it is not refused either.
  */
-export function unstored(cause: unknown, callId: string, hasKey: boolean): ToolgateError {
+export function unconfirmedCallError(
+  cause: unknown,
+  callId: string,
+  hasKey: boolean,
+): ToolgateError {
   if (wasTurnedDown(cause)) {
     return new ToolgateError('unavailable', {
       why: 'Toolgate could not store the call. Nothing ran.',

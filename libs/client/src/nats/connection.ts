@@ -28,7 +28,7 @@ function assembler(): (message: Msg) => string | undefined {
 }
 
 /** One connection, with the credentials that it was opened with. */
-export class Line {
+export class BusConnection {
   private readonly failers = new Set<(error: Error) => void>();
 
   constructor(
