@@ -12,25 +12,26 @@ import {
   TEAMS,
 } from '@toolgate/contracts/workspace';
 import { lastApplied, whileLeased, type Service } from '@toolgate/service';
-import { CONFIG_FILES } from './command/host';
-import { SEALED_ADDRESSES } from './connection/address';
-import { watchConnections } from './connection/metrics';
+import type { Adapter } from './adapter/adapter';
+import { CONFIG_FILES } from './adapter/config-files';
+import { carryOverWith } from './carry-over';
+import { serveFile } from './config-file/apply';
 import { Claims } from './dispatch/claims';
 import { sweepClaims } from './dispatch/sweeper';
+import { ADAPTERS } from './kinds';
 import { MIGRATIONS } from './migrations';
-import { afterRestore, serveClaimedRuns } from './monid/after-restore';
-import { serveFile } from './operations/apply-file';
-import { serveConnections } from './operations/connections';
-import { servePersonalConnections } from './operations/personal';
-import { serveReviews } from './operations/reviews';
-import { defineVersions } from './operations/versions';
-import { carryOver } from './restore/carry-over';
+import { SEALED_SETUPS, SetupStore } from './setups/setup-store';
+import { SIGN_IN_RECORDS, startSignIns } from './sign-in/start';
 import { startWorker } from './start-worker';
-import { startSessions } from './session/start';
-import { SHELVES } from './upstream/knowledge-base/store';
-import { SIGN_IN_KINDS, startSignIns } from './sign-in/start';
+import { watchConnections } from './stored-connections/metrics';
+import { serveConnections } from './stored-connections/operations';
+import { servePersonalConnections } from './stored-connections/personal';
+import { serveReviews } from './stored-connections/reviews';
+import { defineVersions } from './stored-connections/versions';
 import { serveVault } from './vault/operations';
 import { SEALED_SECRETS, Vault } from './vault/vault';
+
+const STORAGES = Object.values(ADAPTERS).flatMap(({ storage }) => storage ?? []);
 
 /** Keeps the connections, and is the only service that calls a tool. */
 export const connectorService: Service = {
@@ -42,10 +43,10 @@ export const connectorService: Service = {
     FORMER_CONNECTIONS,
     TOOLS,
     SECRETS,
-    SEALED_ADDRESSES,
+    SEALED_SETUPS,
     SEALED_SECRETS,
-    ...SIGN_IN_KINDS,
-    SHELVES,
+    ...SIGN_IN_RECORDS,
+    ...STORAGES.flatMap(({ owns = [] }) => owns),
     CONFIG_FILES,
     lastApplied('connector'),
   ],
@@ -65,30 +66,36 @@ export const connectorService: Service = {
     FORMER_CONNECTIONS,
     FORMER_PEOPLE,
   ],
-  carryOver,
-  afterRestore,
+  carryOver: carryOverWith(ADAPTERS),
+
+  async afterRestore(context, restore) {
+    for (const storage of STORAGES) await storage.afterRestore?.(context, restore);
+  },
 
   async start(context) {
     defineVersions(context);
     const sealer = await context.openSealer();
     const vault = new Vault(context, sealer);
-    const keys = { sealer, vault, signIns: await startSignIns(context, sealer, vault) };
+    const setups = new SetupStore(sealer, ADAPTERS);
+    const signIns = await startSignIns(context, setups, vault);
     const claims = await Claims.open(context.database);
     context.onStop(() => claims.closeEnded());
     context.every(SECOND_MS / 10, () => claims.closeEnded());
     context.every(SECOND_MS, () => sweepClaims(claims, context.bus, Date.now()));
 
-    const parts = { keys, claims, sessions: await startSessions(context) };
+    const shared = new Map<Adapter<unknown>, unknown>();
+    for (const adapter of Object.values(ADAPTERS))
+      shared.set(adapter, await adapter.prepare?.(context));
+    const parts = { setups, vault, signIns, shared, claims };
     context.onStop(await startWorker(context, 'shared', parts));
     // These servers keep state in their sessions, so only one replica talks to them.
     await whileLeased(context, ['stdio'], () => startWorker(context, 'stdio', parts));
 
     watchConnections(context);
-    serveConnections(context, sealer);
-    servePersonalConnections(context, sealer);
+    serveConnections(context, setups);
+    servePersonalConnections(context, setups);
     serveReviews(context);
-    await serveClaimedRuns(context);
     serveVault(context, sealer);
-    serveFile(context, sealer);
+    serveFile(context, setups);
   },
 };

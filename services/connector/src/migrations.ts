@@ -1,7 +1,7 @@
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { renameJsonKeys, type Migration } from '@toolgate/service';
+import { migrateUnspacedDocuments } from './kinds/knowledge-base/migrate-unspaced';
 import { migrateEmailKinds } from './tool/migrate-email-kinds';
-import { migrateUnspacedDocuments } from './upstream/knowledge-base/migrate-unspaced';
 
 export const MIGRATIONS: Migration[] = [
   migrateEmailKinds,

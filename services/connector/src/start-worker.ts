@@ -2,27 +2,41 @@ import type { WorkerGroup } from '@toolgate/contracts/common';
 import { syncConnection } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import { waitAtMost, type Cleanup, type ServiceContext } from '@toolgate/service';
-import { startAdapters } from './adapter/start';
-import { serveReads } from './catalogue/serve-reads';
-import { NAMED_IN_FILE, type Place } from './connection/address';
-import type { Keys } from './connection/keys';
-import { Worker } from './connection/worker';
+import type { Place } from './adapter/connections';
+import type { PaidCalls } from './adapter/paid-calls';
+import { NAMED_IN_FILE } from './config-file/apply';
 import type { Claims } from './dispatch/claims';
 import { Dispatcher } from './dispatch/dispatcher';
 import { Guard } from './dispatch/guard';
-import { startPaidCalls } from './monid/start';
-import { tryConnection } from './operations/store';
-import type { Sessions } from './session/start';
+import { serveReads } from './look-ups/operations';
+import type { LinkParts } from './open-connections/link-parts';
+import { Worker } from './open-connections/worker';
+import { storedConnections } from './stored-connections/for-adapters';
+import { tryConnection } from './stored-connections/store';
+
+/** Every replica has the shared group's connections open, so any can serve an adapter's operations. */
+async function startAdapters(
+  context: ServiceContext,
+  { setups, vault }: LinkParts,
+  worker: Worker,
+): Promise<PaidCalls | undefined> {
+  const stored = storedConnections(context, setups, vault);
+  let paid: PaidCalls | undefined;
+  for (const adapter of Object.values(setups.adapters)) {
+    await adapter.start?.(context, stored, worker);
+    paid ??= await adapter.startPaidCalls?.(context, worker);
+  }
+  return paid;
+}
 
 /** Opens a worker group's connections and sends its calls, until the clean-up is run. */
 export async function startWorker(
   context: ServiceContext,
   group: WorkerGroup,
-  { keys, claims, sessions }: { keys: Keys; claims: Claims; sessions: Sessions },
+  parts: LinkParts & { claims: Claims },
 ): Promise<Cleanup> {
-  const worker = new Worker(context, keys, sessions, group);
-  if (group === 'shared') await startAdapters(context, worker);
-  const paid = group === 'shared' ? await startPaidCalls(context, worker) : undefined;
+  const worker = new Worker(context, parts, group);
+  const paid = group === 'shared' ? await startAdapters(context, parts, worker) : undefined;
   const cancellations = await context.bus
     .followCancellations(({ workspace, id }) => worker.cancel(workspace, id))
     .catch(async (error: unknown) => {
@@ -30,7 +44,7 @@ export async function startWorker(
       throw error;
     });
   const guard = new Guard(context, worker, cancellations);
-  const dispatcher = new Dispatcher(context, worker, guard, claims, paid);
+  const dispatcher = new Dispatcher(context, worker, guard, parts.claims, paid);
 
   const stopSyncing = context.serve(syncConnection[group], async ({ id, again }, { workspace }) => {
     const place = { workspace, id };
@@ -55,7 +69,7 @@ export async function startWorker(
       throw error;
     });
 
-  const stopReading = serveReads(context, worker, keys.sealer);
+  const stopReading = serveReads(context, worker, parts.setups);
   const stopListening = context.bus.listen<Place>(NAMED_IN_FILE, (place) =>
     worker.linkTo(place)?.namedInFile(),
   );

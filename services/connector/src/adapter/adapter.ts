@@ -1,15 +1,23 @@
 import type { Badge, WorkerGroup } from '@toolgate/contracts/common';
-import type { Kind, OAuthSetup, SessionMode } from '@toolgate/contracts/connector';
-import type { Database, RecordReader, ServiceContext } from '@toolgate/service';
+import type { Kind, OAuthSetup, SessionMode, SetupOf } from '@toolgate/contracts/connector';
+import type {
+  CarryOver,
+  Change,
+  Database,
+  RecordReader,
+  Restoration,
+  Service,
+  ServiceContext,
+} from '@toolgate/service';
 import type { Logger } from 'pino';
-import type { Place } from '../connection/address';
-import type { Sessions } from '../session/start';
-import type { Upstream, UpstreamEvents } from '../upstream/upstream';
+import type { MonidSetup, OpenConnections, Place, StoredConnections } from './connections';
 import type { Credentials } from './credentials';
 import type { HttpClient, HttpOptions } from './http-client';
+import type { PaidCalls } from './paid-calls';
+import type { Upstream, UpstreamEvents } from './upstream';
 
 /** One kind of connection. Its calls pass the same checks as any other's. */
-export interface Adapter<Setup> {
+export interface Adapter<Setup, Shared = unknown> {
   /** What may be shown of a set-up. Without a badge, it is not verified. */
   describe(setup: Setup): { worker_group: WorkerGroup; host: string; badge?: Badge };
   /** The addresses in a set-up, which must be public HTTPS if it came through the API. */
@@ -18,13 +26,37 @@ export interface Adapter<Setup> {
   secrets?(setup: Setup): string[];
   /** How people sign in, if they do. It is opened only once somebody has. */
   signIn?(setup: Setup): SignInPlan | undefined;
+  /** Fills in what a new set-up leaves out, from the one that it replaces. */
+  inherit?(setup: Setup, replaced: Setup): Setup;
+  /** Runs once before any connection opens, and makes what all of this kind's connections share. */
+  prepare?(context: ServiceContext): Promise<Shared>;
   /** A rejection says why in words for an owner. It is tried again. */
-  open(setup: Setup, context: AdapterContext): Promise<Upstream>;
+  open(setup: Setup, context: AdapterContext<Shared>): Promise<Upstream>;
   /** Runs once as the service starts, to serve operations of the adapter's own. */
-  start?(context: ServiceContext, connections: OpenConnections): void | Promise<void>;
+  start?(
+    context: ServiceContext,
+    stored: StoredConnections,
+    open: OpenConnections,
+  ): void | Promise<void>;
+  /** For the one kind whose calls are paid for. */
+  startPaidCalls?(context: ServiceContext, open: OpenConnections): Promise<PaidCalls>;
+  storage?: AdapterStorage;
 }
 
-export interface AdapterContext {
+/** For a kind that stores data of its own. Most of it is as in `Service`. */
+export interface AdapterStorage extends Partial<Pick<Service, 'owns' | 'afterRestore'>> {
+  /** Runs in the transaction that removes a connection, of whatever kind. */
+  onRemoved?(change: Change, place: Place): Promise<unknown>;
+  carryOver?: Pick<CarryOver, 'reads'> & {
+    /** `removed` are the connections that were removed after the backup was taken. */
+    run(restoration: Restoration, removed: Place[]): Promise<void>;
+  };
+}
+
+/** An adapter for each kind. The service's entry hands it down, so that the core imports no kind. */
+export type Adapters = { [Of in Kind]: Adapter<SetupOf<Of>> } & { monid: Adapter<MonidSetup> };
+
+export interface AdapterContext<Shared = unknown> {
   place: Place;
   /** Only the configuration file may lead to a private network, or name a local file. */
   isFromFile: boolean;
@@ -39,14 +71,10 @@ export interface AdapterContext {
   models: ServiceContext['models'];
   credentials: Credentials;
   sessionMode: SessionMode;
-  sessions: Sessions;
+  /** What the adapter's `prepare` made. */
+  shared: Shared;
   /** A pool of connections to one origin. It is closed with the upstream. */
   http(options: HttpOptions): HttpClient;
-}
-
-export interface OpenConnections {
-  /** What the adapter's `open` returned for this connection. Fails if it is down or of another kind. */
-  upstreamOf<Opened extends Upstream>(place: Place, kind: Kind): Promise<Opened>;
 }
 
 export interface SignInPlan extends OAuthSetup {

@@ -1,8 +1,7 @@
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { isJsonObject, stringifyExact } from '@toolgate/contracts/json';
-import { errored, messageOf, type Failure } from '../upstream/mcp/failure';
-import type { UpstreamAnswer, UpstreamCall } from '../upstream/upstream';
-import type { CallScope } from './http-client';
+import { errored, messageOf, type Failure } from './failure';
+import type { CallScope, UpstreamAnswer, UpstreamCall } from './upstream';
 
 const CODES = {
   rejected: 'upstream_rejected',

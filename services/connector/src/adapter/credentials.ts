@@ -1,7 +1,6 @@
-import { secretRemover, type SecretRemover } from '../connection/secrets';
+import { secretRemover, type SecretRemover } from '../redaction/secret-remover';
 import { namesIn, withSecrets } from '../vault/references';
 import type { Vault } from '../vault/vault';
-import type { HttpOptions } from './http-client';
 
 /** A reply may echo a value that was replaced while its request was under way. */
 const VALUES_KEPT = 2;
@@ -70,7 +69,11 @@ export class Credentials {
   }
 
   async headersFor(
-    { url, headers = {}, signIn }: HttpOptions,
+    {
+      url,
+      headers = {},
+      signIn,
+    }: { url: string; headers?: Record<string, string>; signIn?: boolean },
     account: string | undefined,
   ): Promise<Record<string, string>> {
     const { hostname } = new URL(url);

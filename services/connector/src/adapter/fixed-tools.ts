@@ -1,11 +1,10 @@
 import { parseInput } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
-import type { Classification } from '../tool/classify';
-import { messageOf } from '../upstream/mcp/failure';
-import type { ToolDefinition, Upstream, UpstreamCall } from '../upstream/upstream';
+import type { Classification, ToolDefinition } from '../tool/definition';
 import { answerWithin, jsonResult, rejected } from './answers';
-import type { CallScope } from './http-client';
+import { messageOf } from './failure';
+import type { CallScope, Upstream, UpstreamCall } from './upstream';
 
 export interface FixedTool<Input extends z.ZodObject = z.ZodObject> {
   name: string;

@@ -1,14 +1,14 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import type { Resolver } from '@toolgate/http';
-import { HELD_UP_CHECK_MS, isStoppedUnsent } from '../upstream/held-up';
-import { messageOf, notSent, tooLarge, type Failure } from '../upstream/mcp/failure';
-import { Endpoint, type ResponseHeaders } from '../upstream/mcp/http/endpoint';
-import { failureOfConnection, failureOfStatus } from '../upstream/mcp/http/http-failure';
-import { MAX_RESULT_BYTES } from '../upstream/mcp/limits';
-import { STOPPED, type UpstreamCall } from '../upstream/upstream';
 import { CallFailure, rejected } from './answers';
 import type { Credentials } from './credentials';
+import { Endpoint, type ResponseHeaders } from './endpoint';
+import { messageOf, notSent, tooLarge, type Failure } from './failure';
+import { HELD_UP_CHECK_MS, isStoppedUnsent } from './held-up';
+import { failureOfConnection, failureOfStatus } from './http-failure';
+import { MAX_RESULT_BYTES } from './limits';
+import { STOPPED, type CallScope } from './upstream';
 
 const DEFAULT_TIMEOUT_MS = 15 * SECOND_MS;
 const MAX_OTHER_ORIGINS = 3;
@@ -35,18 +35,6 @@ export interface HttpRequest {
   /** In place of `body`. */
   json?: unknown;
   maxBytes?: number;
-}
-
-/** What the requests of one call share. */
-export interface CallScope extends Pick<UpstreamCall, 'mayLeave'> {
-  /** Whose sign-in to use. By default, the one that the tools are listed with. */
-  account?: string;
-  /** By default, 15 seconds from now. */
-  deadline?: number;
-  /** Set by the client once it has sent a request. */
-  hasLeft?: boolean;
-  /** Set by the client once a request other than GET or HEAD has succeeded. */
-  hasChanged?: boolean;
 }
 
 export interface HttpReply {

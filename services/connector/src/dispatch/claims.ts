@@ -1,20 +1,17 @@
-import type { CallKey, Source } from '@toolgate/contracts/calls';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
+import type { CallSubject } from '../adapter/paid-calls';
 
 /** Past any deadline, after which a call that is delivered again would not be sent anyway. */
 const KEPT_SECONDS = 2 * 3600;
 const SWEEP_BATCH = 500;
 
 /** The right to send one change. Only one is ever given for a call. */
-export interface Claim {
+export interface Claim extends CallSubject {
   _id: string;
   workspace: string;
   /** Tells the claimant's own insert from another's, should it have to try again. */
   token: string;
-  call: CallKey;
-  source: Source;
-  approval_id?: string;
   /** Set until the call's outcome is on the bus. Past this time, the claimant is presumed dead. */
   due_at?: Date;
   closed_at?: Date;

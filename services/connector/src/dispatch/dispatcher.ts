@@ -1,15 +1,15 @@
 import type { Body } from '@toolgate/bus';
 import type { CallHeader, Decided, Run } from '@toolgate/contracts/calls';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import type { Worker } from '../connection/worker';
-import type { Link } from '../connection/link';
-import type { SlotOutcome } from '../connection/slots';
-import type { PaidRuns } from '../monid/paid-runs';
-import { callerOf } from '../session/caller';
+import type { Outcome, PaidCalls } from '../adapter/paid-calls';
+import { callerOf } from '../adapter/session-caller';
+import type { SlotOutcome } from '../adapter/slots';
+import type { Link } from '../open-connections/link';
+import type { Worker } from '../open-connections/worker';
 import type { Claims } from './claims';
 import type { Guard } from './guard';
 import { accountOf, type Job } from './job';
-import { unsent, withoutLink, type Outcome } from './outcome';
+import { unsent, withoutLink } from './outcome';
 import { persistWhileOpen, type Persist } from './persist';
 import { awaitServer, awaitSession } from './prepare';
 import { Sender } from './sender';
@@ -29,7 +29,7 @@ export class Dispatcher {
     private readonly worker: Worker,
     private readonly guard: Guard,
     claims: Claims,
-    paid?: PaidRuns,
+    paid?: PaidCalls,
   ) {
     this.persist = persistWhileOpen(worker, context.log);
     this.sender = new Sender(context, guard, this.persist);

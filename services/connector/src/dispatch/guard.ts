@@ -3,8 +3,8 @@ import type { Cancellations } from '@toolgate/bus';
 import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import { recheckCall } from '@toolgate/contracts/policy';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import type { Worker } from '../connection/worker';
-import { Slots } from '../connection/slots';
+import { Slots } from '../adapter/slots';
+import type { Worker } from '../open-connections/worker';
 import type { Job } from './job';
 import { unsent } from './outcome';
 import { Waits } from './waits';
@@ -12,7 +12,10 @@ import { Waits } from './waits';
 const RETRY_MS = 500;
 const MAX_QUESTIONS_AT_ONCE = 64;
 
-/** Where settings change faster than policy answers, a prompt answer after so many is taken. */
+/**
+ * If settings keep changing while policy is asked, a prompt answer is accepted after this many
+ * tries.
+ */
 const ENOUGH_ANSWERS = 3;
 const PROMPT_MS = 250;
 

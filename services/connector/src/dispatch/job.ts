@@ -2,9 +2,9 @@ import type { Body, RecordTable } from '@toolgate/bus';
 import type { CallHeader, Run } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
-import type { Link } from '../connection/link';
-import type { Reservation, Upstream } from '../upstream/upstream';
-import type { Outcome } from './outcome';
+import type { Outcome } from '../adapter/paid-calls';
+import type { Reservation, Upstream } from '../adapter/upstream';
+import type { Link } from '../open-connections/link';
 
 /** A call that policy has cleared, from when the connector takes it until it has ended. */
 export interface Job extends Pick<Run, 'target' | 'deadline' | 'quoted_micros'> {
@@ -20,7 +20,7 @@ export interface Job extends Pick<Run, 'target' | 'deadline' | 'quoted_micros'> 
   reservedOn?: Upstream;
 }
 
-/** Any other call is a free read, which may be repeated. */
+/** True for a change or an approved call. Any other is a free read, which may be repeated. */
 export function isSentOnce({ call, target }: Job): boolean {
   return target.permission !== 'read' || call.approved !== undefined;
 }

@@ -1,22 +1,10 @@
 import { statusOfRefusal, type FinalStatus } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/common';
-import {
-  ERRORS,
-  problem,
-  type ErrorCode,
-  type Problem,
-  type ProblemDetails,
-} from '@toolgate/contracts/errors';
-import type { Link } from '../connection/link';
-import type { UpstreamAnswer } from '../upstream/upstream';
-
-export interface Outcome {
-  status: FinalStatus;
-  error?: Problem;
-  resultJson?: string;
-  sentAt?: number;
-  isSessionRestarted?: boolean;
-}
+import { ERRORS, problem, type ErrorCode, type ProblemDetails } from '@toolgate/contracts/errors';
+import type { Failure } from '../adapter/failure';
+import type { Outcome } from '../adapter/paid-calls';
+import type { UpstreamAnswer } from '../adapter/upstream';
+import type { Link } from '../open-connections/link';
 
 /** For a call that the connector did not send. */
 export function unsent(code: ErrorCode, details?: ProblemDetails): Outcome {
@@ -49,8 +37,6 @@ function failure(status: FinalStatus, code: ErrorCode, answer: Failure): Outcome
   });
   return { status, error };
 }
-
-type Failure = Exclude<UpstreamAnswer, { kind: 'result' }>;
 
 export function outcomeOf(answer: UpstreamAnswer, isChange: boolean): Outcome {
   switch (answer.kind) {

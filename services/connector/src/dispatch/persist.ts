@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Worker } from '../connection/worker';
+import type { Worker } from '../open-connections/worker';
 
 const RETRY_MS = 500;
 

@@ -1,10 +1,11 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { waitAtMost } from '@toolgate/service';
-import type { Link } from '../connection/link';
-import type { Reservation } from '../upstream/upstream';
+import type { Outcome } from '../adapter/paid-calls';
+import type { Reservation } from '../adapter/upstream';
+import type { Link } from '../open-connections/link';
 import { accountOf, type Job } from './job';
-import { unsent, type Outcome } from './outcome';
+import { unsent } from './outcome';
 
 /** Waits out a Retry-After and the renewal of a token, or says why the call cannot leave. */
 export async function awaitServer(link: Link, job: Job): Promise<Outcome | undefined> {

@@ -3,14 +3,16 @@ import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/conne
 import { problem } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
 import { perRecord, type ServiceContext } from '@toolgate/service';
-import type { Link } from '../connection/link';
-import { whyCredentialsDiffer } from '../connection/replaced-credentials';
-import type { ToolDefinition, UpstreamAnswer, UpstreamCall } from '../upstream/upstream';
+import type { Outcome } from '../adapter/paid-calls';
+import type { UpstreamAnswer, UpstreamCall } from '../adapter/upstream';
+import type { Link } from '../open-connections/link';
+import type { ToolDefinition } from '../tool/definition';
 import type { Guard } from './guard';
 import { accountOf, isSentOnce, timeoutMsOf, type Job } from './job';
-import { outcomeOf, unsent, withoutLink, type Outcome } from './outcome';
+import { outcomeOf, unsent, withoutLink } from './outcome';
 import type { Persist } from './persist';
 import { progressRelay } from './progress';
+import { whyCredentialsDiffer } from './replaced-credentials';
 
 const definitionOf = perRecord((tool: Tool) => parseExact(tool.definition_json) as ToolDefinition);
 
@@ -41,7 +43,8 @@ export class Sender {
     const tool = models.get(TOOLS, call.workspace, toolId(target.connection, target.upstream_name));
     if (sentAt >= job.deadline) return unsent('expired');
     if (link.upstream === undefined) return withoutLink(link);
-    // Its session would be closed under it, or it would have none and run in everybody's.
+    // The link was reopened since the session was reserved. The call would lose that session, or
+    // run in a shared one.
     if (link.upstream.reserve && link.upstream !== job.reservedOn) {
       return unsent('connection_down', REOPENED);
     }

@@ -2,10 +2,10 @@ import { randomHex } from '@toolgate/bus';
 import { keyOf, type Finished, type Source } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
-import type { PaidRuns } from '../monid/paid-runs';
-import type { Claim, Claims } from './claims';
+import type { CallSubject, Outcome, PaidCalls } from '../adapter/paid-calls';
+import type { Claims } from './claims';
 import { isSentOnce, timeoutMsOf, type Job } from './job';
-import { ofRepeatedRead, type Outcome } from './outcome';
+import { ofRepeatedRead } from './outcome';
 import type { Persist } from './persist';
 
 /** Time for a claimant to publish an outcome after its server's time is up. */
@@ -20,7 +20,7 @@ export class Settler {
     private readonly context: ServiceContext,
     private readonly persist: Persist,
     private readonly claims: Claims,
-    private readonly paid?: PaidRuns,
+    private readonly paid?: PaidCalls,
   ) {}
 
   /**
@@ -70,10 +70,7 @@ export class Settler {
     if (needsClaim) this.claims.closeSoon(call.id);
   }
 
-  private claim(
-    job: Job,
-    subject: Pick<Claim, 'call' | 'source' | 'approval_id'>,
-  ): Promise<boolean> {
+  private claim(job: Job, subject: CallSubject): Promise<boolean> {
     const { id, workspace } = job.call;
     const token = randomHex(16);
     return this.persist(() => {

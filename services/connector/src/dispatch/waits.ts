@@ -17,7 +17,7 @@ export interface Reviewer {
  * so this goes gently: a long queue must not keep policy from the calls that could leave now.
  */
 export class Waits {
-  /** Each with what ends its wait. */
+  /** The waiting calls, each with the function that ends its wait. */
   private readonly waiting = new Map<Job, () => void>();
   private looking?: NodeJS.Timeout;
   private isReviewing = false;
@@ -45,7 +45,7 @@ export class Waits {
     this.looking = undefined;
   }
 
-  /** It rests for as long as it has worked, however often the settings change. */
+  /** Sleeps as long as its last pass took, so frequent changes of settings cannot keep policy busy. */
   private async reviewAndRest(jobs: Job[]): Promise<void> {
     this.isReviewing = true;
     const startedAt = performance.now();

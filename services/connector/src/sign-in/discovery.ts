@@ -76,7 +76,7 @@ async function describeResource(
     : [wellKnown + pathOf(url), wellKnown];
   const metadata = await firstDocument(ResourceMetadata, places, guard);
   const scopes = asked.scope?.split(' ') ?? metadata?.scopes_supported;
-  // Servers of the first generation with OAuth have no such document, and are their own issuer.
+  // Older MCP servers have no resource metadata, and are their own issuer.
   if (!metadata) return { resource: url.origin + pathOf(url), issuer: new URL(url.origin), scopes };
 
   const claimed = new URL(metadata.resource);

@@ -11,10 +11,11 @@ import type { OutputOf } from '@toolgate/contracts/operation';
 import { PEOPLE, RESETS } from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { generateRandomCodeVerifier, generateRandomState } from 'oauth4webapi';
-import { openAddress, SEALED_ADDRESSES, type Place } from '../connection/address';
+import type { Place } from '../adapter/connections';
+import { SEALED_SETUPS } from '../setups/setup-store';
 import type { Attempt, Attempts } from './attempts';
 import { discover, fixedServer, guardFor, type OAuthServer } from './discovery';
-import { ISSUERS, storeGrant, termsOf } from './grants';
+import { ISSUERS, storeGrant } from './grants';
 import { authorizationUrl, codeIn, GrantRefused, requestTokens } from './oauth';
 import type { Arrangement, Parties } from './parties';
 import { needsOwnApp, register } from './registration';
@@ -37,7 +38,7 @@ export class Flow {
   ): Promise<OutputOf<typeof beginSignIn>> {
     const { publicUrl } = this.context.settings;
     const arrangement = await this.parties.arrangementOf(place);
-    const { address, plan } = arrangement;
+    const { setup, plan } = arrangement;
     const server = await this.serverOf(arrangement);
     const registered = plan.client_id === undefined ? await register(server, publicUrl) : undefined;
     const party = await this.parties.partyOf(arrangement, { server, registered });
@@ -59,7 +60,14 @@ export class Flow {
       `at ${new URL(url).host}. The account that you choose there will be used by ${users}.`;
     const reset = this.context.models.get(RESETS, workspace, person)?.id;
     const who = { workspace, connection, person, account, reset, purpose };
-    const attempt = { ...who, terms: termsOf(address), server, registered, verifier, url };
+    const attempt = {
+      ...who,
+      terms: this.parties.setups.signInTerms(setup),
+      server,
+      registered,
+      verifier,
+      url,
+    };
     const expiry = await this.attempts.begin(attempt, keys);
     return {
       url: `${publicUrl}${SIGN_IN_PATH}/start/${keys.ticket}`,
@@ -90,16 +98,16 @@ export class Flow {
     }
   }
 
-  private async serverOf({ place, address, plan }: Arrangement): Promise<OAuthServer> {
+  private async serverOf({ place, setup, plan }: Arrangement): Promise<OAuthServer> {
     const { records, settings } = this.context;
     if (typeof plan.server !== 'string') {
-      if (plan.client_id !== undefined) return fixedServer(plan.server, !address.isFromFile);
+      if (plan.client_id !== undefined) return fixedServer(plan.server, !setup.isFromFile);
       throw needsOwnApp(
         'This vendor signs in only through an app of your own.',
         settings.publicUrl,
       );
     }
-    const server = await discover(plan.server, await guardFor(plan.server, address.isFromFile));
+    const server = await discover(plan.server, await guardFor(plan.server, setup.isFromFile));
     const known = await records.get(ISSUERS, place.workspace, place.id);
     if (known === undefined || known === server.metadata.issuer) return server;
     throw new ToolgateError('conflict', {
@@ -140,7 +148,7 @@ export class Flow {
     // Tokens that these replace are not revoked, since many vendors would end the new ones with them.
     await context.records.change(actor, async (change) => {
       await this.assertStillWanted(change, attempt);
-      await storeGrant(change, parties.sealer, workspace, {
+      await storeGrant(change, parties.setups.sealer, workspace, {
         signIn,
         grant: { server, registered, tokens },
       });
@@ -156,8 +164,9 @@ export class Flow {
 
   private async assertStillWanted(reader: Pick<Change, 'get'>, attempt: Attempt): Promise<void> {
     const { workspace, connection: id, person } = attempt;
-    const sealed = await reader.get(SEALED_ADDRESSES, workspace, id);
-    const terms = sealed && termsOf(openAddress(this.parties.sealer, { workspace, id }, sealed));
+    const sealed = await reader.get(SEALED_SETUPS, workspace, id);
+    const { setups } = this.parties;
+    const terms = sealed && setups.signInTerms(setups.open({ workspace, id }, sealed));
     const { models } = this.context;
     const isReset = models.get(RESETS, workspace, person)?.id !== attempt.reset;
     if (terms === attempt.terms && models.get(PEOPLE, workspace, person) && !isReset) return;

@@ -5,8 +5,9 @@ import { forgetConnection } from '@toolgate/contracts/policy';
 import { endOwnAccounts, RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import type { Place } from '../connection/address';
-import { deleteConnection } from '../operations/store';
+import type { Adapters } from '../adapter/adapter';
+import type { Place } from '../adapter/connections';
+import { deleteConnection } from '../stored-connections/store';
 import { retireSignIn } from './grants';
 
 /** The id of the last reset that was followed, by the person's id. What they set up since then stays. */
@@ -22,15 +23,23 @@ async function personalConnectionsOf(reader: RecordReader, person: Place): Promi
   return connections.filter(({ personal_to }) => personal_to === person.id).map(({ id }) => id);
 }
 
-/** A personal connection goes whole, since its key may be anywhere in its address. */
-async function follow({ ask, models, records }: ServiceContext, person: Place): Promise<void> {
+/**
+ * Personal connections are deleted, not only signed out, since a key may be anywhere in their set-
+ * up.
+ */
+async function follow(
+  { ask, models, records }: ServiceContext,
+  adapters: Adapters,
+  person: Place,
+): Promise<void> {
   const { workspace } = person;
   const caller = { ...SYSTEM, workspace };
   const isFollowed = async (reader: RecordReader): Promise<boolean> =>
     (await reader.get(FOLLOWED_RESETS, workspace, person.id)) ===
     models.get(RESETS, workspace, person.id)?.id;
 
-  // Listed before the check, or one that was made after another replica had finished could be among them.
+  // Listed before the check. Otherwise a connection made after another replica finished the reset
+  // would be deleted.
   const doomed = await personalConnectionsOf(records, person);
   if (await isFollowed(records)) return;
   for (const id of doomed) await ask(forgetConnection, caller, { id });
@@ -44,18 +53,18 @@ async function follow({ ask, models, records }: ServiceContext, person: Place): 
       if (signIn.account === person.id) await retireSignIn(change, workspace, signIn);
     }
     for (const id of await personalConnectionsOf(change, person)) {
-      await deleteConnection(change, { workspace, id });
+      await deleteConnection(change, adapters, { workspace, id });
     }
   });
 }
 
 /** Ends the vendor sign-ins and personal connections of whoever is reset, also after being down. */
-export function followResets(context: ServiceContext): void {
+export function followResets(context: ServiceContext, adapters: Adapters): void {
   const { log, models } = context;
   const waiting = new Set<Place>();
   const runOnce = coalesce(async () => {
     for (const person of waiting) {
-      await follow(context, person);
+      await follow(context, adapters, person);
       waiting.delete(person);
     }
   });
@@ -69,7 +78,7 @@ export function followResets(context: ServiceContext): void {
   );
   context.every(MINUTE_MS, runOnce);
   context.serve(endOwnAccounts, async ({ person }, { workspace }) => {
-    await follow(context, { workspace, id: person });
+    await follow(context, adapters, { workspace, id: person });
     return {};
   });
 }

@@ -3,8 +3,8 @@ import { MINUTE_MS, recordKind } from '@toolgate/contracts/common';
 import { SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
 import type { Change, Sealer } from '@toolgate/service';
 import { z } from 'zod';
-import { adapterOf } from '../adapter/table';
-import { openAddress, SEALED_ADDRESSES, type Address, type Place } from '../connection/address';
+import type { Place, StoredSetup } from '../adapter/connections';
+import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import type { OAuthServer } from './discovery';
 import type { TokenSet } from './oauth';
 import type { OAuthClient } from './registration';
@@ -77,13 +77,13 @@ export async function retireSignIn(
 ): Promise<string | undefined> {
   const place = { workspace, id: signInId(connection, account) };
   const grant = await change.get(SEALED_GRANTS, workspace, place.id);
-  const address = await change.get(SEALED_ADDRESSES, workspace, connection);
+  const setup = await change.get(SEALED_SETUPS, workspace, connection);
   await change.set(SEALED_GRANTS, place, undefined);
   await change.set(SIGN_INS, place, undefined);
-  if (grant === undefined || address === undefined) return undefined;
+  if (grant === undefined || setup === undefined) return undefined;
 
   const id = randomHex(16);
-  const sealed = { sealed_grant: grant.sealed, sealed_address: address };
+  const sealed = { sealed_grant: grant.sealed, sealed_address: setup };
   await change.set(
     REVOCATIONS,
     { workspace, id },
@@ -92,30 +92,25 @@ export async function retireSignIn(
   return id;
 }
 
-/** Call it while the connection still has its address. */
+/** Call it while the connection still has its set-up. */
 export async function retireSignIns(change: Change, place: Place): Promise<void> {
   const signIns = await change.list(SIGN_INS, place.workspace, signInId(place.id, ''));
   for (const signIn of signIns.values()) await retireSignIn(change, place.workspace, signIn);
   await change.set(ISSUERS, place, undefined);
 }
 
-/** What people agreed to when they signed in: where their tokens go, and for which app. */
-export function termsOf(address: Address): string {
-  const { kind, adapter, setup } = adapterOf(address);
-  const plan = adapter.signIn?.(setup);
-  const destination = [kind, adapter.describe(setup).host, adapter.urls?.(setup)];
-  return JSON.stringify([destination, plan?.server, plan?.sign_in, plan?.client_id, plan?.scopes]);
-}
-
-/** A token never follows a connection to a new address. Call it before that address is stored. */
+/** A token never follows a connection to a new server. Call it before the new set-up is stored. */
 export async function retireOutdatedSignIns(
   change: Change,
-  sealer: Sealer,
+  setups: SetupStore,
   place: Place,
-  address: Address,
+  setup: StoredSetup,
 ): Promise<void> {
-  const sealed = await change.get(SEALED_ADDRESSES, place.workspace, place.id);
-  if (sealed === undefined || termsOf(openAddress(sealer, place, sealed)) === termsOf(address)) {
+  const sealed = await change.get(SEALED_SETUPS, place.workspace, place.id);
+  if (
+    sealed === undefined ||
+    setups.signInTerms(setups.open(place, sealed)) === setups.signInTerms(setup)
+  ) {
     return;
   }
   await retireSignIns(change, place);

@@ -1,18 +1,18 @@
 import { found, ToolgateError } from '@toolgate/contracts/errors';
-import type { Sealer, ServiceContext } from '@toolgate/service';
+import type { ServiceContext } from '@toolgate/service';
 import type { IssuedOAuthGrant, SignInPlan } from '../adapter/adapter';
+import type { Place, StoredSetup } from '../adapter/connections';
 import { Credentials } from '../adapter/credentials';
 import { HttpClient } from '../adapter/http-client';
-import { adapterOf } from '../adapter/table';
-import { openAddress, SEALED_ADDRESSES, type Address, type Place } from '../connection/address';
+import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import type { Vault } from '../vault/vault';
 import type { OAuthGrant } from './grants';
 import type { Party, TokenSet } from './oauth';
 
 export interface Arrangement {
   place: Place;
-  sealedAddress: string;
-  address: Address;
+  sealedSetup: string;
+  setup: StoredSetup;
   plan: SignInPlan;
 }
 
@@ -20,20 +20,20 @@ export interface Arrangement {
 export class Parties {
   constructor(
     private readonly context: ServiceContext,
-    readonly sealer: Sealer,
+    readonly setups: SetupStore,
     private readonly vault: Vault,
   ) {}
 
   async arrangementOf(place: Place): Promise<Arrangement> {
-    const sealed = await this.context.records.get(SEALED_ADDRESSES, place.workspace, place.id);
+    const sealed = await this.context.records.get(SEALED_SETUPS, place.workspace, place.id);
     return this.arrangementIn(place, found(sealed, `connection "${place.id}"`));
   }
 
-  arrangementIn(place: Place, sealedAddress: string): Arrangement {
-    const address = openAddress(this.sealer, place, sealedAddress);
-    const { adapter, setup } = adapterOf(address);
-    const plan = adapter.signIn?.(setup);
-    if (plan) return { place, sealedAddress, address, plan };
+  arrangementIn(place: Place, sealedSetup: string): Arrangement {
+    const setup = this.setups.open(place, sealedSetup);
+    const { adapter, fields } = this.setups.kindOf(setup);
+    const plan = adapter.signIn?.(fields);
+    if (plan) return { place, sealedSetup, setup, plan };
     throw new ToolgateError('conflict', {
       why: `The connection "${place.id}" has no sign-in.`,
       next_step: 'An owner can add `oauth` to its set-up.',
@@ -53,7 +53,7 @@ export class Parties {
 
   /** Lets an adapter use a grant in its vendor's own way. */
   async lend<Result>(
-    { place, address }: Arrangement,
+    { place, setup }: Arrangement,
     { client, tokens }: { client: Party['client']; tokens: TokenSet },
     use: (grant: IssuedOAuthGrant) => Promise<Result>,
   ): Promise<Result> {
@@ -63,7 +63,7 @@ export class Parties {
     ]);
     const clients: HttpClient[] = [];
     const http: IssuedOAuthGrant['http'] = (options) => {
-      clients.push(new HttpClient(options, { publicOnly: !address.isFromFile }, credentials));
+      clients.push(new HttpClient(options, { publicOnly: !setup.isFromFile }, credentials));
       return clients.at(-1) as HttpClient;
     };
     try {

@@ -10,7 +10,7 @@ import {
   type SignIn,
 } from '@toolgate/contracts/connector';
 import type { Change, ServiceContext } from '@toolgate/service';
-import type { Place } from '../connection/address';
+import type { Place } from '../adapter/connections';
 import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
 import { GrantRefused, requestTokens } from './oauth';
 import type { Arrangement, Parties } from './parties';
@@ -77,7 +77,7 @@ export class Renewal {
       if (stored === undefined || !(await this.isCurrent(change))) return 'over';
       if ((stored.renewing_until ?? 0) > Date.now()) return 'wait';
       await change.set(SEALED_GRANTS, place, { ...stored, renewing_until: Date.now() + TURN_MS });
-      return this.parties.sealer.open<OAuthGrant>(stored.sealed, placeOfGrant(place));
+      return this.parties.setups.sealer.open<OAuthGrant>(stored.sealed, placeOfGrant(place));
     });
   }
 
@@ -121,12 +121,12 @@ export class Renewal {
   private async store(
     change: Change,
     grant: OAuthGrant,
-    { sealedAddress }: Arrangement,
+    { sealedSetup }: Arrangement,
   ): Promise<void> {
     const { parties, place, signIn } = this;
     const { workspace } = place;
     if (await this.isCurrent(change)) {
-      return storeGrant(change, parties.sealer, workspace, { signIn, grant });
+      return storeGrant(change, parties.setups.sealer, workspace, { signIn, grant });
     }
     if (await change.get(SIGN_INS, workspace, place.id)) return;
     // It was signed out meanwhile, and these tokens are newer than the ones being revoked.
@@ -136,8 +136,8 @@ export class Renewal {
       {
         connection: signIn.connection,
         account: signIn.account,
-        sealed_grant: parties.sealer.seal(grant, placeOfGrant(place)),
-        sealed_address: sealedAddress,
+        sealed_grant: parties.setups.sealer.seal(grant, placeOfGrant(place)),
+        sealed_address: sealedSetup,
         since: Date.now(),
       },
     );

@@ -3,7 +3,7 @@ import { SHARED_ACCOUNT, SIGN_INS, signInId, type endSignIn } from '@toolgate/co
 import type { OutputOf } from '@toolgate/contracts/operation';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import type { Place } from '../connection/address';
+import type { Place } from '../adapter/connections';
 import { placeOfGrant, retireSignIn, REVOCATIONS, type OAuthGrant } from './grants';
 import { revokeTokens } from './oauth';
 import type { Parties } from './parties';
@@ -76,7 +76,7 @@ export class Revoker {
     const { connection, account, sealed_address, sealed_grant } = revocation;
     const arrangement = parties.arrangementIn({ workspace, id: connection }, sealed_address);
     const place = placeOfGrant({ workspace, id: signInId(connection, account) });
-    const grant = parties.sealer.open<OAuthGrant>(sealed_grant, place);
+    const grant = parties.setups.sealer.open<OAuthGrant>(sealed_grant, place);
     const party = await parties.partyOf(arrangement, grant);
     const { plan } = arrangement;
     const endpoint = grant.server.metadata.revocation_endpoint;

@@ -9,7 +9,7 @@ import {
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import type { Place } from '../connection/address';
+import type { Place } from '../adapter/connections';
 import { placeOfGrant, SEALED_GRANTS, type OAuthGrant } from './grants';
 import type { Parties } from './parties';
 import { expiryMessage, Renewal } from './renewal';
@@ -17,7 +17,7 @@ import { expiryMessage, Renewal } from './renewal';
 const MAX_RENEWALS_AT_ONCE = 8;
 const RENEWAL_RETRY_MS = 10 * SECOND_MS;
 
-/** A server that refuses every new token is not to cause a renewal with each request. */
+/** Keeps a server that refuses every new token from causing a renewal with each request. */
 const REFUSAL_PAUSE_MS = 30 * SECOND_MS;
 
 /** What this replica knows of one version of a sign-in. */
@@ -126,7 +126,7 @@ export class SignIns {
     const id = signInId(signIn.connection, signIn.account);
     const stored = await this.context.records.get(SEALED_GRANTS, workspace, id);
     if (stored === undefined) throw new ToolgateError('sign_in_needed');
-    return (held.grant = this.parties.sealer.open<OAuthGrant>(
+    return (held.grant = this.parties.setups.sealer.open<OAuthGrant>(
       stored.sealed,
       placeOfGrant({ workspace, id }),
     ));

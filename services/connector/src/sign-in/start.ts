@@ -18,8 +18,9 @@ import {
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
 import { PEOPLE } from '@toolgate/contracts/workspace';
-import { waitAtMost, type Sealer, type ServiceContext } from '@toolgate/service';
-import { tryConnection } from '../operations/store';
+import { waitAtMost, type ServiceContext } from '@toolgate/service';
+import type { SetupStore } from '../setups/setup-store';
+import { tryConnection } from '../stored-connections/store';
 import type { Vault } from '../vault/vault';
 import { Attempts } from './attempts';
 import { Flow } from './flow';
@@ -29,7 +30,7 @@ import { Parties } from './parties';
 import { Revoker } from './revoker';
 import { SignIns } from './sign-ins';
 
-export const SIGN_IN_KINDS = [SIGN_INS, SEALED_GRANTS, REVOCATIONS, ISSUERS, FOLLOWED_RESETS];
+export const SIGN_IN_RECORDS = [SIGN_INS, SEALED_GRANTS, REVOCATIONS, ISSUERS, FOLLOWED_RESETS];
 
 const FIRST_LISTING_MS = 20 * SECOND_MS;
 
@@ -104,12 +105,12 @@ function serveLinks(context: ServiceContext, revoker: Revoker): void {
 
 export async function startSignIns(
   context: ServiceContext,
-  sealer: Sealer,
+  setups: SetupStore,
   vault: Vault,
 ): Promise<SignIns> {
   const { database, log, models } = context;
-  const parties = new Parties(context, sealer, vault);
-  const attempts = await Attempts.open(database, sealer);
+  const parties = new Parties(context, setups, vault);
+  const attempts = await Attempts.open(database, setups.sealer);
   const signIns = new SignIns(context, parties);
   const revoker = new Revoker(context, parties);
 
@@ -127,6 +128,6 @@ export async function startSignIns(
 
   serveFlow(context, new Flow(context, parties, attempts), attempts);
   serveLinks(context, revoker);
-  followResets(context);
+  followResets(context, setups.adapters);
   return signIns;
 }

@@ -1,14 +1,8 @@
-import { Risk, type EmailKind, type Permission } from '@toolgate/contracts/common';
-import type { ToolDefinition } from '../upstream/upstream';
+import { Risk, type Permission } from '@toolgate/contracts/common';
+import type { Classification, ToolDefinition } from './definition';
 import { emailKindOf } from './email';
 import { anyOf, readName, sends, type NameReading } from './reading';
 import * as vocabulary from './words';
-
-export interface Classification {
-  permission: Permission;
-  risks: Risk[];
-  email_kind?: EmailKind;
-}
 
 function isRead(name: NameReading, { annotations }: ToolDefinition): boolean {
   if (name.shows === 'change') return false;

@@ -1,7 +1,7 @@
 import type { EmailKind } from '@toolgate/contracts/common';
 import type { Connection } from '@toolgate/contracts/connector';
 import { asJsonObject } from '@toolgate/contracts/json';
-import type { ToolDefinition } from '../upstream/upstream';
+import type { ToolDefinition } from './definition';
 import { anyOf, readName, sends, wordsOf, type NameReading } from './reading';
 import * as vocabulary from './words';
 

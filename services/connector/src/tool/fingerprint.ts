@@ -1,6 +1,6 @@
 import { parseExact, parseRounded, sortKeys, stringifyExact } from '@toolgate/contracts/json';
 import { sha256 } from '@toolgate/service';
-import type { ToolDefinition } from '../upstream/upstream';
+import type { ToolDefinition } from './definition';
 
 /** SHA-256, in hex, of the whole definition. Only the order of keys is ignored. */
 export function fingerprintOf(definition: ToolDefinition): string {

@@ -1,7 +1,7 @@
 import type { Connection, Tool } from '@toolgate/contracts/connector';
 import { parseExact } from '@toolgate/contracts/json';
-import type { ToolDefinition } from '../upstream/upstream';
 import { withSending } from './classify';
+import type { ToolDefinition } from './definition';
 import { emailKindOf, isMailServer } from './email';
 
 /** A connection's tools, with an e-mail kind for those that only the rest of the server shows to send one. */

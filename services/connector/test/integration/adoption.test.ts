@@ -8,7 +8,8 @@ import {
   waitFor,
   withSecrets,
 } from '@toolgate/testing';
-import { openAddress, sealAddress } from '../../src/connection/address';
+import { ADAPTERS } from '../../src/kinds';
+import { SetupStore } from '../../src/setups/setup-store';
 
 const document = { openapi: '3.1.0', paths: { '/stock': { get: { operationId: 'getStock' } } } };
 let server, world;
@@ -25,13 +26,13 @@ afterAll(async () => {
 /** As if its name had turned out to lead to a private network, which no test's name can. */
 async function pointAtLoopback(id) {
   const { env } = world.toolgate;
-  const sealer = new Sealer(env.TOOLGATE_MASTER_KEY, 'connector');
+  const setups = new SetupStore(new Sealer(env.TOOLGATE_MASTER_KEY, 'connector'), ADAPTERS);
   const backstage = await openBackstage(env);
   const records = backstage.database.collection<{ _id: string; json: string }>('connector_records');
   const [place, filter] = [{ workspace: 'acme', id }, { _id: `sealed_address/acme/${id}` }];
-  const address = openAddress(sealer, place, JSON.parse((await records.findOne(filter)).json));
-  address.openapi.base_url = server.url;
-  const json = JSON.stringify(sealAddress(sealer, place, address));
+  const setup = setups.open(place, JSON.parse((await records.findOne(filter)).json));
+  setup.openapi.base_url = server.url;
+  const json = JSON.stringify(setups.seal(place, setup));
   await records.updateOne(filter, { $set: { json } });
   await backstage.close();
   await world.toolgate.restart();

@@ -9,7 +9,7 @@ import {
   temporaryDirectory,
   waitFor,
 } from '@toolgate/testing';
-import { storeTools, toTools } from '../../src/connection/tool-list';
+import { storeTools, toTools } from '../../src/tool/tool-list';
 import { MIGRATIONS } from '../../src/migrations';
 import { migrateEmailKinds } from '../../src/tool/migrate-email-kinds';
 

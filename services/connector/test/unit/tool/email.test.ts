@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { toTools } from '../../../src/connection/tool-list';
+import { toTools } from '../../../src/tool/tool-list';
 import { withEmailKinds } from '../../../src/tool/mail-server';
 
 const tool = (name, description = '', taken = '') => ({

@@ -1,0 +1,46 @@
+import type { JiraFileSetup } from '@toolgate/contracts/connector';
+import { fixedUpstream, type Adapter, type SignInPlan } from '../../adapter';
+import { describeVendor, unlessBusy } from '../shared/vendor';
+import { hostOfSite, JiraClient } from './client';
+import { serveJira } from './operations';
+import { readTools } from './read-tools';
+import { writeTools } from './write-tools';
+
+const ATLASSIAN = { auth_url: 'https://auth.atlassian.com', api_url: 'https://api.atlassian.com' };
+const SCOPES = ['read:jira-work', 'write:jira-work', 'read:me'];
+
+function signIn({ oauth, server = ATLASSIAN }: JiraFileSetup): SignInPlan {
+  return {
+    ...oauth,
+    // Without it there is no refresh token, and the sign-in ends within the hour.
+    scopes: [...new Set([...(oauth.scopes ?? SCOPES), 'offline_access'])],
+    server: {
+      authorization: new URL('/authorize', server.auth_url).href,
+      token: new URL('/oauth/token', server.auth_url).href,
+      parameters: { audience: 'api.atlassian.com', prompt: 'consent' },
+      takesJson: true,
+    },
+    async nameAccount({ accessToken, http }) {
+      const headers = { authorization: `Bearer ${accessToken}` };
+      const reply = await http({ url: server.api_url }).request({ path: '/me', headers });
+      return reply.json<{ name: string }>().name;
+    },
+  };
+}
+
+export const jiraAdapter: Adapter<JiraFileSetup> = {
+  describe: ({ site, server }) => describeVendor(hostOfSite(site), server?.api_url),
+  secrets: ({ oauth }) => [oauth.client_secret],
+  signIn,
+  start: serveJira,
+
+  async open(setup, { http }) {
+    const { api_url: url } = setup.server ?? ATLASSIAN;
+    const headers = { accept: 'application/json' };
+    const client = new JiraClient(http({ url, headers, signIn: true, noRedirects: true }), setup);
+    // One member who chose the wrong site must not take the connection down for the others.
+    const isShared = setup.oauth.sign_in === 'shared';
+    const check = async (): Promise<unknown> => isShared && client.findSite().catch(unlessBusy);
+    return fixedUpstream([...readTools(client), ...writeTools(client)], check);
+  },
+};

@@ -1,0 +1,74 @@
+import { coalesce } from '@toolgate/bus';
+import { MINUTE_MS } from '@toolgate/contracts/common';
+import { CONNECTIONS, type SetupOf } from '@toolgate/contracts/connector';
+import { z } from 'zod';
+import { fixedTool, fixedUpstream, rejected, type Adapter, type FixedTool } from '../../adapter';
+import { carryOverDocuments } from './carry-over';
+import { serveDocuments } from './operations';
+import { search } from './search';
+import { documentsIn, eraseUnshelved, SHELVES, type Documents, type Shelf } from './store';
+import { countPages, pageIn } from './text';
+
+function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefined>): FixedTool[] {
+  return [
+    fixedTool({
+      name: 'search',
+      description:
+        'Search the company’s own documents by keywords, best match first. ' +
+        'Each result has a snippet, and the page to read for the rest.',
+      input: z.strictObject({
+        query: z.string().min(1).max(500).describe('The first 16 different words count.'),
+        limit: z.int().min(1).max(20).default(5),
+      }),
+      classification: { permission: 'read', risks: [] },
+      async run(input) {
+        const shelf = await shelfNow();
+        return shelf ? search(documents, shelf, input) : { matches: 0, results: [] };
+      },
+    }),
+    fixedTool({
+      name: 'read',
+      description: 'Read one page of a document that a search found.',
+      input: z.strictObject({
+        document_id: z.string().min(1).max(64),
+        page: z.int().min(1).default(1),
+      }),
+      classification: { permission: 'read', risks: [] },
+      async run({ document_id, page }) {
+        const shelf = await shelfNow();
+        const document = shelf && (await documents.findOne({ shelf: shelf.id, document_id }));
+        if (!document) throw rejected(`There is no document "${document_id}". Search for its id.`);
+        const { title, text, updated_at } = document;
+        const pages = countPages(text);
+        if (page > pages) throw rejected(`The last page of "${document_id}" is ${pages}.`);
+        return { document_id, title, updated_at, page, pages, text: pageIn(text, page) };
+      },
+    }),
+  ];
+}
+
+/** Everything is in MongoDB, so each replica answers alike. */
+export const knowledgeBaseAdapter: Adapter<SetupOf<'knowledge_base'>> = {
+  describe: () => ({ worker_group: 'shared', host: 'Toolgate', badge: 'official' }),
+
+  async open(_, { database, records, place }) {
+    const shelfNow = (): Promise<Shelf | undefined> =>
+      records.get(SHELVES, place.workspace, place.id);
+    return fixedUpstream(toolsOver(await documentsIn(database), shelfNow));
+  },
+
+  async start(context) {
+    serveDocuments(context, await documentsIn(context.database));
+    const erase = coalesce(() => eraseUnshelved(context));
+    context.every(MINUTE_MS, erase);
+    context.models.watch(CONNECTIONS, () => {
+      erase().catch((err: unknown) => context.log.warn({ err }, 'Erasing will be tried again'));
+    });
+  },
+
+  storage: {
+    owns: [SHELVES],
+    onRemoved: (change, place) => change.set(SHELVES, place, undefined),
+    carryOver: { reads: ['documents'], run: carryOverDocuments },
+  },
+};

@@ -1,0 +1,121 @@
+import { batchWhileBusy } from '@toolgate/bus';
+import type { EndpointAddress } from '@toolgate/contracts/billing';
+import { SECOND_MS } from '@toolgate/contracts/common';
+import { firstCome, isDuplicateKey, Schema, type Database } from '@toolgate/service';
+import type { mongo } from 'mongoose';
+import type { CallSubject } from '../../adapter';
+
+/** Longer than any run is followed, so that a lost call cannot take another's run for its own. */
+const KEPT_SECONDS = 2 * 24 * 3600;
+const LEASE_MS = 4 * SECOND_MS;
+
+/** The right to send one paid run, and what is needed to follow it from another process. */
+export interface RunClaim extends CallSubject, Partial<EndpointAddress> {
+  _id: string;
+  workspace: string;
+  /** Tells the claimant's own insert from another's, should it have to try again. */
+  token: string;
+  /** Past this time, whoever follows the run is presumed dead. */
+  due_at?: Date;
+  closed_at?: Date;
+  quoted_micros: number;
+  input_digest: string;
+  claimed_at: number;
+  /** By then, a run that was sent at all has reached Monid. */
+  answer_by: number;
+  /** Its claimant still waits for Monid's answer. */
+  is_sending: boolean;
+  run_id?: string;
+  /** The same id, if it came from the run list. No two claims can have the same. */
+  adopted?: string;
+}
+
+export const leaseEnd = (): Date => new Date(Date.now() + LEASE_MS);
+
+export class RunClaims {
+  /** Answers with the claim that stands. */
+  readonly take: (claim: RunClaim) => Promise<RunClaim>;
+
+  private constructor(private readonly claims: mongo.Collection<RunClaim>) {
+    this.take = firstCome(claims);
+  }
+
+  static async open(database: Database): Promise<RunClaims> {
+    const schema = new Schema<RunClaim>({ _id: String, workspace: String }, { strict: false })
+      .index({ due_at: 1 }, { sparse: true })
+      .index({ closed_at: 1 }, { sparse: true, expireAfterSeconds: KEPT_SECONDS })
+      .index({ run_id: 1 }, { sparse: true })
+      .index({ adopted: 1 }, { sparse: true, unique: true })
+      .index({ input_digest: 1 }, { partialFilterExpression: { is_sending: true } });
+    return new RunClaims(await database.bulkCollection('paid_runs', schema));
+  }
+
+  readonly noteAnswer = batchWhileBusy(async (claims: RunClaim[]): Promise<void> => {
+    await this.claims.bulkWrite(
+      claims.map(({ _id, run_id }) => ({
+        updateOne: { filter: { _id }, update: { $set: { run_id, is_sending: false } } },
+      })),
+    );
+  });
+
+  readonly close = batchWhileBusy(async (ids: string[]): Promise<void> => {
+    await this.claims.updateMany(
+      { _id: { $in: ids } },
+      { $set: { closed_at: new Date(), is_sending: false }, $unset: { due_at: '' } },
+    );
+  });
+
+  async renew(ids: string[]): Promise<void> {
+    const open = { _id: { $in: ids }, due_at: { $exists: true } };
+    if (ids.length > 0) await this.claims.updateMany(open, { $set: { due_at: leaseEnd() } });
+  }
+
+  async reopenClosedSince(instant: number): Promise<void> {
+    await this.claims.updateMany(
+      { closed_at: { $gte: new Date(instant) } },
+      { $set: { due_at: new Date() }, $unset: { closed_at: '' } },
+    );
+  }
+
+  claimedAmong(callIds: string[]): Promise<string[]> {
+    return this.claims.distinct('_id', { _id: { $in: callIds } });
+  }
+
+  /** One claim whose holder has died, if there is any. */
+  takeOver(): Promise<RunClaim | null> {
+    return this.claims.findOneAndUpdate(
+      { due_at: { $lt: new Date() } },
+      { $set: { due_at: leaseEnd(), is_sending: false } },
+      { returnDocument: 'after' },
+    );
+  }
+
+  /** Whether an identical call, claimed before this time, has yet to learn its run's id. */
+  async hasTwinInFlight(
+    { input_digest, provider, endpoint }: RunClaim,
+    by: number,
+  ): Promise<boolean> {
+    const twin = { input_digest, provider, endpoint, is_sending: true, claimed_at: { $lte: by } };
+    return (await this.claims.findOne(twin)) !== null;
+  }
+
+  async withoutOwner(runIds: string[]): Promise<string[]> {
+    const owned = new Set(await this.claims.distinct('run_id', { run_id: { $in: runIds } }));
+    return runIds.filter((id) => !owned.has(id));
+  }
+
+  /** Gives the claim this run unless another has it. Answers with the run that the claim then has. */
+  async adopt(claim: RunClaim, runId: string): Promise<string | undefined> {
+    const withoutRun = { _id: claim._id, run_id: { $exists: false } };
+    try {
+      await this.claims.updateOne(withoutRun, { $set: { run_id: runId, adopted: runId } });
+    } catch (error) {
+      if (!isDuplicateKey(error)) throw error;
+    }
+    return this.runIdOf(claim);
+  }
+
+  async runIdOf({ _id }: RunClaim): Promise<string | undefined> {
+    return (await this.claims.findOne({ _id }))?.run_id;
+  }
+}

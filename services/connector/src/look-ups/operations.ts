@@ -1,0 +1,40 @@
+import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
+import { accountFor } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import { checkMetaAppIn, stateAmountIn } from '@toolgate/contracts/policy';
+import type { Cleanup, ServiceContext } from '@toolgate/service';
+import type { Worker } from '../open-connections/worker';
+import type { SetupStore } from '../setups/setup-store';
+import { connectionAt } from '../stored-connections/view';
+import { stateAmount } from './amount/state';
+import { lookUpWith, type Reading } from './look-up';
+import { checkMeta } from './meta-check';
+
+/** A proposal waits no longer than this for its amount. */
+const AMOUNT_MS = 4 * SECOND_MS;
+const CHECK_MS = 60 * SECOND_MS;
+
+/** Serves the operations for which Toolgate itself reads from one of a worker's servers. */
+export function serveReads(context: ServiceContext, worker: Worker, setups: SetupStore): Cleanup {
+  function readingOf(id: string, caller: Caller, person: string | undefined, ms: number): Reading {
+    const place = { workspace: caller.workspace, id };
+    const connection = connectionAt(context.models, place);
+    const link = found(worker.linkTo(place), `connection "${id}"`);
+    const account = accountFor(connection, person);
+    return { link, connection, caller, person, account, deadline: Date.now() + ms };
+  }
+
+  const stopStating = context.serve(stateAmountIn[worker.group], (input, caller) => {
+    const reading = readingOf(input.id, caller, input.person, AMOUNT_MS);
+    const call = { app: reading.connection.app, tool: input.upstream_name, args: input.arguments };
+    return stateAmount(call, lookUpWith(context, reading));
+  });
+  const stopChecking = context.serve(checkMetaAppIn[worker.group], ({ id }, caller) =>
+    checkMeta(context, setups, readingOf(id, caller, caller.id, CHECK_MS)),
+  );
+
+  return async () => {
+    await stopStating();
+    await stopChecking();
+  };
+}

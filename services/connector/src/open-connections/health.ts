@@ -1,0 +1,103 @@
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
+import {
+  CONNECTIONS,
+  SIGN_INS,
+  signInId,
+  type Connection,
+  type Tool,
+} from '@toolgate/contracts/connector';
+import type { Change, Note, ServiceContext } from '@toolgate/service';
+import type { Place } from '../adapter/connections';
+import { isPaused } from '../stored-connections/view';
+import { storeTools } from '../tool/tool-list';
+
+const PAUSE_MINUTES = 10;
+
+/** Owners get no notice about a personal connection. */
+function ifShared({ personal_to }: Connection, notice: Note['notice']): Note['notice'] {
+  return personal_to === undefined ? notice : undefined;
+}
+
+/**
+ * Stores what one link learns of its server, unless the connection's set-up has been replaced
+ * since.
+ */
+export class HealthLog {
+  constructor(
+    private readonly context: ServiceContext,
+    private readonly place: Place,
+    private readonly revision: string,
+  ) {}
+
+  /** A server that keeps sessions moves to the `stdio` group, since a session lives in one replica. */
+  listed(tools: Tool[], keepsState = false): Promise<void> {
+    return this.update(async (change, connection) => {
+      await storeTools(change, this.place.workspace, connection, tools);
+      const ready: Connection = {
+        ...connection,
+        worker_group: keepsState ? 'stdio' : connection.worker_group,
+        status: 'ready',
+        failure: undefined,
+        reviewed: true,
+      };
+      const audit = connection.status === 'failed' && { action: 'connection.recovered' };
+      await change.set(CONNECTIONS, this.place, ready, audit);
+    });
+  }
+
+  async failed(failure: string): Promise<void> {
+    const { workspace, id } = this.place;
+    // A retry that fails in the same words needs no write.
+    if (this.context.models.get(CONNECTIONS, workspace, id)?.failure === failure) return;
+    await this.update(async (change, connection) => {
+      const notice = ifShared(connection, {
+        title: `The connection ${id} is down`,
+        text: 'Its calls are refused while Toolgate keeps trying to reconnect.',
+      });
+      const audit = connection.status !== 'failed' && { action: 'connection.failed', notice };
+      await change.set(
+        CONNECTIONS,
+        this.place,
+        { ...connection, status: 'failed', failure },
+        audit,
+      );
+    });
+  }
+
+  awaitsSignIn(): Promise<void> {
+    return this.update(async (change, connection) => {
+      const signIns = await change.list(
+        SIGN_INS,
+        this.place.workspace,
+        signInId(connection.id, ''),
+      );
+      if ([...signIns.values()].some(({ status }) => status === 'active')) return;
+      const waiting = { ...connection, status: 'awaiting_sign_in', failure: undefined } as const;
+      await change.set(CONNECTIONS, this.place, waiting, false);
+    });
+  }
+
+  pause(now: number): Promise<void> {
+    return this.update(async (change, connection) => {
+      if (isPaused(connection, now)) return;
+      const until = new Date(now + PAUSE_MINUTES * MINUTE_MS).toISOString();
+      const notice = ifShared(connection, {
+        title: `The connection ${connection.id} is paused`,
+        text: `Three calls in a row failed. It resumes in ${PAUSE_MINUTES} minutes, or when an owner or admin resumes it.`,
+      });
+      const paused = { ...connection, paused_until: until };
+      await change.set(CONNECTIONS, this.place, paused, { action: 'connection.paused', notice });
+    });
+  }
+
+  private async update(
+    work: (change: Change, connection: Connection) => Promise<void>,
+  ): Promise<void> {
+    const { records, models } = this.context;
+    await records.change(SYSTEM, async (change) => {
+      const connection = await change.get(CONNECTIONS, this.place.workspace, this.place.id);
+      if (connection?.revision === this.revision) await work(change, connection);
+    });
+    await models.confirm();
+  }
+}

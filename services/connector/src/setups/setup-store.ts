@@ -1,0 +1,73 @@
+import { appAt, appNamed, appOfKind } from '@toolgate/catalogue';
+import { MONID } from '@toolgate/contracts/billing';
+import { recordKind } from '@toolgate/contracts/common';
+import { kindsIn, type Connection, type Kind } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import type { RecordReader, Sealer } from '@toolgate/service';
+import { z } from 'zod';
+import type { Adapter, Adapters } from '../adapter/adapter';
+import type { Place, StoredSetup } from '../adapter/connections';
+
+/** By connection id. */
+export const SEALED_SETUPS = recordKind({
+  name: 'sealed_address',
+  owner: 'connector',
+  schema: z.string(),
+  private: true,
+});
+
+type Identity = Pick<Connection, 'kind' | 'worker_group' | 'host' | 'badge' | 'sign_in' | 'app'>;
+
+/** Seals and opens connections' set-ups, and asks their adapters what they mean. */
+export class SetupStore {
+  constructor(
+    readonly sealer: Sealer,
+    readonly adapters: Adapters,
+  ) {}
+
+  seal({ workspace, id }: Place, setup: StoredSetup): string {
+    return this.sealer.seal(setup, `${workspace}/${id}`);
+  }
+
+  open({ workspace, id }: Place, sealed: string): StoredSetup {
+    return this.sealer.open<StoredSetup>(sealed, `${workspace}/${id}`);
+  }
+
+  async read(records: RecordReader, place: Place): Promise<StoredSetup> {
+    const sealed = await records.get(SEALED_SETUPS, place.workspace, place.id);
+    return this.open(place, found(sealed, `address for ${place.id}`));
+  }
+
+  /** `fields` is the part of the set-up that stands under the kind's name, which the adapter takes. */
+  kindOf(setup: StoredSetup): { kind: keyof Adapters; adapter: Adapter<unknown>; fields: unknown } {
+    const kind = setup.monid ? MONID : (kindsIn(setup)[0] as Kind);
+    return { kind, adapter: this.adapters[kind], fields: setup[kind] };
+  }
+
+  /**
+   * What may be shown of a set-up, with the app that it is. A claimed app counts only where the
+   * catalogue knows no better, and never earns a badge.
+   */
+  identify(setup: StoredSetup): Identity {
+    const { kind, adapter, fields } = this.kindOf(setup);
+    const { worker_group, host, badge = 'not_verified' } = adapter.describe(fields);
+    const sign_in = adapter.signIn?.(fields)?.sign_in;
+    const listed = setup.mcp && 'url' in setup.mcp ? appAt(setup.mcp.url) : undefined;
+    const app = listed ?? appOfKind(kind) ?? appNamed(setup.app);
+    return { kind, worker_group, host, badge: listed?.badge ?? badge, sign_in, app: app?.id };
+  }
+
+  /** What people agreed to when they signed in: where their tokens go, and for which app. */
+  signInTerms(setup: StoredSetup): string {
+    const { kind, adapter, fields } = this.kindOf(setup);
+    const plan = adapter.signIn?.(fields);
+    const destination = [kind, adapter.describe(fields).host, adapter.urls?.(fields)];
+    return JSON.stringify([
+      destination,
+      plan?.server,
+      plan?.sign_in,
+      plan?.client_id,
+      plan?.scopes,
+    ]);
+  }
+}
