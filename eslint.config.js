@@ -33,6 +33,24 @@ function boundaries(alsoAllowed) {
   ];
 }
 
+const CONNECTOR = 'services/connector/src';
+
+function refuseImports(files, regex, message) {
+  return {
+    files,
+    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+  };
+}
+
+/** For the files that lie `depth` folders below their kind's own. */
+function kindBoundary(depth) {
+  return refuseImports(
+    [`${CONNECTOR}/kinds/*/${'*/'.repeat(depth)}*.ts`],
+    String.raw`^(\.\./){${depth + 1}}(?!shared/|\.\./adapter$)`,
+    'A kind imports only its own files, kinds/shared and the entry of adapter/.',
+  );
+}
+
 export default typescript.config(
   { ignores: ['**/dist', '.nx', '.toolgate'] },
   js.configs.recommended,
@@ -74,6 +92,15 @@ export default typescript.config(
     files: ['**/test/**', 'services/*/bench/**'],
     rules: { '@nx/enforce-module-boundaries': boundaries(['type:testing']) },
   },
+  {
+    ...refuseImports(
+      [`${CONNECTOR}/**`],
+      '/kinds(/|$)',
+      'The core knows a kind only as an adapter.',
+    ),
+    ignores: [`${CONNECTOR}/{index,migrations}.ts`, `${CONNECTOR}/kinds/**`],
+  },
+  [0, 1, 2].map(kindBoundary),
   // They import the client by its name, as its users do.
   { files: ['libs/client/examples/**'], rules: { '@nx/enforce-module-boundaries': 'off' } },
   {

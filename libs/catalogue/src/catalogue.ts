@@ -1,28 +1,7 @@
 import { App, type Category } from '@toolgate/contracts/policy';
-import { BUILT_IN } from './apps/built-in';
-import { CUSTOMERS } from './apps/customers';
-import { ENGINEERING } from './apps/engineering';
-import { GITHUB } from './apps/github';
-import { GOOGLE } from './apps/google';
-import { JIRA } from './apps/jira';
-import { META_ADS } from './apps/meta-ads';
-import { OFFICE } from './apps/office';
-import { PAYMENTS } from './apps/payments';
-import { PIPEBOARD } from './apps/pipeboard';
-import { TRACKERS } from './apps/trackers';
+import { ENTRIES } from './apps';
 
-const ENTRIES = [
-  [GITHUB, JIRA, META_ADS, PIPEBOARD],
-  BUILT_IN,
-  CUSTOMERS,
-  ENGINEERING,
-  GOOGLE,
-  OFFICE,
-  PAYMENTS,
-  TRACKERS,
-].flat();
-
-export const APPS: readonly App[] = ENTRIES.map((entry) => App.parse(entry));
+export const APPS: readonly App[] = ENTRIES.map(({ form, provider, ...app }) => App.parse(app));
 
 const BY_ID = new Map(APPS.map((app) => [app.id, app]));
 

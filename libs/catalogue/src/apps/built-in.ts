@@ -1,7 +1,15 @@
-import type { AppEntry } from '@toolgate/contracts/policy';
+import type { CatalogueEntry } from '../entry';
+import { keyProvider } from './key-provider';
 import { TICK } from './steps';
 
-export const BUILT_IN: AppEntry[] = [
+const WITH_SECRETS = 'With provider secrets';
+const NETSUITE_INTEGRATION =
+  'Setup > Integration > Manage Integrations > New, with Token-Based Authentication ticked';
+const NETSUITE_TOKEN = 'Setup > Users/Roles > Access Tokens > New';
+const SAP_ARRANGEMENT = 'Communication Management > Communication Arrangements';
+const SAP_USER = 'Communication Management > Maintain Communication Users';
+
+export const BUILT_IN: CatalogueEntry[] = [
   {
     id: 'knowledge_base',
     name: 'Knowledge Base',
@@ -10,6 +18,7 @@ export const BUILT_IN: AppEntry[] = [
     purpose: 'Your own documents, for agents to search and read.',
     kind: 'knowledge_base',
     sign_in: ['none'],
+    form: { label: 'No credentials' },
     guide: ['Connect it. It needs no credentials.', 'Add documents.'],
     questions: ['What is our refund policy?', 'Which documents mention this product?'],
     risks: ['Every agent can read every document in it.'],
@@ -40,6 +49,20 @@ export const BUILT_IN: AppEntry[] = [
     purpose: 'Read-only SuiteQL queries and record lookups.',
     kind: 'netsuite',
     sign_in: ['secrets'],
+    form: { label: WITH_SECRETS },
+    // prettier-ignore
+    provider: {
+      name: 'NetSuite',
+      category: 'erp_finance',
+      hosts: ['*.suitetalk.api.netsuite.com'],
+      fields: [
+        { name: 'netsuite_account_id', label: 'Account ID', menuPath: 'Setup > Company > Company Information', isPlain: true },
+        { name: 'netsuite_consumer_key', label: 'Consumer key', menuPath: NETSUITE_INTEGRATION },
+        { name: 'netsuite_consumer_secret', label: 'Consumer secret', menuPath: NETSUITE_INTEGRATION },
+        { name: 'netsuite_token_id', label: 'Token ID', menuPath: NETSUITE_TOKEN },
+        { name: 'netsuite_token_secret', label: 'Token secret', menuPath: NETSUITE_TOKEN },
+      ],
+    },
     guide: [
       'Switch on token-based authentication under Setup > Company > Enable Features > SuiteCloud.',
       'Create an integration under Setup > Integration > Manage Integrations, for the consumer key and secret.',
@@ -61,6 +84,19 @@ export const BUILT_IN: AppEntry[] = [
     purpose: 'Read-only OData queries.',
     kind: 'sap',
     sign_in: ['secrets'],
+    form: { label: WITH_SECRETS },
+    // prettier-ignore
+    provider: {
+      name: 'SAP S/4HANA Cloud',
+      category: 'erp_finance',
+      hosts: ['*.s4hana.cloud.sap', '*.s4hana.ondemand.com'],
+      fields: [
+        { name: 'sap_host', label: 'API host', menuPath: `${SAP_ARRANGEMENT} > API-URL`, isPlain: true },
+        { name: 'sap_user', label: 'Communication user', menuPath: SAP_USER, isPlain: true },
+        { name: 'sap_password', label: 'Password', menuPath: SAP_USER },
+        { name: 'sap_scenario_id', label: 'Scenario ID (optional)', menuPath: `${SAP_ARRANGEMENT} > Scenario ID`, isPlain: true },
+      ],
+    },
     guide: [
       'Create a user and password in Maintain Communication Users.',
       'Give that user to a system in Communication Systems, for inbound calls.',
@@ -85,6 +121,9 @@ export const BUILT_IN: AppEntry[] = [
     purpose: 'Search the web with your own provider key.',
     kind: 'search',
     sign_in: ['secrets'],
+    form: { label: WITH_SECRETS },
+    // prettier-ignore
+    provider: keyProvider('Brave Search', 'search', 'brave_api_key', 'api.search.brave.com', 'Dashboard > API Keys'),
     guide: ['Store your search provider’s key as a provider secret, then connect.', TICK],
     questions: ['What is new about this company?', 'Find three sources for this claim.'],
     risks: [
@@ -100,6 +139,20 @@ export const BUILT_IN: AppEntry[] = [
     purpose: 'Ask a language model with your own provider key.',
     kind: 'model',
     sign_in: ['secrets'],
+    form: {
+      label: WITH_SECRETS,
+      fields: [
+        { name: 'model', label: 'Model', placeholder: 'Default' },
+        {
+          name: 'max_tokens',
+          label: 'Longest answer, in tokens',
+          placeholder: 'Default',
+          type: 'count',
+        },
+      ],
+    },
+    // prettier-ignore
+    provider: keyProvider('Anthropic', 'ai_models', 'anthropic_api_key', 'api.anthropic.com', 'Console > Settings > API keys'),
     guide: ['Store your model provider’s key as a provider secret, then connect.', TICK],
     questions: ['Translate this text into German.', 'Get a second opinion on this draft.'],
     risks: ['The provider sees each prompt, and charges for it.'],

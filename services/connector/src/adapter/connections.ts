@@ -35,6 +35,8 @@ export interface ConnectionChange {
 /** What an adapter's own operations may do with the stored connections. */
 export interface StoredConnections {
   readSetup(reader: RecordReader, place: Place): Promise<StoredSetup>;
+  /** What the connection's version covers, if the connection exists. */
+  readSettings(reader: RecordReader, place: Place): Promise<object | undefined>;
   /** Refuses a connection that the plan lacks, or whose badge the caller has not confirmed. */
   assertMayConnect(caller: Caller, setup: StoredSetup, hasConfirmed?: boolean): Promise<void>;
   /** Creates or changes a connection. With a new set-up, it reconnects. */

@@ -1,3 +1,4 @@
+import { PROVIDER_FIELDS } from '@toolgate/catalogue';
 import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
 import { exportPart, withheld } from '@toolgate/contracts/config';
 import {
@@ -9,11 +10,10 @@ import {
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
 import type { SetupStore } from '../setups/setup-store';
-import { fieldNamed } from '../vault/providers';
 import { withholdSecrets } from './withhold';
 
 function secretEntry({ name, hosts }: VaultSecret, delimiter: string): JsonObject {
-  const areUsual = fieldNamed(name)?.provider.hosts.join() === hosts.join();
+  const areUsual = PROVIDER_FIELDS.get(name)?.provider.hosts.join() === hosts.join();
   return { name, value: withheld(delimiter, 'secret', name), hosts: areUsual ? undefined : hosts };
 }
 

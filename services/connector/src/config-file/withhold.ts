@@ -1,5 +1,5 @@
 import { withheld } from '@toolgate/contracts/config';
-import { documentForm } from '@toolgate/contracts/connector';
+import { documentForm, KINDS } from '@toolgate/contracts/connector';
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 // Any part of an address may be a secret, so only what is plainly none is shown.
@@ -13,10 +13,9 @@ const PATH = /^(\.{1,2}|(\.{0,2}|~)(\/[\w.@ -]{1,24})+\/?)$/;
 const PACKAGE = /^(@[a-z-]+\/)?[a-z-]*(mcp|server)[a-z-]*(@(latest|[\d.]+))?$/;
 
 const SECRET_FIELDS = ['api_key', 'client_secret', 'private_key'];
-const OPEN_FIELDS = [
-  ...['command', 'client_id', 'sign_in', 'scopes', 'secret', 'model', 'document_gzip'],
-  ...['cwd', 'read', 'write'],
-  ...['organisations', 'repositories', 'projects', 'site'],
+const PLAIN_FIELDS = [
+  ...['client_id', 'sign_in', 'scopes'],
+  ...Object.values(KINDS).flatMap(({ plainFields = [] }) => plainFields),
 ];
 
 /** As `withheld` takes it. */
@@ -35,8 +34,8 @@ function textAt(text: string, place: Place): string {
   if (section === 'headers' || section === 'env') return withheld(delimiter, id, field);
   const isSecret =
     SECRET_FIELDS.includes(field) || (place.length > 3 && place.at(-2) === 'server_variables');
-  const isOpen = OPEN_FIELDS.includes(field) || PLAIN_URL.test(text);
-  return isOpen && !isSecret ? text : withheld(...place);
+  const isPlain = PLAIN_FIELDS.includes(field) || PLAIN_URL.test(text);
+  return isPlain && !isSecret ? text : withheld(...place);
 }
 
 function valueAt(value: unknown, place: Place): unknown {

@@ -5,6 +5,7 @@ import type { SetupStore } from '../setups/setup-store';
 import type { Vault } from '../vault/vault';
 import { assertMayConnect } from './connect-checks';
 import { saveConnection, tryConnection } from './store';
+import { readSettings } from './versions';
 import { freshView } from './view';
 
 export function storedConnections(
@@ -14,6 +15,7 @@ export function storedConnections(
 ): StoredConnections {
   return {
     readSetup: (reader, place) => setups.read(reader, place),
+    readSettings,
     assertMayConnect: (caller, setup, hasConfirmed) =>
       assertMayConnect(context, setups, caller, setup, hasConfirmed),
     save: (change, place, fields) => saveConnection(change, setups, place, fields),

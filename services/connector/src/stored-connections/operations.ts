@@ -4,6 +4,8 @@ import {
   createConnection,
   getConnection,
   isVisibleTo,
+  KINDS,
+  kindsIn,
   listConnections,
   refreshConnection,
   removeConnection,
@@ -35,7 +37,7 @@ async function assertMayMove(
   connection: Connection,
   { setup, hasConfirmed }: { setup: StoredSetup; hasConfirmed?: boolean },
 ): Promise<void> {
-  if ((setup.github ?? setup.jira) && caller.role !== 'owner') {
+  if (kindsIn(setup).some((kind) => KINDS[kind].hasReach) && caller.role !== 'owner') {
     const why = 'Only an owner can change the organisations or projects that a connection reaches.';
     throw new ToolgateError('forbidden', { why });
   }

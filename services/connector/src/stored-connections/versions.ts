@@ -1,28 +1,29 @@
-import { getEndpoint, MONID, PAID_ENDPOINTS, setMonidKey } from '@toolgate/contracts/billing';
 import {
   CONNECTIONS,
   getConnection,
-  getDocument,
   getSecret,
   reviewTool,
   SECRETS,
 } from '@toolgate/contracts/connector';
 import { getToolSetting } from '@toolgate/contracts/policy';
-import { recordOfId, type ReadSetting, type ServiceContext } from '@toolgate/service';
-import { documentsIn, SHELVES } from '../kinds/knowledge-base/store';
+import type { RecordReader, ServiceContext } from '@toolgate/service';
+import type { Place } from '../adapter/connections';
 
-/** Its `revision` stands for the sealed set-up. */
-const connectionSettings: ReadSetting<{ id: string }> = async ({ id }, { caller, records }) => {
-  const connection = await records.get(CONNECTIONS, caller.workspace, id);
+/** What a connection's version covers. Its `revision` stands for the sealed set-up. */
+export async function readSettings(
+  records: RecordReader,
+  { workspace, id }: Place,
+): Promise<object | undefined> {
+  const connection = await records.get(CONNECTIONS, workspace, id);
   if (connection === undefined) return undefined;
   const { status, failure, paused_until, reviewed, worker_group, ...settings } = connection;
   return settings;
-};
+}
 
-export function defineVersions({ ask, database, versions }: ServiceContext): void {
-  versions.define(getConnection, connectionSettings);
-  versions.define(setMonidKey, (_, source) => connectionSettings({ id: MONID }, source));
-  versions.define(getEndpoint, recordOfId(PAID_ENDPOINTS));
+export function defineVersions({ ask, versions }: ServiceContext): void {
+  versions.define(getConnection, ({ id }, { caller, records }) =>
+    readSettings(records, { workspace: caller.workspace, id }),
+  );
   versions.define(getSecret, ({ name }, { caller, records }) =>
     records.get(SECRETS, caller.workspace, name),
   );
@@ -30,11 +31,4 @@ export function defineVersions({ ask, database, versions }: ServiceContext): voi
     reviewTool,
     async (tool, { caller }) => (await ask(getToolSetting, caller, tool)).entry,
   );
-  versions.define(getDocument, async ({ id, document_id }, { caller, records, session }) => {
-    const shelf = await records.get(SHELVES, caller.workspace, id);
-    const documents = await documentsIn(database);
-    const stored =
-      shelf && (await documents.findOne({ shelf: shelf.id, document_id }, { session }));
-    return stored ? [stored.title, stored.text] : undefined;
-  });
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
+import { PROVIDER_FIELDS } from '@toolgate/catalogue';
 import {
   getSecret,
   listSecrets,
@@ -13,15 +14,12 @@ import {
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
 import { takeDifferences, type Change, type Sealer, type ServiceContext } from '@toolgate/service';
-import { fieldNamed, PROVIDERS } from './providers';
 import { placeOfSecret, SEALED_SECRETS, type SealedSecret } from './vault';
 
 const MAX_SECRETS = 500;
 
-const FIELD_NAMES = PROVIDERS.flatMap(({ fields }) => fields.map(({ name }) => name));
-
 function viewOf(name: string, secret: VaultSecret | undefined): SecretView {
-  const field = fieldNamed(name);
+  const field = PROVIDER_FIELDS.get(name);
   return {
     name,
     category: field?.provider.category ?? 'custom',
@@ -41,7 +39,7 @@ async function saveSecret(
   { name, value, hosts: given }: SecretSetting,
 ): Promise<VaultSecret> {
   const stored = await change.list(SECRETS, workspace);
-  const hosts = given ?? stored.get(name)?.hosts ?? fieldNamed(name)?.provider.hosts;
+  const hosts = given ?? stored.get(name)?.hosts ?? PROVIDER_FIELDS.get(name)?.provider.hosts;
   if (hosts === undefined) {
     const why = `The secret "${name}" is no provider’s field, so it needs \`hosts\`.`;
     throw new ToolgateError('invalid_request', { why, next_step: 'List where it may be sent.' });
@@ -95,7 +93,7 @@ export async function applySecrets(
 export function serveVault({ models, records, serve }: ServiceContext, sealer: Sealer): void {
   serve(listSecrets, ({ category, ...paging }, { workspace }) => {
     const stored = models.list(SECRETS, workspace);
-    const views = [...new Set([...FIELD_NAMES, ...stored.keys()])]
+    const views = [...new Set([...PROVIDER_FIELDS.keys(), ...stored.keys()])]
       .map((name) => viewOf(name, stored.get(name)))
       .filter((view) => category === undefined || view.category === category);
     return pageThrough(views, paging, (view) => `${view.category} ${view.name}`);
@@ -103,7 +101,7 @@ export function serveVault({ models, records, serve }: ServiceContext, sealer: S
 
   serve(getSecret, ({ name }, { workspace }) => {
     const stored = models.get(SECRETS, workspace, name);
-    found(stored ?? fieldNamed(name), `secret "${name}"`);
+    found(stored ?? PROVIDER_FIELDS.get(name), `secret "${name}"`);
     return viewOf(name, stored);
   });
 

@@ -1,9 +1,9 @@
+import { PROVIDER_FIELDS } from '@toolgate/catalogue';
 import { recordKind } from '@toolgate/contracts/common';
 import { SECRETS, type VaultSecret } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import { fieldNamed } from './providers';
 import { isBoundTo } from './references';
 
 /** By name. */
@@ -49,11 +49,12 @@ export class Vault {
     if (!isBoundTo(secret.hosts, host)) {
       throw unusable(`The secret "${name}" may go to ${secret.hosts.join(', ')}, not to ${host}.`);
     }
-    return { value: secret.value, isPlain: fieldNamed(name)?.isPlain === true };
+    return { value: secret.value, isPlain: PROVIDER_FIELDS.get(name)?.isPlain === true };
   }
 
   async setting(workspace: string, name: string): Promise<string | undefined> {
-    if (!fieldNamed(name)?.isPlain) throw unusable(`"${name}" is a secret, not a setting.`);
+    if (!PROVIDER_FIELDS.get(name)?.isPlain)
+      throw unusable(`"${name}" is a secret, not a setting.`);
     return (await this.open(workspace, name))?.value;
   }
 

@@ -19,9 +19,9 @@ import {
 import { SIGN_IN_MODES } from '../integrations/setup/fields';
 import { UnlinkButton } from '../integrations/vendor-sign-in';
 import { Documents } from './documents';
-import { GitHubPanel, JiraPanel } from './reach-panels';
 import { MetaPanel } from './meta-panel';
 import type { Opened } from './opened';
+import { ReachPanel } from './reach-panel';
 
 const META_APPS = ['meta_ads', 'pipeboard'];
 
@@ -106,8 +106,7 @@ export function OverviewTab(opened: Opened): ReactNode {
       </Card>
       {sign_in && <Accounts {...opened} />}
       {kind === 'knowledge_base' && <Documents id={id} />}
-      {kind === 'github' && mayManage && <GitHubPanel id={id} />}
-      {kind === 'jira' && mayManage && <JiraPanel id={id} />}
+      {mayManage && <ReachPanel id={id} kind={kind} />}
       {META_APPS.includes(connection.app ?? '') && mayManage && <MetaPanel id={id} />}
     </>
   );

@@ -21,6 +21,7 @@ import { AllowPersonalData, RequestConsent } from '../integrations/next-action';
 import { ReconnectDialog } from '../integrations/setup/connect-dialog';
 import { LimitFields, limitsIn } from '../limit-fields';
 import type { Opened } from './opened';
+import { hasReach } from './reach-panel';
 import { ScopeField, scopeIn } from './scope-field';
 
 const SESSION_MODES = [
@@ -40,8 +41,7 @@ function SetupCard({ card, connection }: Opened): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const refreshing = useAction('connections.refresh');
   const mayReplace =
-    connection.kind !== 'knowledge_base' &&
-    (isOwner || !['github', 'jira'].includes(connection.kind));
+    connection.kind !== 'knowledge_base' && (isOwner || !hasReach(connection.kind));
   const refresh = (): void =>
     refreshing.mutate(
       { id },

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ErpFileSetup, ErpSetup } from './erp';
-import { GitHubFileSetup, GitHubSetup } from './github';
-import { JiraFileSetup, JiraSetup } from './jira';
-import { KnowledgeBaseSetup } from './knowledge-base';
-import { McpSetup, McpUrl } from './mcp';
-import { OpenApiSetup, OpenApiUpload } from './openapi';
-import { ModelSetup, SearchSetup } from './providers';
+import { ERP_KIND } from './erp';
+import { GITHUB_KIND } from './github';
+import { JIRA_KIND } from './jira';
+import { KNOWLEDGE_BASE_KIND } from './knowledge-base';
+import { MCP_KIND } from './mcp';
+import { OPENAPI_KIND } from './openapi';
+import { MODEL_KIND, SEARCH_KIND } from './providers';
 
 export * from './erp';
 export * from './github';
@@ -16,20 +16,20 @@ export * from './openapi';
 export * from './providers';
 export * from './parts';
 
-/** Each kind of connection, with its set-up in the configuration file and through the API. */
-const KINDS = {
-  mcp: { file: McpSetup, api: McpUrl },
-  openapi: { file: OpenApiSetup, api: OpenApiUpload },
-  knowledge_base: { file: KnowledgeBaseSetup, api: KnowledgeBaseSetup },
-  search: { file: SearchSetup, api: SearchSetup },
-  model: { file: ModelSetup, api: ModelSetup },
-  github: { file: GitHubFileSetup, api: GitHubSetup },
-  jira: { file: JiraFileSetup, api: JiraSetup },
-  netsuite: { file: ErpFileSetup, api: ErpSetup },
-  sap: { file: ErpFileSetup, api: ErpSetup },
-} satisfies Record<string, Record<Origin, z.ZodType>>;
+/** Each kind of connection, under the name that its set-up has in the file and the API. */
+export const KINDS = {
+  mcp: MCP_KIND,
+  openapi: OPENAPI_KIND,
+  knowledge_base: KNOWLEDGE_BASE_KIND,
+  search: SEARCH_KIND,
+  model: MODEL_KIND,
+  github: GITHUB_KIND,
+  jira: JIRA_KIND,
+  netsuite: ERP_KIND,
+  sap: ERP_KIND,
+};
 
-type Origin = 'file' | 'api';
+type Origin = 'file' | 'api' | 'replacement';
 
 export type Kind = keyof typeof KINDS;
 export const Kind = z.enum(Object.keys(KINDS) as [Kind]);
@@ -48,12 +48,13 @@ function fieldsFor<From extends Origin>(
 
 export const FILE_SETUPS = fieldsFor('file');
 export const API_SETUPS = fieldsFor('api');
+export const REPLACEMENT_SETUPS = fieldsFor('replacement');
 
 export function kindsIn(connection: Partial<Record<Kind, unknown>>): Kind[] {
   return Kind.options.filter((kind) => connection[kind] !== undefined);
 }
 
-/** Parts a connection's set-up, if it has one, from its other fields. */
+/** Separates a connection's set-up, if it has one, from its other fields. */
 export function splitSetup<Fields extends Setups>(
   fields: Fields,
 ): { setup: Setups | undefined; rest: Omit<Fields, Kind> } {

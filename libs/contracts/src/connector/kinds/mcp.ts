@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Headers, HttpUrl, OAuthSetup } from './parts';
+import { connectionKind } from './kind';
+import { Headers, HttpUrl, KEPT_SIGN_IN, OAuthSetup } from './parts';
 
 const Path = z.string().min(1);
 
@@ -35,3 +36,10 @@ export const McpUrl = z.strictObject({
 
 export const McpSetup = z.union([McpCommand, McpUrl]);
 export type McpSetup = z.infer<typeof McpSetup>;
+
+export const MCP_KIND = connectionKind({
+  file: McpSetup,
+  api: McpUrl,
+  replacement: McpUrl.extend({ oauth: OAuthSetup.extend(KEPT_SIGN_IN).optional() }),
+  plainFields: ['command', 'cwd', 'read', 'write'],
+});

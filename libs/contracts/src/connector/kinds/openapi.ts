@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { connectionKind } from './kind';
 import { AnyObject } from '../../common/vocabulary';
 import { Headers, HttpUrl } from './parts';
 
@@ -32,13 +33,16 @@ export const OpenApiSetup = Fields.refine(
 );
 export type OpenApiSetup = z.infer<typeof OpenApiSetup>;
 
-export const OpenApiUpload = OpenApiSetup.refine(
-  ({ document }) => documentForm(document) !== 'file',
-  {
-    path: ['document'],
-    error: 'Give a URL or the document itself. Only the configuration file can name a file',
-  },
-).refine(({ document, base_url }) => documentForm(document) === 'url' || base_url !== undefined, {
+const OpenApiUpload = OpenApiSetup.refine(({ document }) => documentForm(document) !== 'file', {
+  path: ['document'],
+  error: 'Give a URL or the document itself. Only the configuration file can name a file',
+}).refine(({ document, base_url }) => documentForm(document) === 'url' || base_url !== undefined, {
   path: ['base_url'],
   error: 'Give the API’s address, since it receives the connection’s credentials',
+});
+
+export const OPENAPI_KIND = connectionKind({
+  file: OpenApiSetup,
+  api: OpenApiUpload,
+  plainFields: ['document_gzip'],
 });

@@ -35,7 +35,7 @@ export const OAuthSetup = z.strictObject({
 });
 export type OAuthSetup = z.infer<typeof OAuthSetup>;
 
-/** In a new set-up for a connection that exists, this stands in for the default of `sign_in`. */
+/** For a replacement set-up, where a default must not change who signs in. */
 export const KEPT_SIGN_IN = {
   sign_in: SignInMode.optional().describe('As it was, if left out.'),
 };

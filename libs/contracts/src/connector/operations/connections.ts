@@ -2,13 +2,11 @@ import { z } from 'zod';
 import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../../config/config';
 import {
   API_SETUPS,
-  GitHubReplacement,
-  JiraSetup,
   KEPT_SIGN_IN,
   kindsIn,
-  McpUrl,
   OAuthSetup,
   ONE_KIND,
+  REPLACEMENT_SETUPS,
 } from '../kinds';
 import { Connection, SessionMode, TimeoutSeconds } from '../records/connection';
 import { AnyObject, Id, Name, UpstreamName, type WorkerGroup } from '../../common/vocabulary';
@@ -87,16 +85,6 @@ export const createPersonalConnection = operation({
   timeoutMs: CONNECTING_MS,
 });
 
-const KeptOAuth = OAuthSetup.extend(KEPT_SIGN_IN).optional();
-
-/** The set-ups that people sign in to. A default must not decide who does. */
-const REPLACEMENTS = {
-  oauth: KeptOAuth.describe('With `app`: how people sign in.'),
-  mcp: McpUrl.extend({ oauth: KeptOAuth }).optional(),
-  github: GitHubReplacement.optional(),
-  jira: JiraSetup.extend({ oauth: JiraSetup.shape.oauth.extend(KEPT_SIGN_IN) }).optional(),
-};
-
 export const updateConnection = operation({
   name: 'connections.update',
   summary:
@@ -109,8 +97,8 @@ export const updateConnection = operation({
     timeout_seconds: TimeoutSeconds.optional(),
     session: SessionMode.optional(),
     ...APP_CHOICE,
-    ...API_SETUPS,
-    ...REPLACEMENTS,
+    oauth: OAuthSetup.extend(KEPT_SIGN_IN).optional().describe('With `app`: how people sign in.'),
+    ...REPLACEMENT_SETUPS,
     ...CONFIRM_BADGE,
     confirm_sign_out: z
       .boolean()

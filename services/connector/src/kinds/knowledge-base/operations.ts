@@ -62,7 +62,14 @@ function tidy(text: string): string {
 }
 
 export function serveDocuments(context: ServiceContext, documents: Documents): void {
-  const { records } = context;
+  const { records, versions } = context;
+
+  versions.define(getDocument, async ({ id, document_id }, { caller, records, session }) => {
+    const shelf = await records.get(SHELVES, caller.workspace, id);
+    const stored =
+      shelf && (await documents.findOne({ shelf: shelf.id, document_id }, { session }));
+    return stored ? [stored.title, stored.text] : undefined;
+  });
 
   /** Checks the access lists for members only, since owners and admins write those lists. */
   const serve: ServiceContext['serve'] = (operation, handle) =>

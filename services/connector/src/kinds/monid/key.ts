@@ -4,7 +4,10 @@ import type { ServiceContext } from '@toolgate/service';
 import type { StoredConnections } from '../../adapter';
 
 export function serveMonidKey(context: ServiceContext, connections: StoredConnections): void {
-  const { models, records, serve } = context;
+  const { models, records, serve, versions } = context;
+  versions.define(setMonidKey, (_, source) =>
+    connections.readSettings(source.records, { workspace: source.caller.workspace, id: MONID }),
+  );
 
   serve(setMonidKey, async ({ api_key, confirm_badge }, caller) => {
     const place = { workspace: caller.workspace, id: MONID };

@@ -14,7 +14,7 @@ import {
 } from '@toolgate/contracts/billing';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { AGENTS, TEAMS } from '@toolgate/contracts/workspace';
-import type { ServiceContext } from '@toolgate/service';
+import { recordOfId, type ServiceContext } from '@toolgate/service';
 import { messageOf, type OpenConnections, type StoredConnections } from '../../adapter';
 import type { Inspection } from './api';
 import { reachMonid } from './reach';
@@ -41,7 +41,8 @@ export function serveMonid(
   stored: StoredConnections,
   connections: OpenConnections,
 ): void {
-  const { models, records, serve } = context;
+  const { models, records, serve, versions } = context;
+  versions.define(getEndpoint, recordOfId(PAID_ENDPOINTS));
   followEndpoints(context, connections);
 
   async function inspect(workspace: string, address: EndpointAddress): Promise<Inspection> {

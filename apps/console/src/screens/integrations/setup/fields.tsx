@@ -50,6 +50,16 @@ export function oauthIn(values: Values): OAuthSetup {
   };
 }
 
+export function ownAppIn(
+  values: Values,
+): OAuthSetup & { client_id: string; client_secret: string } {
+  return {
+    ...oauthIn(values),
+    client_id: values.text('client_id'),
+    client_secret: values.text('client_secret'),
+  };
+}
+
 export function HeadersField({
   isPersonal,
   required,

@@ -1,73 +1,8 @@
-import type { ReactNode } from 'react';
-import { client, mistake } from '../../../api/client';
-import { useAll } from '../../../api/hooks';
-import { useMe } from '../../../api/session';
-import {
-  Disclosure,
-  Loaded,
-  Notice,
-  SecretField,
-  TextArea,
-  TextField,
-  type Values,
-} from '../../../ui';
-import { HeadersField, headersIn, oauthIn, OwnAppFields, PUBLIC_ONLY, WhoSignsIn } from './fields';
-import { type Method, type Setup } from './method';
-
-const IN_VAULT = 'vault.';
-
-/** The provider secrets whose names start with `prefix`. Only an owner can fill them in. */
-function VaultFields({ prefix }: { prefix: string }): ReactNode {
-  const { isOwner } = useMe();
-  return (
-    <Loaded query={useAll('secrets.list', {})}>
-      {(secrets) => {
-        const fields = secrets.filter(({ name, provider }) => provider && name.startsWith(prefix));
-        const missing = fields.filter(
-          ({ is_set, label }) => !is_set && !label?.includes('optional'),
-        );
-        if (!isOwner) {
-          const names = missing.map(({ label }) => label).join(', ');
-          return (
-            names && (
-              <Notice tone="amber">
-                An owner must first set these under Provider Secrets: {names}.
-              </Notice>
-            )
-          );
-        }
-        return fields.map((field) => (
-          <SecretField
-            key={field.name}
-            name={IN_VAULT + field.name}
-            label={`${field.provider}: ${field.label}`}
-            required={missing.includes(field)}
-            hint={field.is_set ? 'Already set. Leave it empty to keep it.' : field.menu_path}
-          />
-        ));
-      }}
-    </Loaded>
-  );
-}
-
-function fromVault(prefix: string, setupOf: (values: Values) => Setup, more?: ReactNode): Method {
-  return {
-    label: 'With provider secrets',
-    Fields: () => (
-      <>
-        <VaultFields prefix={prefix} />
-        {more}
-      </>
-    ),
-    async read(values) {
-      for (const field of [...values.data.keys()].filter((key) => key.startsWith(IN_VAULT))) {
-        const value = values.optional(field);
-        if (value) await client.run('secrets.set', { name: field.slice(IN_VAULT.length), value });
-      }
-      return setupOf(values);
-    },
-  };
-}
+import { mistake } from '../../../api/client';
+import { Disclosure, TextArea, TextField } from '../../../ui';
+import { methodFromCatalogue } from './catalogue-form';
+import { HeadersField, headersIn, OwnAppFields, ownAppIn, PUBLIC_ONLY, WhoSignsIn } from './fields';
+import type { Method } from './method';
 
 async function gzipInBase64(file: File): Promise<string> {
   const packed = await new Response(
@@ -114,12 +49,6 @@ const OPENAPI: Method = {
   },
 };
 
-const ownAppIn = (values: Values): NonNullable<Setup['jira']>['oauth'] => ({
-  ...oauthIn(values),
-  client_id: values.text('client_id'),
-  client_secret: values.text('client_secret'),
-});
-
 const GITHUB: Method = {
   label: 'Kept to approved organisations',
   Fields: (props) => (
@@ -154,55 +83,10 @@ const GITHUB: Method = {
   },
 };
 
-const JIRA: Method = {
-  label: 'Kept to one site and its approved projects',
-  Fields: (props) => (
-    <>
-      <div className="columns">
-        <TextField label="Site" name="site" required placeholder="acme.atlassian.net" />
-        <TextField label="Project keys" name="projects" required placeholder="OPS, WEB" />
-      </div>
-      <OwnAppFields />
-      <p className="hint">The app needs the scopes read:jira-work, write:jira-work and read:me.</p>
-      <WhoSignsIn {...props} />
-    </>
-  ),
-  read: (values) => ({
-    jira: {
-      site: values.text('site'),
-      projects: values.list('projects'),
-      oauth: ownAppIn(values),
-    },
-  }),
-};
+/** These need more than a catalogue entry's `form` can say. */
+const HAND_WRITTEN: Record<string, Method | undefined> = { openapi: OPENAPI, github: GITHUB };
 
-/** By the kinds that Toolgate speaks itself. */
-export const KINDS: Record<string, Method | undefined> = {
-  openapi: OPENAPI,
-  github: GITHUB,
-  jira: JIRA,
-  knowledge_base: {
-    label: 'No credentials',
-    Fields: () => null,
-    read: () => ({ knowledge_base: {} }),
-  },
-  netsuite: fromVault('netsuite_', () => ({ netsuite: {} })),
-  sap: fromVault('sap_', () => ({ sap: {} })),
-  search: fromVault('brave_', () => ({ search: {} })),
-  model: fromVault(
-    'anthropic_',
-    (values) => ({
-      model: { model: values.optional('model'), max_tokens: values.number('max_tokens') },
-    }),
-    <div className="columns">
-      <TextField label="Model" name="model" placeholder="Default" />
-      <TextField
-        label="Longest answer, in tokens"
-        name="max_tokens"
-        type="number"
-        min={1}
-        placeholder="Default"
-      />
-    </div>,
-  ),
-};
+/** How to connect a kind other than MCP. */
+export function methodOfKind(kind = ''): Method | undefined {
+  return HAND_WRITTEN[kind] ?? methodFromCatalogue(kind);
+}

@@ -2,12 +2,12 @@ import type { Badge } from '@toolgate/contracts/common';
 import type { ConnectionView } from '@toolgate/contracts/connector';
 import { useState, type ReactNode } from 'react';
 import { Checkbox, Notice, Select, type Values } from '../../../ui';
-import { KINDS } from './kinds';
+import { methodOfKind } from './kinds';
 import { BY_ADDRESS, HOSTED } from './mcp';
 import type { Entry, FieldsProps, Method, Setup } from './method';
 
 function methodsOf(app: Entry | undefined, isPersonal: boolean): Method[] {
-  const own = isPersonal ? undefined : KINDS[app?.kind ?? ''];
+  const own = isPersonal ? undefined : methodOfKind(app?.kind);
   if (!app?.addresses.length) return [own ?? BY_ADDRESS];
   return [own, ...app.sign_in.map((way) => HOSTED[way]), BY_ADDRESS].filter(
     (method) => method !== undefined,
@@ -30,7 +30,7 @@ export function BadgeConfirmation({ badge }: { badge: Badge }): ReactNode {
 }
 
 function methodInUse({ kind, badge, sign_in }: ConnectionView): Method | undefined {
-  if (kind !== 'mcp') return KINDS[kind];
+  if (kind !== 'mcp') return methodOfKind(kind);
   if (badge === 'not_verified') return BY_ADDRESS;
   return sign_in ? HOSTED.oauth : HOSTED.key;
 }

@@ -4,7 +4,6 @@ import { useState, type ReactNode } from 'react';
 import { useApi, usePaged } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
-  Badge,
   Card,
   Checkbox,
   Chip,
@@ -15,7 +14,6 @@ import {
   SearchField,
   ShowMore,
   TextField,
-  Untrusted,
 } from '../../ui';
 
 type Organisation = GitHubView['organisations'][number];
@@ -166,55 +164,6 @@ export function GitHubPanel({ id }: { id: string }): ReactNode {
                 >
                   Install on GitHub
                 </LinkButton>
-              ),
-            }}
-          />
-        )}
-      </Loaded>
-    </Card>
-  );
-}
-
-export function JiraPanel({ id }: { id: string }): ReactNode {
-  const { isOwner } = useMe();
-  const jira = useApi('connections.jira.get', { id });
-  const edit = isOwner && jira.data && (
-    <EditButton
-      label="Edit projects"
-      button={{ small: true }}
-      title="Approved projects"
-      submit="Save"
-      done="Projects saved"
-      read="connections.jira.get"
-      write="connections.jira.set"
-      target={{ id }}
-      fieldsIn={(values) => ({ projects: values.list('projects') })}
-      fieldsOf={({ projects }) => ({ projects })}
-    >
-      {({ projects }) => (
-        <TextField
-          label="Project keys"
-          name="projects"
-          required
-          defaultValue={projects.join(', ')}
-          hint="Such as the OPS of OPS-12, parted by commas."
-        />
-      )}
-    </EditButton>
-  );
-  return (
-    <Card title="Jira" description="Calls keep to this site and these projects." actions={edit}>
-      <Loaded query={jira}>
-        {({ site, projects }) => (
-          <Facts
-            facts={{
-              Site: <Untrusted text={site} />,
-              Projects: (
-                <div className="row">
-                  {projects.map((key) => (
-                    <Badge key={key}>{key}</Badge>
-                  ))}
-                </div>
               ),
             }}
           />
