@@ -60,7 +60,7 @@ test('an agent’s open calls still count after a sweep, and a lone call fits wh
   expect(ask('scout')).toBe('rate_limited');
 });
 
-test('calls are turned away once the record lags by 30 s', async () => {
+test('calls are turned away once the activity log lags by 30 s', async () => {
   const slow = await admissionWith({ lagMs: 29 * SECOND_MS });
   expect(slow.admission.obstacle(slow.now)).toBeUndefined();
 
@@ -104,11 +104,11 @@ test('a keyed call is as old as its key says, so that policy refuses it if a ret
 test('a call whose door fails as it is submitted gives its room back', async () => {
   const { admission } = await admissionWith({ env: { TOOLGATE_MAX_OPEN_CALLS: '4' } });
   const broker = new CallBroker({ models: { get: () => undefined } }, admission, {});
-  const placed = () => {
+  const onCallId = () => {
     throw new Error('The door failed.');
   };
   for (let turn = 0; turn < 5; turn += 1) {
-    const submission = { door: 'mcp', following: { wantsProgress: false, placed } };
+    const submission = { door: 'mcp', following: { wantsProgress: false, onCallId } };
     await expect(
       broker.submit({ workspace: 'acme', id: 'aide' }, { tool: 'notes__get_echo' }, submission),
     ).rejects.toThrow('The door failed.');
