@@ -39,6 +39,7 @@ const forDevelopers = [
   { out: 'seed-record', in: 'services/audit/bench/seed-main.ts' },
   { out: 'loopback-only', in: 'load-tests/shared/targets/loopback-only.ts' },
   { out: 'reference', in: 'scripts/reference/main.ts' },
+  { out: 'write-sample', in: 'apps/toolgate/test/integration/released-data/write-sample.ts' },
   ...filesIn('libs/testing/src/programs').map((file) => ({
     out: `testing/${basename(file, '.ts')}`,
     in: `libs/testing/src/programs/${file}`,
