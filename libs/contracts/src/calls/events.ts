@@ -50,23 +50,29 @@ export const CallKey = z.object({
 });
 export type CallKey = z.infer<typeof CallKey>;
 
-export const CallHeader = CallKey.extend({
+/** What the activity log keeps of a request. People are shown those that `Activity` lists too. */
+export const LoggedFields = z.object({
   agent: z.string(),
   person: z.string().optional(),
-  /** Of the agent's key. A connected app's call and a workflow's step have none. */
-  key_id: z.string().optional(),
   /** Only on a call that is made for a person. */
   key_origin: KeyOrigin.optional(),
   tool: z.string(),
   door: Door,
   started_by: StartedBy.optional(),
+  /** How long its caller waits for the outcome, if not `MAX_WAIT_SECONDS`. */
+  hold_ms: z.number().optional(),
+});
+export type LoggedFields = z.infer<typeof LoggedFields>;
+
+export const CallHeader = CallKey.extend({
+  ...LoggedFields.shape,
+  /** Of the agent's key. A connected app's call and a workflow's step have none. */
+  key_id: z.string().optional(),
   received_at: Instant,
   /** Whoever acts on the call must have seen the changes of settings up to this one. */
   settings_sequence: z.number(),
   approved: ApprovalProof.optional(),
   wants_progress: z.literal(true).optional(),
-  /** How long its caller waits for the outcome, if not `MAX_WAIT_SECONDS`. */
-  hold_ms: z.number().optional(),
 });
 export type CallHeader = z.infer<typeof CallHeader>;
 

@@ -1,7 +1,5 @@
 import { mayHaveMisreadKey, mayLoseDigits, newPrefix, parseWithStandIns } from './stand-ins';
 
-export * from './unseen';
-
 export type JsonObject = Record<string, unknown>;
 
 /** Exact numbers pass through `JSON.stringify` as strings that start with this. */
@@ -63,6 +61,16 @@ export function isJsonObject(value: unknown): value is JsonObject {
 /** For reading outside data that should be an object. Anything else reads as an empty one. */
 export function asJsonObject(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};
+}
+
+/** Only these fields of an object, in this order. */
+export function pick<From, Key extends keyof From>(
+  from: From,
+  keys: readonly Key[],
+): Pick<From, Key> {
+  const picked = {} as Pick<From, Key>;
+  for (const key of keys) picked[key] = from[key];
+  return picked;
 }
 
 export function isDeeperThan(levels: number, value: unknown): boolean {

@@ -1,21 +1,14 @@
 import { lowestIdAt } from '@toolgate/bus';
-import { CallStatus, type Door, type StartedBy } from '@toolgate/contracts/calls';
-import type { Badge, Cost, KeyOrigin, Permission } from '@toolgate/contracts/common';
+import { CallStatus, type LoggedFields } from '@toolgate/contracts/calls';
+import type { Badge, Cost, Permission } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
 import { Schema } from '@toolgate/service';
 
 /** A call on record. Its status only ever advances. Times are milliseconds since the epoch. */
-export interface CallRecord {
+export interface CallRecord extends LoggedFields {
   /** See `callRecordId`. */
   _id: string;
   workspace: string;
-  agent: string;
-  person?: string;
-  key_origin?: KeyOrigin;
-  tool: string;
-  door: Door;
-  started_by?: StartedBy;
-  hold_ms?: number;
   trace_id: string;
   status: CallStatus;
   decision?: 'run' | 'wait' | 'refuse';

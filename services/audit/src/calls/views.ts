@@ -1,8 +1,8 @@
 import { approvalUrl } from '@toolgate/contracts/approval';
-import type { Activity } from '@toolgate/contracts/audit';
+import { Activity } from '@toolgate/contracts/audit';
 import { SESSION_NOTICE, type Call } from '@toolgate/contracts/calls';
 import { problem } from '@toolgate/contracts/errors';
-import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import { parseExact, pick, type JsonObject } from '@toolgate/contracts/json';
 import type { BodyStore } from './body-store';
 import { callIdOf, type CallRecord } from './call-record';
 
@@ -18,28 +18,16 @@ export async function readObject(
   return json === undefined ? undefined : (parseExact(json) as JsonObject);
 }
 
+export const ACTIVITY_FIELDS = Activity.keyof().options;
+
 /** Holds nothing of the arguments or the result, so not an error's text either. */
 export function toActivity(record: CallRecord): Activity {
-  const { agent, person, tool, connection, permission, door, decision, status, retries, trace_id } =
-    record;
-  return {
+  const view = {
+    ...record,
     id: callIdOf(record),
-    agent,
-    person,
-    tool,
-    connection,
-    permission,
-    door,
-    started_by: record.started_by,
-    decision,
-    status,
     error: record.error && { code: record.error.code },
-    cost: record.cost,
     approval_id: record.approval?.id,
     answered_by: record.answer?.by,
-    flagged: record.flagged,
-    retries,
-    trace_id,
     received_at: new Date(record.received_at).toISOString(),
     decided_at: timeOf(record.decided_at),
     answered_at: timeOf(record.answer?.at),
@@ -47,6 +35,7 @@ export function toActivity(record: CallRecord): Activity {
     ended_at: timeOf(record.ended_at),
     duration_ms: record.ended_at && record.ended_at - record.received_at,
   };
+  return pick(view, ACTIVITY_FIELDS);
 }
 
 export async function toCall(

@@ -1,18 +1,19 @@
 import { traceIdOf } from '@toolgate/bus';
 import {
   hasEnded,
+  LoggedFields,
   statusOfRefusal,
+  type ApprovalProof,
   type CallEvent,
   type CallHeader,
   type Decided,
   type Finished,
-  type ApprovalProof,
   type Joined,
   type Noted,
   type Proposed,
 } from '@toolgate/contracts/calls';
 import { SYSTEM, type Actor, type Cost } from '@toolgate/contracts/common';
-import type { JsonObject } from '@toolgate/contracts/json';
+import { pick, type JsonObject } from '@toolgate/contracts/json';
 import type { BodyPages } from '../calls/body-pages';
 import { callIdOf, callRecordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';
@@ -22,22 +23,16 @@ import { Progress } from './call-metrics';
 
 const TOOLGATE: Actor = { kind: SYSTEM.kind, id: SYSTEM.id };
 
+const LOGGED_FIELDS = LoggedFields.keyof().options;
+
 function newRecord(_id: string, call: CallHeader): CallRecord {
-  const { workspace, agent, person, key_origin, tool, door, started_by, received_at } = call;
-  const trace_id = traceIdOf(call.traceparent);
   return {
     _id,
-    workspace,
-    agent,
-    person,
-    key_origin,
-    tool,
-    door,
-    started_by,
-    hold_ms: call.hold_ms,
-    trace_id,
+    workspace: call.workspace,
+    ...pick(call, LOGGED_FIELDS),
+    trace_id: traceIdOf(call.traceparent),
     status: 'running',
-    received_at,
+    received_at: call.received_at,
   };
 }
 

@@ -1,12 +1,11 @@
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { Terms } from '@toolgate/contracts/guide-generator';
-import { callIsPermitted, CHECKS_OF_THE_MOMENT } from '../decision/call-checks';
-import { decide } from '../decision/decide';
+import { callIsPermitted, CHECKS_WITHOUT_ARGUMENTS } from '../decision/call-checks';
+import { decideAhead, reasonsToWait } from '../decision/decide';
 import { autonomyFor } from '../decision/earned';
-import { describeRule, type RuleOutcomes } from '../decision/rule-outcomes';
+import { describeRule } from '../decision/rule-outcomes';
 import { emptyCall, type KnownSituation, type Situation } from '../decision/situation';
 import { forSomeCalls, savesWith } from '../decision/this-call';
-import { WAIT_CHECKS } from '../decision/waits';
 import type { GovernedTool } from '../rulebook/governed-tool';
 
 function natureOf(tool: GovernedTool): Terms {
@@ -15,12 +14,8 @@ function natureOf(tool: GovernedTool): Terms {
   return { ...nature, waits: [], may_wait: [], may_be_refused: [] };
 }
 
-function reasonsToWait(situation: KnownSituation, rules: RuleOutcomes = {}): string[] {
-  return WAIT_CHECKS.flatMap((check) => check.why(situation, rules) ?? []);
-}
-
 function obstacleTo(situation: KnownSituation, now: number): Problem | undefined {
-  for (const check of CHECKS_OF_THE_MOMENT) {
+  for (const check of CHECKS_WITHOUT_ARGUMENTS) {
     const objection = check.objection(situation, emptyCall(now), {});
     if (objection === undefined) continue;
     const { code, why, next_step } = objection;
@@ -31,7 +26,7 @@ function obstacleTo(situation: KnownSituation, now: number): Problem | undefined
 
 /** Why a call is refused, in a situation that gives no access. */
 export function refusalIn(situation: Situation, now: number): Problem | undefined {
-  const verdict = decide(situation, emptyCall(now));
+  const verdict = decideAhead(situation, now);
   return verdict.verdict === 'refuse' ? verdict.error : undefined;
 }
 

@@ -22,7 +22,7 @@ export function serveDocumentAccess({ models, serve }: ServiceContext, rulebook:
 
   serve(checkDocumentAccess, ({ id }, caller) => {
     const rules = rulebook.of(caller.workspace);
-    const scopes = [rules.policyOf(id), rules.toolNamed(`${id}__${READ_TOOL}`) ?? {}];
+    const scopes = [rules.policyOf(id), rules.toolNamed(`${id}__${READ_TOOL}`)?.setting ?? {}];
     if (scopes.every((scope) => admits(scope, caller))) return {};
     throw new ToolgateError('forbidden', {
       why: `The access list of "${id}" leaves you out.`,

@@ -1,27 +1,22 @@
 import { howToSignIn } from '@toolgate/contracts/connector';
+import { accessCheck, type Objection } from './check';
 import { lists } from './lists';
-import type { KnownSituation, Objection, Situation } from './situation';
-
-export interface AccessCheck<Known extends Situation> {
-  name: string;
-  /** The setting that the check reads, for when it has nothing against the call. */
-  setting(situation: Known): string;
-  objection(situation: Known): Objection | undefined;
-}
+import type { KnownSituation, Situation } from './situation';
 
 const MAX_NAMED = 5;
 
-const agentIsOn: AccessCheck<Situation> = {
+const agentIsOn = accessCheck({
   name: 'agent_on',
-  setting: ({ agent }) => `agents.${agent?.id}.enabled`,
-  objection({ workspace, agent, teamLacks }) {
+  codes: ['agent_off'],
+  setting: ({ agent }: Situation) => `agents.${agent?.id}.enabled`,
+  objection({ workspace, agent, teamLacks }: Situation) {
     const code = 'agent_off';
     if (!workspace || !agent) return { code, setting: 'agents', why: 'This agent was removed.' };
     if (workspace.agents_stopped) {
       const why = 'Every agent of this workspace is stopped.';
       return { code, setting: 'workspace.agents_stopped', why };
     }
-    if (!agent.enabled) return { code, setting: `agents.${agent.id}.enabled` };
+    if (!agent.enabled) return { code };
     if (teamLacks.length === 0) return undefined;
     return {
       code,
@@ -30,12 +25,13 @@ const agentIsOn: AccessCheck<Situation> = {
       next_step: 'Ask an owner or admin to connect what the team needs.',
     };
   },
-};
+});
 
-const toolIsWhitelisted: AccessCheck<Situation> = {
+const toolIsWhitelisted = accessCheck({
   name: 'whitelisted',
-  setting: ({ tool }) => tool?.settingOf('enabled') ?? 'connections',
-  objection({ tool, unreadConnection, isUnofferedEndpoint }) {
+  codes: ['sign_in_needed', 'connection_down', 'not_available', 'unknown_tool'],
+  setting: ({ tool }: Situation) => tool?.settingOf('enabled') ?? 'connections',
+  objection({ tool, unreadConnection, isUnofferedEndpoint }: Situation) {
     if (unreadConnection?.status === 'awaiting_sign_in') {
       const { id } = unreadConnection;
       const next_step = `Ask your person to have it signed in to: ${howToSignIn(id)}`;
@@ -46,30 +42,29 @@ const toolIsWhitelisted: AccessCheck<Situation> = {
     }
     if (tool?.isWhitelisted) return undefined;
     if (isUnofferedEndpoint) return { code: 'not_available', setting: 'monid' };
-    return { code: 'unknown_tool', setting: tool?.settingOf('enabled') ?? 'connections' };
+    return { code: 'unknown_tool' };
   },
-};
+});
 
-const toolIsReviewed: AccessCheck<KnownSituation> = {
+const toolIsReviewed = accessCheck({
   name: 'reviewed',
+  codes: ['tool_held'],
   setting: ({ tool }) => `connections.${tool.connection.id}.tools.${tool.tool.upstream_name}`,
-  objection(situation) {
-    if (!situation.tool.isHeld) return undefined;
-    return { code: 'tool_held', setting: this.setting(situation) };
-  },
-};
+  objection: ({ tool }) => (tool.isHeld ? { code: 'tool_held' } : undefined),
+});
 
-const toolIsAvailable: AccessCheck<KnownSituation> = {
+const toolIsAvailable = accessCheck({
   name: 'available',
+  codes: ['not_available'],
   setting: () => 'workspace.plan',
   objection({ tool }) {
     if (tool.locked === undefined) return undefined;
     const setting = tool.isMarkedUnavailable ? tool.settingOf('available') : 'workspace.plan';
     return { code: 'not_available', setting, why: `This tool is not available. ${tool.locked}` };
   },
-};
+});
 
-function outOfScope(setting: string, why: string): Objection {
+function outOfScope(setting: string, why: string): Objection<'out_of_scope'> {
   return { code: 'out_of_scope', setting, why };
 }
 
@@ -80,12 +75,14 @@ export function routeTo({
 }: KnownSituation): 'team' | 'agent' | 'workspace' | undefined {
   if (agent.team !== undefined && tool.teams.includes(agent.team)) return 'team';
   if (tool.paid && agent.paid_tools?.some((id) => id === tool.paid?.id)) return 'agent';
-  if (tool.agents !== undefined) return lists(tool.agents, agent.id) ? 'agent' : undefined;
+  if (tool.setting.agents !== undefined)
+    return lists(tool.setting.agents, agent.id) ? 'agent' : undefined;
   return tool.teams.length > 0 ? undefined : 'workspace';
 }
 
-const agentIsInScope: AccessCheck<KnownSituation> = {
+const agentIsInScope = accessCheck({
   name: 'agent_in_scope',
+  codes: ['out_of_scope'],
   setting: ({ tool }) => tool.settingOf('agents'),
   objection(situation) {
     const { agent, tool } = situation;
@@ -94,7 +91,9 @@ const agentIsInScope: AccessCheck<KnownSituation> = {
       return outOfScope(setting, 'This agent may not use this connection.');
     }
     if (routeTo(situation) === undefined) {
-      const setting = tool.agents ? tool.settingOf('agents') : `teams.${tool.teams[0]}.needs`;
+      const setting = tool.setting.agents
+        ? tool.settingOf('agents')
+        : `teams.${tool.teams[0]}.needs`;
       return outOfScope(setting, 'This tool is kept for other agents.');
     }
     if (agent.permissions && !agent.permissions.includes(tool.permission)) {
@@ -108,7 +107,7 @@ const agentIsInScope: AccessCheck<KnownSituation> = {
     }
     return undefined;
   },
-};
+});
 
 function leavesOut(people: string[] | undefined, { person }: Situation): boolean {
   if (people === undefined) return false;
@@ -120,8 +119,9 @@ export function actsFor({ agent, person }: Situation): boolean {
   return agent !== undefined && person !== undefined && lists(agent.acts_for, person.id);
 }
 
-const personIsInScope: AccessCheck<KnownSituation> = {
+const personIsInScope = accessCheck({
   name: 'person_in_scope',
+  codes: ['out_of_scope'],
   setting: ({ tool }) => tool.settingOf('people'),
   objection(situation) {
     const { agent, tool, personId } = situation;
@@ -139,32 +139,33 @@ const personIsInScope: AccessCheck<KnownSituation> = {
       const setting = `connections.${tool.connection.id}.people`;
       return outOfScope(setting, `${who} may not use this connection.`);
     }
-    if (leavesOut(tool.people, situation)) {
+    if (leavesOut(tool.setting.people, situation)) {
       return outOfScope(tool.settingOf('people'), `${who} may not use this tool.`);
     }
     return undefined;
   },
-};
+});
 
 export function personalSetting({ personId, tool }: KnownSituation): string {
   return `people.${personId}.modes.${tool.tool.name}`;
 }
 
-const toolIsNotBlocked: AccessCheck<KnownSituation> = {
+const toolIsNotBlocked = accessCheck({
   name: 'not_blocked',
+  codes: ['blocked'],
   setting: ({ tool }) => tool.settingOf('mode'),
   objection(situation) {
     const { tool, personalMode, personId } = situation;
     const code = 'blocked';
-    if (tool.mode === 'blocked') return { code, setting: tool.settingOf('mode') };
+    if (tool.mode === 'blocked') return { code };
     if (personalMode !== 'blocked') return undefined;
     const why = `${personId} has blocked this tool for the agents that act for them.`;
     return { code, setting: personalSetting(situation), why };
   },
-};
+});
 
 /** The first two refuse a situation whose workspace, agent or tool is missing. */
-export const ACCESS_CHECKS: AccessCheck<KnownSituation>[] = [
+export const ACCESS_CHECKS = [
   agentIsOn,
   toolIsWhitelisted,
   toolIsReviewed,

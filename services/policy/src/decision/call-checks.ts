@@ -5,7 +5,7 @@ import { descriptionOf, digestArguments, perRecord } from '@toolgate/service';
 import { findPersonalData } from '../arguments/personal-data';
 import { compileArgumentCheck, type ArgumentCheck } from '../arguments/schema';
 import { staysInside } from '../rulebook/inside';
-import type { CallCheck } from './call-check';
+import { callCheck } from './check';
 import { describeRule } from './rule-outcomes';
 import { isSignedIn } from './sign-in';
 import type { Attempt, KnownSituation, Situation } from './situation';
@@ -19,9 +19,11 @@ function secondsUntil(time: number, now: number): number {
   return Math.max(1, Math.ceil((time - now) / SECOND_MS));
 }
 
-/** The access checks have seen only the tool's own permission. */
-export const callIsPermitted: CallCheck = {
+/** A call can need another permission than its tool, which is all that the access checks saw. */
+export const callIsPermitted = callCheck({
   name: 'call_permitted',
+  codes: ['out_of_scope'],
+  readsArguments: false,
   setting: ({ agent }) => `agents.${agent.id}.permissions`,
   objection({ agent, tool, whyTreated }) {
     if (!whyTreated || (agent.permissions?.includes(tool.permission) ?? true)) return undefined;
@@ -31,17 +33,24 @@ export const callIsPermitted: CallCheck = {
       next_step: 'Call it without the argument that makes it so, or ask for that permission.',
     };
   },
-};
+});
 
-const noRuleBlocks: CallCheck = {
+const noRuleBlocks = callCheck({
   name: 'no_rule_blocks',
+  codes: ['blocked'],
+  readsArguments: true,
+  // A rule can also read the agent's level and the person's role.
+  argumentSettings: ({ tool, agent, person }) =>
+    tool.rules.length > 0 ? [tool.rules, agent.level, person?.role] : undefined,
   setting: ({ tool }) => tool.settingOf('rules'),
   objection: (_situation, _attempt, { blocking }) =>
     blocking && { code: 'blocked', why: `A rule blocks this call: ${describeRule(blocking)}` },
-};
+});
 
-const connectionWorks: CallCheck = {
+const connectionWorks = callCheck({
   name: 'connection_works',
+  codes: ['connection_down', 'connection_paused'],
+  readsArguments: false,
   setting: ofConnection(''),
   objection({ tool: { connection } }, { now }) {
     if (connection.status === 'failed') return { code: 'connection_down' };
@@ -49,7 +58,7 @@ const connectionWorks: CallCheck = {
     if (pausedUntil <= now) return undefined;
     return { code: 'connection_paused', retry_after_seconds: secondsUntil(pausedUntil, now) };
   },
-};
+});
 
 export const argumentCheckOf = perRecord((tool: Tool): ArgumentCheck => {
   try {
@@ -59,19 +68,23 @@ export const argumentCheckOf = perRecord((tool: Tool): ArgumentCheck => {
   }
 });
 
-const argumentsFit: CallCheck = {
+const argumentsFit = callCheck({
   name: 'arguments_fit',
+  codes: ['invalid_arguments'],
+  readsArguments: true,
   setting: ({ tool }) => `connections.${tool.connection.id}.tools.${tool.tool.upstream_name}`,
   objection({ tool }, { args }) {
     const fault = argumentCheckOf(tool.tool)(args);
     if (fault === undefined) return undefined;
     return { code: 'invalid_arguments', why: `The arguments do not fit the tool: ${fault}.` };
   },
-};
+});
 
 /** It comes after the schema, which says more when wrong arguments are what broke the rule. */
-const rulesEvaluate: CallCheck = {
+const rulesEvaluate = callCheck({
   name: 'rules_evaluate',
+  codes: ['blocked'],
+  readsArguments: true,
   setting: ({ tool }) => tool.settingOf('rules'),
   objection: (_situation, _attempt, { failing }) =>
     failing && {
@@ -79,7 +92,7 @@ const rulesEvaluate: CallCheck = {
       why: `A rule cannot be evaluated for these arguments: ${failing.when}`,
       next_step: 'Give the arguments that the rule reads, or ask an owner or admin to correct it.',
     },
-};
+});
 
 /** The fields with personal data that the tool's connection may not receive. */
 export function forbiddenFields({ tool }: Pick<Situation, 'tool'>, attempt: Attempt): string[] {
@@ -87,8 +100,10 @@ export function forbiddenFields({ tool }: Pick<Situation, 'tool'>, attempt: Atte
   return findPersonalData(attempt.args, attempt.argumentsJson);
 }
 
-const noPersonalData: CallCheck = {
+const noPersonalData = callCheck({
   name: 'no_personal_data',
+  codes: ['personal_data'],
+  readsArguments: true,
   setting: ofConnection('.allow_personal_data'),
   objection(situation, attempt) {
     const fields = forbiddenFields(situation, attempt);
@@ -96,19 +111,23 @@ const noPersonalData: CallCheck = {
     const why = `This connection may not receive e-mail addresses or phone numbers. Found in: ${fields.join(', ')}.`;
     return { code: 'personal_data', why, fields };
   },
-};
+});
 
-const emailIsNotPaused: CallCheck = {
+const emailIsNotPaused = callCheck({
   name: 'email_not_paused',
+  codes: ['email_paused'],
+  readsArguments: false,
   setting: () => 'workspace.email.paused_kinds',
   objection({ workspace, tool: { emailKind } }) {
     if (!emailKind || !workspace.email.paused_kinds.includes(emailKind)) return undefined;
     return { code: 'email_paused', why: `E-mail of the kind "${emailKind}" is paused.` };
   },
-};
+});
 
-const approvalHolds: CallCheck = {
+const approvalHolds = callCheck({
   name: 'approval_holds',
+  codes: ['approval_void'],
+  readsArguments: true,
   setting: ({ tool }) => tool.settingOf('approvers'),
   objection({ tool, personId }, { approval, argumentsJson }) {
     if (approval === undefined) return undefined;
@@ -131,10 +150,12 @@ const approvalHolds: CallCheck = {
     if (approver && isAmong(answerers, { kind: 'person', ...approver })) return undefined;
     return { code, why: `${approved.by} may no longer approve this call.` };
   },
-};
+});
 
-const withinLimits: CallCheck = {
+const withinLimits = callCheck({
   name: 'within_limits',
+  codes: ['rate_limited'],
+  readsArguments: false,
   setting: ofConnection('.limits'),
   objection: (_situation, { reachedLimit, now }) =>
     reachedLimit && {
@@ -143,7 +164,7 @@ const withinLimits: CallCheck = {
       why: reachedLimit.why,
       retry_after_seconds: secondsUntil(reachedLimit.until, now),
     },
-};
+});
 
 export const CALL_CHECKS = [
   callIsPermitted,
@@ -158,5 +179,5 @@ export const CALL_CHECKS = [
   withinLimits,
 ];
 
-/** Those that hold whatever the arguments are, and so can be told ahead of a call. */
-export const CHECKS_OF_THE_MOMENT = [connectionWorks, isSignedIn, emailIsNotPaused];
+/** Their outcome can be told ahead of a call. */
+export const CHECKS_WITHOUT_ARGUMENTS = CALL_CHECKS.filter((check) => !check.readsArguments);

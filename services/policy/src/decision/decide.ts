@@ -1,9 +1,10 @@
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { CheckOutcome } from '@toolgate/contracts/gateway';
 import { ACCESS_CHECKS } from './access';
-import { CALL_CHECKS } from './call-checks';
-import { evaluateRules } from './rule-outcomes';
-import type { Attempt, KnownSituation, Objection, Situation } from './situation';
+import { CALL_CHECKS, CHECKS_WITHOUT_ARGUMENTS } from './call-checks';
+import type { AccessCheck, CallCheck, Objection } from './check';
+import { evaluateRules, type RuleOutcomes } from './rule-outcomes';
+import { emptyCall, type Attempt, type KnownSituation, type Situation } from './situation';
 import { forThisCall } from './this-call';
 import { WAIT_CHECKS } from './waits';
 
@@ -13,16 +14,26 @@ export type Verdict =
   | { verdict: 'wait'; situation: KnownSituation; why: string }
   | { verdict: 'run'; situation: KnownSituation };
 
-export type Observer = (outcome: CheckOutcome) => void;
+type Observer = (outcome: CheckOutcome) => void;
 
 export const CHECK_NAMES = [ACCESS_CHECKS, CALL_CHECKS, WAIT_CHECKS].flatMap((checks) =>
   checks.map(({ name }) => name),
 );
 
-function refuse(check: string, objection: Objection, observe: Observer | undefined): Verdict {
+function refuse(
+  check: AccessCheck | CallCheck,
+  situation: KnownSituation,
+  objection: Objection,
+  observe?: Observer,
+): Verdict {
   const { code, setting, ...details } = objection;
   const error = problem(code, details);
-  observe?.({ check, outcome: 'refuse', setting, why: error.why });
+  observe?.({
+    check: check.name,
+    outcome: 'refuse',
+    setting: setting ?? check.setting(situation),
+    why: error.why,
+  });
   return { verdict: 'refuse', error };
 }
 
@@ -35,7 +46,7 @@ export function decide(situation: Situation, attempt: Attempt, observe?: Observe
   const known = situation as KnownSituation;
   for (const check of ACCESS_CHECKS) {
     const objection = check.objection(known);
-    if (objection) return refuse(check.name, objection, observe);
+    if (objection) return refuse(check, known, objection, observe);
     observe?.({ check: check.name, outcome: 'pass', setting: check.setting(known) });
   }
 
@@ -43,9 +54,7 @@ export function decide(situation: Situation, attempt: Attempt, observe?: Observe
   const call = forThisCall(known, attempt.args);
   for (const check of CALL_CHECKS) {
     const objection = check.objection(call, attempt, rules);
-    if (objection) {
-      return refuse(check.name, { setting: check.setting(call), ...objection }, observe);
-    }
+    if (objection) return refuse(check, call, objection, observe);
     observe?.({ check: check.name, outcome: 'pass', setting: check.setting(call) });
   }
   if (attempt.approval) return { verdict: 'run', situation: call };
@@ -60,4 +69,20 @@ export function decide(situation: Situation, attempt: Attempt, observe?: Observe
   if (reasons.length === 0) return { verdict: 'run', situation: call };
   if (call.whyTreated) reasons.unshift(call.whyTreated);
   return { verdict: 'wait', situation: call, why: reasons.join(' ') };
+}
+
+export function reasonsToWait(situation: KnownSituation, rules: RuleOutcomes = {}): string[] {
+  return WAIT_CHECKS.flatMap((check) => check.why(situation, rules) ?? []);
+}
+
+/** The verdict on any call in this situation whose arguments no check or rule objects to. */
+export function decideAhead(situation: Situation, now: number): Verdict {
+  const known = situation as KnownSituation;
+  const attempt = emptyCall(now);
+  for (const check of [...ACCESS_CHECKS, ...CHECKS_WITHOUT_ARGUMENTS]) {
+    const objection = check.objection(known, attempt, {});
+    if (objection) return refuse(check, known, objection);
+  }
+  const why = reasonsToWait(known).join(' ');
+  return why ? { verdict: 'wait', situation: known, why } : { verdict: 'run', situation: known };
 }

@@ -1,13 +1,13 @@
 import { accountFor, howToSignIn } from '@toolgate/contracts/connector';
 import { isAllowed, usesOwnAccount } from '@toolgate/contracts/workspace';
-import type { CallCheck } from './call-check';
-import type { Attempt, KnownSituation, Objection } from './situation';
+import { callCheck, type Objection } from './check';
+import type { Attempt, KnownSituation } from './situation';
 
 /** Admins make keys and set `acts_for`, so neither is enough to reach a person's own account. */
 function missingConsent(
   { agent, tool, personId, consent }: KnownSituation,
   { key_origin }: Attempt,
-): Objection | undefined {
+): Objection<'sign_in_needed'> | undefined {
   if (!usesOwnAccount(tool.connection) || personId === undefined) return undefined;
   if (key_origin === 'no_key' || isAllowed(key_origin, personId, consent)) return undefined;
   return {
@@ -18,8 +18,10 @@ function missingConsent(
   };
 }
 
-export const isSignedIn: CallCheck = {
+export const isSignedIn = callCheck({
   name: 'signed_in',
+  codes: ['sign_in_needed'],
+  readsArguments: false,
   setting: ({ tool }) => `connections.${tool.connection.id}.sign_in`,
   objection(situation, attempt) {
     const {
@@ -47,4 +49,4 @@ export const isSignedIn: CallCheck = {
       next_step: `Ask ${who} to sign in, then call again: ${howToSignIn(connection.id)}`,
     };
   },
-};
+});

@@ -1,7 +1,6 @@
 import type { ApprovalProof } from '@toolgate/contracts/calls';
 import type { KeyOrigin, Mode } from '@toolgate/contracts/common';
 import type { Connection, SignIn } from '@toolgate/contracts/connector';
-import type { ErrorCode, ProblemDetails } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Agent, Consent, Person, Workspace } from '@toolgate/contracts/workspace';
 import type { GovernedTool } from '../rulebook/governed-tool';
@@ -66,10 +65,4 @@ export function readArguments(argumentsJson: string): Pick<Attempt, 'args' | 'ar
 /** For trying settings alone. */
 export function emptyCall(now: number): Attempt {
   return { args: {}, argumentsJson: '{}', now, key_origin: 'no_key' };
-}
-
-/** What a check has against a call, and the setting behind it. */
-export interface Objection extends ProblemDetails {
-  code: ErrorCode;
-  setting: string;
 }

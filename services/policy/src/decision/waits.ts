@@ -1,15 +1,8 @@
 import { REPRESENT_LEVEL, RISK_WORDS } from '@toolgate/contracts/common';
 import { personalSetting } from './access';
+import type { WaitCheck } from './check';
 import { autonomyFor, waitsForLevel } from './earned';
-import { describeRule, type RuleOutcomes } from './rule-outcomes';
-import type { KnownSituation } from './situation';
-
-export interface WaitCheck {
-  name: string;
-  setting(situation: KnownSituation): string;
-  /** Why the call must wait for a person, if it must. */
-  why(situation: KnownSituation, rules: RuleOutcomes): string | undefined;
-}
+import { describeRule } from './rule-outcomes';
 
 const risk: WaitCheck = {
   name: 'no_risk',

@@ -1,5 +1,5 @@
 import { MONID } from '@toolgate/contracts/billing';
-import { applyPart, type Config, type ConnectionConfig } from '@toolgate/contracts/config';
+import { applyPart, type Config } from '@toolgate/contracts/config';
 import { toolId } from '@toolgate/contracts/connector';
 import {
   CONNECTION_POLICIES,
@@ -11,18 +11,18 @@ import { applyFileRecords, type Change, type ServiceContext } from '@toolgate/se
 import { noteConsent, removeSettingsOf } from './connection-policy';
 import { assertRulesCompile } from './references';
 
-function policyOf(connection: ConnectionConfig): ConnectionPolicy {
-  const { agents, people, limits, allow_personal_data, instructions, requires } = connection;
-  return { agents, people, limits, allow_personal_data, instructions, requires };
-}
+/** A connection's section of the file holds its set-up and its whitelist too. */
+const PolicyInFile = ConnectionPolicy.strip();
 
 /** The records that a configuration stands for, by id. */
 export function entriesOf({ connections, monid }: Config): {
   policies: Map<string, ConnectionPolicy>;
   settings: Map<string, ToolSetting>;
 } {
-  const policies = new Map(connections.map((connection) => [connection.id, policyOf(connection)]));
-  if (monid) policies.set(MONID, ConnectionPolicy.strip().parse(monid));
+  const policies = new Map(
+    connections.map((connection) => [connection.id, PolicyInFile.parse(connection)]),
+  );
+  if (monid) policies.set(MONID, PolicyInFile.parse(monid));
   const settings = new Map(
     connections.flatMap(({ id, tools }) =>
       Object.entries(tools).map(([name, setting]) => {

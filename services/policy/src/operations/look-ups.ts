@@ -18,7 +18,7 @@ function openToToolgate(governed: GovernedTool): GovernedTool {
     ...governed,
     policy,
     isWhitelisted: governed.tool.offered,
-    agents: undefined,
+    setting: { ...governed.setting, agents: undefined },
     teams: [],
   };
 }

@@ -2,6 +2,7 @@ import { MONID } from '@toolgate/contracts/billing';
 import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { pick } from '@toolgate/contracts/json';
 import { applyPatch, pageThrough, type Patch } from '@toolgate/contracts/operation';
 import {
   EVERY_TOOL,
@@ -10,8 +11,8 @@ import {
   tickTools,
   TOOL_SETTINGS,
   ToolSetting,
+  ToolView,
   updateTool,
-  type ToolView,
 } from '@toolgate/contracts/policy';
 import { descriptionOf, type RecordReader, type ServiceContext } from '@toolgate/service';
 import type { GovernedTool } from '../rulebook/governed-tool';
@@ -25,28 +26,23 @@ function stateOf(tool: GovernedTool): ToolView['state'] {
   return tool.isWhitelisted ? 'on' : 'off';
 }
 
+const VIEW_FIELDS = ToolView.keyof().options;
+
 function toView(governed: GovernedTool): ToolView {
-  const { tool, permission, risks, mode, agents, people, teams, approvers, rules, locked } =
-    governed;
-  return {
+  const { tool, setting } = governed;
+  const view = {
+    ...setting,
+    ...pick(governed, ['permission', 'risks', 'mode', 'teams', 'approvers', 'rules', 'locked']),
     upstream_name: tool.upstream_name,
     name: tool.name,
     description: descriptionOf(tool).description,
     state: stateOf(governed),
     fingerprint: tool.fingerprint,
-    permission,
-    risks,
     email_kind: governed.emailKind,
-    mode,
-    agents,
-    people,
-    teams,
-    approvers,
-    rules,
     own_rules: governed.ownRules,
     starts_off: tool.starts_off,
-    locked,
   };
+  return pick(view, VIEW_FIELDS);
 }
 
 function assertMayChange(patch: Patch<ToolSetting>, tool: Tool | undefined, caller: Caller): void {

@@ -10,7 +10,7 @@ import type {
 } from '@toolgate/contracts/policy';
 import { limitsOf, staysInside } from './inside';
 
-export interface ToolSources {
+interface ToolSources {
   tool: Tool;
   connection: Connection;
   policy: ConnectionPolicy;
@@ -32,6 +32,8 @@ export interface GovernedTool {
   tool: Tool;
   connection: Connection;
   policy: ConnectionPolicy;
+  /** Its whitelist entry over that of `*`. A field that needs no working out is read from here. */
+  setting: ToolSetting;
   target: Target;
   paid?: PaidEndpoint;
   grants?: ToolSources['grants'];
@@ -40,8 +42,6 @@ export interface GovernedTool {
   isMarkedUnavailable: boolean;
   /** Why it cannot be used yet. */
   locked?: string;
-  agents?: string[];
-  people?: string[];
   teams: string[];
   mode: Mode;
   permission: Permission;
@@ -49,7 +49,7 @@ export interface GovernedTool {
   emailKind?: EmailKind;
   approvers?: string[];
   rules: Rule[];
-  /** Those of them that are not the entry's for `*`. */
+  /** Those of `rules` that do not come from the entry for `*`. */
   ownRules: Rule[];
   limits: RateLimits;
   /** Where a field of the whitelist entry comes from, as a path in the configuration. */
@@ -63,7 +63,7 @@ export function listingOf(entry: ToolSetting | undefined): boolean | undefined {
 }
 
 function risksOf(tool: Tool, setting: ToolSetting): Risk[] {
-  // The risks that were proposed for a change say nothing of what an owner knows to be a read.
+  // The proposed risks assumed that it changes something, so they go if an owner says it only reads.
   const isCorrectedToRead = setting.permission === 'read' && tool.permission !== 'read';
   const risks = setting.risks ?? (isCorrectedToRead ? [] : tool.risks);
   return [...new Set([...risks, ...tool.fixed_risks])];
@@ -88,6 +88,7 @@ export function governTool(sources: ToolSources): GovernedTool {
     tool,
     connection,
     policy,
+    setting,
     target: {
       connection: connection.id,
       badge: connection.badge,
@@ -102,8 +103,6 @@ export function governTool(sources: ToolSources): GovernedTool {
     isHeld: isHeld(tool),
     isMarkedUnavailable,
     locked: isMarkedUnavailable ? 'It is marked as not available yet.' : missingOffer,
-    agents: setting.agents,
-    people: setting.people,
     teams,
     mode: setting.mode ?? 'allow',
     permission,

@@ -33,8 +33,8 @@ export function reachOf(rules: WorkspaceRules, agent: Agent): KnownSituation[] {
 
   function* candidatesFor(tool: GovernedTool): Iterable<string> {
     const { everyone, named } = withinConnection(tool.policy);
-    if (tool.people === undefined) yield* everyone;
-    else for (const name of tool.people) yield* named.get(name) ?? [];
+    if (tool.setting.people === undefined) yield* everyone;
+    else for (const name of tool.setting.people) yield* named.get(name) ?? [];
   }
 
   return rules.tools().flatMap((tool) => {

@@ -3,20 +3,20 @@ import type { JsonObject } from '@toolgate/contracts/json';
 import { waitFor } from '@toolgate/testing';
 import { expectRefusal, useToolgate, type Client } from './company';
 import { dumpDatabase } from './database';
-import { foundMarked, type MarkedCompany } from './seeded-company';
+import { foundSeeded, type SeededCompany } from './seeded-company';
 import { PAID, SIGNING_SECRET } from './seeded-file';
 
 const toolgate = useToolgate({ gateway: 2, workspace: 2 });
 
-let marked: MarkedCompany;
+let seeded: SeededCompany;
 let owner: Client;
 /** The owner at each of the two gateways. */
 let doors: Client[];
 
 beforeAll(async () => {
-  marked = await foundMarked(toolgate(), 'savers');
-  ({ owner } = marked.company);
-  doors = toolgate().urls.map((url) => toolgate().as(marked.company.secret('chief'), url));
+  seeded = await foundSeeded(toolgate(), 'savers');
+  ({ owner } = seeded.company);
+  doors = toolgate().urls.map((url) => toolgate().as(seeded.company.secret('chief'), url));
 }, 120_000);
 
 const fromBothDoors = <Reply>(send: (door: Client, index: number) => Promise<Reply>) =>
@@ -72,9 +72,9 @@ describe('versions', () => {
   );
 
   test('a key’s expiry, a personal mode, the offers and a plan have versions too', async () => {
-    const { operator, id } = marked.company;
-    const key = { id: 'spare', key_id: marked.made.keys[0] };
-    const mode = { tool: `${marked.mark}__get_echo` };
+    const { operator, id } = seeded.company;
+    const key = { id: 'spare', key_id: seeded.made.keys[0] };
+    const mode = { tool: `${seeded.mark}__get_echo` };
     const modules = [{ id: 'extra', name: 'Extra' }];
     for (const [client, read, target, write, change] of [
       [owner, 'agents.keys.get', key, 'agents.keys.update', { expires_at: '2999-01-01T00:00:00Z' }],
@@ -108,7 +108,7 @@ describe('versions', () => {
   });
 
   test('over REST the version is an ETag, and a stale If-Match gets 412', async () => {
-    const token = marked.company.secret('chief');
+    const token = seeded.company.secret('chief');
     const path = '/v1/agents/spare';
     const patch = (level: number, headers = {}) =>
       toolgate().fetch(path, { token, method: 'PATCH', body: { level }, headers });
@@ -129,13 +129,13 @@ describe('versions', () => {
   test('a route without a version refuses If-Match, and a refusal comes before a 412', async () => {
     const stale = { ifMatch: 'old' };
     await expectRefusal(owner.run('billing.grant', { amount_usd: 1 }, stale), 'invalid_request');
-    const removal = marked.company.member.run('workflows.remove', { id: 'flow' }, stale);
+    const removal = seeded.company.member.run('workflows.remove', { id: 'flow' }, stale);
     await expectRefusal(removal, 'not_found');
   });
 
   test('a connection’s health is no part of its version', async () => {
     const before = await owner.runVersioned('connections.get', { id: 'notes' });
-    await marked.outside.server.stop();
+    await seeded.outside.server.stop();
     await owner.run('connections.refresh', { id: 'notes' });
     const after = await waitFor(async () => {
       const reading = await owner.runVersioned('connections.get', { id: 'notes' });
@@ -235,13 +235,13 @@ describe('idempotency keys', () => {
     await expectRefusal(add(owner, ' '), 'invalid_request');
     const first = await add(owner, 'one');
     await expectRefusal(add(owner, 'two'), 'idempotency_conflict');
-    expect((await add(marked.company.admin, 'one')).document_id).not.toBe(first.document_id);
+    expect((await add(seeded.company.admin, 'one')).document_id).not.toBe(first.document_id);
   });
 
   test('neither the key nor a secret of the answer is stored in the clear', async () => {
     const idempotencyKey = 'a key that stands out';
     const { secret } = await owner.run('agents.keys.create', { id: 'spare' }, { idempotencyKey });
-    const stored = (await dumpDatabase(toolgate(), [marked.company.id])).join('\n');
+    const stored = (await dumpDatabase(toolgate(), [seeded.company.id])).join('\n');
     expect(stored).toContain('gateway_first_answers');
     expect(stored).not.toContain(secret);
     expect(stored).not.toContain(idempotencyKey);

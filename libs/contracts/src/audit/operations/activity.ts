@@ -15,6 +15,7 @@ import {
 
 export const Flag = z.object({ by: z.string(), at: Time });
 
+/** A call as people see it. The list, the JSON Lines and the CSV all take their fields from this. */
 export const Activity = z
   .object({
     id: z.string(),

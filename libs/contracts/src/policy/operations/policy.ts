@@ -19,7 +19,7 @@ import { patchOf } from '../../operation/patch';
 
 const service = 'policy';
 
-export const ToolView = z.object({
+const WorkedOut = z.object({
   upstream_name: z.string(),
   name: z.string(),
   description: z.string(),
@@ -38,6 +38,12 @@ export const ToolView = z.object({
   starts_off: z.string().optional().describe('Why `*` does not turn it on.'),
   locked: z.string().optional().describe('What is missing before it can be used.'),
 });
+
+/** `state` and `locked` stand for the three switches. */
+const ShownSettings = ToolSetting.omit({ enabled: true, settings_only: true, available: true });
+
+/** A setting that needs no working out is shown as it is set, after the rest. */
+export const ToolView = WorkedOut.extend(ShownSettings.shape).extend(WorkedOut.shape);
 export type ToolView = z.infer<typeof ToolView>;
 
 export const listConnectionTools = operation({

@@ -16,6 +16,7 @@ const Scope = {
   people: PeopleOrRoles.optional().describe('Only agents acting for these people or roles.'),
 };
 
+/** A field here is in the file, the API and exports at once. A check reads it from `tool.policy`. */
 export const ConnectionPolicy = z.strictObject({
   ...Scope,
   limits: RateLimits.default({}).describe('30 a minute and 2,000 a day, unless set.'),
@@ -39,7 +40,10 @@ export const Rule = z.strictObject({
 });
 export type Rule = z.infer<typeof Rule>;
 
-/** A tool's entry on the whitelist. What it leaves out comes from the entry for `*`, if any. */
+/**
+ * A tool's entry on the whitelist. What it leaves out comes from the entry for `*`, so no field has
+ * a default. Each is in the file, the API and exports at once. A check reads it from `tool.setting`.
+ */
 export const ToolSetting = z.strictObject({
   enabled: z.boolean().optional().describe('`false` turns it off for the whole workspace.'),
   settings_only: z

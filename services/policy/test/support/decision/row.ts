@@ -2,9 +2,9 @@ import { AnyObject, Id } from '@toolgate/contracts/common';
 import { ErrorCode } from '@toolgate/contracts/errors';
 import { PersonalMode } from '@toolgate/contracts/policy';
 import { z } from 'zod';
-import { World } from '../../support/world';
+import { World } from '../world';
 
-/** What has happened before the call. `table.test.ts` brings each about, in memory and for real. */
+/** What has happened before the call. The table's tests bring each about, in memory and for real. */
 export const Given = z.enum([
   'redefined',
   'down',
