@@ -4,22 +4,12 @@ import { hasEnded, type Call } from '@toolgate/contracts/calls';
 import { HOUR_MS } from '@toolgate/contracts/common';
 import {
   acceptTool,
-  CONNECTIONS,
   getConnection,
   refreshConnection,
   reviewTool,
-  TOOLS,
 } from '@toolgate/contracts/connector';
-import { ErrorCode, type Problem } from '@toolgate/contracts/errors';
-import { checkCall, getCall, type CheckOutcome } from '@toolgate/contracts/gateway';
-import {
-  acceptSuggestion,
-  AUTONOMY,
-  PERSONAL_MODES,
-  revokeAutonomy,
-  setPersonalMode,
-} from '@toolgate/contracts/policy';
-import { AGENTS, PEOPLE } from '@toolgate/contracts/workspace';
+import { checkCall, getCall } from '@toolgate/contracts/gateway';
+import { acceptSuggestion, revokeAutonomy, setPersonalMode } from '@toolgate/contracts/policy';
 import { openBackstage, seedCalls, waitFor, type Backstage } from '@toolgate/testing';
 import fc from 'fast-check';
 import { anyWorld, PROBES } from '../support/decision/arbitraries';

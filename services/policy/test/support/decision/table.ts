@@ -1,3 +1,5 @@
+import type { Problem } from '@toolgate/contracts/errors';
+import type { CheckOutcome } from '@toolgate/contracts/gateway';
 import type { World } from '../world';
 import { GRANTS } from './autonomy';
 import { ORDER } from './order';
@@ -6,7 +8,9 @@ import { Row } from './row';
 import { RUNS, WAITS } from './waits-and-runs';
 
 /** Each row runs through the function, in a unit test, and through the running product. */
-export const ROWS = [...REFUSALS, ...ORDER, ...WAITS, ...RUNS, ...GRANTS].map((row) => Row.parse(row));
+export const ROWS = [...REFUSALS, ...ORDER, ...WAITS, ...RUNS, ...GRANTS].map((row) =>
+  Row.parse(row),
+);
 
 export function requestOf({ tool, arguments: args, on_behalf_of }: Row) {
   return { tool: `notes__${tool}`, arguments: args, on_behalf_of };
@@ -23,4 +27,3 @@ export function summaryOf(explained: { verdict: string; error?: Problem; checks:
 export function worldOf({ workspace, agent, teams, connection }: Row): World {
   return { workspace, agent, teams, connection };
 }
-

@@ -57,8 +57,10 @@ const TIGHTENINGS: Record<string, Edit> = {
   'turning * off': (memory) => memory.set(TOOL_SETTINGS, 'notes/*', { enabled: false }),
   'disabling a tool': ofTool(() => ({ enabled: false })),
   'marking it not available': ofTool(() => ({ available: false })),
-  'fewer agents on a tool': ofTool(({ agents }) => ({ agents: agents?.slice(1) ?? [] })),
-  'fewer people on a tool': ofTool(({ people }) => ({ people: people?.slice(1) ?? ['clerk'] })),
+  'fewer agents on a tool': ofTool(({ setting }) => ({ agents: setting.agents?.slice(1) ?? [] })),
+  'fewer people on a tool': ofTool(({ setting }) => ({
+    people: setting.people?.slice(1) ?? ['clerk'],
+  })),
   'a stricter mode': ofTool(({ mode }) => ({
     mode: mode === 'allow' ? 'needs_approval' : 'blocked',
   })),

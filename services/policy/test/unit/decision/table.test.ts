@@ -1,3 +1,6 @@
+import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
+import { AUTONOMY, PERSONAL_MODES } from '@toolgate/contracts/policy';
+import { AGENTS, PEOPLE } from '@toolgate/contracts/workspace';
 import { digestArguments } from '@toolgate/service';
 import { ACCESS_CHECKS } from '../../../src/decision/access';
 import { CALL_CHECKS } from '../../../src/decision/call-checks';
@@ -20,7 +23,9 @@ const STAGINGS: Record<Given, (memory: InMemory, row: Row, moment: Partial<Attem
   never_signed_in: (memory) =>
     memory.set(CONNECTIONS, 'notes', { sign_in: 'shared', status: 'awaiting_sign_in' }),
   one_call_made(memory, _row, moment) {
-    const subject = memory.get(AGENTS, 'aide')?.limits.per_day ? 'agents.aide' : 'connections.notes';
+    const subject = memory.get(AGENTS, 'aide')?.limits.per_day
+      ? 'agents.aide'
+      : 'connections.notes';
     moment.reachedLimit = { setting: `${subject}.limits.per_day`, why: 'Full.', until: NOW + 1 };
   },
 };
@@ -72,4 +77,3 @@ describe('the function', () => {
     expect(summaryOf(memory.judge(requestOf(row), { approval })).want).toBe(row.later.want);
   });
 });
-
