@@ -3,6 +3,7 @@ import { MINUTE_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS, type SetupOf } from '@toolgate/contracts/connector';
 import { z } from 'zod';
 import { fixedTool, fixedUpstream, rejected, type Adapter, type FixedTool } from '../../adapter';
+import { READS } from '../shared/classifications';
 import { carryOverDocuments } from './carry-over';
 import { serveDocuments } from './operations';
 import { search } from './search';
@@ -20,7 +21,7 @@ function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefin
         query: z.string().min(1).max(500).describe('The first 16 different words count.'),
         limit: z.int().min(1).max(20).default(5),
       }),
-      classification: { permission: 'read', risks: [] },
+      classification: READS,
       async run(input) {
         const shelf = await shelfNow();
         return shelf ? search(documents, shelf, input) : { matches: 0, results: [] };
@@ -33,7 +34,7 @@ function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefin
         document_id: z.string().min(1).max(64),
         page: z.int().min(1).default(1),
       }),
-      classification: { permission: 'read', risks: [] },
+      classification: READS,
       async run({ document_id, page }) {
         const shelf = await shelfNow();
         const document = shelf && (await documents.findOne({ shelf: shelf.id, document_id }));

@@ -7,9 +7,7 @@ export interface StdioTarget extends Invocation {
 }
 
 export type McpTarget = (StdioTarget | HttpTarget) & {
-  /** Values to keep out of every detail, error message and log line. */
-  secrets: string[];
-  /** The same for secrets that may change. */
+  /** Takes the connection's secrets out of every detail, error message and log line. */
   hide?: (text: string) => string;
   /** Aborts the opening. It has no effect on a link that is open. */
   signal: AbortSignal;

@@ -1,6 +1,7 @@
 import type { SearchSetup } from '@toolgate/contracts/connector';
 import { z } from 'zod';
 import { fixedTool, type FixedTool, type HttpClient, type HttpReply } from '../../adapter';
+import { READS } from '../shared/classifications';
 import { addressAt, providerAdapter, providerRefusal } from '../shared/key-provider';
 
 const MAX_WORDS = 50;
@@ -47,7 +48,7 @@ function searchTool(client: HttpClient, setup: SearchSetup): FixedTool {
     name: 'web_search',
     description: 'Search the web. Answers with the title, address and a snippet of each page.',
     input: Input,
-    classification: { permission: 'read', risks: [] },
+    classification: READS,
     async run({ query, count, page, within, country }, call) {
       const parameters = new URLSearchParams({
         q: query,

@@ -1,4 +1,4 @@
-import { CallFailure, type Adapter } from '../../adapter';
+import { refusalIn, type Adapter } from '../../adapter';
 
 /** It is official unless the configuration file has put another address in the vendor's place. */
 export function describeVendor(
@@ -10,8 +10,7 @@ export function describeVendor(
 }
 
 export function statusOf(error: unknown): number | undefined {
-  const failure = error instanceof CallFailure ? error.failure : undefined;
-  return failure && 'httpStatus' in failure ? failure.httpStatus : undefined;
+  return refusalIn(error).httpStatus;
 }
 
 /** For a check of a connection: a vendor that is over its rate limit is not down. */

@@ -37,7 +37,6 @@ export async function open(target) {
   const upstream = await openMcp(
     {
       headers: {},
-      secrets: [],
       signal: new AbortController().signal,
       connectTimeoutMs: 30_000,
       ...target,
