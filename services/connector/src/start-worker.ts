@@ -8,7 +8,7 @@ import { NAMED_IN_FILE } from './config-file/apply';
 import type { Claims } from './dispatch/claims';
 import { Dispatcher } from './dispatch/dispatcher';
 import { Guard } from './dispatch/guard';
-import { serveReads } from './look-ups/operations';
+import { serveLookUps } from './look-ups/operations';
 import type { LinkParts } from './open-connections/link-parts';
 import { Worker } from './open-connections/worker';
 import { storedConnections } from './stored-connections/for-adapters';
@@ -69,7 +69,7 @@ export async function startWorker(
       throw error;
     });
 
-  const stopReading = serveReads(context, worker, parts.setups);
+  const stopLookUps = serveLookUps(context, worker, parts.setups);
   const stopListening = context.bus.listen<Place>(NAMED_IN_FILE, (place) =>
     worker.linkTo(place)?.namedInFile(),
   );
@@ -77,7 +77,7 @@ export async function startWorker(
   return async () => {
     await stopListening();
     await stopSyncing();
-    await stopReading();
+    await stopLookUps();
     const drained = drain();
     await waitAtMost(context.settings.drainMs, drained);
     cancellations.stop();

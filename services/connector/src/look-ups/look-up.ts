@@ -9,7 +9,7 @@ import type { ToolDefinition } from '../tool/definition';
 import { objectsIn } from './amount/objects';
 import type { LookUp } from './amount/statement';
 
-export interface Reading {
+export interface LookUpScope {
   link: Link;
   connection: Connection;
   caller: Caller;
@@ -20,8 +20,8 @@ export interface Reading {
 }
 
 /** Toolgate's own reads. Policy decides each, and stores its decision, before it leaves. */
-export function lookUpWith({ ask, models }: ServiceContext, reading: Reading): LookUp {
-  const { link, connection, caller, person, account, deadline } = reading;
+export function lookUpWith({ ask, models }: ServiceContext, scope: LookUpScope): LookUp {
+  const { link, connection, caller, person, account, deadline } = scope;
   const { workspace } = caller;
   const isInTime = (): boolean => Date.now() < deadline;
 

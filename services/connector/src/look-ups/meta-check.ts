@@ -5,7 +5,7 @@ import { HttpClient } from '../adapter/http-client';
 import type { SetupStore } from '../setups/setup-store';
 import { connectionAt } from '../stored-connections/view';
 import { META_SERVER, PIPEBOARD_SERVER } from './amount/ad-servers';
-import { lookUpWith, type Reading } from './look-up';
+import { lookUpWith, type LookUpScope } from './look-up';
 import { readGraph, type Finding, type GraphView } from './meta-graph';
 
 const SERVERS = new Map([
@@ -17,7 +17,7 @@ const SERVERS = new Map([
 async function askMeta(
   { records, settings }: ServiceContext,
   setups: SetupStore,
-  { link, connection, account, deadline }: Reading,
+  { link, connection, account, deadline }: LookUpScope,
 ): Promise<GraphView | undefined> {
   const { place, credentials } = link;
   const { mcp, isFromFile } = await setups.read(records, place);
@@ -45,15 +45,15 @@ function judgeAccounts(accounts: MetaCheck['accounts']): Finding {
 export async function checkMeta(
   context: ServiceContext,
   setups: SetupStore,
-  reading: Reading,
+  scope: LookUpScope,
 ): Promise<MetaCheck> {
-  const { link } = reading;
-  const server = SERVERS.get(reading.connection.app ?? '');
+  const { link } = scope;
+  const server = SERVERS.get(scope.connection.app ?? '');
   if (server === undefined) {
     throw new ToolgateError('invalid_request', { why: 'This is not a connection to Meta Ads.' });
   }
   await link.sync();
-  const graph = await askMeta(context, setups, reading);
+  const graph = await askMeta(context, setups, scope);
   const findings = graph?.findings ?? [];
   const accounts = new Map(graph?.accounts.map((account) => [account.id, account]));
 
@@ -62,7 +62,7 @@ export async function checkMeta(
     findings.push({ check: 'server', ok: false, text: failure });
   } else {
     findings.push({ check: 'server', ok: true, text: 'The MCP server accepts the sign-in.' });
-    const served = await server.accounts(lookUpWith(context, reading));
+    const served = await server.accounts(lookUpWith(context, scope));
     for (const { isUsable: usable, ...account } of served.accounts) {
       accounts.set(account.id, { ...accounts.get(account.id), ...account, usable });
     }

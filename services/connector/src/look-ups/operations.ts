@@ -6,8 +6,8 @@ import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Worker } from '../open-connections/worker';
 import type { SetupStore } from '../setups/setup-store';
 import { connectionAt } from '../stored-connections/view';
-import { stateAmount } from './amount/state';
-import { lookUpWith, type Reading } from './look-up';
+import { stateAmount } from './amount/work-out';
+import { lookUpWith, type LookUpScope } from './look-up';
 import { checkMeta } from './meta-check';
 
 /** A proposal waits no longer than this for its amount. */
@@ -15,8 +15,13 @@ const AMOUNT_MS = 4 * SECOND_MS;
 const CHECK_MS = 60 * SECOND_MS;
 
 /** Serves the operations for which Toolgate itself reads from one of a worker's servers. */
-export function serveReads(context: ServiceContext, worker: Worker, setups: SetupStore): Cleanup {
-  function readingOf(id: string, caller: Caller, person: string | undefined, ms: number): Reading {
+export function serveLookUps(context: ServiceContext, worker: Worker, setups: SetupStore): Cleanup {
+  function scopeOf(
+    id: string,
+    caller: Caller,
+    person: string | undefined,
+    ms: number,
+  ): LookUpScope {
     const place = { workspace: caller.workspace, id };
     const connection = connectionAt(context.models, place);
     const link = found(worker.linkTo(place), `connection "${id}"`);
@@ -25,12 +30,12 @@ export function serveReads(context: ServiceContext, worker: Worker, setups: Setu
   }
 
   const stopStating = context.serve(stateAmountIn[worker.group], (input, caller) => {
-    const reading = readingOf(input.id, caller, input.person, AMOUNT_MS);
-    const call = { app: reading.connection.app, tool: input.upstream_name, args: input.arguments };
-    return stateAmount(call, lookUpWith(context, reading));
+    const scope = scopeOf(input.id, caller, input.person, AMOUNT_MS);
+    const call = { app: scope.connection.app, tool: input.upstream_name, args: input.arguments };
+    return stateAmount(call, lookUpWith(context, scope));
   });
   const stopChecking = context.serve(checkMetaAppIn[worker.group], ({ id }, caller) =>
-    checkMeta(context, setups, readingOf(id, caller, caller.id, CHECK_MS)),
+    checkMeta(context, setups, scopeOf(id, caller, caller.id, CHECK_MS)),
   );
 
   return async () => {

@@ -17,7 +17,7 @@ import type { Attempt, Attempts } from './attempts';
 import { discover, fixedServer, guardFor, type OAuthServer } from './discovery';
 import { ISSUERS, storeGrant } from './grants';
 import { authorizationUrl, codeIn, GrantRefused, requestTokens } from './oauth';
-import type { Arrangement, Parties } from './parties';
+import type { SignInSetup, SignInSetups } from './sign-in-setups';
 import { needsOwnApp, register } from './registration';
 import { signInFailed } from './vendor-fetch';
 
@@ -27,7 +27,7 @@ const MAX_NAME_LENGTH = 200;
 export class Flow {
   constructor(
     private readonly context: ServiceContext,
-    private readonly parties: Parties,
+    private readonly signInSetups: SignInSetups,
     private readonly attempts: Attempts,
   ) {}
 
@@ -37,16 +37,16 @@ export class Flow {
     account: string,
   ): Promise<OutputOf<typeof beginSignIn>> {
     const { publicUrl } = this.context.settings;
-    const arrangement = await this.parties.arrangementOf(place);
-    const { setup, plan } = arrangement;
-    const server = await this.serverOf(arrangement);
+    const signInSetup = await this.signInSetups.read(place);
+    const { setup, plan } = signInSetup;
+    const server = await this.serverOf(signInSetup);
     const registered = plan.client_id === undefined ? await register(server, publicUrl) : undefined;
-    const party = await this.parties.partyOf(arrangement, { server, registered });
+    const peers = await this.signInSetups.peersOf(signInSetup, { server, registered });
 
     const keys = { ticket: generateRandomState(), state: generateRandomState() };
     const verifier = generateRandomCodeVerifier();
     const redirectUri = signInCallbackUrl(publicUrl);
-    const url = await authorizationUrl(party, {
+    const url = await authorizationUrl(peers, {
       redirectUri,
       state: keys.state,
       verifier,
@@ -62,7 +62,7 @@ export class Flow {
     const who = { workspace, connection, person, account, reset, purpose };
     const attempt = {
       ...who,
-      terms: this.parties.setups.signInTerms(setup),
+      terms: this.signInSetups.setups.signInTerms(setup),
       server,
       registered,
       verifier,
@@ -98,7 +98,7 @@ export class Flow {
     }
   }
 
-  private async serverOf({ place, setup, plan }: Arrangement): Promise<OAuthServer> {
+  private async serverOf({ place, setup, plan }: SignInSetup): Promise<OAuthServer> {
     const { records, settings } = this.context;
     if (typeof plan.server !== 'string') {
       if (plan.client_id !== undefined) return fixedServer(plan.server, !setup.isFromFile);
@@ -117,22 +117,22 @@ export class Flow {
   }
 
   private async link(attempt: Attempt, query: URLSearchParams): Promise<SignInView> {
-    const { context, parties } = this;
+    const { context, signInSetups } = this;
     const { workspace, connection, account, person, server, registered } = attempt;
     const place = { workspace, id: connection };
     const actor = { kind: 'person', id: person } as const;
     await this.assertStillWanted(context.records, attempt);
-    const arrangement = await parties.arrangementOf(place);
-    const party = await parties.partyOf(arrangement, attempt);
-    const { tokens, accountName } = await requestTokens(party, {
+    const signInSetup = await signInSetups.read(place);
+    const peers = await signInSetups.peersOf(signInSetup, attempt);
+    const { tokens, accountName } = await requestTokens(peers, {
       grant_type: 'authorization_code',
-      code: codeIn(query, party),
+      code: codeIn(query, peers),
       code_verifier: attempt.verifier,
       redirect_uri: signInCallbackUrl(context.settings.publicUrl),
     });
-    const { plan } = arrangement;
-    const named = await parties
-      .lend(arrangement, { ...party, tokens }, async (grant) => plan.nameAccount?.(grant))
+    const { plan } = signInSetup;
+    const named = await signInSetups
+      .withGrant(signInSetup, { ...peers, tokens }, async (grant) => plan.nameAccount?.(grant))
       .catch(() => undefined);
 
     const signIn: SignInView = {
@@ -148,7 +148,7 @@ export class Flow {
     // Tokens that these replace are not revoked, since many vendors would end the new ones with them.
     await context.records.change(actor, async (change) => {
       await this.assertStillWanted(change, attempt);
-      await storeGrant(change, parties.setups.sealer, workspace, {
+      await storeGrant(change, signInSetups.sealer, workspace, {
         signIn,
         grant: { server, registered, tokens },
       });
@@ -165,7 +165,7 @@ export class Flow {
   private async assertStillWanted(reader: Pick<Change, 'get'>, attempt: Attempt): Promise<void> {
     const { workspace, connection: id, person } = attempt;
     const sealed = await reader.get(SEALED_SETUPS, workspace, id);
-    const { setups } = this.parties;
+    const { setups } = this.signInSetups;
     const terms = sealed && setups.signInTerms(setups.open({ workspace, id }, sealed));
     const { models } = this.context;
     const isReset = models.get(RESETS, workspace, person)?.id !== attempt.reset;

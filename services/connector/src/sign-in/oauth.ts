@@ -15,7 +15,7 @@ export interface TokenSet {
   expiresAt?: number;
 }
 
-export interface Party {
+export interface OAuthPeers {
   server: OAuthServer;
   client: OAuthClient;
 }
@@ -42,7 +42,7 @@ const TokenReply = z.object({
 });
 
 export async function authorizationUrl(
-  { server, client }: Party,
+  { server, client }: OAuthPeers,
   request: { redirectUri: string; state: string; verifier: string; scopes?: string[] },
 ): Promise<string> {
   const { metadata, resource } = server;
@@ -68,7 +68,7 @@ export async function authorizationUrl(
 }
 
 /** The code in the vendor's answer, once its issuer is seen to be the one that was asked. */
-export function codeIn(query: URLSearchParams, { server, client }: Party): string {
+export function codeIn(query: URLSearchParams, { server, client }: OAuthPeers): string {
   // An adapter's fixed endpoints come with no issuer's name to compare.
   if (server.resource === undefined) query.delete('iss');
   try {
@@ -100,7 +100,7 @@ function basicProof(secret: string): oauth.ClientAuth {
   };
 }
 
-function proofOf({ server, client }: Party): oauth.ClientAuth {
+function proofOf({ server, client }: OAuthPeers): oauth.ClientAuth {
   if (client.secret === undefined || client.method === 'none') return oauth.None();
   const offered = client.method
     ? [client.method]
@@ -110,14 +110,14 @@ function proofOf({ server, client }: Party): oauth.ClientAuth {
 }
 
 async function post(
-  party: Party,
+  peers: OAuthPeers,
   url: string,
   fields: Record<string, string>,
 ): Promise<{ status: number; answer: JsonObject; refusal: string }> {
-  const { server, client } = party;
+  const { server, client } = peers;
   const form = new URLSearchParams(fields);
   const proof = new Headers();
-  await proofOf(party)(server.metadata, { client_id: client.id }, form, proof);
+  await proofOf(peers)(server.metadata, { client_id: client.id }, form, proof);
   const type = server.takesJson ? 'application/json' : 'application/x-www-form-urlencoded';
   const headers = { ...Object.fromEntries(proof), 'content-type': type };
   const body = server.takesJson ? JSON.stringify(Object.fromEntries(form)) : form.toString();
@@ -137,13 +137,13 @@ function nameIn(idToken: string | undefined): string | undefined {
 }
 
 export async function requestTokens(
-  party: Party,
+  peers: OAuthPeers,
   fields: Record<string, string>,
 ): Promise<{ tokens: TokenSet; accountName?: string }> {
-  const { metadata, resource } = party.server;
+  const { metadata, resource } = peers.server;
   const issuedAt = Date.now();
   const request = { ...fields, ...(resource && { resource }) };
-  const { status, answer, refusal } = await post(party, metadata.token_endpoint, request);
+  const { status, answer, refusal } = await post(peers, metadata.token_endpoint, request);
   const { data } = TokenReply.safeParse(answer);
   if (status >= 300 || !data) {
     const why = `The OAuth server gave no token: ${refusal}.`;
@@ -160,11 +160,15 @@ export async function requestTokens(
   return { tokens, accountName: nameIn(data.id_token) };
 }
 
-export async function revokeTokens(party: Party, url: string, tokens: TokenSet): Promise<void> {
+export async function revokeTokens(
+  peers: OAuthPeers,
+  url: string,
+  tokens: TokenSet,
+): Promise<void> {
   const byHint = { refresh_token: tokens.refresh, access_token: tokens.access };
   for (const [hint, token] of Object.entries(byHint)) {
     if (token === undefined) continue;
-    const { status, answer, refusal } = await post(party, url, { token, token_type_hint: hint });
+    const { status, answer, refusal } = await post(peers, url, { token, token_type_hint: hint });
     const isBeyondRevoking = ['unsupported_token_type', 'invalid_token'].includes(
       String(answer.error),
     );

@@ -13,7 +13,7 @@ import type { Change, ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter/connections';
 import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
 import { GrantRefused, requestTokens } from './oauth';
-import type { Arrangement, Parties } from './parties';
+import type { SignInSetup, SignInSetups } from './sign-in-setups';
 
 /** Longer than a request to the vendor and the storing of its answer can take. */
 const TURN_MS = 45 * SECOND_MS;
@@ -50,7 +50,7 @@ export class Renewal {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly parties: Parties,
+    private readonly signInSetups: SignInSetups,
     workspace: string,
     private readonly signIn: SignIn,
   ) {
@@ -77,22 +77,22 @@ export class Renewal {
       if (stored === undefined || !(await this.isCurrent(change))) return 'over';
       if ((stored.renewing_until ?? 0) > Date.now()) return 'wait';
       await change.set(SEALED_GRANTS, place, { ...stored, renewing_until: Date.now() + TURN_MS });
-      return this.parties.setups.sealer.open<OAuthGrant>(stored.sealed, placeOfGrant(place));
+      return this.signInSetups.sealer.open<OAuthGrant>(stored.sealed, placeOfGrant(place));
     });
   }
 
   private async renew(grant: OAuthGrant): Promise<void> {
-    const { parties, place, signIn } = this;
+    const { signInSetups, place, signIn } = this;
     const { refresh } = grant.tokens;
     try {
       if (refresh === undefined) throw new GrantRefused('The vendor gave no way to renew it.');
-      const arrangement = await parties.arrangementOf({ ...place, id: signIn.connection });
-      const party = await parties.partyOf(arrangement, grant);
-      const { tokens } = await requestTokens(party, {
+      const signInSetup = await signInSetups.read({ ...place, id: signIn.connection });
+      const peers = await signInSetups.peersOf(signInSetup, grant);
+      const { tokens } = await requestTokens(peers, {
         grant_type: 'refresh_token',
         refresh_token: refresh,
       });
-      await this.keep({ ...grant, tokens }, arrangement);
+      await this.keep({ ...grant, tokens }, signInSetup);
     } catch (error) {
       await this.context.records.change(SYSTEM, async (change) => {
         const stored = await change.get(SEALED_GRANTS, place.workspace, place.id);
@@ -105,11 +105,11 @@ export class Renewal {
   }
 
   /** The old refresh token is spent, so the new one must outlast a short outage of the database. */
-  private async keep(grant: OAuthGrant, arrangement: Arrangement): Promise<void> {
+  private async keep(grant: OAuthGrant, signInSetup: SignInSetup): Promise<void> {
     for (let attempt = 1; ; attempt += 1) {
       try {
         return await this.context.records.change(SYSTEM, (change) =>
-          this.store(change, grant, arrangement),
+          this.store(change, grant, signInSetup),
         );
       } catch (error) {
         if (attempt === STORE_ATTEMPTS) throw error;
@@ -121,12 +121,12 @@ export class Renewal {
   private async store(
     change: Change,
     grant: OAuthGrant,
-    { sealedSetup }: Arrangement,
+    { sealedSetup }: SignInSetup,
   ): Promise<void> {
-    const { parties, place, signIn } = this;
+    const { signInSetups, place, signIn } = this;
     const { workspace } = place;
     if (await this.isCurrent(change)) {
-      return storeGrant(change, parties.setups.sealer, workspace, { signIn, grant });
+      return storeGrant(change, signInSetups.sealer, workspace, { signIn, grant });
     }
     if (await change.get(SIGN_INS, workspace, place.id)) return;
     // It was signed out meanwhile, and these tokens are newer than the ones being revoked.
@@ -136,7 +136,7 @@ export class Renewal {
       {
         connection: signIn.connection,
         account: signIn.account,
-        sealed_grant: parties.setups.sealer.seal(grant, placeOfGrant(place)),
+        sealed_grant: signInSetups.sealer.seal(grant, placeOfGrant(place)),
         sealed_address: sealedSetup,
         since: Date.now(),
       },

@@ -6,7 +6,7 @@ import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter/connections';
 import { placeOfGrant, retireSignIn, REVOCATIONS, type OAuthGrant } from './grants';
 import { revokeTokens } from './oauth';
-import type { Parties } from './parties';
+import type { SignInSetups } from './sign-in-setups';
 
 type Outcome = OutputOf<typeof endSignIn>['revocation'];
 type Revocation = ReturnType<typeof REVOCATIONS.schema.parse>;
@@ -17,7 +17,7 @@ export class Revoker {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly parties: Parties,
+    private readonly signInSetups: SignInSetups,
   ) {}
 
   async runOnce(): Promise<void> {
@@ -72,17 +72,17 @@ export class Revoker {
   }
 
   private async askVendor(workspace: string, revocation: Revocation): Promise<Outcome> {
-    const { parties } = this;
+    const { signInSetups } = this;
     const { connection, account, sealed_address, sealed_grant } = revocation;
-    const arrangement = parties.arrangementIn({ workspace, id: connection }, sealed_address);
+    const signInSetup = signInSetups.open({ workspace, id: connection }, sealed_address);
     const place = placeOfGrant({ workspace, id: signInId(connection, account) });
-    const grant = parties.setups.sealer.open<OAuthGrant>(sealed_grant, place);
-    const party = await parties.partyOf(arrangement, grant);
-    const { plan } = arrangement;
+    const grant = signInSetups.sealer.open<OAuthGrant>(sealed_grant, place);
+    const peers = await signInSetups.peersOf(signInSetup, grant);
+    const { plan } = signInSetup;
     const endpoint = grant.server.metadata.revocation_endpoint;
     if (plan.revoke) {
-      await parties.lend(arrangement, { ...party, ...grant }, plan.revoke.bind(plan));
-    } else if (endpoint) await revokeTokens(party, endpoint, grant.tokens);
+      await signInSetups.withGrant(signInSetup, { ...peers, ...grant }, plan.revoke.bind(plan));
+    } else if (endpoint) await revokeTokens(peers, endpoint, grant.tokens);
     else return 'not_offered';
     return 'done';
   }

@@ -11,7 +11,7 @@ import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter/connections';
 import { placeOfGrant, SEALED_GRANTS, type OAuthGrant } from './grants';
-import type { Parties } from './parties';
+import type { SignInSetups } from './sign-in-setups';
 import { expiryMessage, Renewal } from './renewal';
 
 const MAX_RENEWALS_AT_ONCE = 8;
@@ -40,7 +40,7 @@ export class SignIns {
 
   constructor(
     private readonly context: ServiceContext,
-    private readonly parties: Parties,
+    private readonly signInSetups: SignInSetups,
   ) {
     context.models.watch(SIGN_INS, ({ workspace, id, after: signIn }) => {
       if (signIn?.status !== 'active') return void this.held.delete(keyOf(workspace, id));
@@ -126,7 +126,7 @@ export class SignIns {
     const id = signInId(signIn.connection, signIn.account);
     const stored = await this.context.records.get(SEALED_GRANTS, workspace, id);
     if (stored === undefined) throw new ToolgateError('sign_in_needed');
-    return (held.grant = this.parties.setups.sealer.open<OAuthGrant>(
+    return (held.grant = this.signInSetups.sealer.open<OAuthGrant>(
       stored.sealed,
       placeOfGrant({ workspace, id }),
     ));
@@ -136,7 +136,7 @@ export class SignIns {
     if (held.failure && held.failure.until > Date.now()) throw held.failure.error;
     if (held.renewing) return held.renewing;
     const { workspace, signIn, isRefused = false } = held;
-    const renewing = new Renewal(this.context, this.parties, workspace, signIn).run(isRefused);
+    const renewing = new Renewal(this.context, this.signInSetups, workspace, signIn).run(isRefused);
     this.renewals.add((held.renewing = renewing));
     try {
       await renewing;

@@ -26,7 +26,7 @@ import { Attempts } from './attempts';
 import { Flow } from './flow';
 import { FOLLOWED_RESETS, followResets } from './follow-resets';
 import { ISSUERS, retireSignIn, REVOCATIONS, SEALED_GRANTS } from './grants';
-import { Parties } from './parties';
+import { SignInSetups } from './sign-in-setups';
 import { Revoker } from './revoker';
 import { SignIns } from './sign-ins';
 
@@ -109,10 +109,10 @@ export async function startSignIns(
   vault: Vault,
 ): Promise<SignIns> {
   const { database, log, models } = context;
-  const parties = new Parties(context, setups, vault);
+  const signInSetups = new SignInSetups(context, setups, vault);
   const attempts = await Attempts.open(database, setups.sealer);
-  const signIns = new SignIns(context, parties);
-  const revoker = new Revoker(context, parties);
+  const signIns = new SignIns(context, signInSetups);
+  const revoker = new Revoker(context, signInSetups);
 
   const revokeRetired = coalesce(() => revoker.runOnce());
   const afterRemoval = ({ after }: { after?: unknown }): void => {
@@ -126,7 +126,7 @@ export async function startSignIns(
   context.onStop(() => signIns.finishRenewals());
   context.every(SECOND_MS / 2, async () => signIns.renewDue(Date.now()));
 
-  serveFlow(context, new Flow(context, parties, attempts), attempts);
+  serveFlow(context, new Flow(context, signInSetups, attempts), attempts);
   serveLinks(context, revoker);
   followResets(context, setups.adapters);
   return signIns;

@@ -1,7 +1,7 @@
 import { Risk, type Permission } from '@toolgate/contracts/common';
 import type { Classification, ToolDefinition } from './definition';
 import { emailKindOf } from './email';
-import { anyOf, readName, sends, type NameReading } from './reading';
+import { anyOf, readName, sends, type NameReading } from './read-name';
 import * as vocabulary from './words';
 
 function isRead(name: NameReading, { annotations }: ToolDefinition): boolean {

@@ -2,7 +2,7 @@ import type { EmailKind } from '@toolgate/contracts/common';
 import type { Connection } from '@toolgate/contracts/connector';
 import { asJsonObject } from '@toolgate/contracts/json';
 import type { ToolDefinition } from './definition';
-import { anyOf, readName, sends, wordsOf, type NameReading } from './reading';
+import { anyOf, readName, sends, wordsOf, type NameReading } from './read-name';
 import * as vocabulary from './words';
 
 const MAX_GIST_LENGTH = 200;

@@ -38,7 +38,7 @@ function openProcesses(mcp: Command, context: McpContext): Promise<Upstream> {
   if (context.sessionMode === 'shared')
     return openCommand(mcp, context, { events: context.events });
   return openPool(context, {
-    room: context.shared.rooms.process,
+    limiter: context.shared.limiters.process,
     open: ({ id, caller, events }) => openCommand(mcp, context, { events, profile: id, caller }),
   });
 }
@@ -69,7 +69,7 @@ function openRemote({ url, headers, oauth }: Remote, context: McpContext): Promi
     });
   }
 
-  return openPool(context, { room: context.shared.rooms.http, open });
+  return openPool(context, { limiter: context.shared.limiters.http, open });
 }
 
 export const mcpAdapter: Adapter<McpSetup, McpShared> = {

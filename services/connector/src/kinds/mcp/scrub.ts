@@ -32,6 +32,8 @@ function privatePartsOf(address: string): string[] {
   return [
     pathname === '/' ? '' : pathname,
     search,
-    ...[...pathname.split('/'), ...searchParams.values()].filter((piece) => piece.length >= MIN_PIECE_CHARACTERS),
+    ...[...pathname.split('/'), ...searchParams.values()].filter(
+      (piece) => piece.length >= MIN_PIECE_CHARACTERS,
+    ),
   ];
 }

@@ -3,7 +3,7 @@ import type { ServiceContext } from '@toolgate/service';
 import type { AdapterContext } from '../../adapter';
 import { CommandHost } from './command/host';
 import { SessionHistory } from './session/history';
-import { SessionRoom } from './session/room';
+import { SessionLimiter } from './session/limiter';
 
 const OPEN_SESSIONS = {
   name: 'toolgate_sessions',
@@ -15,23 +15,23 @@ const OPEN_SESSIONS = {
 export interface McpShared {
   commands: CommandHost;
   history: SessionHistory;
-  rooms: Record<'http' | 'process', SessionRoom>;
+  limiters: Record<'http' | 'process', SessionLimiter>;
 }
 
 export type McpContext = AdapterContext<McpShared>;
 
 export async function prepareMcp(context: ServiceContext): Promise<McpShared> {
   const { idleMs, maxHttp, maxProcesses } = context.settings.sessions;
-  const rooms = {
-    http: new SessionRoom(context, { max: maxHttp, idleMs }),
-    process: new SessionRoom(context, { max: maxProcesses, idleMs }),
+  const limiters = {
+    http: new SessionLimiter(context, { max: maxHttp, idleMs }),
+    process: new SessionLimiter(context, { max: maxProcesses, idleMs }),
   };
-  for (const room of Object.values(rooms)) {
-    context.every(Math.min(idleMs / 2, MINUTE_MS), () => room.endIdle());
+  for (const limiter of Object.values(limiters)) {
+    context.every(Math.min(idleMs / 2, MINUTE_MS), () => limiter.endIdle());
   }
   context.metrics.gauge(OPEN_SESSIONS, () =>
-    Object.entries(rooms).map(([sort, { size }]) => [size, sort]),
+    Object.entries(limiters).map(([sort, { size }]) => [size, sort]),
   );
   const commands = new CommandHost(context);
-  return { commands, history: await SessionHistory.open(context.database), rooms };
+  return { commands, history: await SessionHistory.open(context.database), limiters };
 }

@@ -1,6 +1,6 @@
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import fc from 'fast-check';
-import { stateAmount } from '../../../src/look-ups/amount/state';
+import { stateAmount } from '../../../src/look-ups/amount/work-out';
 
 function state(
   app: string,

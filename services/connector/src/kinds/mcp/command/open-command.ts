@@ -10,7 +10,7 @@ import {
 } from '../../../adapter';
 import { openMcp } from '../open';
 import type { McpContext } from '../shared-state';
-import { CoverWatch } from './cover-watch';
+import { HiddenFileWatch } from './hidden-file-watch';
 import { faultOf, pathFrom, type Invocation } from './invocation';
 import { limitsOf } from './limits';
 import { needsProfile, prepareProcess, type Confined } from './prepare';
@@ -21,7 +21,7 @@ const COMMAND_START_MS = 60 * SECOND_MS;
 
 const SHARED_PROFILE = 'shared';
 
-const UNCOVERED = notSent('The server is being restarted, since Toolgate’s own files changed.');
+const RESTARTING = notSent('The server is being restarted, since Toolgate’s own files changed.');
 const WITHHELD = errored('Toolgate’s own files changed during this read. Call again.');
 
 export type Command = Extract<McpSetup, { command: string }>;
@@ -36,7 +36,7 @@ export interface ProcessOptions {
 
 /** What is looked after for as long as a process runs. */
 interface Upkeep {
-  cover?: CoverWatch;
+  hiddenFiles?: HiddenFileWatch;
   home?: Home;
   cleanups: (() => void)[];
 }
@@ -68,7 +68,7 @@ async function confinementOf(
 }
 
 function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: McpContext): Upstream {
-  const { cover, home, cleanups } = upkeep;
+  const { hiddenFiles, home, cleanups } = upkeep;
   const syncHome = async (): Promise<void> =>
     home?.sync().catch((err: unknown) => log.warn({ err }, 'A profile could not be updated'));
   return {
@@ -77,11 +77,11 @@ function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: McpContext): Upst
     cancel: (callId) => server.cancel?.(callId),
     async call(call) {
       if (home?.isBehind) await syncHome();
-      if (cover?.holds() === false) return UNCOVERED;
+      if (hiddenFiles?.holds() === false) return RESTARTING;
       const answer = await server.call(call);
       if (home?.isBehind) await syncHome();
       // A read that was under way when a hidden file was replaced may have seen the new one.
-      return call.mayCancel && cover?.check() === false ? WITHHELD : answer;
+      return call.mayCancel && hiddenFiles?.check() === false ? WITHHELD : answer;
     },
     async close() {
       await server.close();
@@ -108,10 +108,11 @@ export async function openCommand(
   const profile = name === undefined ? undefined : commands.profiles.use(place, name, caller);
   const cleanups = profile ? [profile.release] : [];
   try {
-    const cover = confined && new CoverWatch(confined.rules.hidden, () => events.outdated?.());
-    if (cover) {
-      const stopListening = commands.onConfigFile((file) => cover.check([file]));
-      cleanups.push(stopListening, () => cover.stop());
+    const hiddenFiles =
+      confined && new HiddenFileWatch(confined.rules.hidden, () => events.outdated?.());
+    if (hiddenFiles) {
+      const stopListening = commands.onConfigFile((file) => hiddenFiles.check([file]));
+      cleanups.push(stopListening, () => hiddenFiles.stop());
     }
 
     const isPerCaller = callersProfile !== undefined;
@@ -119,7 +120,11 @@ export async function openCommand(
     if (home) cleanups.push(home.watch());
     const hide = credentials.removerFor(undefined).fromText;
     const opening = { ...target, connectTimeoutMs: COMMAND_START_MS, hide, signal };
-    return withUpkeep(await openMcp(opening, events, log), { cover, home, cleanups }, context);
+    return withUpkeep(
+      await openMcp(opening, events, log),
+      { hiddenFiles, home, cleanups },
+      context,
+    );
   } catch (error) {
     for (const cleanup of cleanups) cleanup();
     throw error;

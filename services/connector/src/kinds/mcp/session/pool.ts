@@ -11,7 +11,7 @@ import {
   type UpstreamEvents,
 } from '../../../adapter';
 import type { McpContext } from '../shared-state';
-import type { SessionRoom } from './room';
+import type { SessionLimiter } from './limiter';
 import { Session } from './session';
 
 /** Keeps a process that dies right after each listing from being started in a tight loop. */
@@ -24,7 +24,7 @@ export interface SessionOpening extends SessionUser {
 }
 
 export interface PoolOptions {
-  room: SessionRoom;
+  limiter: SessionLimiter;
   open(opening: SessionOpening): Promise<Upstream>;
 }
 
@@ -132,7 +132,7 @@ export class SessionPool implements Upstream {
     // A process may hold a lock on its caller's profile until it has ended.
     const earlier = [...this.retired].filter(([, usersKey]) => usersKey === key);
     if (account === undefined) await Promise.all(earlier.map(([{ ended }]) => ended));
-    if (account !== undefined || caller !== undefined) await this.options.room.admit(session);
+    if (account !== undefined || caller !== undefined) await this.options.limiter.admit(session);
     if (this.isClosed) throw new Error('Toolgate closed the connection.');
 
     const events = this.eventsOf(session);

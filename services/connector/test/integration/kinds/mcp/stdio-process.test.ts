@@ -46,7 +46,9 @@ describe('starting a server', () => {
     [{ args: ['-e', 'process.stdin.resume()'], connectTimeoutMs: 200 }, 'not answer within 0.2 s'],
     [{ signal: AbortSignal.abort() }, 'called off'],
   ])('says why %j does not work', async (fault, words) => {
-    await expect(open({ ...node([]), hide: secretRemover(['s3cret']).fromText, ...fault })).rejects.toThrow(words);
+    await expect(
+      open({ ...node([]), hide: secretRemover(['s3cret']).fromText, ...fault }),
+    ).rejects.toThrow(words);
   });
 
   it('leaves no process when it is called off', async () => {

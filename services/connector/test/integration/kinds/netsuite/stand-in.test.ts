@@ -20,4 +20,3 @@ test('the NetSuite stand-in works out the signature that Oracle publishes', () =
     'B5OIWznZ2YP0OB7VrJrGkYsTh+8H+5T9Hag+o92q0zY=',
   );
 });
-

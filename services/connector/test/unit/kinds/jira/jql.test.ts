@@ -74,4 +74,3 @@ test('no JQL steps out of the brackets around it', () => {
   });
   fc.assert(staysInside, SEEDED);
 });
-

@@ -30,4 +30,3 @@ test.each([
   'SELECT id FROM customer FOR UPDATE',
   'WITH c AS (SELECT 1 FROM dual) DELETE FROM customer',
 ])('%j is not', (statement) => expect(() => asReadOnlyQuery(statement)).toThrow('only reads'));
-

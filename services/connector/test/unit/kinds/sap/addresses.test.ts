@@ -31,4 +31,3 @@ test('any SAP key stays one quoted text in one segment of the path', () => {
   });
   fc.assert(staysPut, SEEDED);
 });
-

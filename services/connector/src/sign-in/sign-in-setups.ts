@@ -1,5 +1,5 @@
 import { found, ToolgateError } from '@toolgate/contracts/errors';
-import type { ServiceContext } from '@toolgate/service';
+import type { Sealer, ServiceContext } from '@toolgate/service';
 import type { IssuedOAuthGrant, SignInPlan } from '../adapter/adapter';
 import type { Place, StoredSetup } from '../adapter/connections';
 import { Credentials } from '../adapter/credentials';
@@ -7,9 +7,10 @@ import { HttpClient } from '../adapter/http-client';
 import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import type { Vault } from '../vault/vault';
 import type { OAuthGrant } from './grants';
-import type { Party, TokenSet } from './oauth';
+import type { OAuthPeers, TokenSet } from './oauth';
 
-export interface Arrangement {
+/** A connection's set-up, with its adapter's plan for signing in. */
+export interface SignInSetup {
   place: Place;
   sealedSetup: string;
   setup: StoredSetup;
@@ -17,19 +18,23 @@ export interface Arrangement {
 }
 
 /** Works out, from a connection's set-up, which app speaks to which OAuth server. */
-export class Parties {
+export class SignInSetups {
+  readonly sealer: Sealer;
+
   constructor(
     private readonly context: ServiceContext,
     readonly setups: SetupStore,
     private readonly vault: Vault,
-  ) {}
-
-  async arrangementOf(place: Place): Promise<Arrangement> {
-    const sealed = await this.context.records.get(SEALED_SETUPS, place.workspace, place.id);
-    return this.arrangementIn(place, found(sealed, `connection "${place.id}"`));
+  ) {
+    this.sealer = setups.sealer;
   }
 
-  arrangementIn(place: Place, sealedSetup: string): Arrangement {
+  async read(place: Place): Promise<SignInSetup> {
+    const sealed = await this.context.records.get(SEALED_SETUPS, place.workspace, place.id);
+    return this.open(place, found(sealed, `connection "${place.id}"`));
+  }
+
+  open(place: Place, sealedSetup: string): SignInSetup {
     const setup = this.setups.open(place, sealedSetup);
     const { adapter, fields } = this.setups.kindOf(setup);
     const plan = adapter.signIn?.(fields);
@@ -40,10 +45,10 @@ export class Parties {
     });
   }
 
-  async partyOf(
-    { place, plan }: Arrangement,
+  async peersOf(
+    { place, plan }: SignInSetup,
     { server, registered }: Pick<OAuthGrant, 'server' | 'registered'>,
-  ): Promise<Party> {
+  ): Promise<OAuthPeers> {
     if (registered) return { server, client: registered };
     const credentials = new Credentials(place.workspace, this.vault, []);
     const { hostname } = new URL(server.metadata.token_endpoint);
@@ -52,9 +57,9 @@ export class Parties {
   }
 
   /** Lets an adapter use a grant in its vendor's own way. */
-  async lend<Result>(
-    { place, setup }: Arrangement,
-    { client, tokens }: { client: Party['client']; tokens: TokenSet },
+  async withGrant<Result>(
+    { place, setup }: SignInSetup,
+    { client, tokens }: { client: OAuthPeers['client']; tokens: TokenSet },
     use: (grant: IssuedOAuthGrant) => Promise<Result>,
   ): Promise<Result> {
     const credentials = new Credentials(place.workspace, this.vault, [

@@ -18,21 +18,21 @@ function identityOf(path: string): string[] {
 }
 
 /**
- * A sandbox covers the files that were there when it began. An editor saves by putting a new file
+ * A sandbox hides the files that were there when it began. An editor saves by putting a new file
  * in the old one's place, which a command that is already running could then read. In the place
  * of a file that was removed, it could put its own.
  */
-export class CoverWatch {
-  private readonly covered: Set<string>;
+export class HiddenFileWatch {
+  private readonly hiddenAtStart: Set<string>;
   private readonly watches: ((() => void) | undefined)[];
   private checkedAt = performance.now();
-  private isUncovered = false;
+  private isExposed = false;
 
   constructor(
     private readonly hidden: string[],
-    private readonly onUncovered: () => void,
+    private readonly onExposed: () => void,
   ) {
-    this.covered = new Set(hidden.flatMap(identityOf));
+    this.hiddenAtStart = new Set(hidden.flatMap(identityOf));
     const places = new Set(hidden.flatMap((path) => [path, trace(path)?.real ?? path]));
     this.watches = [...places].map((path) =>
       watchEntries(dirname(path), (name) => name === basename(path) && this.check()),
@@ -41,20 +41,20 @@ export class CoverWatch {
 
   holds(): boolean {
     if (performance.now() - this.checkedAt > RECHECK_MS) this.check();
-    return !this.isUncovered;
+    return !this.isExposed;
   }
 
   /**
-   * Whether each hidden file is still the one that the sandbox hid. `added` are paths to hide from
-   * now on.
+   * Whether each hidden file is still the one that the sandbox hid. `added` are paths that should be
+   * hidden too, but were not when the command began.
    */
   check(added: string[] = []): boolean {
     this.checkedAt = performance.now();
-    if (this.isUncovered) return false;
+    if (this.isExposed) return false;
     const present = new Set([...this.hidden, ...added].flatMap(identityOf));
-    this.isUncovered = !isDeepStrictEqual(present, this.covered);
-    if (this.isUncovered) this.onUncovered();
-    return !this.isUncovered;
+    this.isExposed = !isDeepStrictEqual(present, this.hiddenAtStart);
+    if (this.isExposed) this.onExposed();
+    return !this.isExposed;
   }
 
   stop(): void {

@@ -7,7 +7,7 @@ import { NoRoomError, type Session } from './session';
 const byLastUse = (left: Session, right: Session): number => left.lastUsedAt - right.lastUsedAt;
 
 /** Bounds one connector's sessions of one sort, and ends those that nobody is using. */
-export class SessionRoom {
+export class SessionLimiter {
   private readonly sessions = new Set<Session>();
 
   constructor(
