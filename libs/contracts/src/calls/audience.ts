@@ -17,6 +17,11 @@ export function predates(instant: number, { since = -Infinity }: Viewer): boolea
   return instant <= since;
 }
 
+/** Whether this agent made the call, and not an earlier one that had its id. */
+export function isOwnCall(caller: Viewer, call: { agent: string; received_at: number }): boolean {
+  return call.agent === caller.id && !predates(call.received_at, caller);
+}
+
 /** The tags that stand for this caller in `answerersOf` and `viewersOf`. An agent has none. */
 export function tagsOf(caller: Viewer, receivedAt: number = Infinity): string[] {
   const { kind, id, role } = caller;

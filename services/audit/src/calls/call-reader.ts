@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { hasEnded, mayCollect, predates } from '@toolgate/contracts/calls';
+import { hasEnded, isOwnCall, mayCollect } from '@toolgate/contracts/calls';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { found } from '@toolgate/contracts/errors';
 import { readCall } from '@toolgate/contracts/gateway';
@@ -44,7 +44,7 @@ export function serveCalls(
       const advanced = once(advances, key, { signal: done.signal }).catch(() => undefined);
       try {
         const stored = await findCall(store, caller.workspace, id);
-        const isOwn = stored?.agent === caller.id && !predates(stored.received_at, caller);
+        const isOwn = stored !== null && isOwnCall(caller, stored);
         const record = found(isOwn ? stored : undefined, `call "${id}"`);
         const leftMs = until - Date.now();
         if (isEnough(record) || leftMs <= 0) return record;

@@ -8,7 +8,7 @@ import type { Link } from '../open-connections/link';
 import type { Worker } from '../open-connections/worker';
 import type { Claims } from './claims';
 import type { Guard } from './guard';
-import { accountOf, type Job } from './job';
+import { accountOf, isPastDeadline, type Job } from './job';
 import { unsent, withoutLink } from './outcome';
 import { persistWhileOpen, type Persist } from './persist';
 import { awaitServer, awaitSession } from './prepare';
@@ -109,7 +109,7 @@ export class Dispatcher {
       link?.revision,
     );
     const at = Date.now();
-    if (refusal || worker_group === undefined || at >= job.deadline) {
+    if (refusal || worker_group === undefined || isPastDeadline(job, at)) {
       return this.settle(job, () => refusal ?? withoutLink(link));
     }
     const decision = { ...run, target: { ...target, worker_group } };

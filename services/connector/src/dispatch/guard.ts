@@ -5,7 +5,7 @@ import { recheckCall } from '@toolgate/contracts/policy';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import { Slots } from '../adapter/slots';
 import type { Worker } from '../open-connections/worker';
-import type { Job } from './job';
+import { isPastDeadline, type Job } from './job';
 import { unsent } from './outcome';
 import { Waits } from './waits';
 
@@ -83,7 +83,7 @@ export class Guard {
     let promptAnswers = 0;
     let hasFailed = false;
     while (!this.isClear(job) && job.refusal === undefined && promptAnswers < ENOUGH_ANSWERS) {
-      if (Date.now() >= job.deadline || this.worker.isClosed) {
+      if (isPastDeadline(job, Date.now()) || this.worker.isClosed) {
         job.refusal = hasFailed || this.worker.isClosed ? UNCHECKED : unsent('expired');
         break;
       }

@@ -25,6 +25,10 @@ export function isSentOnce({ call, target }: Job): boolean {
   return target.permission !== 'read' || call.approved !== undefined;
 }
 
+export function isPastDeadline({ deadline }: Job, now: number): boolean {
+  return now >= deadline;
+}
+
 export function accountOf({ accounts }: Link, { call }: Job): string | undefined {
   return accounts?.of(call.approved?.by ?? call.person);
 }

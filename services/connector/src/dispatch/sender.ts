@@ -8,7 +8,7 @@ import type { UpstreamAnswer, UpstreamCall } from '../adapter/upstream';
 import type { Link } from '../open-connections/link';
 import type { ToolDefinition } from '../tool/definition';
 import type { Guard } from './guard';
-import { accountOf, isSentOnce, timeoutMsOf, type Job } from './job';
+import { accountOf, isPastDeadline, isSentOnce, timeoutMsOf, type Job } from './job';
 import { outcomeOf, unsent, withoutLink } from './outcome';
 import type { Persist } from './persist';
 import { progressRelay } from './progress';
@@ -41,7 +41,7 @@ export class Sender {
     if (job.refusal) return job.refusal;
     const sentAt = Date.now();
     const tool = models.get(TOOLS, call.workspace, toolId(target.connection, target.upstream_name));
-    if (sentAt >= job.deadline) return unsent('expired');
+    if (isPastDeadline(job, sentAt)) return unsent('expired');
     if (link.upstream === undefined) return withoutLink(link);
     // The link was reopened since the session was reserved. The call would lose that session, or
     // run in a shared one.

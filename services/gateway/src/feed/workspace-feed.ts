@@ -1,6 +1,6 @@
 import type { Stop } from '@toolgate/bus';
 import { getApproval, listApprovals, type Approval } from '@toolgate/contracts/approval';
-import { hasEnded, isAmong, predates } from '@toolgate/contracts/calls';
+import { hasEnded, isAmong, isOwnCall } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import {
@@ -27,7 +27,7 @@ const encode = (message: FeedMessage): string => stringifyExact(message);
 
 function concerns(caller: Caller, state: ProposalState): boolean {
   if (caller.kind !== 'agent') return isAmong(state.answerers, caller, state.received_at);
-  return state.has_ended && state.agent === caller.id && !predates(state.received_at, caller);
+  return state.has_ended && isOwnCall(caller, state);
 }
 
 function noKeyAllowedBy(person: string | undefined): ToolgateError {
