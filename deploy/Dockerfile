@@ -8,7 +8,7 @@ RUN npm ci --omit=dev --ignore-scripts --no-audit
 COPY . .
 RUN node scripts/build.mjs --release
 # The workspaces' packages, such as esbuild and React, were for the build alone.
-RUN npm ci --omit=dev --workspaces=false --ignore-scripts --no-audit
+RUN npm pkg delete workspaces && npm prune --omit=dev --ignore-scripts --no-audit
 
 FROM node:24-bookworm-slim
 WORKDIR /app
