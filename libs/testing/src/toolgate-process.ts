@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { delimiter } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { pauseSince } from './wait-for';
 
@@ -37,7 +37,10 @@ const inCheckout = (path: string): string =>
 function inheritedEnvironment(): Environment {
   const kept = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
   const PATH = [process.env.PATH, inCheckout('node_modules/.bin')].join(delimiter);
-  return { ...Object.fromEntries(kept), PATH };
+  // A run starts the same programs hundreds of times, and Node 22 and later can compile them once.
+  const { TOOLGATE_TEST_DIR } = process.env;
+  const NODE_COMPILE_CACHE = TOOLGATE_TEST_DIR && join(TOOLGATE_TEST_DIR, 'compiled');
+  return { ...Object.fromEntries(kept), PATH, NODE_COMPILE_CACHE };
 }
 
 /** Runs `dist/<name>.js`. */
