@@ -7,6 +7,8 @@ import {
   readYamlNumber,
   type JsonObject,
 } from '@toolgate/contracts/json';
+// Not `yaml`, which the configuration needs for its positions. That one takes five times as long
+// over a 10 MB document, and refuses the loose indentation that vendors' documents may have.
 import { CORE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';
 
 declare module 'js-yaml' {

@@ -130,3 +130,8 @@ test('GitHub’s document becomes valid schemas, less what another host serves',
   );
   expect(invalid.map(({ name }) => name)).toEqual([]);
 });
+
+test('YAML whose quoted text or list goes on without more indentation is read', () => {
+  const yaml = 'openapi: 3.0.3\na:\n  text: "one\n  two"\n  list: [\n  x,\n  y\n  ]\n';
+  expect(parseDocument(Buffer.from(yaml)).a).toEqual({ text: 'one two', list: ['x', 'y'] });
+});
