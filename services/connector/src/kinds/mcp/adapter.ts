@@ -58,7 +58,7 @@ function openRemote({ url, headers, oauth }: Remote, context: McpContext): Promi
       connectTimeoutMs: URL_CONNECT_MS,
       hide: (text: string) => credentials.removerFor(account).fromText(text),
     };
-    return openMcp({ ...target, signal }, events, log);
+    return openMcp({ ...target, secrets: [], signal }, events, log);
   }
 
   /** A token that the server refuses is replaced, and the new one gets a try. */

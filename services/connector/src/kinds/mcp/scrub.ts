@@ -3,14 +3,17 @@ import type { McpTarget } from './target';
 
 const MAX_DETAIL_CHARACTERS = 1000;
 
-/** A shorter piece of an address, such as `v1`, would match ordinary words. */
+/** A shorter piece of a secret or an address, such as `v1`, would match ordinary words. */
 const MIN_PIECE_CHARACTERS = 8;
 
 /** Makes a server's words fit for a detail or a log: one short line without secrets. */
 export type Scrub = (text: string) => string;
 
 export function createScrub(target: McpTarget): Scrub {
-  const hidden = 'url' in target ? privatePartsOf(target.url) : [];
+  const hidden = [
+    ...target.secrets.flatMap((secret) => [secret, ...longPieces(secret.split(/\s+/))]),
+    ...('url' in target ? privatePartsOf(target.url) : []),
+  ];
   const longestFirst = [...new Set(hidden.flatMap(spellingsOf))]
     .filter((spelling) => spelling !== '')
     .sort((a, b) => b.length - a.length);
@@ -32,8 +35,10 @@ function privatePartsOf(address: string): string[] {
   return [
     pathname === '/' ? '' : pathname,
     search,
-    ...[...pathname.split('/'), ...searchParams.values()].filter(
-      (piece) => piece.length >= MIN_PIECE_CHARACTERS,
-    ),
+    ...longPieces([...pathname.split('/'), ...searchParams.values()]),
   ];
+}
+
+function longPieces(pieces: string[]): string[] {
+  return pieces.filter((piece) => piece.length >= MIN_PIECE_CHARACTERS);
 }

@@ -7,7 +7,9 @@ export interface StdioTarget extends Invocation {
 }
 
 export type McpTarget = (StdioTarget | HttpTarget) & {
-  /** Takes the connection's secrets out of every detail, error message and log line. */
+  /** Values to keep out of every detail, error message and log line. */
+  secrets: string[];
+  /** The same for secrets that may change. */
   hide?: (text: string) => string;
   /** Aborts the opening. It has no effect on a link that is open. */
   signal: AbortSignal;

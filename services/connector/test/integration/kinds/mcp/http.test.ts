@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { startHttpToolServer } from '@toolgate/testing';
-import { secretRemover } from '../../../../src/redaction/secret-remover';
 import { afterTest, open, until } from './links';
 
 const STREAM = { 'content-type': 'text/event-stream' };
@@ -68,7 +67,7 @@ describe('opening', () => {
     );
     const target = { url: `${origin}/s/key?t=1`, headers: { Authorization: 'Bearer abc' } };
 
-    await expect(open({ ...target, hide: secretRemover(['abc']).fromText })).rejects.toThrow(
+    await expect(open({ ...target, secrets: ['abc'] })).rejects.toThrow(
       new Error(
         'The server answered HTTP 404 (Not Found). It said: No [hidden][hidden] for Bearer [hidden]',
       ),

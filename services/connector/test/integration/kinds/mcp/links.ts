@@ -37,6 +37,7 @@ export async function open(target) {
   const upstream = await openMcp(
     {
       headers: {},
+      secrets: [],
       signal: new AbortController().signal,
       connectTimeoutMs: 30_000,
       ...target,

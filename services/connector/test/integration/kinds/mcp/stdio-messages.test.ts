@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ExactNumber } from '@toolgate/contracts/json';
 import { rawServerPath } from '@toolgate/testing';
-import { secretRemover } from '../../../../src/redaction/secret-remover';
 import { node, open, scratchFolder, TRACEPARENT, until } from './links';
 
 const openRaw = (more = {}) => open({ ...node([rawServerPath]), ...more });
@@ -102,7 +101,7 @@ describe("a server's own output", () => {
   });
 
   it('is logged sparsely, and never with a secret', async () => {
-    const { call, seen } = await openRaw({ hide: secretRemover(['hunter2-key']).fromText });
+    const { call, seen } = await openRaw({ secrets: ['hunter2-key'] });
     const answer = await call('any', {
       stderr: `${'noise '.repeat(200_000)}\nusing hunter2-key\n`,
       stdout: 'junk hunter2-key\n'.repeat(500) + failing(-32603, 'bad hunter2-key').stdout,

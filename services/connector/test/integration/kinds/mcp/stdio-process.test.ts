@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rawServerPath, scriptedServerPath } from '@toolgate/testing';
-import { secretRemover } from '../../../../src/redaction/secret-remover';
 import { afterTest, node, open, scratchFolder, until } from './links';
 
 const ps = (field, pid) =>
@@ -46,9 +45,7 @@ describe('starting a server', () => {
     [{ args: ['-e', 'process.stdin.resume()'], connectTimeoutMs: 200 }, 'not answer within 0.2 s'],
     [{ signal: AbortSignal.abort() }, 'called off'],
   ])('says why %j does not work', async (fault, words) => {
-    await expect(
-      open({ ...node([]), hide: secretRemover(['s3cret']).fromText, ...fault }),
-    ).rejects.toThrow(words);
+    await expect(open({ ...node([]), secrets: ['s3cret'], ...fault })).rejects.toThrow(words);
   });
 
   it('leaves no process when it is called off', async () => {

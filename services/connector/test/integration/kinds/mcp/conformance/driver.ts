@@ -52,7 +52,7 @@ function callsFor({ name, context }, tools) {
 async function listAndCall(scenario, headers) {
   const { signal } = new AbortController();
   const upstream = await openMcp(
-    { url: scenario.url, headers, signal, connectTimeoutMs: 60_000 },
+    { url: scenario.url, headers, secrets: [], signal, connectTimeoutMs: 60_000 },
     { toolsChanged: () => undefined, broken: () => undefined },
     pino({ level: 'silent' }),
   );
