@@ -27,7 +27,7 @@ function boundaries(alsoAllowed) {
         allow('type:service', LIBRARIES),
         allow('type:deployment', [...LIBRARIES, 'type:service']),
         allow('type:script', LIBRARIES),
-        allow('type:load-test', [...LIBRARIES, 'type:testing']),
+        allow('type:load-test', [...LIBRARIES, 'type:testing', 'type:service']),
       ],
     },
   ];
@@ -89,7 +89,7 @@ export default typescript.config(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   {
-    files: ['**/test/**', 'services/*/bench/**'],
+    files: ['**/test/**'],
     rules: { '@nx/enforce-module-boundaries': boundaries(['type:testing']) },
   },
   {

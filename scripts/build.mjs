@@ -21,22 +21,10 @@ const product = [
 ];
 
 const forDevelopers = [
-  { out: 'bench', in: 'load-tests/bench/side-by-side/main.ts' },
-  { out: 'bench-billing', in: 'services/billing/bench/main.ts' },
-  { out: 'bench-guide', in: 'load-tests/bench/guide/main.ts' },
-  { out: 'bench-kinds', in: 'load-tests/bench/kinds/main.ts' },
-  { out: 'bench-checks', in: 'services/policy/bench/main.ts' },
-  { out: 'bench-queue', in: 'services/approval/bench/main.ts' },
-  { out: 'bench-webhooks', in: 'load-tests/bench/webhooks/main.ts' },
-  { out: 'bench-record', in: 'services/audit/bench/main.ts' },
+  { out: 'bench', in: 'load-tests/bench/main.ts' },
   { out: 'chaos', in: 'load-tests/chaos/main.ts' },
-  { out: 'bench-replay', in: 'load-tests/bench/replay/main.ts' },
-  { out: 'simulate', in: 'services/policy/simulation/main.ts' },
   { out: 'load', in: 'load-tests/k6/main.ts' },
   { out: 'load-script', in: 'load-tests/k6/script/main.ts' },
-  { out: 'bench-cluster', in: 'load-tests/bench/cluster/main.ts' },
-  { out: 'bench-routes', in: 'load-tests/bench/routes/main.ts' },
-  { out: 'seed-record', in: 'services/audit/bench/seed-main.ts' },
   { out: 'loopback-only', in: 'load-tests/shared/targets/loopback-only.ts' },
   { out: 'reference', in: 'scripts/reference/main.ts' },
   { out: 'write-sample', in: 'apps/toolgate/test/integration/released-data/write-sample.ts' },

@@ -5,8 +5,15 @@ import type { Issued } from '@toolgate/contracts/workspace';
 import { secretOf } from '@toolgate/testing';
 import { BusDoor, McpDoor, RestDoor, type Door } from './doors';
 import type { Gateways } from './gateways';
-import { CONFIDENTIAL, toolOf, type DoorName, type Intent, type Kind, type Told } from './history';
-import type { Onlookers } from './onlookers';
+import {
+  CONFIDENTIAL,
+  toolOf,
+  type DoorName,
+  type Intent,
+  type Kind,
+  type CallReply,
+} from './history';
+import type { Outsiders } from './outsiders';
 
 const RETRY_MS = 500;
 const MAX_TRIES = 30;
@@ -24,7 +31,7 @@ export interface Plan {
   ms: number;
 }
 
-const isOver = (told?: Told): boolean => told?.status !== undefined && hasEnded(told.status);
+const isOver = (told?: CallReply): boolean => told?.status !== undefined && hasEnded(told.status);
 
 function argumentsOf({ tag: text, kind }: Intent, { ms }: Plan): JsonObject {
   if (kind === 'paid') return { body: { text } };
@@ -38,7 +45,7 @@ export class Callers {
 
   constructor(
     private readonly gateways: Gateways,
-    private readonly onlookers: Onlookers,
+    private readonly outsiders: Outsiders,
   ) {
     const [rest, mcp, bus] = [new RestDoor(gateways), new McpDoor(gateways), new BusDoor(gateways)];
     this.doors = { rest, mcp, bus };
@@ -83,11 +90,11 @@ export class Callers {
     const proposed = await this.call(intent, plan, secret);
     if (proposed?.approvalId === undefined) return;
 
-    if (isPersonal) await this.onlookers.askAfter(proposed, gateway);
+    if (isPersonal) await this.outsiders.tryToRead(proposed, gateway);
     await this.answer(intent, proposed.approvalId, gateway);
     const told = await this.doors[plan.door].wait({ gateway, secret }, proposed.id as string);
     if (told) intent.told.push(told);
-    if (isPersonal) await this.onlookers.askAfter(proposed, gateway + 1);
+    if (isPersonal) await this.outsiders.tryToRead(proposed, gateway + 1);
   }
 
   private async answer(intent: Intent, approvalId: string, firstGateway: number): Promise<void> {
@@ -128,7 +135,7 @@ export class Callers {
     await this.call(intent, isOnBus ? plan : { ...plan, gateway: gateway + 1 }, secret);
   }
 
-  private async call(intent: Intent, plan: Plan, secret: string): Promise<Told | undefined> {
+  private async call(intent: Intent, plan: Plan, secret: string): Promise<CallReply | undefined> {
     const { tag, kind } = intent;
     const told = await this.doors[plan.door].call(
       { gateway: plan.gateway, secret },

@@ -9,7 +9,7 @@ import {
   type Arrival,
   type History,
   type Intent,
-  type Told,
+  type CallReply,
 } from './history';
 
 export interface Violation {
@@ -33,7 +33,7 @@ const isRead = ({ kind }: Story): boolean => kind === 'read' || kind === 'limite
 const wasSent = ({ arrivals }: Story): boolean => arrivals.length > 0;
 const idsOf = ({ told }: Story): Set<string> => new Set(told.flatMap(({ id }) => id ?? []));
 
-function saysNothingRan({ status, code, why }: Told): boolean {
+function saysNothingRan({ status, code, why }: CallReply): boolean {
   return (
     NOTHING_RAN.includes(status) || code === 'unauthenticated' || /Nothing ran/.test(why ?? '')
   );
@@ -135,11 +135,11 @@ function* checkCredits(history: History): Generator<Violation> {
   }
 }
 
-function* checkPrivacy({ glimpses, record }: History): Generator<Violation> {
+function* checkPrivacy({ outsiderReplies, record }: History): Generator<Violation> {
   const ids = new Set(record.map(({ id }) => id));
   const namesCall = (text: string): boolean =>
     (text.match(/call_\w+/g) ?? []).some((id) => ids.has(id));
-  for (const { viewer, maySeeCalls, path, httpStatus, text } of glimpses) {
+  for (const { viewer, maySeeCalls, path, httpStatus, text } of outsiderReplies) {
     const detail = `${viewer} at ${path}`;
     if (text.includes(CONFIDENTIAL))
       yield { rule: 'a person’s arguments were shown to another', detail };

@@ -70,7 +70,7 @@ class Replica implements Member {
     const child = spawn(process.execPath, [...preloads, join(build, `${this.name}.js`)], {
       env: { ...env, [portSetting]: String(this.port) },
       stdio: ['ignore', log, log],
-      // Ctrl-C must reach the run alone, which still needs the services to close its books.
+      // Ctrl-C must reach the run alone, which still needs the services to read the final state.
       detached: true,
     });
     closeSync(log);

@@ -5,7 +5,7 @@ import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Problem, ToolgateError } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Asker, Gateways } from './gateways';
-import type { Told } from './history';
+import type { CallReply } from './history';
 
 /** Nothing tells a bus caller that its gateway has died, so it does not wait long. */
 const BUS_TIMEOUT_MS = 8 * SECOND_MS;
@@ -22,11 +22,11 @@ export interface Order {
 
 /** One way for an agent to reach Toolgate. Each gives nothing if no reply came. */
 export interface Door {
-  call(asker: Asker, order: Order): Promise<Told | undefined>;
-  wait(asker: Asker, id: string): Promise<Told | undefined>;
+  call(asker: Asker, order: Order): Promise<CallReply | undefined>;
+  wait(asker: Asker, id: string): Promise<CallReply | undefined>;
 }
 
-function toldOf({ id, status, approval, error, result, source }: Partial<Call>): Told {
+function toldOf({ id, status, approval, error, result, source }: Partial<Call>): CallReply {
   const { code, why } = error ?? {};
   const labelled = result && { label: source?.connection };
   return { at: Date.now(), id, status, approvalId: approval?.id, code, why, result: labelled };
@@ -35,16 +35,16 @@ function toldOf({ id, status, approval, error, result, source }: Partial<Call>):
 export class RestDoor implements Door {
   constructor(private readonly gateways: Gateways) {}
 
-  call(asker: Asker, { traceparent, key, ...body }: Order): Promise<Told | undefined> {
+  call(asker: Asker, { traceparent, key, ...body }: Order): Promise<CallReply | undefined> {
     const headers = { traceparent, ...(key && { 'idempotency-key': key }) };
     return this.ask(asker, '/v1/calls', { body, headers });
   }
 
-  wait(asker: Asker, id: string): Promise<Told | undefined> {
+  wait(asker: Asker, id: string): Promise<CallReply | undefined> {
     return this.ask(asker, `/v1/calls/${id}?wait=${WAIT_SECONDS}`);
   }
 
-  private async ask(...request: Parameters<Gateways['send']>): Promise<Told | undefined> {
+  private async ask(...request: Parameters<Gateways['send']>): Promise<CallReply | undefined> {
     const reply = await this.gateways.send(...request);
     return reply && { ...toldOf(JSON.parse(reply.text)), httpStatus: reply.httpStatus };
   }
@@ -63,12 +63,12 @@ interface McpReply {
 export class McpDoor implements Door {
   constructor(private readonly gateways: Gateways) {}
 
-  call(asker: Asker, { tool, traceparent, key, ...order }: Order): Promise<Told | undefined> {
+  call(asker: Asker, { tool, traceparent, key, ...order }: Order): Promise<CallReply | undefined> {
     const meta = { traceparent, 'toolgate/idempotency_key': key };
     return this.ask(asker, tool, order.arguments, meta);
   }
 
-  wait(asker: Asker, id: string): Promise<Told | undefined> {
+  wait(asker: Asker, id: string): Promise<CallReply | undefined> {
     return this.ask(asker, 'core_call_wait', { call_id: id, seconds: WAIT_SECONDS });
   }
 
@@ -77,7 +77,7 @@ export class McpDoor implements Door {
     name: string,
     input: JsonObject,
     meta: object = {},
-  ): Promise<Told | undefined> {
+  ): Promise<CallReply | undefined> {
     const _meta = {
       ...meta,
       'io.modelcontextprotocol/protocolVersion': MCP_VERSION,
@@ -109,13 +109,13 @@ export class BusDoor implements Door {
 
   constructor(private readonly gateways: Gateways) {}
 
-  call(asker: Asker, { tool, traceparent, key, ...order }: Order): Promise<Told | undefined> {
+  call(asker: Asker, { tool, traceparent, key, ...order }: Order): Promise<CallReply | undefined> {
     return this.ask(asker, (client, signal) =>
       client.call(tool, order.arguments, { traceparent, idempotencyKey: key, signal }),
     );
   }
 
-  wait(asker: Asker, id: string): Promise<Told | undefined> {
+  wait(asker: Asker, id: string): Promise<CallReply | undefined> {
     return this.ask(asker, (client, signal) =>
       client.run('calls.get', { id, wait: WAIT_SECONDS }, { signal }),
     );
@@ -128,7 +128,7 @@ export class BusDoor implements Door {
   private async ask(
     { gateway, secret: token }: Asker,
     send: (client: ToolgateClient, signal: AbortSignal) => Promise<Call>,
-  ): Promise<Told | undefined> {
+  ): Promise<CallReply | undefined> {
     const url = this.gateways.urlOf(gateway);
     const client =
       this.clients.get(url + token) ??

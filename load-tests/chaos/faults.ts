@@ -39,10 +39,10 @@ function faultsOf(target: Member): Fault[] {
   ];
 }
 
-/** Deals faults from a shuffled deck, so that each comes once before any comes again. */
+/** Takes faults from a shuffled list, so that each comes once before any comes again. */
 export class Faults {
   private readonly all: Fault[];
-  private deck: Fault[] = [];
+  private remaining: Fault[] = [];
 
   constructor(
     cluster: Cluster,
@@ -72,21 +72,21 @@ export class Faults {
   async wave(size: number): Promise<string[]> {
     const { random } = this;
     const forMs = random.between(0, 5) === 0 ? LONG_MS : random.between(0, SHORT_MS);
-    const hits = this.deal(size).map(({ name, inflict }) => {
+    const hits = this.take(size).map(({ name, inflict }) => {
       const hit = sleep(random.between(0, MAX_STAGGER_MS)).then(() => inflict(forMs));
       return hit.then((hasHit) => (hasHit ? [name] : []));
     });
     return (await Promise.all(hits)).flat();
   }
 
-  private deal(size: number): Fault[] {
-    if (this.deck.length < size) this.deck.push(...this.random.shuffle(this.all));
-    const hand: Fault[] = [];
-    this.deck = this.deck.filter((fault) => {
-      const fits = hand.length < size && !hand.some(({ target }) => target === fault.target);
-      if (fits) hand.push(fault);
+  private take(size: number): Fault[] {
+    if (this.remaining.length < size) this.remaining.push(...this.random.shuffle(this.all));
+    const taken: Fault[] = [];
+    this.remaining = this.remaining.filter((fault) => {
+      const fits = taken.length < size && !taken.some(({ target }) => target === fault.target);
+      if (fits) taken.push(fault);
       return !fits;
     });
-    return hand;
+    return taken;
   }
 }

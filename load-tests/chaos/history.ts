@@ -44,7 +44,7 @@ export function toolOf(kind: Kind): { name: string; connection: string } {
 }
 
 /** One reply about a call. A reply that never came leaves no entry. */
-export interface Told {
+export interface CallReply {
   at: number;
   httpStatus?: number;
   id?: string;
@@ -62,7 +62,7 @@ export interface Intent {
   tag: string;
   kind: Kind;
   door: DoorName;
-  told: Told[];
+  told: CallReply[];
   /** When a person first tried to answer its proposal, and whether Toolgate confirmed an answer. */
   answer?: { at: number; isConfirmed: boolean };
 }
@@ -73,7 +73,7 @@ export interface Arrival {
 }
 
 /** A reply to somebody who asked after another person's calls. */
-export interface Glimpse {
+export interface OutsiderReply {
   viewer: string;
   maySeeCalls: boolean;
   path: string;
@@ -85,7 +85,7 @@ export interface Glimpse {
 export interface History {
   intents: Intent[];
   arrivals: Arrival[];
-  glimpses: Glimpse[];
+  outsiderReplies: OutsiderReply[];
   record: Pick<Activity, 'id' | 'status' | 'trace_id' | 'received_at' | 'sent_at'>[];
   ledger: Pick<LedgerEntry, 'kind' | 'micros' | 'call_id'>[];
   creditsMicros: number;

@@ -2,7 +2,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { temporaryDirectory } from '@toolgate/testing';
 import { Command } from 'commander';
-import { positiveInteger } from '../shared/positive-integer';
+import { pattern, positiveInteger } from '../shared/options';
 import { built } from '../shared/targets/node-process';
 import { check } from './checker';
 import { RECOVERY_TARGET_MS, report, seconds } from './report';
@@ -16,7 +16,7 @@ const options = new Command('npm run chaos --')
   .option('--replicas <count>', 'processes of each service', positiveInteger, 2)
   .option('--rate <count>', 'intents a second', positiveInteger, 8)
   .option('--minutes <count>', 'start no wave after this long', positiveInteger, 120)
-  .option('--only <pattern>', 'only the faults whose names match', (text) => new RegExp(text))
+  .option('--only <pattern>', 'only the faults whose names match', pattern)
   .option('--small-disk <folder>', 'keep the data there, and fill that disk as the only fault')
   .option('--build <folder>', 'the built services', (path) => resolve(path), built('.'))
   .parse()

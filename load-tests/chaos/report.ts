@@ -1,4 +1,5 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
+import { percentile, tally } from '../shared/figures';
 import type { Violation } from './checker';
 import type { Run, Wave } from './run';
 
@@ -7,17 +8,9 @@ const SHOWN_PER_RULE = 3;
 
 export const seconds = (ms: number): string => `${(ms / SECOND_MS).toFixed(1)} s`;
 
-function tally(names: string[]): string {
-  const countOf = (name: string): number => names.filter((each) => each === name).length;
-  return [...new Set(names)]
-    .sort()
-    .map((name) => `${countOf(name)} ${name}`)
-    .join(', ');
-}
-
 function recoveryOf(waves: Wave[]): string {
-  const times = waves.map(({ recoveryMs }) => recoveryMs).sort((left, right) => left - right);
-  const at = (share: number): string => seconds(times[Math.ceil(times.length * share) - 1] ?? 0);
+  const times = waves.map(({ recoveryMs }) => recoveryMs);
+  const at = (share: number): string => seconds(percentile(times, share) || 0);
   const late = times.filter((ms) => ms > RECOVERY_TARGET_MS).length;
   return (
     `median ${at(0.5)}, p95 ${at(0.95)}, longest ${at(1)}; ` +
@@ -35,7 +28,7 @@ export function report({ waves, history, failure }: Run, violations: Violation[]
     `${faults.length} faults: ${tally(faults)}`,
     `${history.intents.length} intents: ${tally(history.intents.map(({ kind }) => kind))}`,
     `By door: ${tally(history.intents.map(({ door }) => door))}`,
-    `${history.glimpses.length} replies to onlookers`,
+    `${history.outsiderReplies.length} replies to onlookers`,
     `${history.record.length} calls on record: ${tally(history.record.map((call) => call.status))}`,
     `Replies: ${tally(replies.map(({ code, status }) => String(code ?? status)))}`,
     `${history.arrivals.length} calls reached an upstream`,

@@ -2,16 +2,16 @@ import { ToolgateClient } from '@toolgate/client';
 import { MINUTE_MS } from '@toolgate/contracts/common';
 import { applyConfig } from '@toolgate/contracts/config';
 import { MONID_KEY, secretOf } from '@toolgate/testing';
-import { closeBooks } from './books';
+import { readFinalState } from './final-state';
 import { Callers } from './callers';
 import { Cluster, MASTER_KEY, OPERATOR_KEY } from './cluster';
 import { Faults } from './faults';
 import { requireSmallDisk } from './full-disk';
 import { Gateways } from './gateways';
 import type { History } from './history';
-import { Onlookers } from './onlookers';
+import { Outsiders } from './outsiders';
 import { Random } from './random';
-import { NEXT_DOOR, startUpstreams, TIGHT_PER_MINUTE, type Upstreams } from './upstreams';
+import { OTHER_WORKSPACE, startUpstreams, TIGHT_PER_MINUTE, type Upstreams } from './upstreams';
 import { Workload } from './workload';
 
 export interface ChaosOptions {
@@ -59,17 +59,21 @@ async function resumePaused(owner: ToolgateClient): Promise<void> {
   }
 }
 
-async function shake(cluster: Cluster, upstreams: Upstreams, options: ChaosOptions): Promise<Run> {
+async function runWithFaults(
+  cluster: Cluster,
+  upstreams: Upstreams,
+  options: ChaosOptions,
+): Promise<Run> {
   const url = cluster.gateways[0] as string;
   const owner = new ToolgateClient({ url, token: secretOf('owner') });
   const operator = new ToolgateClient({ url, token: OPERATOR_KEY });
-  for (const config of [upstreams.config, NEXT_DOOR]) {
+  for (const config of [upstreams.config, OTHER_WORKSPACE]) {
     await operator.run(applyConfig, { config, directory: options.folder });
   }
 
   const gateways = new Gateways(cluster.gateways);
-  const onlookers = new Onlookers(gateways);
-  const callers = new Callers(gateways, onlookers);
+  const outsiders = new Outsiders(gateways);
+  const callers = new Callers(gateways, outsiders);
   const workload = new Workload(callers, cluster.gateways.length);
   const faults = new Faults(cluster, upstreams, new Random(`faults ${options.seed}`), options);
   await workload.timeToService();
@@ -95,11 +99,14 @@ async function shake(cluster: Cluster, upstreams: Upstreams, options: ChaosOptio
   await workload.stop();
   const elapsedMs = Date.now() - startedAt;
 
-  const books = await closeBooks(owner, new ToolgateClient({ url, token: secretOf('cleo') }));
-  await onlookers.readEveryList();
+  const finalState = await readFinalState(
+    owner,
+    new ToolgateClient({ url, token: secretOf('cleo') }),
+  );
+  await outsiders.readEveryList();
   const history: History = {
-    ...books,
-    glimpses: onlookers.glimpses,
+    ...finalState,
+    outsiderReplies: outsiders.outsiderReplies,
     intents: callers.intents,
     arrivals: upstreams.arrivals,
     vendorChargedMicros: upstreams.chargedMicros(),
@@ -118,7 +125,7 @@ export async function runChaos(options: ChaosOptions): Promise<Run> {
   const cluster = new Cluster(options.build, options.folder, options.smallDisk);
   try {
     await cluster.start(options.replicas);
-    return await shake(cluster, upstreams, options);
+    return await runWithFaults(cluster, upstreams, options);
   } finally {
     await cluster.stop();
     await upstreams.stop();

@@ -1,16 +1,16 @@
-// Runs under Node: prepares a workspace, and has k6 play the scenarios against it.
+// Runs under Node: prepares a workspace, and has k6 run the scenarios against it.
 import { join } from 'node:path';
 import { isLoopbackHost } from '@toolgate/http';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { listOf } from '../shared/list-of';
-import { whole } from '../shared/markdown';
-import { positiveInteger } from '../shared/positive-integer';
+import { whole } from '../shared/figures';
+import { listOf, positiveInteger } from '../shared/options';
 import { cleanUp, onCleanUp, runAndCleanUp } from '../shared/run-and-clean-up';
 import { built } from '../shared/targets/node-process';
-import { startServers, startSystem } from '../shared/targets/system';
-import { toolCount, Workspace, type Deployment, type Size } from '../shared/targets/workspace';
-import { conduct, type Method, type Outcome } from './conduct';
-import { Player } from './player';
+import { startServers, startEmptyToolgate } from '../shared/targets/system';
+import { confirmAuditLog, type Deployment } from '../shared/targets/toolgate';
+import { toolCount, Workspace, type Size } from '../shared/targets/workspace';
+import { runScenario, type Method, type Outcome } from './run-scenario';
+import { K6Runner } from './k6-runner';
 import { writeReport } from './report';
 import { SCENARIO_NAMES, SCENARIOS, warmUp, type ScenarioName } from './scenarios';
 
@@ -59,7 +59,7 @@ if (options.agents < 2) command.error('--agents must be 2 or more.');
 
 const needsLimit = (name: ScenarioName): boolean => 'needsLimit' in SCENARIOS[name];
 
-async function playAll(
+async function runAll(
   names: ScenarioName[],
   deployment: Deployment & { metricsUrl?: string },
 ): Promise<Outcome[]> {
@@ -67,26 +67,26 @@ async function playAll(
   console.error(`Making a workspace with ${whole(agents)} agents and ${whole(tools)} tools…`);
   const workspace = new Workspace(deployment, { agents, tools });
   if (options.url) onCleanUp(() => workspace.remove());
-  const player = await Player.open(await workspace.create(), deployment.metricsUrl);
+  const runner = await K6Runner.open(await workspace.create(), deployment.metricsUrl);
   if (!options.correctnessOnly) {
     const rate = names.some(needsLimit) ? options.admissionLimit : WARM_UP_RATE;
-    const { faults } = await player.play(warmUp(tools, Math.min(rate, WARM_UP_RATE)));
+    const { faults } = await runner.run(warmUp(tools, Math.min(rate, WARM_UP_RATE)));
     if (faults.length > 0) throw new Error(`Warming up failed: ${faults.join('; ')}`);
   }
   const outcomes: Outcome[] = [];
-  for (const name of names) outcomes.push(await conduct(name, player, options));
-  console.error(`Audit log: valid, ${whole(await workspace.confirmAuditLog())} entries`);
+  for (const name of names) outcomes.push(await runScenario(name, runner, options));
+  console.error(`Audit log: valid, ${whole(await confirmAuditLog(workspace.owner))} entries`);
   return outcomes;
 }
 
-async function playOnOwnSystem(
+async function runOnOwnToolgate(
   names: ScenarioName[],
   folder: string,
   settings = {},
 ): Promise<Outcome[]> {
   if (names.length === 0) return [];
-  const system = await startSystem(folder, { ...(await startServers(folder)), ...settings });
-  const outcomes = await playAll(names, system);
+  const system = await startEmptyToolgate(folder, { ...(await startServers(folder)), ...settings });
+  const outcomes = await runAll(names, system);
   await cleanUp();
   return outcomes;
 }
@@ -95,13 +95,13 @@ await runAndCleanUp(async (folder) => {
   const { scenarios, url, operatorKey = '', metricsUrl } = options;
   const limit = { TOOLGATE_MAX_CALLS_PER_SECOND: String(options.admissionLimit) };
   const outcomes = url
-    ? await playAll(scenarios, { url, operatorKey, metricsUrl })
+    ? await runAll(scenarios, { url, operatorKey, metricsUrl })
     : [
-        ...(await playOnOwnSystem(
+        ...(await runOnOwnToolgate(
           scenarios.filter((name) => !needsLimit(name)),
           join(folder, 'open'),
         )),
-        ...(await playOnOwnSystem(scenarios.filter(needsLimit), join(folder, 'limited'), limit)),
+        ...(await runOnOwnToolgate(scenarios.filter(needsLimit), join(folder, 'limited'), limit)),
       ];
   console.log(`\n${await writeReport(options.out, outcomes)}\n\nThe report is in ${options.out}`);
   if (outcomes.some(({ faults, misses }) => faults.length + misses.length > 0))

@@ -23,8 +23,8 @@ export interface Plan {
   tools: number;
   /** Makes this run's texts differ from those of every other. */
   run: string;
-  /** Signs for the bus, and ends a hang. */
-  aideUrl: string;
+  /** A server in Node that signs NATS's nonces for k6, and makes the hanging upstream answer. */
+  helperUrl: string;
   stages: Stage[];
 }
 

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { table, whole } from '../shared/markdown';
-import type { Outcome } from './conduct';
+import { table, whole } from '../shared/figures';
+import type { Outcome } from './run-scenario';
 import { svgOf, type Plot } from './plot';
-import type { Vitals } from './vitals';
+import type { MetricsSample } from './server-metrics';
 
 const ms = (value: number): string => (value > 0 ? value.toFixed(1) : '');
 
@@ -32,10 +32,10 @@ function stagesTable(outcomes: Outcome[]): string {
 }
 
 function verdictsTable(outcomes: Outcome[]): string {
-  const rows = outcomes.map(({ name, counts, vitals, faults, misses }) => {
-    const peak = (figure: keyof Vitals, digits: number): string =>
-      vitals.length > 0
-        ? Math.max(...vitals.map((it) => it[figure])).toFixed(digits)
+  const rows = outcomes.map(({ name, counts, samples, faults, misses }) => {
+    const peak = (figure: keyof MetricsSample, digits: number): string =>
+      samples.length > 0
+        ? Math.max(...samples.map((it) => it[figure])).toFixed(digits)
         : 'not watched';
     const flaws = [...faults.map((it) => `WRONG: ${it}`), ...misses.map((it) => `missed: ${it}`)];
     return [
@@ -65,11 +65,11 @@ function latencyPlot({ name, curve }: Outcome): Plot {
   };
 }
 
-function vitalsPlots({ name, vitals }: Outcome): Plot[] {
-  const plot = (title: string, figure: keyof Vitals): Plot => ({
+function samplePlots({ name, samples }: Outcome): Plot[] {
+  const plot = (title: string, figure: keyof MetricsSample): Plot => ({
     title: `${name}: ${title}`,
     xLabel: 'seconds',
-    lines: [{ label: '', points: vitals.map((sample) => [sample.second, sample[figure]]) }],
+    lines: [{ label: '', points: samples.map((sample) => [sample.second, sample[figure]]) }],
   });
   return [
     plot('resident memory in MB', 'megabytes'),
@@ -83,8 +83,8 @@ export async function writeReport(folder: string, outcomes: Outcome[]): Promise<
   const pictures = Object.entries({
     latency: outcomes.filter(({ curve }) => curve.length > 0).map(latencyPlot),
     soak: outcomes
-      .filter(({ name, vitals }) => name === 'soak' && vitals.length > 0)
-      .flatMap(vitalsPlots),
+      .filter(({ name, samples }) => name === 'soak' && samples.length > 0)
+      .flatMap(samplePlots),
   }).filter(([, plots]) => plots.length > 0);
 
   await mkdir(folder, { recursive: true });

@@ -1,6 +1,6 @@
 import type { Stage, Traffic } from './plan';
-import type { Run, StageResult } from './player';
-import type { Vitals } from './vitals';
+import type { Run, StageResult } from './k6-runner';
+import type { MetricsSample } from './server-metrics';
 
 export interface Scale {
   seconds: number;
@@ -50,10 +50,10 @@ function steady(traffic: Traffic, rate: number, p99Ms: number): Scenario {
 const named = ({ stages }: Run, name: string): StageResult =>
   stages.find(({ stage }) => stage.name === name) as StageResult;
 
-const peak = (vitals: Vitals[], figure: keyof Vitals): number =>
-  Math.max(0, ...vitals.map((sample) => sample[figure]));
+const peak = (samples: MetricsSample[], figure: keyof MetricsSample): number =>
+  Math.max(0, ...samples.map((sample) => sample[figure]));
 
-function othersSuffer(run: Run): (string | false)[] {
+function missesOfOthers(run: Run): (string | false)[] {
   const [calm, others] = [named(run, 'calm'), named(run, 'others')];
   return [
     !(others.p99Ms <= 2 * calm.p99Ms) && 'the others’ p99 more than doubled',
@@ -73,7 +73,7 @@ const flood: Scenario = {
       { ...others, name: 'flood', traffic: 'flood', rate: Math.ceil(limit * 2.5) },
     ];
   },
-  misses: othersSuffer,
+  misses: missesOfOthers,
 };
 
 const hang: Scenario = {
@@ -83,7 +83,7 @@ const hang: Scenario = {
     const rate = Math.ceil(scaled(HANGING_CALLS, scale) / others.seconds);
     return [calm, others, { ...others, name: 'hang', traffic: 'hang', rate }];
   },
-  misses: othersSuffer,
+  misses: missesOfOthers,
 };
 
 const spike: Scenario = {
@@ -104,21 +104,21 @@ const spike: Scenario = {
     !(named(run, 'spike').turningAwayP99Ms <= CALL_P99_MS) &&
       `turning away took over ${CALL_P99_MS} ms`,
     named(run, 'recovered').turnedAway > 0 && 'calls were still turned away after the spike',
-    peak(run.vitals, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
+    peak(run.samples, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
   ],
 };
 
 /** The last quarter is held against the second, since the first is spent warming up. */
-function soakMisses({ vitals }: Run): (string | false)[] {
-  const quarter = Math.ceil(vitals.length / 4);
-  const [early, late] = [vitals.slice(quarter, 2 * quarter), vitals.slice(-quarter)];
-  const grew = (figure: keyof Vitals, factor: number): boolean =>
+function soakMisses({ samples }: Run): (string | false)[] {
+  const quarter = Math.ceil(samples.length / 4);
+  const [early, late] = [samples.slice(quarter, 2 * quarter), samples.slice(-quarter)];
+  const grew = (figure: keyof MetricsSample, factor: number): boolean =>
     peak(late, figure) > factor * peak(early, figure);
   return [
     grew('megabytes', 1.1) && 'memory grew by more than a tenth',
     grew('streamMegabytes', 1.5) && 'the call stream grew by more than half',
-    peak(vitals, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
-    peak(vitals, 'lagSeconds') > MAX_LAG_SECONDS && `the record fell ${MAX_LAG_SECONDS} s behind`,
+    peak(samples, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
+    peak(samples, 'lagSeconds') > MAX_LAG_SECONDS && `the record fell ${MAX_LAG_SECONDS} s behind`,
   ];
 }
 

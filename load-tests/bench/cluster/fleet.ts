@@ -1,10 +1,10 @@
 import { ServiceName } from '@toolgate/contracts/common';
 import { freePort } from '@toolgate/servers';
 import { onCleanUp } from '../../shared/run-and-clean-up';
-import { openDatabase } from '../../shared/targets/database';
+import { openDatabase, startDatabase } from '../../shared/targets/database';
 import { built, startNode } from '../../shared/targets/node-process';
-import { isReadyAt, startAllButNats } from '../../shared/targets/system';
-import type { Deployment } from '../../shared/targets/workspace';
+import { startTelemetrySink } from '../../shared/targets/telemetry-sink';
+import { isReadyAt, OPERATOR_KEY, type Deployment } from '../../shared/targets/toolgate';
 import { NODES, startNatsCluster, type NatsCluster } from './nats-cluster';
 
 export type Part = ServiceName | 'NATS' | 'MongoDB';
@@ -24,9 +24,11 @@ const REPLICAS = 2;
 
 /** Starts each service twice, as processes of their own, on three NATS nodes and one MongoDB. */
 export async function startFleet(folder: string): Promise<Fleet> {
-  const [shared, nats] = await Promise.all([startAllButNats(folder), startNatsCluster(folder)]);
+  const [database, nats] = await Promise.all([startDatabase(folder), startNatsCluster(folder)]);
   const settings = {
-    ...shared,
+    ...database,
+    ...(await startTelemetrySink()).env,
+    TOOLGATE_OPERATOR_KEY: OPERATOR_KEY,
     NATS_URL: nats.urls.join(','),
     TOOLGATE_STREAM_REPLICAS: String(NODES),
   };
@@ -43,13 +45,13 @@ export async function startFleet(folder: string): Promise<Fleet> {
   // Their data is thrown away, and one by one they would each wait for those already gone.
   onCleanUp(() => Promise.all(services.map(({ stop }) => stop('SIGKILL'))));
 
-  const mongo = await openDatabase(shared.MONGODB_URL).admin().serverStatus();
+  const mongo = await openDatabase(database).admin().serverStatus();
   const gatewayUrls = services
     .filter(({ part }) => part === 'gateway')
     .map(({ port }) => `http://127.0.0.1:${port}`);
   return {
     url: gatewayUrls[0] as string,
-    operatorKey: shared.TOOLGATE_OPERATOR_KEY as string,
+    operatorKey: OPERATOR_KEY,
     gatewayUrls,
     nats,
     members: [

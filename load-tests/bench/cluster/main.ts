@@ -1,31 +1,13 @@
-import { Command } from 'commander';
-import { listOf } from '../../shared/list-of';
-import { table } from '../../shared/markdown';
-import { positiveInteger } from '../../shared/positive-integer';
-import { runAndCleanUp } from '../../shared/run-and-clean-up';
-import { toolCount, Workspace, type Size } from '../../shared/targets/workspace';
+import { table } from '../../shared/figures';
+import { Workspace, type Size } from '../../shared/targets/workspace';
 import { costOf, type Effort } from './cost';
 import { startFleet, type Fleet } from './fleet';
 import { Trial } from './promises';
 import { costTable, sizing, unevenParts } from './sizing';
 
-const PARTS = ['cost', 'promises'];
+type Options = Effort & Size & { parts: string[]; changes: number };
 
-const options = new Command('npm run bench:cluster --')
-  .description(
-    'Runs each service twice on three NATS nodes, prices a call, and tests the promises.',
-  )
-  .option('--parts <list>', 'what to run; cost needs Linux', listOf(PARTS), PARTS)
-  .option('--seconds <n>', 'of reads, and again of changes', positiveInteger, 10)
-  .option('--connections <n>', 'over both gateways', positiveInteger, 256)
-  .option('--warm-up-calls <n>', 'unmeasured calls of each kind', positiveInteger, 20_000)
-  .option('--changes <n>', 'for each test of the promises', positiveInteger, 300)
-  .option('--agents <n>', 'agents that call in turn', positiveInteger, 1000)
-  .option('--tools <n>', 'tools that are called in turn', toolCount, 1000)
-  .parse()
-  .opts<Effort & Size & { parts: string[]; changes: number }>();
-
-async function showCost(fleet: Fleet, workspace: Workspace): Promise<void> {
+async function showCost(fleet: Fleet, workspace: Workspace, options: Options): Promise<void> {
   const reads = await costOf('read', fleet, workspace, options);
   const changes = await costOf('write', fleet, workspace, options);
   console.log(`${costTable(reads, changes)}\n\n${sizing(reads)}\n`);
@@ -35,7 +17,7 @@ async function showCost(fleet: Fleet, workspace: Workspace): Promise<void> {
   process.exitCode = 1;
 }
 
-async function showPromises(fleet: Fleet, workspace: Workspace): Promise<void> {
+async function showPromises(fleet: Fleet, workspace: Workspace, options: Options): Promise<void> {
   const trial = new Trial(fleet, workspace, options.changes);
   const faults = {
     'With every node': undefined,
@@ -53,11 +35,11 @@ async function showPromises(fleet: Fleet, workspace: Workspace): Promise<void> {
   }
 }
 
-await runAndCleanUp(async (folder) => {
+export async function run(folder: string, options: Options): Promise<void> {
   console.error('Starting the cluster…');
   const fleet = await startFleet(folder);
   console.error('Making a workspace…');
   const workspace = await new Workspace(fleet, options).create();
-  if (options.parts.includes('cost')) await showCost(fleet, workspace);
-  if (options.parts.includes('promises')) await showPromises(fleet, workspace);
-});
+  if (options.parts.includes('cost')) await showCost(fleet, workspace, options);
+  if (options.parts.includes('promises')) await showPromises(fleet, workspace, options);
+}

@@ -2,8 +2,11 @@ import type { ToolgateClient } from '@toolgate/client';
 import { hasEnded, type Call } from '@toolgate/contracts/calls';
 import { updateConnectionPolicy } from '@toolgate/contracts/policy';
 import { waitFor } from '@toolgate/testing';
+import { tally } from '../../shared/figures';
 import { LIMITED_TOOL, nthTool } from '../../shared/targets/tool-names';
+import { confirmAuditLog } from '../../shared/targets/toolgate';
 import { DAILY_LIMIT, type Workspace } from '../../shared/targets/workspace';
+import { repeat } from '../../shared/timing';
 import type { Fleet } from './fleet';
 
 export interface Finding {
@@ -15,33 +18,21 @@ export interface Finding {
 const CALLERS = 16;
 const PATIENCE = { timeoutMs: 180_000 };
 
-async function inParallel<Result>(
+const inParallel = <Result>(
   count: number,
   work: (turn: number) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  let next = 0;
-  async function takeTurns(): Promise<void> {
-    for (let turn = next++; turn < count; turn = next++) results[turn] = await work(turn);
-  }
-  await Promise.all(Array.from({ length: CALLERS }, takeTurns));
-  return results;
-}
+): Promise<Result[]> => repeat(count, work, CALLERS);
 
 /** Asks again with the same key until the call has ended, as a careful agent does. */
-function insist(agent: ToolgateClient, tool: string, text: string): Promise<Call> {
+function callUntilEnded(agent: ToolgateClient, tool: string, text: string): Promise<Call> {
   return waitFor(async () => {
     const call = await agent.call(tool, { text }, { idempotencyKey: text });
     return hasEnded(call.status) && call;
   }, PATIENCE);
 }
 
-function tallyOf(calls: Call[]): string {
-  const kinds = calls.map(({ status, error }) => error?.code ?? status);
-  return [...new Set(kinds)]
-    .map((kind) => `${kinds.filter((it) => it === kind).length} ${kind}`)
-    .join(', ');
-}
+const tallyOf = (calls: Call[]): string =>
+  tally(calls.map(({ status, error }) => error?.code ?? status));
 
 /** Puts the promises to the test through every gateway at once. Each round has its own calls. */
 export class Trial {
@@ -76,7 +67,7 @@ export class Trial {
     const answers = await inParallel(this.changes, async (turn) => {
       if (turn === Math.floor(this.changes / 3)) await fault?.();
       const tool = nthTool('write', turn, size.tools);
-      return Promise.all(this.agents().map((agent) => insist(agent, tool, textOf(turn))));
+      return Promise.all(this.agents().map((agent) => callUntilEnded(agent, tool, textOf(turn))));
     });
     const untrue = answers.filter(([call, ...twins], turn) => {
       const times = upstream.changes.get(textOf(turn)) ?? 0;
@@ -103,7 +94,7 @@ export class Trial {
     });
     const [before, agents] = [upstream.calls, this.agents()];
     const calls = await inParallel(3 * DAILY_LIMIT, (turn) =>
-      insist(
+      callUntilEnded(
         agents[turn % agents.length] as ToolgateClient,
         LIMITED_TOOL,
         `Read ${turn} of round ${this.round}.`,
@@ -125,7 +116,7 @@ export class Trial {
       return (await agent.run('calls.get', { id })).status === status;
     });
     const matching = matches.filter(Boolean).length;
-    await this.workspace.confirmAuditLog();
+    await confirmAuditLog(this.workspace.owner);
     return {
       promise: 'The record is whole',
       seen: `${calls.length} answered, ${recorded} on record, ${matching} alike; the log is valid`,

@@ -1,4 +1,4 @@
-import { table, whole } from '../../shared/markdown';
+import { table, whole } from '../../shared/figures';
 import type { Cost } from './cost';
 import type { Part } from './fleet';
 

@@ -1,26 +1,25 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readConfig } from '@toolgate/cli';
-import type { ToolgateClient } from '@toolgate/client';
-import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
+import { applyConfig } from '@toolgate/contracts/config';
 import { listTools } from '@toolgate/contracts/gateway';
 import { waitFor } from '@toolgate/testing';
-import { built, type NodeProcess } from '../../shared/targets/node-process';
+import { built } from '../../shared/targets/node-process';
+import { BASE_CONFIG, type Toolgate } from '../../shared/targets/toolgate';
 
 const TARGET_SECONDS = 10;
 const DOCUMENT = built('../node_modules/@octokit/openapi/generated/api.github.com.json');
 
 /** From reading the configuration until an agent has listed every tool. Nothing goes to GitHub. */
 export async function measureImport(
-  { operator, agent, node }: { operator: ToolgateClient; agent: ToolgateClient; node: NodeProcess },
-  base: ConfigInput,
+  { operator, agent, residentMegabytes }: Toolgate,
   folder: string,
 ): Promise<void> {
   const file = join(folder, 'with-github.json');
   const connections = [{ id: 'gh', openapi: { document: DOCUMENT }, tools: { '*': {} } }];
-  await writeFile(file, JSON.stringify({ ...base, connections }), { mode: 0o600 });
-  const memory = [node.residentMegabytes()];
-  const sampling = setInterval(() => memory.push(node.residentMegabytes()), 100);
+  await writeFile(file, JSON.stringify({ ...BASE_CONFIG, connections }), { mode: 0o600 });
+  const memory = [residentMegabytes()];
+  const sampling = setInterval(() => memory.push(residentMegabytes()), 100);
 
   const startedAt = performance.now();
   await operator.run(applyConfig, { config: await readConfig(file) });

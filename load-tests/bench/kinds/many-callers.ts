@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import type { ToolgateClient } from '@toolgate/client';
 import type { Call } from '@toolgate/contracts/calls';
 import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
 import { roomyConnection, startHttpToolServer } from '@toolgate/testing';
+import { median } from '../../shared/figures';
 import { onCleanUp } from '../../shared/run-and-clean-up';
-import { built, type NodeProcess } from '../../shared/targets/node-process';
+import { built } from '../../shared/targets/node-process';
+import { BASE_CONFIG, type Toolgate } from '../../shared/targets/toolgate';
+import { timeEach } from '../../shared/timing';
 
 const AT_ONCE = 25;
 const ROUNDS = [
@@ -17,11 +19,11 @@ const ROUNDS = [
 const peopleUpTo = (count: number): string[] =>
   Array.from({ length: count }, (_, index) => `person-${index}`);
 
-function withPeople(base: ConfigInput, ids: string[]): ConfigInput {
+function withPeople(ids: string[]): ConfigInput {
   return {
-    ...base,
-    people: [...(base.people ?? []), ...ids.map((id) => ({ id }))],
-    agents: base.agents?.map((agent) => ({ ...agent, level: 4, acts_for: ids })),
+    ...BASE_CONFIG,
+    people: [...BASE_CONFIG.people, ...ids.map((id) => ({ id }))],
+    agents: BASE_CONFIG.agents.map((agent) => ({ ...agent, level: 4, acts_for: ids })),
   };
 }
 
@@ -34,22 +36,11 @@ function commandMegabytes(): number {
   return (own.reduce((sum, row) => sum + Number.parseInt(row, 10), 0) * 1024) / 1e6;
 }
 
-/** Answers with the median time of a call, in milliseconds. */
-async function timeEach(
+async function medianMs(
   people: string[],
   call: (person: string) => Promise<void>,
 ): Promise<number> {
-  const waiting = [...people];
-  const times: number[] = [];
-  async function work(): Promise<void> {
-    for (let person = waiting.shift(); person !== undefined; person = waiting.shift()) {
-      const startedAt = performance.now();
-      await call(person);
-      times.push(performance.now() - startedAt);
-    }
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return times.sort((left, right) => left - right)[Math.floor(times.length / 2)] as number;
+  return median(await timeEach(people.length, (turn) => call(people[turn] as string), AT_ONCE));
 }
 
 function expectText({ result, error }: Call, text: string): void {
@@ -59,8 +50,8 @@ function expectText({ result, error }: Call, text: string): void {
 
 /** Each caller saves its name in its session. The latest callers must then read their own back. */
 export async function measureCallers(
-  { operator, agent, node }: { operator: ToolgateClient; agent: ToolgateClient; node: NodeProcess },
-  base: ConfigInput,
+  { operator, agent, residentMegabytes }: Toolgate,
+  scaled: (count: number) => number,
 ): Promise<void> {
   const server = await startHttpToolServer({ generation: 'legacy', isStateful: true });
   onCleanUp(server.stop);
@@ -72,19 +63,19 @@ export async function measureCallers(
   let named = 0;
 
   for (const { connection, callers } of ROUNDS) {
-    named = Math.max(named, callers);
+    named = Math.max(named, scaled(callers));
     await operator.run(applyConfig, {
-      config: { ...withPeople(base, peopleUpTo(named)), connections },
+      config: { ...withPeople(peopleUpTo(named)), connections },
     });
-    const megabytesBefore = node.residentMegabytes();
-    const people = peopleUpTo(callers);
+    const megabytesBefore = residentMegabytes();
+    const people = peopleUpTo(scaled(callers));
     async function callAs(person: string, tool: string, args = {}): Promise<void> {
       const call = await agent.call(`${connection}__${tool}`, args, { onBehalfOf: person });
       expectText(call.status === 'running' ? await agent.wait(call) : call, person);
     }
-    const firstMs = await timeEach(people, (text) => callAs(text, 'save_text', { text }));
+    const firstMs = await medianMs(people, (text) => callAs(text, 'save_text', { text }));
     const latest = people.slice(connection === 'http' ? -1000 : -50);
-    const laterMs = await timeEach(latest, (person) => callAs(person, 'get_text'));
+    const laterMs = await medianMs(latest, (person) => callAs(person, 'get_text'));
     const held =
       connection === 'http'
         ? `${server.countSessions()} sessions`
@@ -92,7 +83,7 @@ export async function measureCallers(
     console.log(
       `${people.length} callers of ${connection}: first call ${Math.round(firstMs)} ms, later ` +
         `${Math.round(laterMs)} ms; Toolgate from ${Math.round(megabytesBefore)} to ` +
-        `${Math.round(node.residentMegabytes())} MB; ${held}`,
+        `${Math.round(residentMegabytes())} MB; ${held}`,
     );
   }
 }

@@ -1,5 +1,9 @@
 import type { ToolgateClient } from '@toolgate/client';
 import { addDocument, createConnection } from '@toolgate/contracts/connector';
+import { median, report, whole } from '../../shared/figures';
+import { seeded } from '../../shared/seeded';
+import type { Toolgate } from '../../shared/targets/toolgate';
+import { timeEach } from '../../shared/timing';
 
 const SIZES = [1000, 10_000];
 const WORDS_EACH = 300;
@@ -15,39 +19,35 @@ const QUERIES = {
   'commonest word': [1],
 };
 
-let seed = 1;
+const random = seeded(1);
 
 /** Words fall off with their rank as in real text (Zipf's law). */
-function nextWord(): string {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return wordOfRank(Math.floor(VOCABULARY ** (seed / 2_147_483_647)));
-}
+const nextWord = (): string => wordOfRank(Math.floor(VOCABULARY ** random()));
 
 async function timeSearches(agent: ToolgateClient, query: string): Promise<string> {
-  const times: number[] = [];
-  let matches: unknown;
-  for (let round = 0; round < SEARCHES; round += 1) {
-    const startedAt = performance.now();
+  let matches: number | undefined;
+  const times = await timeEach(SEARCHES, async () => {
     const { result, error } = await agent.call('kb__search', { query });
-    times.push(performance.now() - startedAt);
     matches = (result?.structuredContent as { matches?: number } | undefined)?.matches;
     if (!matches) throw new Error(`"${query}" found nothing. ${error?.why ?? ''}`);
-  }
-  const median = times.sort((left, right) => left - right)[SEARCHES >> 1] ?? 0;
-  return `${matches as number} matches, median ${median.toFixed(0)} ms`;
+  });
+  return `${matches} matches, median ${whole(median(times))} ms`;
 }
 
-export async function measureSearch(owner: ToolgateClient, agent: ToolgateClient): Promise<void> {
+export async function measureSearch(
+  { owner, agent }: Toolgate,
+  scaled: (count: number) => number,
+): Promise<void> {
   await owner.run(createConnection, { id: 'kb', knowledge_base: {} });
   let added = 0;
-  for (const size of SIZES) {
+  for (const size of SIZES.map(scaled)) {
     for (; added < size; added += 1) {
       const text = Array.from({ length: WORDS_EACH }, nextWord).join(' ');
       await owner.run(addDocument, { id: 'kb', title: `Document ${added}`, text });
     }
     for (const [name, ranks] of Object.entries(QUERIES)) {
       const query = ranks.map(wordOfRank).join(' ');
-      console.log(`${size} documents, ${name}: ${await timeSearches(agent, query)}`);
+      report(`${size} documents, ${name}`, await timeSearches(agent, query));
     }
   }
 }

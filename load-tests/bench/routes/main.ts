@@ -1,93 +1,74 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { Command } from 'commander';
-import { percentile } from '../../shared/generator/drive';
-import { listOf } from '../../shared/list-of';
-import { table, whole } from '../../shared/markdown';
-import { positiveInteger } from '../../shared/positive-integer';
-import { cleanUp, runAndCleanUp } from '../../shared/run-and-clean-up';
+import { median, table, whole } from '../../shared/figures';
+import { cleanUp } from '../../shared/run-and-clean-up';
 import { openDatabase } from '../../shared/targets/database';
-import { built } from '../../shared/targets/node-process';
-import { startServers, startSystem } from '../../shared/targets/system';
+import { startEmptyToolgate, startServers } from '../../shared/targets/system';
+import { WORKSPACE } from '../../shared/targets/toolgate';
 import { Workspace } from '../../shared/targets/workspace';
-import { choresIn, type Chore } from './chores';
-import { furnish } from './furnish';
+import { elapsedMs } from '../../shared/timing';
+import { asAudit, seedActivity } from '../record/seed';
+import { requestsIn, type TimedRequest } from './requests';
 import { scansIn, watchForScans } from './scans';
+import { seedWorkspace } from './seed';
 
 const FACTORS = { usual: 1, tenfold: 10 };
 type SizeName = keyof typeof FACTORS;
-const SIZE_NAMES = Object.keys(FACTORS) as SizeName[];
 
 const USUAL = { agents: 100, tools: 1000 };
-/** The workspace whose record `seed-record` fills. */
-const SEEDED_WORKSPACE = 'bench';
 const REPEAT_FOR_MS = 1000;
 
-const pattern = (text: string): RegExp => new RegExp(text);
+interface Options {
+  sizes: SizeName[];
+  calls: number;
+  repeats: number;
+  only?: RegExp;
+  skip?: RegExp;
+  rows: number;
+}
 
-const options = new Command('npm run bench:routes --')
-  .description('Times what users wait for, at two sizes, and lists queries that scan a collection.')
-  .option('--sizes <list>', 'usual is 100 agents and 1,000 tools', listOf(SIZE_NAMES), SIZE_NAMES)
-  .option('--calls <n>', 'on record at the usual size', positiveInteger, 100_000)
-  .option('--repeats <n>', 'of each, unless a second has passed', positiveInteger, 7)
-  .option('--only <pattern>', 'time only names that match', pattern)
-  .option('--skip <pattern>', 'leave out names that match, such as "export|verify"', pattern)
-  .option('--rows <n>', 'how many of the slowest to show', positiveInteger, 25)
-  .parse()
-  .opts<{
-    sizes: SizeName[];
-    calls: number;
-    repeats: number;
-    only?: RegExp;
-    skip?: RegExp;
-    rows: number;
-  }>();
-
-const isChosen = ({ name }: Chore): boolean =>
-  (options.only?.test(name) ?? true) && !options.skip?.test(name);
-
-async function timesOf({ prepare }: Chore): Promise<number[]> {
+async function timesOf({ prepare }: TimedRequest, { repeats }: Options): Promise<number[]> {
   const times: number[] = [];
   const until = performance.now() + REPEAT_FOR_MS;
-  while (times.length < options.repeats && performance.now() < until) {
-    const work = await prepare(times.length);
-    const startedAt = performance.now();
-    await work();
-    times.push(performance.now() - startedAt);
+  while (times.length < repeats && performance.now() < until) {
+    times.push(await elapsedMs(await prepare(times.length)));
   }
   return times;
 }
 
-async function measure(size: SizeName, folder: string): Promise<Map<string, number[]>> {
+async function measure(
+  size: SizeName,
+  folder: string,
+  options: Options,
+): Promise<Map<string, number[]>> {
+  const isChosen = ({ name }: TimedRequest): boolean =>
+    (options.only?.test(name) ?? true) && !options.skip?.test(name);
   const factor = FACTORS[size];
   const env = await startServers(folder);
   console.error(`Seeding ${whole(options.calls * factor)} calls…`);
-  const seeder = [built('seed-record.js'), String(options.calls * factor)];
-  await promisify(execFile)(process.execPath, seeder, { env });
+  await asAudit(env, (context) => seedActivity(context, options.calls * factor));
 
-  const database = openDatabase(env.MONGODB_URL);
+  const database = openDatabase(env);
   await watchForScans(database);
-  let system = await startSystem(folder, env);
+  let system = await startEmptyToolgate(folder, env);
   const [agents, tools] = [USUAL.agents * factor, USUAL.tools * factor];
   console.error(`Making a workspace with ${whole(agents)} agents and ${whole(tools)} tools…`);
-  const workspace = await new Workspace(system, { agents, tools }, SEEDED_WORKSPACE).create();
-  const chores = await choresIn(workspace, await furnish(workspace));
-  chores.push({
+  const workspace = await new Workspace(system, { agents, tools }, WORKSPACE).create();
+  const requests = await requestsIn(workspace, await seedWorkspace(workspace));
+  requests.push({
     name: 'Start-up',
     async prepare() {
       await system.stop();
-      return async () => (system = await startSystem(folder, env));
+      return async () => (system = await startEmptyToolgate(folder, env));
     },
   });
 
   console.error('Timing…');
   const times = new Map<string, number[]>();
-  for (const chore of chores.filter(isChosen)) {
+  for (const request of requests.filter(isChosen)) {
     try {
-      times.set(chore.name, await timesOf(chore));
+      times.set(request.name, await timesOf(request, options));
     } catch (error) {
-      console.log(`FAILED: ${chore.name}: ${String(error).slice(0, 300)}`);
+      console.log(`FAILED: ${request.name}: ${String(error).slice(0, 300)}`);
       process.exitCode = 1;
     }
   }
@@ -96,11 +77,10 @@ async function measure(size: SizeName, folder: string): Promise<Map<string, numb
   return times;
 }
 
-await runAndCleanUp(async (folder) => {
+export async function run(folder: string, options: Options): Promise<void> {
   const columns: Map<string, number[]>[] = [];
-  for (const size of options.sizes) columns.push(await measure(size, join(folder, size)));
+  for (const size of options.sizes) columns.push(await measure(size, join(folder, size), options));
 
-  const median = (times: number[] = []): number => percentile(times, 0.5);
   const slowestFirst = [...(columns.at(-1) ?? [])].sort(
     ([, left], [, right]) => median(right) - median(left),
   );
@@ -109,11 +89,11 @@ await runAndCleanUp(async (folder) => {
     .map(([name]) => [
       `\`${name}\``,
       ...columns.flatMap((column) =>
-        [median(column.get(name)), column.get(name)?.[0] ?? NaN].map(whole),
+        [median(column.get(name) ?? []), column.get(name)?.[0] ?? NaN].map(whole),
       ),
     ]);
   const heading = options.sizes.flatMap((size) => [`Median, ${size}`, 'First']);
   console.log(
     table([[`Slowest ${rows.length} of ${slowestFirst.length}, in ms`, ...heading], ...rows]),
   );
-});
+}

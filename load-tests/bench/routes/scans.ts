@@ -1,4 +1,4 @@
-import { table, whole } from '../../shared/markdown';
+import { table, whole } from '../../shared/figures';
 import type { Database } from '../../shared/targets/database';
 
 /** A query that reads more than this to answer one request is as bad as a scan. */

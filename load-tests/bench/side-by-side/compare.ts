@@ -1,4 +1,4 @@
-import { whole } from '../../shared/markdown';
+import { whole } from '../../shared/figures';
 import { PROXY_NAMES } from '../../shared/targets/proxies';
 import { figures, goals, type Comparison, type Result } from './report';
 import { DOOR_NAMES, proxyTarget, toolgateTargets, type Target } from './targets';

@@ -1,11 +1,10 @@
 import { connect, type Socket } from 'node:net';
-import { ToolgateClient } from '@toolgate/client';
 import { FEED_PATH } from '@toolgate/contracts/api';
+import { percentile, table } from '../../shared/figures';
 import { busCredentials, portOf, publication, signIn } from '../../shared/generator/bus';
 import type { Door } from '../../shared/generator/dialects';
-import { percentile } from '../../shared/generator/drive';
-import { AGENT_KEY, OWNER_TOKEN, startToolgate } from '../../shared/targets/toolgate';
-import { table } from '../../shared/markdown';
+import { startEchoToolgate } from '../../shared/targets/echo-toolgate';
+import { OWNER_TOKEN, type Toolgate } from '../../shared/targets/toolgate';
 
 const PROPOSALS = 50;
 const PATIENCE_MS = 60_000;
@@ -49,9 +48,11 @@ async function overBus(door: Door): Promise<Subscribe> {
   };
 }
 
-async function timeProposals(url: string, subscribe: Subscribe, count: number): Promise<string[]> {
-  const agent = new ToolgateClient({ url, token: AGENT_KEY });
-  const owner = new ToolgateClient({ url, token: OWNER_TOKEN });
+async function timeProposals(
+  { agent, owner }: Toolgate,
+  subscribe: Subscribe,
+  count: number,
+): Promise<string[]> {
   const sockets: Socket[] = [];
   while (sockets.length < count) sockets.push(await subscribe());
 
@@ -75,12 +76,16 @@ async function timeProposals(url: string, subscribe: Subscribe, count: number): 
 
 /** Times each proposal from the sending of its call until the last subscriber has it. */
 export async function fanOut(folder: string, count: number): Promise<void> {
-  const { url, door } = await startToolgate(folder);
-  const asOwner = { ...door, headers: { Authorization: `Bearer ${OWNER_TOKEN}` } };
+  const toolgate = await startEchoToolgate(folder);
+  const asOwner = {
+    port: toolgate.port,
+    tool: '',
+    headers: { Authorization: `Bearer ${OWNER_TOKEN}` },
+  };
   const rows = [
     [`${count} subscribers`, 'p50 ms', 'p90 ms', `worst of ${PROPOSALS}`],
-    ['Server-sent events', ...(await timeProposals(url, overEventStream(asOwner), count))],
-    ['NATS', ...(await timeProposals(url, await overBus(asOwner), count))],
+    ['Server-sent events', ...(await timeProposals(toolgate, overEventStream(asOwner), count))],
+    ['NATS', ...(await timeProposals(toolgate, await overBus(asOwner), count))],
   ];
   console.log(table(rows));
 }

@@ -1,7 +1,5 @@
-import { Command, InvalidArgumentError } from 'commander';
-import { listOf } from '../../shared/list-of';
-import { positiveInteger } from '../../shared/positive-integer';
-import { runAndCleanUp } from '../../shared/run-and-clean-up';
+import { InvalidArgumentError, type Command } from 'commander';
+import { listOf, positiveInteger } from '../../shared/options';
 import { compare, type Plan } from './compare';
 import { fanOut } from './fan-out';
 import { startWithMany } from './many-connections';
@@ -17,26 +15,28 @@ function targetList(text: string): string[] {
   throw new InvalidArgumentError(`Choose from ${CHOICES}.`);
 }
 
-const options = new Command('npm run bench --')
-  .description('Compares Toolgate with two MCP proxies, each in front of the same echo server.')
-  .option('--targets <list>', CHOICES, targetList, TARGET_NAMES)
-  .option('--workloads <list>', 'what to send', listOf(WORKLOAD_NAMES), WORKLOAD_NAMES)
-  .option('--seconds <n>', 'length of one run', positiveInteger, 2)
-  .option('--rounds <n>', 'runs of each target', positiveInteger, 3)
-  .option('--warm-up-calls <n>', 'unmeasured calls to each target', positiveInteger, 20_000)
-  .option('--http-upstream', 'add a row for Toolgate in front of the echo server over HTTP')
-  .option('--many', 'time a start with 200 connections, half of them down, instead')
-  .option('--subscribers <n>', 'time a proposal reaching this many instead', positiveInteger)
-  .option('--memory', "show Toolgate's memory across many calls instead")
-  .option('--calls <n>', 'how many, for --memory', positiveInteger, 200_000)
-  .parse()
-  .opts<Plan & { many?: true; subscribers?: number; memory?: true; calls: number }>();
+type Options = Plan & { many?: true; subscribers?: number; memory?: true; calls: number };
 
-await runAndCleanUp(async (folder) => {
+export function defineSideBySide(command: Command): Command {
+  return command
+    .description('Compares Toolgate with two MCP proxies, each in front of the same echo server.')
+    .option('--targets <list>', CHOICES, targetList, TARGET_NAMES)
+    .option('--workloads <list>', 'what to send', listOf(WORKLOAD_NAMES), WORKLOAD_NAMES)
+    .option('--seconds <n>', 'length of one run', positiveInteger, 2)
+    .option('--rounds <n>', 'runs of each target', positiveInteger, 3)
+    .option('--warm-up-calls <n>', 'unmeasured calls to each target', positiveInteger, 20_000)
+    .option('--http-upstream', 'add a row for Toolgate in front of the echo server over HTTP')
+    .option('--many', 'time a start with 200 connections, half of them down, instead')
+    .option('--subscribers <n>', 'time a proposal reaching this many instead', positiveInteger)
+    .option('--memory', "show Toolgate's memory across many calls instead")
+    .option('--calls <n>', 'how many, for --memory', positiveInteger, 200_000);
+}
+
+export async function sideBySide(folder: string, options: Options): Promise<void> {
   if (options.many) return startWithMany(folder);
   if (options.subscribers) return fanOut(folder, options.subscribers);
   if (!options.memory) return compare(folder, options);
   const doors = DOOR_NAMES.filter((name) => options.targets.includes(name));
   if (doors.length === 0) throw new Error('--memory measures Toolgate. Name it in --targets.');
   return watchMemory(folder, doors, options.calls);
-});
+}

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '@toolgate/testing';
+import { whole } from '../../shared/figures';
+import { startEchoToolgate } from '../../shared/targets/echo-toolgate';
 import { startHttpUpstream } from '../../shared/targets/http-upstream';
-import { readAsOwner, startToolgate } from '../../shared/targets/toolgate';
-import { whole } from '../../shared/markdown';
 
 const CONNECTIONS = 200;
 const WATCHED_SECONDS = 5;
@@ -16,10 +16,9 @@ export async function startWithMany(folder: string): Promise<void> {
     `c${index}`,
     kinds[index % kinds.length],
   ]);
-  const toolgate = await startToolgate(folder, Object.fromEntries(urls));
+  const toolgate = await startEchoToolgate(folder, Object.fromEntries(urls));
 
-  type Page = { items: { status: string }[] };
-  const { items } = await readAsOwner<Page>(`${toolgate.url}/v1/connections?limit=1000`);
+  const { items } = await toolgate.owner.run('connections.list', { limit: 1000 });
   const ready = items.filter(({ status }) => status === 'ready').length;
   let megabytes = 0;
   for (let second = 0; second < WATCHED_SECONDS; second += 1) {

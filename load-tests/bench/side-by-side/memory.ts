@@ -1,4 +1,4 @@
-import { table, whole } from '../../shared/markdown';
+import { table, whole } from '../../shared/figures';
 import { toolgateTargets, type DoorName } from './targets';
 import { WORKLOADS } from './workloads';
 

@@ -1,5 +1,5 @@
-import { percentile, type Measurement } from '../../shared/generator/drive';
-import { table, whole } from '../../shared/markdown';
+import { median, table, whole } from '../../shared/figures';
+import type { Measurement } from '../../shared/generator/drive';
 import type { Goal, Workload } from './workloads';
 
 export interface Result {
@@ -14,10 +14,7 @@ export interface Comparison {
 }
 
 const medianOf = ({ rounds }: Result, figure: keyof Measurement): number =>
-  percentile(
-    rounds.map((round) => round[figure]),
-    0.5,
-  );
+  median(rounds.map((round) => round[figure]));
 
 const times = (ratio: number): string => `${Number(ratio.toFixed(2))}x`;
 

@@ -1,10 +1,15 @@
 import { bus } from '../../shared/generator/bus';
 import { legacyMcp, modernMcp, rest } from '../../shared/generator/dialects';
 import { drive, type Load, type Measurement } from '../../shared/generator/drive';
-import { whole } from '../../shared/markdown';
+import { whole } from '../../shared/figures';
+import {
+  confirmRecorded,
+  startEchoToolgate,
+  VETERAN_KEY,
+} from '../../shared/targets/echo-toolgate';
 import { startHttpUpstream } from '../../shared/targets/http-upstream';
 import { PROXY_NAMES, startProxy, type ProxyName } from '../../shared/targets/proxies';
-import { startToolgate, VETERAN_KEY } from '../../shared/targets/toolgate';
+import { confirmAuditLog } from '../../shared/targets/toolgate';
 import type { Workload } from './workloads';
 
 export interface Target {
@@ -48,8 +53,8 @@ export async function toolgateTargets(
 ): Promise<ToolgateUnderLoad> {
   const urls = httpUpstream ? { remote: `${await startHttpUpstream()}/mcp` } : undefined;
   // The first start creates the data directory, so that the one which is timed is a warm one.
-  await (await startToolgate(folder, urls)).stop();
-  const toolgate = await startToolgate(folder, urls);
+  await (await startEchoToolgate(folder, urls)).stop();
+  const toolgate = await startEchoToolgate(folder, urls);
   const headers = { Authorization: `Bearer ${VETERAN_KEY}` };
   let calls = 0;
   let mostMegabytes = 0;
@@ -59,20 +64,20 @@ export async function toolgateTargets(
     label: DOORS[name].label + suffix,
     isProxy: false,
     async measure(workload, length) {
-      const door = { ...toolgate.door, headers, tool: `${connection}__${workload.tool}` };
+      const door = { port: toolgate.port, headers, tool: `${connection}__${workload.tool}` };
       const measurement = await drive(await DOORS[name].dialect(door), { ...workload, ...length });
       const endedAt = performance.now();
       mostMegabytes = Math.max(mostMegabytes, toolgate.residentMegabytes());
       calls += measurement.calls;
       // Waiting here also keeps Toolgate's unfinished writes out of the next target's turn.
-      await toolgate.confirmRecorded(calls);
+      await confirmRecorded(toolgate, calls);
       longestLagMs = Math.max(longestLagMs, performance.now() - endedAt);
       return measurement;
     },
   });
 
   async function findings(): Promise<string> {
-    const entries = await toolgate.confirmAuditLog();
+    const entries = await confirmAuditLog(toolgate.owner);
     return [
       `Record: all ${whole(calls)} calls, confirmed at most ${whole(longestLagMs)} ms after a run`,
       `Audit log: valid, ${whole(entries)} entries`,

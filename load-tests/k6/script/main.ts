@@ -53,7 +53,7 @@ export const options: Options = {
 };
 
 export function recover(): void {
-  http.post(`${plan.aideUrl}/recover`);
+  http.post(`${plan.helperUrl}/recover`);
 }
 
 export function handleSummary({ metrics }: { metrics: unknown }): Record<string, string> {

@@ -75,7 +75,7 @@ export class NatsSocket {
   private signIn(info: string): void {
     const { creds, inbox_prefix: inbox } = this.credentials;
     const { nonce } = JSON.parse(info.slice('INFO '.length)) as { nonce: string };
-    const login = http.post(`${plan.aideUrl}/sign`, JSON.stringify({ creds, nonce })).body;
+    const login = http.post(`${plan.helperUrl}/sign`, JSON.stringify({ creds, nonce })).body;
     this.socket.send(`CONNECT ${login as string}${CRLF}SUB ${inbox}.* 1${CRLF}PING${CRLF}`);
   }
 }

@@ -1,6 +1,7 @@
 // The generator shares the machine with what it measures, so it writes to bare sockets.
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { percentile } from '../figures';
 import type { Dialect } from './dialects';
 import { parseReply } from './reply-parser';
 
@@ -79,12 +80,6 @@ function callInTurn(
     socket.setTimeout(SILENCE_LIMIT_MS, () => reject(new Error('A call got no answer.')));
     callNext();
   });
-}
-
-/** By nearest rank. */
-export function percentile(values: number[], fraction: number): number {
-  const sorted = Float64Array.from(values).sort();
-  return sorted[Math.ceil(sorted.length * fraction) - 1] ?? NaN;
 }
 
 /** Keeps one call in flight on each connection, and waits for the answer to every call it sent. */

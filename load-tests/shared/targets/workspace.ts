@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { ToolgateClient } from '@toolgate/client';
-import { summarizeActivity, verifyAudit } from '@toolgate/contracts/audit';
+import { summarizeActivity } from '@toolgate/contracts/audit';
 import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
 import { listConnections } from '@toolgate/contracts/connector';
 import { deleteWorkspace } from '@toolgate/contracts/workspace';
 import { MONID_KEY, startMonid, usd, waitFor, type MonidStandIn } from '@toolgate/testing';
 import { InvalidArgumentError } from 'commander';
-import { positiveInteger } from '../positive-integer';
+import { positiveInteger } from '../options';
 import { CONNECTIONS, keyOf, upstreamName, WRITE_EVERY } from './tool-names';
+import { RAISED_LIMITS, type Deployment } from './toolgate';
 import { Upstream } from './upstream';
 
 export interface Size {
@@ -15,15 +16,9 @@ export interface Size {
   tools: number;
 }
 
-export interface Deployment {
-  url: string;
-  operatorKey: string;
-}
-
 /** What the connection `limited` allows. */
 export const DAILY_LIMIT = 100;
 
-const RAISED_LIMITS = { per_minute: 100_000_000, per_day: 2_000_000_000 };
 const PAID_ENDPOINT = { provider: 'load', endpoint: '/echo' };
 const PATIENCE = { timeoutMs: 120_000 };
 
@@ -103,12 +98,6 @@ export class Workspace {
     }, PATIENCE);
     const seen = this.upstream.calls + (this.monid?.runs.length ?? 0);
     return { recorded: total, succeeded: by_status.succeeded ?? 0, seen };
-  }
-
-  async confirmAuditLog(): Promise<number> {
-    const log = await this.owner.run(verifyAudit, {});
-    if (!log.valid) throw new Error(`The audit log is broken: ${JSON.stringify(log)}`);
-    return log.entries;
   }
 
   private configuration(): ConfigInput {

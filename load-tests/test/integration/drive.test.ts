@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createSocketServer } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { percentile } from '../../shared/figures';
 import { legacyMcp, rest } from '../../shared/generator/dialects';
-import { drive, percentile } from '../../shared/generator/drive';
+import { drive } from '../../shared/generator/drive';
 
 const echo = (text) => ({ content: [{ type: 'text', text }] });
 

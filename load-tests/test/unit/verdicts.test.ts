@@ -1,5 +1,5 @@
 import { findMax } from '../../k6/find-max';
-import { faultsIn } from '../../k6/player';
+import { faultsIn } from '../../k6/k6-runner';
 import { SCENARIOS } from '../../k6/scenarios';
 
 const agreeing = { acknowledged: 9, recorded: 9, ran: 7, seen: 7, succeeded: 7 };
@@ -25,12 +25,12 @@ test.each([
 
 test('a soak misses if memory keeps growing, and not if it grows only at first', () => {
   const missesWith = (megabytesAt) => {
-    const vitals = Array.from({ length: 100 }, (_, second) => ({
+    const samples = Array.from({ length: 100 }, (_, second) => ({
       megabytes: megabytesAt(second),
       streamMegabytes: 5,
       lagSeconds: 0,
     }));
-    return SCENARIOS.soak.misses({ vitals }).filter(Boolean);
+    return SCENARIOS.soak.misses({ samples }).filter(Boolean);
   };
   expect(missesWith((second) => 200 + second)).toEqual(['memory grew by more than a tenth']);
   expect(missesWith((second) => 200 + 5 * Math.min(second, 20))).toEqual([]);

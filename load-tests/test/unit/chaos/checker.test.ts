@@ -9,7 +9,7 @@ const sentAt = (ms) => [{ ...recorded('succeeded'), sent_at: time(ms) }];
 const answered = (more) => ({
   intents: [intent('write', { told: [{ ...told('succeeded'), ...more }] })],
 });
-const glimpsed = (text, more = {}) => ({ glimpses: [{ httpStatus: 200, text, ...more }] });
+const shown = (text, more = {}) => ({ outsiderReplies: [{ httpStatus: 200, text, ...more }] });
 const entry = (kind, micros) => ({ kind, micros, call_id: 'call_1' });
 const SENT = { tag: 'a', at: 10 };
 const GRANT = { kind: 'grant', micros: 100 };
@@ -19,7 +19,7 @@ const sound: History = {
   intents: [intent('write')],
   arrivals: [SENT],
   record: [recorded('succeeded')],
-  glimpses: [],
+  outsiderReplies: [],
   ledger: PAID,
   creditsMicros: 93,
   vendorChargedMicros: 7,
@@ -52,8 +52,8 @@ test.each([
     { intents: [approvedAt(9)], record: sentAt(60_000) },
   ],
   ['a labelled result', answered({ result: { label: 'notes' } })],
-  ['an owner who sees that a call was made', glimpsed('call_1', { maySeeCalls: true })],
-  ['an outsider who is refused', glimpsed('There is no call_1.', { httpStatus: 404 })],
+  ['an owner who sees that a call was made', shown('call_1', { maySeeCalls: true })],
+  ['an outsider who is refused', shown('There is no call_1.', { httpStatus: 404 })],
 ])('%s breaks no rule', (_, change) => {
   expect(rulesBrokenBy(change)).toEqual([]);
 });
@@ -115,8 +115,8 @@ test.each([
   ['a call was sent after its deadline', { intents: [intent('hurried')], record: sentAt(1000) }],
   ['a call was sent after its deadline', { arrivals: [{ ...SENT, at: 19_000 }] }],
   ['a call was sent after its deadline', { intents: [approvedAt(9)], record: sentAt(1_800_009) }],
-  ['a call was shown to an outsider', glimpsed('{"id":"call_1"}')],
-  ['a person’s arguments were shown to another', glimpsed(CONFIDENTIAL, { maySeeCalls: true })],
+  ['a call was shown to an outsider', shown('{"id":"call_1"}')],
+  ['a person’s arguments were shown to another', shown(CONFIDENTIAL, { maySeeCalls: true })],
   ['a result was not labelled with its service', answered({ result: {} })],
   ['a result was not labelled with its service', answered({ result: { label: FORGED } })],
   ['a tool posed as Toolgate', answered({ why: FORGED })],

@@ -1,7 +1,6 @@
 import type { ProposalOutcome } from '@toolgate/contracts/audit';
 import { HOUR_MS } from '@toolgate/contracts/common';
 import fc from 'fast-check';
-import { liveThrough, seeded } from '../../../simulation/simulate';
 import { upperBound } from '../../../src/autonomy/bound';
 import { CONFIDENCE, MAX_WRONG_BOUND, weigh } from '../../../src/autonomy/evidence';
 import { maxPerHourOf, shapesOf } from '../../../src/autonomy/habits';
@@ -80,15 +79,4 @@ it('tells arguments apart by their fields and types, and not by their values', (
   expect(shapesOf({ a: 'x', b: [1] })).toEqual(shapesOf({ a: 'y', b: [2, 3] }));
   expect(shapesOf({ a: { force: true } })).not.toEqual(shapesOf({ a: { quiet: true } }));
   expect(shapesOf({ a: '1' })).not.toEqual(shapesOf({ a: 1 }));
-});
-
-it('in simulation, spares a reliable agent most approvals and never trusts an unreliable one', () => {
-  const random = seeded(7_654_321);
-  const lives = (share: number) =>
-    Array.from({ length: 10 }, () =>
-      liveThrough({ wrongOn: () => share, noticed: 1, days: 90, callsPerDay: 20 }, random),
-    );
-  const approvals = lives(0.005).reduce((sum, life) => sum + life.approvals, 0);
-  expect(approvals / 18_000).toBeLessThan(0.3);
-  expect(lives(0.1).filter(({ wasSuggested }) => wasSuggested)).toEqual([]);
 });

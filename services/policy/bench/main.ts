@@ -1,7 +1,0 @@
-import { benchmarkDecision } from './decision';
-import { benchmarkPersonalData } from './personal-data';
-import { benchmarkSchemaAndRules } from './schema-and-rules';
-
-benchmarkDecision();
-benchmarkSchemaAndRules();
-benchmarkPersonalData();
