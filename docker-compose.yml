@@ -23,7 +23,7 @@ x-container: &container
 x-service: &service
   <<: *container
   restart: unless-stopped
-  # A connector gives the calls in each of its two lanes a minute to end.
+  # A connector gives the calls in each of its two worker groups a minute to end.
   stop_grace_period: 140s
   depends_on:
     nats: { condition: service_healthy }

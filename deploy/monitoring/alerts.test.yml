@@ -60,7 +60,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations:
-              summary: The record is behind. At 30 s, calls are refused.
+              summary: The activity log is behind. At 30 s, calls are refused.
               runbook: docs/runbook.md#toolgaterecordbehind
   - interval: 1m
     input_series:

@@ -33,7 +33,7 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: The record is behind. At 30 s, calls are refused.
+          summary: The activity log is behind. At 30 s, calls are refused.
           runbook: docs/runbook.md#toolgaterecordbehind
 
       - alert: ToolgateQueueBacklog

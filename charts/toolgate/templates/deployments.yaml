@@ -29,7 +29,7 @@ spec:
       labels: {{- $labels | nindent 8 }}
     spec:
       {{- include "toolgate.pod" $ | nindent 6 }}
-      # A connector drains its two lanes in turn.
+      # A connector drains its two worker groups in turn.
       terminationGracePeriodSeconds: {{ add (mul 2 $.Values.drainSeconds) 20 }}
       nodeSelector: {{ toJson $service.nodeSelector }}
       tolerations: {{ toJson $service.tolerations }}

@@ -3,7 +3,7 @@ import type { CallHeader, ApprovalProof } from '@toolgate/contracts/calls';
 import { eitherRemovedAt, FORMER_PEOPLE, PEOPLE, removedAt } from '@toolgate/contracts/workspace';
 import type { Attempt } from './decision/situation';
 
-/** Puts a call's approval beside those who hold its ids today. */
+/** Looks up the approver, and whether the call's agent or person was removed since it was made. */
 export function approvalOf(
   records: RecordTable,
   call: CallHeader,

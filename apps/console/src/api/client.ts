@@ -24,7 +24,7 @@ export function problemOf(error: unknown): Problem {
 }
 
 /** A mistake that the console finds before it asks the API. It is shown as the API's are. */
-export function mistake(why: string, next_step = 'Correct it and try again.'): ToolgateError {
+export function formError(why: string, next_step = 'Correct it and try again.'): ToolgateError {
   return new ToolgateError('invalid_request', { why, next_step });
 }
 

@@ -17,7 +17,7 @@ import {
 import type { Page } from '@toolgate/contracts/operation';
 import { useMemo, useRef } from 'react';
 import { toast, toastProblem } from '../ui/toast';
-import { client, mistake, queries } from './client';
+import { client, formError, queries } from './client';
 import { changeToReplay } from './widening';
 
 export type ItemOf<Name extends OperationName> =
@@ -133,7 +133,7 @@ export async function change<Name extends OperationName>(
 ): Promise<Output<Name>> {
   const proposed = changeToReplay(name, input);
   if (proposed && !(await (await import('../replay/preview')).confirmByReplay(proposed))) {
-    throw mistake('Nothing was saved.', 'You cancelled the change.');
+    throw formError('Nothing was saved.', 'You cancelled the change.');
   }
   const output = await client.run(name, input, { idempotencyKey: newIdempotencyKey(), ...options });
   await queries.invalidateQueries();

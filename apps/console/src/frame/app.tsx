@@ -48,7 +48,7 @@ function Guarded(): ReactNode {
   }
   if (session.data === null) return <SignIn onSession={(first) => beginSession(first.person)} />;
   return (
-    <main className="doorway">
+    <main className="sign-in-layout">
       <Loaded query={session}>{() => null}</Loaded>
     </main>
   );

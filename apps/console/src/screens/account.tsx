@@ -13,7 +13,7 @@ import {
   type Send,
   type Values,
 } from '../ui';
-import { NewPasswordField } from './sign-in/doorway';
+import { NewPasswordField } from './sign-in/layout';
 
 export default function Account(): ReactNode {
   const me = useMe();

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { newIdempotencyKey } from '@toolgate/client';
 import { useRef, type ReactNode } from 'react';
-import { mistake, problemOf } from '../api/client';
+import { formError, problemOf } from '../api/client';
 import { change } from '../api/hooks';
 import { Button } from './button';
 import { Conflict, ConflictNotice } from './conflict';
@@ -40,7 +40,7 @@ function useSubmit(onSubmit: FormProps['onSubmit']): (values: Values) => Promise
           const { code } = problemOf(error);
           if (code !== 'idempotency_conflict' && code !== 'outcome_unknown') throw error;
           key.current = undefined;
-          throw mistake(
+          throw formError(
             'This form was sent before, and that may have taken effect.',
             'Check whether it did before you send it again.',
           );

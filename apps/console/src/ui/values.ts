@@ -1,5 +1,5 @@
 import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
-import { mistake } from '../api/client';
+import { formError } from '../api/client';
 
 /** What a form's fields hold, by their names. */
 export class Values {
@@ -52,9 +52,9 @@ export class Values {
     try {
       value = parseExact(this.text(name) || '{}');
     } catch (error) {
-      throw mistake(`This is not valid JSON: ${(error as Error).message}`);
+      throw formError(`This is not valid JSON: ${(error as Error).message}`);
     }
-    if (!isJsonObject(value)) throw mistake('This must be a JSON object, in braces.');
+    if (!isJsonObject(value)) throw formError('This must be a JSON object, in braces.');
     return value;
   }
 }

@@ -18,7 +18,7 @@ export const Manifest = z.object({
   archive: z.literal(1),
   taken_at: z.number(),
   formats: z.record(z.string(), z.int()),
-  /** Each tells a key from any other, and gives nothing of it away. */
+  /** Fingerprints, which tell keys apart and reveal nothing of them. */
   keys: z.array(
     z.object({ service: z.string(), use: z.enum(['sealing', 'signing']), id: z.string() }),
   ),

@@ -17,7 +17,7 @@ export async function readProgress(db: mongo.Db): Promise<Progress | undefined> 
   return (await factsOf(db, workspaceService.name).findOne({ _id: RESTORE_FACT }))?.value;
 }
 
-/** Every service is told, or none. */
+/** Writes it for every service in one transaction. */
 export async function saveProgress(db: mongo.Db, value: Progress): Promise<void> {
   await db.client.withSession((session) =>
     session.withTransaction(async () => {

@@ -27,7 +27,7 @@ export type Relation = 'newer' | 'related' | 'none';
 
 const CARRYING = SERVICES.filter(({ carryOver }) => carryOver !== undefined);
 
-/** The data of a later release is not, and neither are damaged records. */
+/** False for the data of a later release, and for damaged records. */
 async function isReadable(service: Service, connection: Connection): Promise<boolean> {
   const format = await factsOf(connection.db as mongo.Db, service.name).findOne({
     _id: FORMAT_FACT,

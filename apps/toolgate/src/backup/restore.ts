@@ -90,7 +90,10 @@ async function load(db: mongo.Db, file: string): Promise<void> {
   await flush();
 }
 
-/** From here on no service starts, so none can on half of the data, should this be cut short. */
+/**
+ * Flags the restore as incomplete, so that no service starts on half of the data if it is cut
+ * short.
+ */
 async function begin(db: mongo.Db, connection: Connection, taken_at: number): Promise<Progress> {
   const last = await readProgress(db);
   const progress = { ...last, id: randomUUID(), taken_at, is_complete: false };

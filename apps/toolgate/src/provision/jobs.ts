@@ -21,7 +21,7 @@ function required(name: string): string {
   throw new UsageError(`Set ${name}. \`toolgate deploy secrets\` writes setup.env for this job.`);
 }
 
-/** A job starts together with what it needs. */
+/** Retries, since a job may start before the servers that it needs are up. */
 async function waitFor<Value>(what: string, attempt: () => Promise<Value>): Promise<Value> {
   const giveUpAt = Date.now() + PATIENCE_MS;
   for (let told = ''; ; await sleep(RETRY_MS)) {

@@ -104,7 +104,7 @@ async function identityIn(dataDir: string, given: Settings): Promise<Partial<Set
   return {
     previousMasterKey: given.previousMasterKey ?? oldKey,
     masterKey: given.masterKey ?? (await keptSecret(join(dataDir, 'master.key'))),
-    // The lock keeps this name to one process, and a copy of the directory gets another.
+    // The lock makes this name unique to one process, and a copy of the directory gets another.
     instance: sha256(`${hostname()} ${await realpath(dataDir)}`).slice(0, 32),
   };
 }

@@ -159,7 +159,7 @@ describe('trimming', () => {
     return (await bus.calls.head()).first;
   }
 
-  test('never passes the record', async () => {
+  test('never passes the activity log', async () => {
     for (const id of ['a', 'b', 'c']) await publish(finishedEvent(id));
     expect(await trim(bus.trimmer(), 2)).toBe(3);
   });

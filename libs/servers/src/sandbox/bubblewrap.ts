@@ -55,11 +55,11 @@ function linksOf(view: View): string[] {
     .flatMap((link) => ['--symlink', readlinkSync(link), link]);
 }
 
-function annexOf({ annex }: View): string[] {
-  if (annex === undefined) return [];
+function homeMountOptions({ homeMount }: View): string[] {
+  if (homeMount === undefined) return [];
   return [
-    ...['--tmpfs', annex.at, '--bind', annex.home, homeIn(annex)],
-    ...['--symlink', sep, rootIn(annex), '--remount-ro', annex.at],
+    ...['--tmpfs', homeMount.at, '--bind', homeMount.home, homeIn(homeMount)],
+    ...['--symlink', sep, rootIn(homeMount), '--remount-ro', homeMount.at],
   ];
 }
 
@@ -102,7 +102,7 @@ export function bubblewrapOptions(view: View, cwd: string): string[] {
     ...layers.flatMap(mountOf),
     ...linksOf(view),
     ...(accessAt(view, cwd) === 'none' ? ['--dir', cwd] : []),
-    ...annexOf(view),
+    ...homeMountOptions(view),
     ...devicesOf(view),
     ...pinsOf(view),
     ...['--proc', '/proc'],

@@ -15,17 +15,17 @@ export interface Confinement {
   write?: string[];
   network: boolean;
   /** Only for a sandbox that has namespaces. */
-  annex?: Annex;
+  homeMount?: HomeMount;
 }
 
 /** An empty folder on which the sandbox mounts the program's home and a link to the root. */
-export interface Annex {
+export interface HomeMount {
   at: string;
   home: string;
 }
 
-export const homeIn = ({ at }: Annex): string => join(at, 'home');
-export const rootIn = ({ at }: Annex): string => join(at, 'root');
+export const homeIn = ({ at }: HomeMount): string => join(at, 'home');
+export const rootIn = ({ at }: HomeMount): string => join(at, 'root');
 
 export type Access = 'none' | 'read' | 'write';
 
@@ -44,7 +44,7 @@ export interface View {
   /** The symbolic links that lead to paths that it may use. */
   allowedLinks: string[];
   network: boolean;
-  annex?: Annex;
+  homeMount?: HomeMount;
 }
 
 export function accessAt({ layers }: Pick<View, 'layers'>, path: string): Access {
@@ -84,7 +84,7 @@ export function viewOf(confinement: Confinement): View {
     guarded: [...hidden, ...readOnly],
     allowedLinks: [...write, ...read, ...own].flatMap(({ links }) => links),
     network: confinement.network,
-    annex: confinement.annex,
+    homeMount: confinement.homeMount,
   };
 }
 

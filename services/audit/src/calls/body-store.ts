@@ -18,7 +18,7 @@ function textIn(
   return isBlank ? undefined : data.toString('utf8', start + SALT_LENGTH, start + bytes);
 }
 
-/** Arguments and results, as exact JSON text, apart from the record and with their own retention. */
+/** Arguments and results as exact JSON text, stored apart from the calls with their own retention. */
 export class BodyStore {
   constructor(private readonly chunks: mongo.Collection<Chunk>) {}
 

@@ -7,8 +7,8 @@ import type { CallRecord } from './call-record';
 const BLOCK_LENGTH = 13;
 
 /**
- * What the calls whose record ids start alike have among them. It finds a rare tool as an index
- * would, for a few keys a commit where an index costs a key a call.
+ * The tags that occur among the calls whose ids share a prefix. It finds a rare tool's calls as an
+ * index would, but costs a few keys a commit where an index costs a key a call.
  */
 interface Block {
   _id: string;

@@ -71,7 +71,7 @@ export async function findCalls(
   while (found.length < limit) {
     const blocks = await store.index.findBlocks(tags, left, BLOCKS_AT_A_TIME);
     if (blocks.length === 0) break;
-    // Ids hold nothing that a pattern would read as its own, and an anchored one is an index range.
+    // Ids need no escaping, and MongoDB serves an anchored pattern as an index range.
     const $in = blocks.map((block) => new RegExp(`^${block}`));
     found.push(...(await find({ ...range, $in }, limit - found.length)));
     left.$lt = blocks.at(-1) as string;

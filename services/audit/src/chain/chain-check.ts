@@ -2,7 +2,7 @@ import type { Verification } from '@toolgate/contracts/audit';
 import { follow, genesisOf, type Head } from './chain';
 import { digestOf, isGenuine, markOf, type Checkpoint } from './checkpoint';
 
-/** What the end of a log is held against. */
+/** What the end of a log must match. */
 export interface Ending {
   head: Head;
   /** The digest of the newest checkpoint. */
@@ -86,7 +86,7 @@ export class ChainCheck {
     this.fault ??= { broken_at: this.head.sequence + 1, why };
   }
 
-  /** Fresh hashes hide which entry differs, so nothing after the last good checkpoint is trusted. */
+  /** A forger can recompute hashes, so nothing after the last good checkpoint is trusted. */
   private failSinceSigned(why: string): void {
     const good = this.last && isGenuine(this.last, this.trusted) ? this.last.sequence : 0;
     this.fault ??= { broken_at: good + 1, why };

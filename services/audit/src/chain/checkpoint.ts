@@ -4,7 +4,7 @@ import { isSigned, type Signer } from './keys';
 
 /** A signed statement of where a workspace's chain stood. */
 export interface Checkpoint extends Head {
-  /** An export has a seal of its own, for which no older checkpoint can stand in. */
+  /** An export's signature is of its own kind, so that no older checkpoint can stand in for it. */
   kind: 'checkpoint' | 'export';
   workspace: string;
   at: number;

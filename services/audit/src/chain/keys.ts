@@ -14,7 +14,7 @@ export const SIGNING_KEY_FACT = 'signing key';
 const PRIVATE_PREFIX = '302e020100300506032b657004220420';
 const PUBLIC_PREFIX = '302a300506032b6570032100';
 
-/** A key's word that it took over from an earlier one. */
+/** A signing key's signed statement that it replaced an earlier one. */
 export interface Succession {
   key: string;
   earlier: string;
@@ -84,7 +84,7 @@ export interface SigningKeys {
   successions: Succession[];
 }
 
-/** It signs for an earlier key only when given that key's secret, never on the database's word. */
+/** Vouches for an earlier key only when given its secret, since the database could be forged. */
 export async function openKeys(database: Database, secrets: Secrets): Promise<SigningKeys> {
   const signers = signersOf(secrets);
   const [signer] = signers;

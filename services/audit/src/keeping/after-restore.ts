@@ -10,7 +10,7 @@ import { markOf } from '../chain/checkpoint';
 import { Checkpoints } from '../chain/checkpoints';
 import { openStore, type Store } from '../store';
 
-/** The log itself says what was given up, so that a restore cannot serve to cut it quietly. */
+/** Notes in each log what the restore dropped, so that a restore cannot truncate one unnoticed. */
 async function noteInEveryLog(
   context: ServiceContext,
   store: Store,

@@ -2,7 +2,7 @@ import { SYSTEM } from '@toolgate/contracts/common';
 import type { CarryOver } from '@toolgate/service';
 import { ERASED_CALLS, markErased, placeOf } from './erased-calls';
 
-/** A call that the backup lacks counts too: its run may be there, and a later backup may have it. */
+/** Repeats later erasures, even of calls that the backup lacks: it may still hold their runs. */
 export const carryOver: CarryOver = {
   // `LogHistory` tells by it whether the replaced data is newer than the backup.
   reads: ['log'],

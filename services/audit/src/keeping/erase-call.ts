@@ -51,7 +51,7 @@ export function serveErasure(
   context.serve(eraseCall, async ({ id }, caller) => {
     await caughtUp();
     const copies = copiesOf(erasable(await findCall(store, caller.workspace, id), id, caller));
-    // Stored first, so that nothing goes without an entry, and what was begun is finished.
+    // Stored first, so that no erasure goes unaudited, and an interrupted one is finished later.
     await context.records.change(caller, async (change) => {
       await markErased(change, copies);
       await change.set(UNFINISHED_ERASURES, placeOf(copies), copies);

@@ -18,10 +18,12 @@ export function positionAt(epoch: string, sequence: number): Position {
 
 /** The commit was certainly not made. */
 export class OvertakenError extends Error {
-  override message = 'Another writer has moved the record on.';
+  override message = 'Another writer has moved the activity log on.';
 }
 
-/** With the count, so that no writer takes the word of one that divides the workspaces another way. */
+/**
+ * Includes the count, so that no writer uses a position that was stored under another partitioning.
+ */
 export const partitionName = (index: number, count: number): string => `${index}-of-${count}`;
 
 /** The workspaces that one writer records, and how far it has come. A chain has one writer. */
@@ -52,7 +54,7 @@ export class Partition {
     const { facts } = this.database;
     await this.database.settle(LAYOUT_FACT, 0);
     return this.database.transaction(async (session) => {
-      // Written only so that two of these transactions cannot pass each other.
+      // Written only to make concurrent transactions conflict.
       await facts.updateOne({ _id: LAYOUT_FACT }, { $inc: { value: 1 } }, { session });
       const ofOtherCounts = new RegExp(String.raw`^position \d+-of-(?!${this.count}$)`);
       await facts.deleteMany({ _id: ofOtherCounts }, { session });

@@ -65,8 +65,8 @@ export class Recorder {
       }
       return this.position;
     } catch (err) {
-      this.context.log.warn({ err }, 'The record could not catch up');
-      throw new ToolgateError('unavailable', { why: 'The record is behind.' });
+      this.context.log.warn({ err }, 'The activity log could not catch up');
+      throw new ToolgateError('unavailable', { why: 'The activity log is behind.' });
     }
   }
 

@@ -6,7 +6,7 @@ import { watchLag, watchQueues } from './call-metrics';
 import { partitionName, type Partition, type Position } from './partition';
 import { Recorder } from './recorder';
 
-/** Long enough for most calls to go on record whole, with one write. A reader does not wait for it. */
+/** Long enough for most calls to be stored whole, with one write. A read does not wait for it. */
 const COMMIT_EVERY_MS = 50;
 const TRIM_EVERY_MS = 5 * SECOND_MS;
 
@@ -22,7 +22,7 @@ function follow(
   ];
 }
 
-/** The first partition's writer speaks for them all, and trims the streams behind the slowest. */
+/** The first partition's writer answers for all, and trims the streams behind the slowest. */
 function lead(context: ServiceContext, recorder: Recorder, { count }: Partition): Cleanup[] {
   const others = Array.from({ length: count - 1 }, (_, index) => partitionName(index + 1, count));
   const trimmer = context.bus.trimmer();

@@ -18,7 +18,7 @@ import type { Ledger } from '../ledger/ledger';
 import { settingsOf } from '../settings';
 import { spendOf } from './spend';
 
-/** No reference that an owner gives can be this one. */
+/** The reference of the opening credits. It is no valid id, so an owner's cannot clash with it. */
 const OPENING = '(opening)';
 
 export function serveCredits(context: ServiceContext, ledger: Ledger): void {

@@ -10,7 +10,9 @@ const CODES = {
   lost: 'upstream_failed',
 } as const;
 
-/** Lets a request that runs out of time say for itself whether it had left. */
+/**
+ * A grace past the deadline, so that the request's own timeout can report whether it had been sent.
+ */
 const GRACE_MS = 50;
 
 /** Ends a tool call with this failure. Thrown from an operation, it reaches the caller as an error. */

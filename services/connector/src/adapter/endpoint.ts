@@ -28,7 +28,7 @@ export interface EndpointRequest {
   path?: string;
   headers: Record<string, string>;
   body?: string | Uint8Array;
-  /** The message in the body, which is marked as it leaves. */
+  /** The message in the body. `left` is set just before its first byte is written. */
   message?: { left: boolean };
 }
 

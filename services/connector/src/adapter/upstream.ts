@@ -6,7 +6,7 @@ import type { Classification, ToolDefinition } from '../tool/definition';
 export interface SessionCaller {
   agent: string;
   person?: string;
-  /** When the agent, the person or the connection last became another, or 0. */
+  /** When the agent, person or connection was last removed or reset, or 0. */
   since: number;
   /** Equal for the calls that may see one another's state. */
   name: string;

@@ -44,7 +44,10 @@ export class Claims {
     return (await this.insert(claim)).token === claim.token;
   }
 
-  /** Nobody waits for this. Left open, a claim only has an outcome published too late to count. */
+  /**
+   * Closes the claim in the background. If that is lost, the sweeper's late outcome is just
+   * ignored.
+   */
   closeSoon(id: string): void {
     this.ended.push(id);
   }

@@ -21,7 +21,7 @@ export function withoutLink(link: Link | undefined): Outcome {
   });
 }
 
-/** A read has no claim, so nothing shows whether the connector that had it before sent it. */
+/** For a redelivered read. It has no claim, so nothing shows whether another replica had sent it. */
 export function ofRepeatedRead(outcome: Outcome): Outcome {
   if (outcome.sentAt !== undefined || outcome.status === 'failed') return outcome;
   const why = 'A connector stopped while it had this read, and may have sent it. No answer came.';

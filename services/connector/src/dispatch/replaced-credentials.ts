@@ -10,9 +10,9 @@ import {
 import type { Link } from '../open-connections/link';
 
 /**
- * Why an approved call might now reach another account than the one that it was approved for.
- * Nothing shows whose a key is, so a key counts from the proposal. The approver is shown the
- * account of a sign-in, so that counts from the answer.
+ * Why an approved call might now reach another account than it was approved for. A secret must be
+ * unchanged since the proposal, as nothing shows whose it is. A sign-in, whose account the approver
+ * sees, must be unchanged since the approval.
  */
 export function whyCredentialsDiffer(
   records: RecordTable,

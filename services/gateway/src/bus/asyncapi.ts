@@ -1,10 +1,10 @@
 import { ACCEPT_PARTS_HEADER, BUS_REQUESTS } from '@toolgate/contracts/api';
 import { VERSION } from '@toolgate/contracts/common';
-import { Problem } from '@toolgate/contracts/errors';
 import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Settings } from '@toolgate/service';
 import { z } from 'zod';
+import { ApiSchemas, Failure } from '../http/api-schemas';
 import { BUS_OPERATIONS } from './requests';
 import { inboxPrefixOf, subjectsOf } from './subjects';
 
@@ -12,7 +12,6 @@ const SESSION = '{handle}.{nonce}';
 const GIVEN = { description: 'Given by POST /v1/bus/credentials, as part of `subjects`.' };
 const PARAMETERS = { handle: GIVEN, nonce: GIVEN };
 
-const Failure = z.object({ error: Problem });
 const RequestHeaders = z.object({
   [ACCEPT_PARTS_HEADER]: z.string().optional().describe('A large answer may come in parts.'),
 });
@@ -25,7 +24,7 @@ const CallHeaders = RequestHeaders.extend({
 const refer = (path: string): JsonObject => ({ $ref: `#/channels/${path}` });
 
 class Describer {
-  readonly schemas: JsonObject = {};
+  readonly schemas = new ApiSchemas('draft-7');
   readonly channels: JsonObject = {};
   readonly operations: JsonObject = {};
   private readonly subjects: Record<string, string> = subjectsOf(SESSION);
@@ -35,16 +34,16 @@ class Describer {
     summary: string,
     { input, output, headers }: Record<'input' | 'output' | 'headers', z.ZodType>,
   ): void {
-    const payload = this.schemaOf(input, 'input');
+    const payload = this.schemas.of(input, 'input');
     this.channels[key] = {
       address: this.subjects[key],
       parameters: PARAMETERS,
-      messages: { request: { payload, headers: this.schemaOf(headers, 'input') } },
+      messages: { request: { payload, headers: this.schemas.of(headers, 'input') } },
     };
     this.channels[`${key}_reply`] = {
       address: null,
       description: `The request’s reply subject, which must be under ${inboxPrefixOf(SESSION)}.`,
-      messages: { reply: { payload: this.schemaOf(z.union([output, Failure]), 'output') } },
+      messages: { reply: { payload: this.schemas.of(z.union([output, Failure]), 'output') } },
     };
     const reply = { channel: refer(`${key}_reply`) };
     this.operations[key] = { action: 'receive', summary, channel: refer(key), reply };
@@ -54,20 +53,9 @@ class Describer {
     this.channels[key] = {
       address: this.subjects[key],
       parameters: PARAMETERS,
-      messages: { feed: { payload: this.schemaOf(FeedMessage, 'output') } },
+      messages: { feed: { payload: this.schemas.of(FeedMessage, 'output') } },
     };
     this.operations[key] = { action: 'send', summary, channel: refer(key) };
-  }
-
-  /** AsyncAPI's schemas extend draft 7. Those that have an id move to the components. */
-  private schemaOf(schema: z.ZodType, io: 'input' | 'output'): unknown {
-    const options = { io, target: 'draft-7', unrepresentable: 'any' } as const;
-    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), options));
-    const { definitions, properties } = JSON.parse(
-      text.replaceAll('"#/definitions/', '"#/components/schemas/'),
-    ) as { definitions?: JsonObject; properties: JsonObject };
-    Object.assign(this.schemas, definitions);
-    return properties.schema;
   }
 }
 
@@ -94,6 +82,6 @@ export function asyncApiDocument({ busClients }: Settings): JsonObject {
     servers: Object.fromEntries(servers),
     channels: describer.channels,
     operations: describer.operations,
-    components: { schemas: describer.schemas },
+    components: { schemas: describer.schemas.components },
   };
 }

@@ -1,7 +1,6 @@
 import { FEED_PATH, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import { Call } from '@toolgate/contracts/calls';
 import { VERSION } from '@toolgate/contracts/common';
-import { Problem } from '@toolgate/contracts/errors';
 import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
 import {
@@ -12,6 +11,7 @@ import {
 } from '@toolgate/contracts/operation';
 import { receiveWebhook, webhookPath } from '@toolgate/contracts/trigger';
 import { z } from 'zod';
+import { ApiSchemas, Failure } from '../http/api-schemas';
 import { headersOf, VERSION_HEADERS } from './openapi-headers';
 
 interface ObjectSchema extends JsonObject {
@@ -19,8 +19,6 @@ interface ObjectSchema extends JsonObject {
   required?: string[];
   oneOf?: ObjectSchema[];
 }
-
-const Failure = z.object({ error: Problem });
 
 const asJson = (schema: JsonObject): JsonObject => ({ 'application/json': { schema } });
 
@@ -32,11 +30,11 @@ function withoutFields(schema: ObjectSchema, names: string[]): ObjectSchema {
 }
 
 class Describer {
-  readonly components: JsonObject = {};
+  readonly schemas = new ApiSchemas('draft-2020-12');
 
   describe(operation: PublicOperation): JsonObject {
     const { name, summary, route } = operation;
-    const input = this.schemaOf(operation.input, 'input');
+    const input: ObjectSchema = this.schemas.of(operation.input, 'input');
     const inPath = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, field]) => field as string);
     const rest = withoutFields(input, inPath);
     const hasBody = route.method !== 'GET' && route.method !== 'DELETE';
@@ -69,7 +67,7 @@ class Describer {
   }
 
   describeFeed(): JsonObject {
-    const schema = this.schemaOf(FeedMessage, 'output');
+    const schema = this.schemas.of(FeedMessage, 'output');
     return {
       operationId: 'feed',
       summary: 'Follow a person’s proposals, or an agent’s late results and events',
@@ -77,7 +75,7 @@ class Describer {
       parameters: Object.entries(FeedRequest.shape).map(([name, field]) => ({
         name,
         in: 'query',
-        schema: this.schemaOf(field, 'input'),
+        schema: this.schemas.of(field, 'input'),
       })),
       responses: {
         200: {
@@ -110,7 +108,7 @@ class Describer {
     const { name, output, download } = operation;
     const answer = (description: string, schema: z.ZodType): JsonObject => ({
       description,
-      content: asJson(this.schemaOf(schema, 'output')),
+      content: asJson(this.schemas.of(schema, 'output')),
     });
     if (download) {
       const content = { [download.mediaType]: { schema: { type: 'string' } } };
@@ -138,21 +136,6 @@ class Describer {
       ),
     };
   }
-
-  /** Schemas that have an id move to the document's components. */
-  private schemaOf(schema: z.ZodType, io: 'input' | 'output'): ObjectSchema {
-    const text = JSON.stringify(
-      z.toJSONSchema(z.object({ schema }), { io, unrepresentable: 'any' }),
-    );
-    const { $defs, properties } = JSON.parse(
-      text.replaceAll('"#/$defs/', '"#/components/schemas/'),
-    ) as {
-      $defs?: JsonObject;
-      properties: { schema: ObjectSchema };
-    };
-    Object.assign(this.components, $defs);
-    return properties.schema;
-  }
 }
 
 export function openApiDocument(publicUrl: string): JsonObject {
@@ -172,7 +155,7 @@ export function openApiDocument(publicUrl: string): JsonObject {
     security: [{ bearer: [] }],
     paths,
     components: {
-      schemas: describer.components,
+      schemas: describer.schemas.components,
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
     },
   };

@@ -102,7 +102,7 @@ export function serveOperations(
     const { output, version }: Answer<string> = handle
       ? { output: stringifyExact(await handle(input, { request, response }, caller)) }
       : await forward(operation, caller, input, request);
-    // Later requests carry this gateway's place in the stream of changes, so they obey this one.
+    // Catch up, so that later requests carry a `settings_sequence` that includes this change.
     if (operation.route.method !== 'GET' && caller.kind !== 'agent') await models.confirm();
     if (version !== undefined) response.setHeader('etag', toEntityTag(version));
     return output;

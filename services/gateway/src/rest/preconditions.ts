@@ -20,7 +20,7 @@ export function preconditionsOf(
   const ifNoneMatch = versionsIn(headers['if-none-match']);
   if (isVersioned(operation)) return { ifMatch, ifNoneMatch };
   if (ifMatch === undefined || operation.route.method === 'GET') return undefined;
-  // To go ahead would make the caller believe in a check that was never made.
+  // Ignoring the header would let the caller believe that the version was checked.
   throw new ToolgateError('invalid_request', {
     why: 'This route does not write one setting, so it has no version for If-Match. Nothing was changed.',
     next_step: 'Leave the header out.',

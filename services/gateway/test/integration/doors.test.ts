@@ -115,7 +115,7 @@ describe.each([REST, MCP])('$path', (door) => {
     expect(world.timesSent(text)).toBe(1);
   });
 
-  test('a result of 10 MB passes unchanged, and again from the record', async () => {
+  test('a result of 10 MB passes unchanged, and again from the activity log', async () => {
     const reply = await call('notes__get_large', '{"bytes":10000000}');
     const again = await world.toolgate.fetch(`/v1/calls/${door.callOf(reply).id}`, { token });
     const expected = 'x'.repeat(10_000_000);

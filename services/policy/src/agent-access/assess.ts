@@ -71,7 +71,7 @@ function termsFor({ records, rules, agent, now }: Inquiry): (tool: GovernedTool)
     const terms = termsOf(situation, tightened, now);
     const { ended } =
       records.get(AUTONOMY, rules.workspaceId, autonomyId({ agent: agent.id, tool: name })) ?? {};
-    // What was removed may have been an earlier agent of this id.
+    // An end by removal is not shown, since it may have been an earlier agent of this id.
     if (!ended || ended.cause === 'removed' || !waitsForLevel(situation)) return terms;
     return { ...terms, no_longer_earned: AUTONOMY_END_WORDS[ended.cause] };
   };

@@ -11,7 +11,7 @@ type Scope = Pick<ConnectionPolicy, 'agents' | 'people'>;
 /** The tool that gives an agent what the document routes give a person. */
 const READ_TOOL = 'read';
 
-/** A member gets no document by hand that the lists keep from the agents that act for them. */
+/** A member may read a document through the API only if agents that act for them could read it. */
 export function serveDocumentAccess({ models, serve }: ServiceContext, rulebook: Rulebook): void {
   function admits({ agents, people }: Scope, member: Caller): boolean {
     if (people !== undefined) return isNamedIn(people, member);

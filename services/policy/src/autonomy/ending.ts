@@ -33,7 +33,7 @@ export async function endAutonomy(change: Change, ending: Ending): Promise<boole
   return change.set(AUTONOMY, { workspace, id }, { agent, tool, ended }, audit);
 }
 
-/** The decision ignores an outdated grant at once. This makes that last, and audits it. */
+/** Stores and audits the end of each outdated grant, which the decision already ignores. */
 export function endOutdatedAutonomy(context: ServiceContext, rulebook: Rulebook): void {
   const { models, records } = context;
   const due = new Set<(change: Change) => Promise<unknown>>();

@@ -44,7 +44,7 @@ function obstacleTo(situation: KnownSituation): string | undefined {
     : undefined;
 }
 
-/** Puts the record of an agent's proposals beside today's settings. */
+/** Weighs an agent's past proposals against today's settings. */
 export class TrackRecords {
   constructor(
     private readonly context: ServiceContext,
@@ -81,7 +81,7 @@ export class TrackRecords {
     if (isOthers(governed.connection, caller)) return undefined;
     const party = { agent: pair.agent, person: governed.connection.personal_to };
     const ofTool = rules.situationOf(party, pair.tool) as KnownSituation;
-    // Of a read, it is the calls that are changes that wait, and so can be earned.
+    // A read waits only when its arguments make it a change, so those calls are what can be earned.
     const situation = (ofTool.tool && forSomeCalls(ofTool)) ?? ofTool;
 
     const { fingerprint } = governed.tool;

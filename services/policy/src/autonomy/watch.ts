@@ -35,7 +35,7 @@ export class AutonomyWatch {
     return new AutonomyWatch(context, await context.database.bulkCollection('earned_use', schema));
   }
 
-  /** Answers whether the grant still stands. If the call departs from the record, it has ended. */
+  /** Answers whether the grant still holds. A call that departs from the track record ends it. */
   async admits(call: CallHeader, grant: AutonomyGrant, attempt: Attempt): Promise<boolean> {
     const cause = await this.departureOf(call, grant, attempt, (hour) =>
       this.count(call, grant, hour),

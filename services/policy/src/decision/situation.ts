@@ -62,7 +62,7 @@ export function readArguments(argumentsJson: string): Pick<Attempt, 'args' | 'ar
   return { args: parseExact(argumentsJson) as JsonObject, argumentsJson };
 }
 
-/** For trying settings alone. */
+/** A call with no arguments, to check the settings alone. */
 export function emptyCall(now: number): Attempt {
   return { args: {}, argumentsJson: '{}', now, key_origin: 'no_key' };
 }

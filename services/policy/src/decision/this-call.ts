@@ -22,7 +22,7 @@ const foundIn = perRecord((tool: Tool) => {
   return findSavingArguments(input_schema, description);
 });
 
-/** Any other tool's calls are changes already. */
+/** Only for reads, since any other tool's calls are changes already. */
 function savingArgumentsOf({ tool, permission }: GovernedTool): SavingArgument[] {
   return permission === 'read' ? foundIn(tool) : NONE;
 }

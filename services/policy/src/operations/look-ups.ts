@@ -11,7 +11,7 @@ import type { Limiter } from '../limits/limiter';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { Rulebook } from '../rulebook/rulebook';
 
-/** The whitelist and the lists of agents say what agents get, and no agent gets this answer. */
+/** Ignores the whitelist and the tool's agents: those limit agents, and no agent gets this answer. */
 function openToToolgate(governed: GovernedTool): GovernedTool {
   const policy = { ...governed.policy, agents: undefined };
   return {

@@ -23,7 +23,7 @@ function asIfHealthy(situation: Situation): Situation {
   return { ...situation, tool: { ...tool, connection } };
 }
 
-/** The ends that one of the agent's own calls brings about. Nobody has stopped anything by them. */
+/** The causes that an agent's own call brings about, as opposed to a person stopping it. */
 const ENDS_BY_USE: AutonomyEnd['cause'][] = ['rate', 'arguments', 'failures'];
 
 /** A call that earned autonomy admitted keeps that right when a later call ends the autonomy. */

@@ -22,7 +22,7 @@ export function recordsOf(live: RecordTable, workspace: string): RecordChange[] 
   );
 }
 
-/** Rules of their own, which no live call sees. Of two records in one place, the later stands. */
+/** A separate copy of the rules, which no live call sees. A later record replaces an earlier one. */
 export function rulesFrom(records: RecordChange[], workspace: string): WorkspaceRules {
   const table = new RecordTable(RULEBOOK_KINDS);
   table.apply(records);

@@ -9,7 +9,7 @@ export function defineVersions({ versions }: ServiceContext): void {
   });
   versions.define(getTrigger, async ({ id }, { caller, records }) => {
     const trigger = await records.get(TRIGGERS, caller.workspace, id);
-    // Toolgate's own switching off is nobody's edit.
+    // Being switched off by Toolgate is no edit, and must not fail somebody's `If-Match`.
     return trigger && [trigger.version, trigger.enabled || trigger.off_because !== undefined];
   });
 }

@@ -5,7 +5,7 @@ import {
   type JsonObject,
 } from '@toolgate/contracts/json';
 import type { ReactNode } from 'react';
-import { mistake } from '../../api/client';
+import { formError } from '../../api/client';
 import { Select, TextArea, TextField, Untrusted, type Option, type Values } from '../../ui';
 
 const MOST_FIELDS = 40;
@@ -62,7 +62,7 @@ function jsonOf(argument: string, text: string): unknown {
   try {
     return parseExact(text);
   } catch {
-    throw mistake(`${argument} is not a number or valid JSON.`);
+    throw formError(`${argument} is not a number or valid JSON.`);
   }
 }
 

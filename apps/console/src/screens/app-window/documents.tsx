@@ -2,7 +2,7 @@ import type { Input } from '@toolgate/client';
 import type { DocumentView } from '@toolgate/contracts/connector';
 import { FileText, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { mistake } from '../../api/client';
+import { formError } from '../../api/client';
 import { change, useApi, usePaged } from '../../api/hooks';
 import { useMe, useNames } from '../../api/session';
 import {
@@ -42,7 +42,7 @@ function DocumentFields({ title, text }: { title?: string; text?: string }): Rea
 async function contentIn(values: Values): Promise<{ title: string; text: string }> {
   const text = (await values.file('file')?.text()) ?? values.raw('text');
   if (text.trim() === '')
-    throw mistake('The document is empty.', 'Type its text, or choose a file.');
+    throw formError('The document is empty.', 'Type its text, or choose a file.');
   return { title: values.text('title'), text };
 }
 

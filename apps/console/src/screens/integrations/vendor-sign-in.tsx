@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { SIGN_IN_OUTCOME_COOKIE, type SignInOutcome } from '@toolgate/contracts/connector';
 import { useEffect, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { client, mistake } from '../../api/client';
+import { client, formError } from '../../api/client';
 import { change } from '../../api/hooks';
 import { Button, DialogButton, Loading, Page, toast, toastProblem } from '../../ui';
 
@@ -13,7 +13,7 @@ async function leaveForVendor(id: string, from: string): Promise<void> {
   // At another address than the public one, cookies set here would not come back.
   if (new URL(url).origin !== location.origin) return location.assign(url);
   const reply = await fetch(url, { method: 'POST', headers: { accept: 'application/json' } });
-  if (!reply.ok) throw mistake('The sign-in could not begin.', 'Try again.');
+  if (!reply.ok) throw formError('The sign-in could not begin.', 'Try again.');
   sessionStorage.setItem(CAME_FROM, from);
   location.assign(((await reply.json()) as { url: string }).url);
 }

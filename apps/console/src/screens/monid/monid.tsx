@@ -1,6 +1,6 @@
 import { Coins } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { mistake } from '../../api/client';
+import { formError } from '../../api/client';
 import { change, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
@@ -26,7 +26,10 @@ async function setKey(values: Values): Promise<void> {
     confirm_badge: values.checked('confirm_badge'),
   });
   if (failure)
-    throw mistake(`The key is stored, but it did not work: ${failure}`, 'Check it and save again.');
+    throw formError(
+      `The key is stored, but it did not work: ${failure}`,
+      'Check it and save again.',
+    );
 }
 
 function KeyButton({ isConnected }: { isConnected: boolean }): ReactNode {

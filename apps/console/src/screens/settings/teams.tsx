@@ -1,7 +1,7 @@
 import type { Team } from '@toolgate/contracts/workspace';
 import { Plus, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { mistake } from '../../api/client';
+import { formError } from '../../api/client';
 import { change, CREATE_ONLY, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf } from '../../api/session';
 import {
@@ -23,7 +23,10 @@ function readNeeds(lines: string[]): Team['needs'] {
   return lines.map((line) => {
     const [, connection, tools] = /^\s*([^:\s]+)\s*:(.*)$/.exec(line) ?? [];
     if (!connection)
-      throw mistake(`“${line}” names no connection.`, 'Write it as “crm: list_deals, save_note”.');
+      throw formError(
+        `“${line}” names no connection.`,
+        'Write it as “crm: list_deals, save_note”.',
+      );
     return { connection, tools: tools?.match(/[^,\s]+/g) ?? [] };
   });
 }

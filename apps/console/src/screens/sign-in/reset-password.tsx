@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { client } from '../../api/client';
 import { Form, Notice, type Values } from '../../ui';
-import { Doorway, EmailField } from './doorway';
+import { SignInLayout, EmailField } from './layout';
 
 export default function ResetPassword(): ReactNode {
   const [isAsked, setAsked] = useState(false);
@@ -13,7 +13,7 @@ export default function ResetPassword(): ReactNode {
   }
 
   return (
-    <Doorway
+    <SignInLayout
       title="Reset your password"
       description="Toolgate e-mails you a link that sets a new one."
       footer={<Link href="/">Back to sign-in</Link>}
@@ -30,6 +30,6 @@ export default function ResetPassword(): ReactNode {
       <p className="hint">
         If your workspace sends no e-mail, ask an owner to reset you in Settings.
       </p>
-    </Doorway>
+    </SignInLayout>
   );
 }

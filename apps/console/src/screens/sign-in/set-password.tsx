@@ -5,7 +5,7 @@ import { client } from '../../api/client';
 import { useApi } from '../../api/hooks';
 import { beginSession, nameOf } from '../../api/session';
 import { Form, Loading, ProblemNotice, type Values } from '../../ui';
-import { Doorway, EmailField, NewPasswordField } from './doorway';
+import { SignInLayout, EmailField, NewPasswordField } from './layout';
 
 /** Where the first start's link, an invitation and a reset all lead. */
 export default function SetPassword(): ReactNode {
@@ -22,14 +22,14 @@ export default function SetPassword(): ReactNode {
 
   if (!link) {
     return (
-      <Doorway title="Set your password" footer={<Link href="/">Go to sign-in</Link>}>
+      <SignInLayout title="Set your password" footer={<Link href="/">Go to sign-in</Link>}>
         {error ? <ProblemNotice error={error} /> : <Loading />}
-      </Doorway>
+      </SignInLayout>
     );
   }
   const { person, workspace, has_password } = link;
   return (
-    <Doorway
+    <SignInLayout
       title={has_password ? 'Choose a new password' : 'Welcome to Toolgate'}
       description={`Set the password for ${nameOf(person)} in ${nameOf(workspace)}.`}
     >
@@ -45,6 +45,6 @@ export default function SetPassword(): ReactNode {
         For the command line or the API, make a token under your account afterwards. Or give this
         link to <code>toolgate people claim-token</code> in place of setting a password.
       </p>
-    </Doorway>
+    </SignInLayout>
   );
 }

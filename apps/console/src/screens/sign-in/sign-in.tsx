@@ -1,7 +1,7 @@
 import type { Session } from '@toolgate/contracts/workspace';
 import { useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { client, mistake } from '../../api/client';
+import { client, formError } from '../../api/client';
 import { useApi } from '../../api/hooks';
 import { optionOf } from '../../api/session';
 import {
@@ -13,7 +13,7 @@ import {
   type Option,
   type Values,
 } from '../../ui';
-import { Doorway, EmailField } from './doorway';
+import { SignInLayout, EmailField } from './layout';
 
 function SingleSignOn(): ReactNode {
   const [path] = useLocation();
@@ -23,7 +23,8 @@ function SingleSignOn(): ReactNode {
 
   async function start(values: Values): Promise<void> {
     const { sso } = await client.run('sso.find', { workspace: values.text('workspace') });
-    if (!sso) throw mistake('That workspace has no single sign-on.', 'Check its id with an admin.');
+    if (!sso)
+      throw formError('That workspace has no single sign-on.', 'Check its id with an admin.');
     location.assign(andBack(sso.url));
   }
 
@@ -62,7 +63,7 @@ export default function SignIn({ onSession }: { onSession(session: Session): voi
   }
 
   return (
-    <Doorway
+    <SignInLayout
       title="Sign in to Toolgate"
       description={path.startsWith('/approvals/') && 'The request that waits for you opens next.'}
       footer={<Link href="/reset-password">Forgot your password, or never set one?</Link>}
@@ -87,6 +88,6 @@ export default function SignIn({ onSession }: { onSession(session: Session): voi
           />
         )}
       </Form>
-    </Doorway>
+    </SignInLayout>
   );
 }

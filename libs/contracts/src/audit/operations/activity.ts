@@ -154,7 +154,7 @@ export const verifyAudit = operation({
 
 export const auditLag = operation({
   name: 'audit.lag',
-  summary: 'How far the record is behind the calls',
+  summary: 'How far the activity log is behind the calls',
   service,
   input: Nothing,
   output: z.object({ lag_ms: z.number() }),

@@ -97,7 +97,7 @@ export const cancelCall = operation({
 
 export const readCall = operation({
   name: 'calls.read',
-  summary: 'Read a call from the record, for its agent',
+  summary: 'Read a call from the activity log, for its agent',
   service: 'audit',
   input: CallLookup.extend({
     stop_at_approval: z.boolean().default(false),

@@ -93,7 +93,7 @@ export class GitHubApp {
     return logins;
   }
 
-  /** It takes only the call's deadline: getting a token does not count as the call's change. */
+  /** Uses only the call's deadline, so that fetching a token does not count as the call's change. */
   private async send(
     path: string,
     { deadline }: CallScope = {},

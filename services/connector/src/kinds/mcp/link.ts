@@ -164,7 +164,7 @@ export class McpLink implements Upstream {
     const outcome = await this.request('tools/list', { cursor }, timeoutMs);
     const completion = completionOf(outcome);
     if (completion.kind === 'complete') return completion.result;
-    // Asking first serves the servers that have tools and forget to say so.
+    // Tools are listed even if the server did not declare them, since some forget to.
     const isUnknownMethod =
       completion.kind === 'rejected' && (completion.httpStatus ?? 404) === 404;
     if (isUnknownMethod && !this.client?.getServerCapabilities()?.tools) return { tools: [] };
@@ -180,7 +180,7 @@ export class McpLink implements Upstream {
   private async renewSession(): Promise<void> {
     this.settings.events.sessionRenewed?.();
     await this.greet('legacy');
-    // A server that forgets has usually been restarted, perhaps as a new version.
+    // A server that lost the session has usually restarted, perhaps with other tools.
     this.toolsChanged();
   }
 

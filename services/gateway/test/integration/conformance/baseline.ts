@@ -5,7 +5,8 @@ const inBoth = (...entries) => ({ '2025-11-25': entries, '2026-07-28': entries }
 /** What Toolgate does not offer as a server. */
 export const BASELINE: NotOffered[] = [
   {
-    reason: 'Logging. A tool server’s log is not the agent’s to read; calls are in the record.',
+    reason:
+      'Logging. A tool server’s log is not the agent’s to read; calls are in the activity log.',
     fails: { '2025-11-25': ['logging-set-level', 'tools-call-with-logging'] },
   },
   {

@@ -1,6 +1,6 @@
 import { signInCallbackUrl, type OAuthSetup } from '@toolgate/contracts/connector';
 import type { ReactNode } from 'react';
-import { BASE_URL, mistake } from '../../../api/client';
+import { BASE_URL, formError } from '../../../api/client';
 import { CopyField, SecretField, Select, TextArea, TextField, type Values } from '../../../ui';
 import type { FieldsProps } from './method';
 
@@ -85,7 +85,8 @@ export function headersIn(values: Values): Record<string, string> {
   return Object.fromEntries(
     values.lines('headers').map((line, index) => {
       const colon = line.indexOf(':');
-      if (colon < 1) throw mistake(`Header ${index + 1} has no name.`, 'Write it as Name: value.');
+      if (colon < 1)
+        throw formError(`Header ${index + 1} has no name.`, 'Write it as Name: value.');
       return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
     }),
   );

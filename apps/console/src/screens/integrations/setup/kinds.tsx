@@ -1,4 +1,4 @@
-import { mistake } from '../../../api/client';
+import { formError } from '../../../api/client';
 import { Disclosure, TextArea, TextField } from '../../../ui';
 import { methodFromCatalogue } from './catalogue-form';
 import { HeadersField, headersIn, OwnAppFields, ownAppIn, PUBLIC_ONLY, WhoSignsIn } from './fields';
@@ -39,9 +39,10 @@ const OPENAPI: Method = {
   ),
   async read(values) {
     const [file, address] = [values.file('file'), values.optional('document')];
-    if (!file === !address) throw mistake('Give the document’s address or its file, and not both.');
+    if (!file === !address)
+      throw formError('Give the document’s address or its file, and not both.');
     const base_url = values.optional('base_url');
-    if (file && !base_url) throw mistake('A file needs the API’s address too.');
+    if (file && !base_url) throw formError('A file needs the API’s address too.');
     const document = file ? { document_gzip: await gzipInBase64(file) } : { document: address };
     return {
       openapi: { ...document, base_url, headers: headersIn(values) },
@@ -78,7 +79,7 @@ const GITHUB: Method = {
     const app = values.optional('app_id')
       ? { client_id: values.text('app_id'), private_key: values.text('private_key') }
       : undefined;
-    if (!oauth && !app) throw mistake('Give an OAuth app, a GitHub App or both.');
+    if (!oauth && !app) throw formError('Give an OAuth app, a GitHub App or both.');
     return { github: { organisations: values.list('organisations'), oauth, app } };
   },
 };

@@ -54,7 +54,7 @@ export function programCache(): string {
 }
 
 /** An empty folder for a sandbox to mount on. In the cache, it leaves the data directory blank. */
-export function annexPlace(dataDir: string): string {
+export function emptyMountPoint(dataDir: string): string {
   const inCache = join(cacheDirectory(), 'sandbox');
   ifPossible(() => mkdirSync(inCache, { recursive: true, mode: 0o700 }));
   return existsSync(inCache) ? realpathSync(inCache) : join(realpathSync(dataDir), 'sandbox');

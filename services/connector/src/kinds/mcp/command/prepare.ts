@@ -11,7 +11,7 @@ import {
 } from '@toolgate/servers';
 import type { StdioTarget } from '../target';
 import { findCommand, type Invocation } from './invocation';
-import { annexPlace, programFiles } from './own-files';
+import { emptyMountPoint, programFiles } from './own-files';
 import { Home } from './profile/home';
 import type { Profile } from './profile/profiles';
 import {
@@ -96,12 +96,13 @@ function viewFor(
   { sandbox, rules, dataDir }: Confined,
   { own, output, home }: { own: string[]; output?: string; home?: string },
 ): View {
-  const annex = home && sandbox.hasNamespaces ? { at: annexPlace(dataDir), home } : undefined;
+  const homeMount =
+    home && sandbox.hasNamespaces ? { at: emptyMountPoint(dataDir), home } : undefined;
   return viewOf({
     ...rules,
     hidden: output ? [...rules.hidden, dirname(output)] : rules.hidden,
-    own: home && !annex ? [...own, home] : own,
-    annex,
+    own: home && !homeMount ? [...own, home] : own,
+    homeMount,
   });
 }
 

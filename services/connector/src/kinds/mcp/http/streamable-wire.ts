@@ -114,7 +114,7 @@ export class StreamableWire implements Wire {
       if (!saysForgotten(failure, sessionId)) return listener.failed(message, failure);
       if (!mayRenew) {
         listener.failed(message, failure);
-        // Each renewal leads to a new listing, which would otherwise go round for ever.
+        // Gives the link up, since each renewal starts another listing, which would loop forever.
         if (draft.method === 'tools/list') listener.unreachable('The server keeps no session.');
         return;
       }

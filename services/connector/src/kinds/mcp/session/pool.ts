@@ -170,7 +170,7 @@ export class SessionPool implements Upstream {
     };
   }
 
-  /** Callers' sessions outlive the one that lists tools, which the next listing opens again. */
+  /** Only the session that lists tools is dropped. The next listing opens it again. */
   private listerBroke(detail: string): void {
     const { events } = this.context;
     if (this.current.size === 0) return events.broken(detail);

@@ -33,7 +33,7 @@ const DOWNLOADS: [launcher: RegExp, folders: string[]][] = [
 /** The folder that follows is the server's own code. */
 const PROJECT_OF_UV = /^uvx? --(directory|project|from)$/;
 
-/** Programs keep their own state under the other names. */
+/** Whether an entry of the home is the user's own file, and not a program's state. */
 const isUsersFile = (name: string): boolean => !name.startsWith('.') && !isHolder(`/${name}`);
 
 /** A server that is given such a folder works on the user's files, so `~` must be where they are. */
@@ -73,9 +73,12 @@ export class Home {
     const home = pathFrom(cwd, env.HOME ?? homedir());
     this.real = trace(home)?.real ?? home;
     // Links that lead nowhere outside the sandbox keep a copy of the data directory out of the home.
-    const annex = view?.annex;
-    const seenAt = annex ? homeIn(annex) : folder;
-    this.links = { isWanted: (path) => this.isShared(path), root: annex ? rootIn(annex) : '' };
+    const homeMount = view?.homeMount;
+    const seenAt = homeMount ? homeIn(homeMount) : folder;
+    this.links = {
+      isWanted: (path) => this.isShared(path),
+      root: homeMount ? rootIn(homeMount) : '',
+    };
     this.shareDownloads(invocation);
     this.mirrors.set(folder, this.real);
 

@@ -109,7 +109,7 @@ export class Profiles {
   private isUnknown(workspace: string, { agent, person }: SessionCaller): boolean {
     const { models } = this.context;
     const people = models.list(PEOPLE, workspace);
-    // Every workspace has an owner, so its records have yet to arrive.
+    // With no people at all, the read model has not loaded yet: every workspace has an owner.
     if (people.size === 0) return false;
     return !models.get(AGENTS, workspace, agent) || (person !== undefined && !people.has(person));
   }

@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { TextField, useTitle } from '../../ui';
 
 /** The page around a form that comes before a session. */
-export function Doorway(props: {
+export function SignInLayout(props: {
   title: string;
   description?: ReactNode;
   footer?: ReactNode;
@@ -10,7 +10,7 @@ export function Doorway(props: {
 }): ReactNode {
   useTitle(props.title);
   return (
-    <main className="doorway">
+    <main className="sign-in-layout">
       <img src="console/icon.svg" alt="" />
       <header>
         <h1>{props.title}</h1>
