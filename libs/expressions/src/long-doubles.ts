@@ -1,4 +1,5 @@
 // cel-js has no way to let a class stand for one of its own types, so these reach into it.
+// That is why package.json names its exact version.
 
 import type { Environment, ParseResult } from '@marcbachmann/cel-js';
 import { nodesOf } from './cost';

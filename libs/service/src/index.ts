@@ -2,7 +2,6 @@ export { agentOffProblem, assertAgentIsOn } from './read-models/agent-switch';
 export { causeOf } from './lifecycle/cause';
 export { connectDatabase, isDuplicateKey, Schema, type Database } from './database/database';
 export type { BusClientSettings } from './environment/bus-clients';
-export { toCsv } from './csv';
 export { digestArguments, sha256 } from './crypto/digest';
 export { answerProbe, listen } from './lifecycle/listen';
 export { whileLeased } from './lease';
@@ -31,7 +30,6 @@ export { perRecord } from './read-models/per-record';
 export { descriptionOf } from './read-models/tool-description';
 export { waitAtMost } from './lifecycle/wait-at-most';
 export { firstCome } from './database/first-come';
-export { parseJsonText } from './json-body';
 export { KEY_FACT } from './crypto/master-key';
 export {
   FORMAT_FACT,
@@ -51,4 +49,3 @@ export {
   type StoredData,
 } from './upkeep/restoration';
 export { argumentsKeptSince, sweepEachMinute } from './upkeep/retention';
-export { hasUnspaced, UNSPACED, wordsInRun } from './unspaced-text';

@@ -10,7 +10,7 @@ import type {
   Preconditions,
 } from '@toolgate/contracts/operation';
 import { pack, unpack } from './payloads';
-import type { Nats, Stop } from '../jetstream/streams';
+import type { Nats, Stop } from '../connection';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 

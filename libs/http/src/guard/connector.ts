@@ -2,7 +2,7 @@ import { buildConnector } from 'undici';
 import { publicLookup, type Resolver } from './lookup';
 import { assertPublicHost, notHttps } from './url';
 
-export interface PublicConnectorOptions {
+interface PublicConnectorOptions {
   /** For connecting, in milliseconds. Ten seconds by default. */
   timeout?: number;
   resolve?: Resolver;

@@ -1,4 +1,5 @@
 import { DAY_MS, HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { parseRetryAfterMs } from '../retry-after';
 import type { Failure } from './failure';
 
 const FIRST_PAUSE_MS = SECOND_MS;
@@ -7,11 +8,10 @@ const BACKOFF = 3;
 const JITTER = 0.2;
 const GIVE_UP_MS = DAY_MS;
 
-/** Reads `Retry-After`, which holds seconds or a date. */
+/** The time before which the receiver wants no message, if its `Retry-After` names one. */
 export function retryAfter(header: unknown, now: number): number | undefined {
-  if (typeof header !== 'string') return undefined;
-  const at = /^\d+$/.test(header) ? now + Number(header) * SECOND_MS : Date.parse(header);
-  return at > now ? Math.min(at, now + GIVE_UP_MS) : undefined;
+  const waitMs = parseRetryAfterMs(header, now, GIVE_UP_MS);
+  return waitMs ? now + waitMs : undefined;
 }
 
 export interface Tried {

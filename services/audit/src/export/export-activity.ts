@@ -2,7 +2,8 @@ import { exportActivityCsv, exportActivityJsonl, type Activity } from '@toolgate
 import type { Caller } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
-import { toCsv, type ServiceContext } from '@toolgate/service';
+import type { ServiceContext } from '@toolgate/service';
+import { toCsv } from '@toolgate/text';
 import { readActivity } from '../calls/activity';
 import { ACTIVITY_FIELDS } from '../calls/views';
 import type { Store } from '../store';

@@ -1,7 +1,8 @@
 import { exportAuditCsv, exportAuditJsonl } from '@toolgate/contracts/audit';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
-import { toCsv, type ServiceContext } from '@toolgate/service';
+import type { ServiceContext } from '@toolgate/service';
+import { toCsv } from '@toolgate/text';
 import { actionNames, entryOf, type Segment } from '../chain/chain';
 import { signCheckpoint, type Checkpoint } from '../chain/checkpoint';
 import type { SignedLog, Stretch } from '../chain/signed-log';

@@ -1,7 +1,8 @@
 import { exportSpend, getSpend, listLedger, type Spend } from '@toolgate/contracts/billing';
 import { toMicros } from '@toolgate/contracts/common';
 import { toPage } from '@toolgate/contracts/operation';
-import { toCsv, type ServiceContext } from '@toolgate/service';
+import type { ServiceContext } from '@toolgate/service';
+import { toCsv } from '@toolgate/text';
 import { agentBudgetOf, workspaceBudgetOf } from '../ledger/batch';
 import { balanceOf, monthOf, type Tally } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';

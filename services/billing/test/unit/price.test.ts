@@ -1,7 +1,7 @@
 import { Bound } from '@toolgate/contracts/billing';
 import { formatMicros, toPicos } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
-import { toCsv } from '@toolgate/service';
+import { toCsv } from '@toolgate/text';
 import fc from 'fast-check';
 import { worstCase } from '../../src/price/worst-case';
 

@@ -1,9 +1,8 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
-import type { Resolver } from '@toolgate/http';
+import { Endpoint, type Resolver, type ResponseHeaders } from '@toolgate/http';
 import { CallFailure, rejected } from './answers';
 import type { Credentials } from './credentials';
-import { Endpoint, type ResponseHeaders } from './endpoint';
 import { messageOf, notSent, tooLarge, type Failure } from './failure';
 import { HELD_UP_CHECK_MS, isStoppedUnsent } from './held-up';
 import { failureOfConnection, failureOfStatus } from './http-failure';

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { isJsonObject } from '@toolgate/contracts/json';
-import type { ResponseHeaders } from './endpoint';
+import { parseRetryAfterMs, type ResponseHeaders } from '@toolgate/http';
 import { lost, notSent, showsToolStarted, type Failure } from './failure';
 
 /** Statuses that turn a request away at the door. 408, 409, 424 and the like may come later. */
@@ -45,7 +45,7 @@ export function failureOfStatus(
     .filter(Boolean)
     .join(' ');
 
-  const retryAfterMs = waitAskedFor(headers['retry-after'], now);
+  const retryAfterMs = parseRetryAfterMs(headers['retry-after'], now, MAX_RETRY_AFTER_MS);
   const refusal = {
     detail,
     httpStatus,
@@ -80,11 +80,4 @@ function rpcErrorIn(body: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function waitAskedFor(retryAfter: unknown, now: number): number | undefined {
-  if (typeof retryAfter !== 'string') return undefined;
-  const isSeconds = /^\d+(\.\d+)?$/.test(retryAfter);
-  const waitMs = isSeconds ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - now;
-  return Number.isNaN(waitMs) ? undefined : Math.min(Math.max(waitMs, 0), MAX_RETRY_AFTER_MS);
 }

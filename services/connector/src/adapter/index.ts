@@ -1,4 +1,5 @@
 // All that a kind may use of the connector.
+export { Endpoint, type BodyReader, type HttpTarget, type ResponseHeaders } from '@toolgate/http';
 export { secretsAmong, type NamedValue } from '../redaction/recognise-secrets';
 export { asLiteral, spellingsOf } from '../redaction/spellings';
 export { classifyTool } from '../tool/classify';
@@ -15,7 +16,6 @@ export type {
   StoredSetup,
 } from './connections';
 export { Credentials } from './credentials';
-export { Endpoint, type BodyReader, type HttpTarget, type ResponseHeaders } from './endpoint';
 export {
   errored,
   failureOfRpcError,

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { parseJsonText } from '@toolgate/service';
+import { parseJsonText } from '@toolgate/text';
 
 const UTF8 = new TextDecoder();
 

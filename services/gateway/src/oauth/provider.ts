@@ -2,10 +2,10 @@ import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { APP_IDLE_DAYS } from '@toolgate/contracts/workspace';
-import { publicOnlyConnector } from '@toolgate/http';
+import { fetchThrough, publicOnlyConnector } from '@toolgate/http';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import Provider, { errors, type Client, type Configuration } from 'oidc-provider';
-import { Agent, fetch, type Dispatcher } from 'undici';
+import { Agent, type Dispatcher } from 'undici';
 import { cookieName } from '../sign-in/cookies';
 import { failurePage, PAGE_HEADERS } from '../sign-in/page';
 import { sourceOf, type Throttle } from '../sign-in/throttle';
@@ -90,8 +90,7 @@ export function clientSettings(dispatcher: Dispatcher): Configuration {
         delete metadata.scope;
       },
     },
-    fetch: (url, options) =>
-      fetch(url as string, { ...(options as object), dispatcher }) as unknown as Promise<Response>,
+    fetch: fetchThrough(dispatcher),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { Tool } from '@toolgate/contracts/connector';
 import type { searchTools } from '@toolgate/contracts/guide-generator';
 import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
-import { descriptionOf, perRecord, wordsInRun } from '@toolgate/service';
+import { descriptionOf, perRecord } from '@toolgate/service';
+import { wordsInRun } from '@toolgate/text';
 import { fitting } from '../text/budget';
 import { appIn } from '../view/look-up';
 import type { AgentApp, AgentTool, View } from '../view/view';

@@ -4,7 +4,7 @@ import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import type { WebhookScheme } from '@toolgate/contracts/trigger';
-import { parseJsonText } from '@toolgate/service';
+import { parseJsonText } from '@toolgate/text';
 import { Webhook } from 'standardwebhooks';
 
 /** What Standard Webhooks, Slack and Stripe all advise. */

@@ -1,6 +1,6 @@
 import type { Call } from '@toolgate/contracts/calls';
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
-import { parseJsonText } from '@toolgate/service';
+import { parseJsonText } from '@toolgate/text';
 
 function jsonIn(text: string): unknown {
   try {

@@ -1,7 +1,7 @@
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { publicOnlyConnector } from '@toolgate/http';
+import { fetchThrough, publicOnlyConnector } from '@toolgate/http';
 import * as client from 'openid-client';
-import { Agent, fetch } from 'undici';
+import { Agent } from 'undici';
 import type { OpenProvider } from './sso-settings';
 
 const TIMEOUT_SECONDS = 10;
@@ -32,11 +32,8 @@ function authenticateWith(secret: string): client.ClientAuth {
 /** The guard holds for every address that the provider's metadata names, too. */
 function discover(provider: OpenProvider): Promise<client.Configuration> {
   const { issuer, client_id, client_secret, isGuarded } = provider;
-  const dispatcher = isGuarded ? publicOnly : anywhere;
-  const guardedFetch: client.CustomFetch = (url, options) =>
-    fetch(url, { ...(options as object), dispatcher }) as unknown as Promise<Response>;
   return client.discovery(new URL(issuer), client_id, {}, authenticateWith(client_secret), {
-    [client.customFetch]: guardedFetch,
+    [client.customFetch]: fetchThrough(isGuarded ? publicOnly : anywhere),
     timeout: TIMEOUT_SECONDS,
     execute: new URL(issuer).protocol === 'http:' ? [client.allowInsecureRequests] : [],
   });

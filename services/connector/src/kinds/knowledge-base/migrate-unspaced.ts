@@ -1,4 +1,5 @@
-import { UNSPACED, type Migration } from '@toolgate/service';
+import type { Migration } from '@toolgate/service';
+import { UNSPACED } from '@toolgate/text';
 import type { StoredDocument } from './store';
 
 /** A document may be 3 MB, and a step is one transaction. */

@@ -12,7 +12,8 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { toPage } from '@toolgate/contracts/operation';
-import { hasUnspaced, sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
+import { sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
+import { hasUnspaced } from '@toolgate/text';
 import { SHELVES, type Documents, type Shelf, type StoredDocument } from './store';
 
 const MAX_DOCUMENTS = 20_000;

@@ -1,4 +1,4 @@
-import { hasUnspaced } from '@toolgate/service';
+import { hasUnspaced } from '@toolgate/text';
 import { TITLE_WEIGHT, type Documents, type Shelf } from './store';
 import { countPages, snippetOf, termsOf, unspacedPatternOf } from './text';
 

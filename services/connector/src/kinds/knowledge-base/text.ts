@@ -1,4 +1,4 @@
-import { hasUnspaced, UNSPACED, wordsInRun } from '@toolgate/service';
+import { hasUnspaced, UNSPACED, wordsInRun } from '@toolgate/text';
 
 const PAGE_CHARACTERS = 8000;
 

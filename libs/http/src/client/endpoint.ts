@@ -1,5 +1,6 @@
-import { publicOnlyConnector, type Resolver } from '@toolgate/http';
 import { Pool, type Dispatcher } from 'undici';
+import { publicOnlyConnector } from '../guard/connector';
+import type { Resolver } from '../guard/lookup';
 
 const MAX_REDIRECTS = 3;
 
@@ -44,7 +45,7 @@ export interface ResponseReader {
   failed(error: Error, connected: boolean): void;
 }
 
-/** A pool of connections to one origin. Nothing is ever sent to another. */
+/** A pool of connections to one origin. It sends nothing to another, and never retries. */
 export class Endpoint {
   readonly url: URL;
   private readonly pool: Pool;
@@ -62,7 +63,7 @@ export class Endpoint {
     const connect = target.publicOnly
       ? publicOnlyConnector({ resolve: target.resolve })
       : undefined;
-    // Each call has its own time limit, and a stream may be silent for as long as it likes.
+    // Callers have their own time limits, and a stream may be silent for as long as it likes.
     this.pool = new Pool(this.url.origin, { connect, headersTimeout: 0, bodyTimeout: 0 });
   }
 

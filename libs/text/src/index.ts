@@ -1,0 +1,3 @@
+export { toCsv } from './csv';
+export { parseJsonText } from './json-body';
+export { hasUnspaced, UNSPACED, wordsInRun } from './unspaced-text';
