@@ -1,4 +1,4 @@
-import { escapeUnseen as visible } from '@toolgate/contracts/json';
+import { escapeUnseen as visible } from '@toolgate/wording';
 
 export { visible };
 

@@ -3,7 +3,8 @@ export { ExactNumber, stringifyExact } from '@toolgate/contracts/json';
 export type { Approval } from '@toolgate/contracts/approval';
 export type { Call } from '@toolgate/contracts/calls';
 export type { Problem } from '@toolgate/contracts/errors';
-export type { Explanation, OfferedTool, OutsideEvent } from '@toolgate/contracts/gateway';
+export type { OutsideEvent } from '@toolgate/contracts/gateway';
+export type { Explanation, OfferedTool } from '@toolgate/contracts/policy';
 export {
   newIdempotencyKey,
   ToolgateClient,

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readConfig } from '@toolgate/cli';
 import { applyConfig } from '@toolgate/contracts/config';
-import { listTools } from '@toolgate/contracts/gateway';
+import { listTools } from '@toolgate/contracts/policy';
 import { waitFor } from '@toolgate/testing';
 import { built } from '../../shared/targets/node-process';
 import { BASE_CONFIG, type Toolgate } from '../../shared/targets/toolgate';

@@ -1,6 +1,5 @@
 import { coalesce, hedged } from '@toolgate/bus';
 import {
-  catchUp,
   getAuditKey,
   listAudit,
   makeCheckpoint,
@@ -29,6 +28,7 @@ import { applyEveryRetention, serveRetention } from './keeping/retention';
 import { serveHistory } from './history/serve';
 import { MIGRATIONS } from './migrations';
 import { openStore, type Store } from './store';
+import { catchUp } from './writer/operations';
 import { Partition } from './writer/partition';
 import { startRecorders } from './writer/start';
 

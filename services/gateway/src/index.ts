@@ -2,8 +2,9 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { checkCall, createCall } from '@toolgate/contracts/gateway';
+import { createCall } from '@toolgate/contracts/gateway';
 import type { Route } from '@toolgate/contracts/operation';
+import { checkCall } from '@toolgate/contracts/policy';
 import {
   AGENTS,
   CONSENTS,

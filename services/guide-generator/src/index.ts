@@ -1,3 +1,4 @@
+import { listWaitingCalls, type WaitingCalls } from '@toolgate/contracts/approval';
 import type { Caller } from '@toolgate/contracts/common';
 import {
   describeTool,
@@ -8,15 +9,13 @@ import {
   getGuidePage,
   getHome,
   listCompactTools,
-  listWaitingCalls,
   readGuide,
   searchTools,
-  vetExamples,
   whoami,
   type SelfCheck,
-  type WaitingCalls,
 } from '@toolgate/contracts/guide-generator';
 import type { ParsedInputOf } from '@toolgate/contracts/operation';
+import { vetExamples } from '@toolgate/contracts/policy';
 import { FORMER_AGENTS, FORMER_PEOPLE } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '@toolgate/service';
 import { guideFor, readPage } from './pages/contents';

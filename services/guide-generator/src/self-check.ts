@@ -1,11 +1,11 @@
 import { APPS, isConnectable } from '@toolgate/catalogue';
+import type { WaitingCalls } from '@toolgate/contracts/approval';
 import type {
   AppSummary,
   CheckedApp,
   Home,
   Overview,
   SelfCheck,
-  WaitingCalls,
   whoami,
 } from '@toolgate/contracts/guide-generator';
 import type { ParsedInputOf } from '@toolgate/contracts/operation';

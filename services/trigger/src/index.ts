@@ -1,7 +1,7 @@
 import { coalesce } from '@toolgate/bus';
+import { PROPOSAL_HINTS, type ProposalHint } from '@toolgate/contracts/approval';
 import { RETENTIONS } from '@toolgate/contracts/audit';
 import { SECOND_MS } from '@toolgate/contracts/common';
-import { PROPOSAL_HINTS, type ProposalHint } from '@toolgate/contracts/gateway';
 import { AGENTS, FORMER_AGENTS, FORMER_PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import {
   lastApplied,
@@ -26,9 +26,9 @@ import { TRIGGER_SECRETS, TRIGGERS, WORKFLOWS } from './settings/records';
 import { serveTriggers } from './settings/serve-triggers';
 import { serveWorkflows } from './settings/serve-workflows';
 import { Settings } from './settings/settings';
+import { defineVersions } from './settings/versions';
 
 export { faultsOfAutomation } from './settings/faults';
-import { defineVersions } from './settings/versions';
 
 function startWorker(context: ServiceContext, settings: Settings, runs: RunStore): Worker {
   const worker = new Worker(context, settings, runs);

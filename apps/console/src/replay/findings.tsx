@@ -1,4 +1,5 @@
-import { describeUnjudged, type Replay } from '@toolgate/contracts/policy';
+import type { Replay } from '@toolgate/contracts/policy';
+import { describeUnjudged } from '@toolgate/wording';
 import type { ReactNode } from 'react';
 import { BASE_PATH } from '../api/client';
 import { Untrusted } from '../ui';

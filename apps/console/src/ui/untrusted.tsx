@@ -1,4 +1,5 @@
-import { escapeUnseen, splitAtUnseen, stringifyExact } from '@toolgate/contracts/json';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { escapeUnseen, splitAtUnseen } from '@toolgate/wording';
 import type { ReactNode } from 'react';
 
 /** Past this many, hidden characters are still spelled out, without an element for each. */

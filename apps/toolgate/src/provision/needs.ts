@@ -1,18 +1,27 @@
 import type { BusUse } from '@toolgate/bus';
-import { listChannels, listWaitingCallers, withdrawCall } from '@toolgate/contracts/approval';
 import {
+  emailPerson,
+  findMailServer,
+  listChannels,
+  listWaitingCallers,
+  listWaitingCalls,
+  withdrawCall,
+} from '@toolgate/contracts/approval';
+import {
+  countCalls,
   countHistory,
   countPastProposals,
   countRejections,
   eraseCopiesIn,
-  findClaimedRuns,
   getActivity,
+  readCall,
   readHistory,
   readPastArguments,
   readPastProposals,
   readToolsUsed,
 } from '@toolgate/contracts/audit';
 import {
+  findClaimedRuns,
   getBillingSettings,
   inspectPrice,
   quoteCall,
@@ -20,28 +29,23 @@ import {
 } from '@toolgate/contracts/billing';
 import { ServiceName } from '@toolgate/contracts/common';
 import { applyPart, checkAutomation, exportPart } from '@toolgate/contracts/config';
-import { checkDocumentAccess } from '@toolgate/contracts/connector';
-import { handEventTo, readCall } from '@toolgate/contracts/gateway';
-import { assessAgent, listWaitingCalls, vetExamples } from '@toolgate/contracts/guide-generator';
+import { endOwnAccounts, stateAmountIn } from '@toolgate/contracts/connector';
+import { handEventTo, placeStep } from '@toolgate/contracts/gateway';
 import {
+  assessAgent,
   checkApproval,
+  checkDocumentAccess,
   clearLookUp,
-  countCalls,
   findLock,
+  foreseeTools,
   forgetConnection,
   getToolSetting,
   noteFlag,
   recheckCall,
   rehearsePart,
-  stateAmountIn,
+  vetExamples,
 } from '@toolgate/contracts/policy';
-import { foreseeTools, placeStep } from '@toolgate/contracts/trigger';
-import {
-  emailPerson,
-  endOwnAccounts,
-  findMailServer,
-  updateAgent,
-} from '@toolgate/contracts/workspace';
+import { updateAgent } from '@toolgate/contracts/workspace';
 
 interface Needs extends Partial<Omit<BusUse, 'name' | 'serves'>> {
   /** Without the service's name before them. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loadPolicyReaders, readConfig } from '@toolgate/cli';
 import { Config } from '@toolgate/contracts/config';
 import { createConnection } from '@toolgate/contracts/connector';
-import { Explanation } from '@toolgate/contracts/gateway';
+import { Explanation } from '@toolgate/contracts/policy';
 import { temporaryDirectory } from '@toolgate/testing';
 import { parse } from 'yaml';
 import { z } from 'zod';

@@ -1,3 +1,5 @@
+import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
+import { slipNear } from '@toolgate/wording';
 import {
   isAlias,
   isMap,
@@ -12,7 +14,6 @@ import {
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
-import { MAX_NESTING, MAX_REQUEST_BYTES, slipNear } from '@toolgate/contracts/common';
 import type { Fault } from './faults';
 
 const QUOTE_IT = 'Put the value in quotes';

@@ -1,5 +1,5 @@
-import { slipNear } from '@toolgate/contracts/common';
 import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import { slipNear } from '@toolgate/wording';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '../usage-error';
 

@@ -1,8 +1,8 @@
 import type { Approval } from '@toolgate/contracts/approval';
 import { hasEnded, type Call } from '@toolgate/contracts/calls';
 import type { Problem } from '@toolgate/contracts/errors';
-import type { Explanation } from '@toolgate/contracts/gateway';
 import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Explanation } from '@toolgate/contracts/policy';
 import { oneLine } from '../terminal';
 import { card, indent, table } from './layout';
 

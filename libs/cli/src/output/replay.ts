@@ -1,4 +1,5 @@
-import { describeUnjudged, type Replay } from '@toolgate/contracts/policy';
+import type { Replay } from '@toolgate/contracts/policy';
+import { describeUnjudged } from '@toolgate/wording';
 import { table } from './layout';
 
 export function describeReplay(replay: Replay): string {

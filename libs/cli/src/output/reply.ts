@@ -1,15 +1,15 @@
 import { Approval, listApprovals } from '@toolgate/contracts/approval';
-import { listActivity, listAudit } from '@toolgate/contracts/audit';
+import { listActivity, listAudit, listConnectionActivity } from '@toolgate/contracts/audit';
 import { Call, hasEnded } from '@toolgate/contracts/calls';
-import { Explanation, listTools } from '@toolgate/contracts/gateway';
 import { GuidePage, listWriteUps, SelfCheck } from '@toolgate/contracts/guide-generator';
 import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Operation, Page } from '@toolgate/contracts/operation';
 import {
+  Explanation,
   listApps,
-  listConnectionActivity,
   listConnectionTools,
   listSuggestions,
+  listTools,
   listTrackRecords,
   Replay,
   TrackRecord,

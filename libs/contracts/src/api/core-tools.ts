@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { MAX_WAIT_SECONDS } from '../common/limits';
 import { getRun, listRuns } from '../billing/operations/billing';
-import { CallRequest, checkCall } from '../gateway/operations/calls';
+import { CallRequest } from '../calls/call';
+import { MAX_WAIT_SECONDS } from '../common/limits';
+import { Id } from '../common/names';
+import type { Permission } from '../common/tools';
 import {
   describeTool,
   getHome,
@@ -9,10 +11,10 @@ import {
   searchTools,
   whoami,
 } from '../guide-generator/operations/guide';
-import type { Operation } from '../operation/operation';
-import { draftWorkflow } from '../trigger/operations/workflows';
 import { draftWriteUp } from '../guide-generator/operations/write-ups';
-import { Id, type Permission } from '../common/vocabulary';
+import type { Operation } from '../operation/operation';
+import { checkCall } from '../policy/operations/checks';
+import { draftWorkflow } from '../trigger/operations/workflows';
 
 export interface CoreTool {
   permission: Permission;

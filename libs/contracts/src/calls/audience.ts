@@ -1,4 +1,4 @@
-import { Role, type Caller, type KeyOrigin } from '../common/vocabulary';
+import { Role, type Caller, type KeyOrigin } from '../common/callers';
 
 interface CallParties {
   person?: string;

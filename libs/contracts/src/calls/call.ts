@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { Problem } from '../errors/errors';
+import { MAX_WAIT_SECONDS } from '../common/limits';
 import { Cost } from '../common/money';
-import { AnyObject, Badge, Time } from '../common/vocabulary';
+import { AnyObject, Id, Time, ToolName } from '../common/names';
+import { Badge } from '../common/tools';
+import { Problem } from '../errors/errors';
 
 export const CallStatus = z.enum([
   'running',
@@ -36,10 +38,6 @@ export const CallApproval = z.object({
 });
 export type CallApproval = z.infer<typeof CallApproval>;
 
-export const SESSION_NOTICE =
-  'Your earlier session with this service ended, so this call ran in a new one. State that the ' +
-  'old one held, such as an open page, is lost. Set it up again before you rely on it.';
-
 /** A call as its agent sees it. Fields appear when they apply. */
 export const Call = z
   .object({
@@ -63,3 +61,20 @@ export const Call = z
   })
   .meta({ id: 'Call' });
 export type Call = z.infer<typeof Call>;
+
+export const CallRequest = z.strictObject({
+  tool: ToolName,
+  arguments: AnyObject.optional(),
+  on_behalf_of: Id.optional().describe('Needed when the agent acts for several people.'),
+});
+export type CallRequest = z.infer<typeof CallRequest>;
+
+export const CallLookup = z.strictObject({
+  id: Id,
+  wait: z.coerce
+    .number<number>()
+    .min(0)
+    .overwrite((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
+    .default(0)
+    .describe(`Seconds to wait for the call to end. More than ${MAX_WAIT_SECONDS} is cut to that.`),
+});

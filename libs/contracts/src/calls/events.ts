@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { Problem } from '../errors/errors';
+import { Actor, KeyOrigin } from '../common/callers';
 import { Cost, Micros } from '../common/money';
-import { Actor, KeyOrigin, WorkerGroup, Permission, Risk } from '../common/vocabulary';
+import { WorkerGroup } from '../common/services';
+import { Permission, Risk } from '../common/tools';
+import { Problem } from '../errors/errors';
 import { FinalStatus, Source } from './call';
 
 /** Milliseconds since the epoch. */

@@ -2,7 +2,7 @@ export * from './amount';
 export * from './audience';
 export * from './call';
 export * from './events';
-export * from './hints';
+export * from './progress';
 export * from './removal';
 export * from './saves-with';
 export * from './subjects';

@@ -1,7 +1,9 @@
+export * from './callers';
 export * from './limits';
+export * from './micros';
 export * from './money';
+export * from './names';
 export * from './record-kind';
-export * from './slips';
+export * from './services';
+export * from './tools';
 export * from './version';
-export * from './vocabulary';
-export { formatMicros, toMicros } from './micros';

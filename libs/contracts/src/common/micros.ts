@@ -3,9 +3,3 @@ export const MICROS_PER_DOLLAR = 1_000_000;
 export function toMicros(usd: number): number {
   return Math.round(usd * MICROS_PER_DOLLAR);
 }
-
-/** Such as `$0.50` or `$0.00015`. */
-export function formatMicros(micros: number): string {
-  const digits = (Math.abs(micros) / MICROS_PER_DOLLAR).toFixed(6).replace(/0{1,4}$/, '');
-  return `${micros < 0 ? '-' : ''}$${digits}`;
-}

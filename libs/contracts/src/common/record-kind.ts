@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { ServiceName } from './vocabulary';
+import type { ServiceName } from './services';
 
 /** A kind of stored setting. Its owner alone writes it, and each record has a workspace and an id. */
 export interface RecordKind<Value> {

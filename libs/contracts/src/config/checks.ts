@@ -1,5 +1,5 @@
+import { Role } from '../common/callers';
 import type { ConfigInput } from './config';
-import { Role } from '../common/vocabulary';
 
 type Path = (string | number)[];
 

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { Channel } from '../approval/records/channel';
+import { MonidConfig } from '../billing/records/paid';
+import { ConnectionId, Id, Name, UpstreamName } from '../common/names';
 import {
   FILE_SETUPS,
   hasOneKind,
@@ -7,15 +10,12 @@ import {
   ONE_KIND,
   type Kind,
 } from '../connector/kinds';
-import { Channel } from '../approval/records/channel';
 import { SessionMode, TimeoutSeconds } from '../connector/records/connection';
-import { MonidConfig } from '../billing/records/paid';
+import { SecretSetting } from '../connector/records/vault';
 import { ConnectionPolicy, ToolSetting } from '../policy/records/policy';
 import { TriggerConfig, WorkflowConfig } from '../trigger/records/trigger';
-import { SecretSetting } from '../connector/records/vault';
 import { SsoProvider } from '../workspace/records/sign-in';
 import { AgentSettings, Offers, Person, Team, Workspace } from '../workspace/records/workspace';
-import { ConnectionId, Id, Name, UpstreamName } from '../common/vocabulary';
 
 const Secret = z
   .string()

@@ -1,5 +1,6 @@
 export * from './kinds';
 export * from './operations/connections';
+export * from './operations/look-ups';
 export * from './operations/secrets';
 export * from './operations/sign-ins';
 export * from './records/connection';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Call } from '../calls/call';
-import { Problem } from '../errors/errors';
-import { SECOND_MS } from '../common/limits';
 import { Approval } from '../approval/operations/approvals';
-import { Nothing, operation, type Operation } from '../operation/operation';
-import { Id, Time } from '../common/vocabulary';
+import { Call } from '../calls/call';
+import { SECOND_MS } from '../common/limits';
+import { Time } from '../common/names';
+import { Problem } from '../errors/errors';
+import { Nothing, type Operation } from '../operation/operation';
 
 export const OutsideEvent = z
   .object({
@@ -46,41 +46,6 @@ export const FeedMessage = z.discriminatedUnion('type', [
     .describe('Subscribe again if `unavailable`.'),
 ]);
 export type FeedMessage = z.infer<typeof FeedMessage>;
-
-/** The topic on which approval tells gateways that a proposal has changed. */
-export const PROPOSAL_HINTS = 'proposal';
-export interface ProposalHint {
-  workspace: string;
-  id: string;
-}
-
-export const ProposalState = z.object({
-  id: z.string(),
-  version: z.string().describe('Differs after each change.'),
-  answerers: z.array(z.string()),
-  agent: z.string(),
-  call_id: z.string(),
-  received_at: z.number(),
-  is_pending: z.boolean(),
-  has_ended: z.boolean(),
-});
-export type ProposalState = z.infer<typeof ProposalState>;
-
-export const listProposalStates = operation({
-  name: 'approvals.states',
-  summary: 'List a workspace’s proposals whose calls are open, or have ended since a time',
-  service: 'approval',
-  input: z.strictObject({ since: z.number() }),
-  output: z.array(ProposalState),
-});
-
-export const readProposal = operation({
-  name: 'approvals.read',
-  summary: 'Read a proposal for a gateway, which shows it to those who may answer it',
-  service: 'approval',
-  input: z.strictObject({ id: Id }),
-  output: z.object({ state: ProposalState, approval: Approval }),
-});
 
 const HandedEvent = OutsideEvent.extend({ person: z.string().optional() });
 export type HandedEvent = z.infer<typeof HandedEvent>;

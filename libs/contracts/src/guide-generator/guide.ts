@@ -1,49 +1,13 @@
 import { z } from 'zod';
-import { Problem } from '../errors/errors';
+import { WaitingCalls } from '../approval/operations/approvals';
 import { SavesWith } from '../calls/saves-with';
-import {
-  AnyObject,
-  EmailKind,
-  Permission,
-  RateLimits,
-  Risk,
-  Role,
-  Time,
-} from '../common/vocabulary';
+import { Role } from '../common/callers';
+import { AnyObject } from '../common/names';
+import { EmailKind, Permission, RateLimits, Risk } from '../common/tools';
+import { Problem } from '../errors/errors';
+import { Terms } from '../policy/operations/agent-access';
 
 export const MAX_INSTRUCTIONS_LENGTH = 2048;
-
-/** Policy's word on one agent's use of a tool, as far as it can be given without arguments. */
-export const Terms = z.object({
-  permission: Permission,
-  risks: z.array(Risk),
-  email_kind: EmailKind.optional(),
-  saves_with: SavesWith,
-  saving_refused: z.literal(true).optional().describe('The agent may only read with it.'),
-  lacked: Problem.optional().describe('Why the agent does not have it.'),
-  refused_now: Problem.optional().describe('Why no call of it would run at present.'),
-  waits: z.array(z.string()).describe('Why every call waits for a person.'),
-  may_wait: z.array(z.string()).describe('Why some calls do.'),
-  may_be_refused: z.array(z.string()),
-  earned: z.literal(true).optional().describe('Its track record lifts the level check.'),
-  no_longer_earned: z.string().optional().describe('Why the level check applies again.'),
-});
-export type Terms = z.infer<typeof Terms>;
-
-export const AppAccess = z.object({
-  id: z.string(),
-  limits: RateLimits.optional(),
-  takes_personal_data: z.boolean(),
-  held: z.int().describe('Tools that await review. Even their names are the server’s words.'),
-  groups: z.array(z.object({ terms: Terms, upstream_names: z.array(z.string()) })),
-});
-export type AppAccess = z.infer<typeof AppAccess>;
-
-export const AgentAccess = z.object({
-  off: Problem.optional().describe('Why every call of the agent is refused.'),
-  apps: z.array(AppAccess),
-});
-export type AgentAccess = z.infer<typeof AgentAccess>;
 
 export const PageEntry = z.object({
   id: z.string(),
@@ -119,14 +83,6 @@ export const ToolManual = z.object({
   errors: z.array(Problem),
 });
 export type ToolManual = z.infer<typeof ToolManual>;
-
-export const WaitingCalls = z.object({
-  count: z.int(),
-  items: z
-    .array(z.object({ call_id: z.string(), tool: z.string(), url: z.string(), expires_at: Time }))
-    .describe('Those that lapse first.'),
-});
-export type WaitingCalls = z.infer<typeof WaitingCalls>;
 
 const KnownWaitingCalls = WaitingCalls.nullable().describe('Null while they cannot be read.');
 const Company = z.object({ id: z.string(), name: z.string(), region: z.string().optional() });

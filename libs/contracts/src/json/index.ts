@@ -1,3 +1,2 @@
 export * from './json';
-export * from './unseen';
 export * from './yaml-number';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ServiceName } from '../common/vocabulary';
+import type { ServiceName } from '../common/services';
 import { Nothing, operation, type Operation } from './operation';
 
 const ServiceStatus = z.object({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Badge, ConnectionId, EmailKind, Id, Name, Permission, Risk } from '../common/vocabulary';
+import { ConnectionId, Id, Name } from '../common/names';
+import { Badge, EmailKind, Permission, Risk } from '../common/tools';
 
 const Sentences = z.array(z.string().min(1).max(400));
 

@@ -1,6 +1,6 @@
 import type { Tool } from '@toolgate/contracts/connector';
-import type { OfferedTool } from '@toolgate/contracts/gateway';
 import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
+import type { OfferedTool } from '@toolgate/contracts/policy';
 import { perRecord } from './per-record';
 
 type Description = Pick<OfferedTool, 'title' | 'description' | 'input_schema' | 'output_schema'>;

@@ -1,5 +1,5 @@
 import { newId } from '@toolgate/bus';
-import { emailPerson, findMailServer } from '@toolgate/contracts/workspace';
+import { emailPerson, findMailServer } from '@toolgate/contracts/approval';
 import type { ServiceContext } from '@toolgate/service';
 import type { Channels } from './channels';
 import type { Courier } from './courier';

@@ -1,12 +1,7 @@
 import type { RecordTable } from '@toolgate/bus';
-import {
-  accountFor,
-  CONNECTIONS,
-  howToSignIn,
-  SIGN_INS,
-  signInId,
-} from '@toolgate/contracts/connector';
+import { accountFor, CONNECTIONS, SIGN_INS, signInId } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { howToSignIn } from '@toolgate/wording';
 import type { Proposal } from './proposal';
 
 /** The vendor's account that the call would run as, if this person approved it. */

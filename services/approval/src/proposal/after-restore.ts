@@ -1,9 +1,9 @@
-import { UNKNOWN_AFTER_RESTORE } from '@toolgate/contracts/audit';
+import { readCall } from '@toolgate/contracts/audit';
 import { keyOf, NO_GATEWAY } from '@toolgate/contracts/calls';
 import { MINUTE_MS } from '@toolgate/contracts/common';
 import { problem, ToolgateError } from '@toolgate/contracts/errors';
-import { readCall } from '@toolgate/contracts/gateway';
 import type { Restore, ServiceContext } from '@toolgate/service';
+import { UNKNOWN_AFTER_RESTORE } from '@toolgate/wording';
 import type { Proposal } from './proposal';
 import { Relay } from './relay';
 import { ProposalStore } from './store';

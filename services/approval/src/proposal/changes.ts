@@ -1,11 +1,11 @@
-import { found } from '@toolgate/contracts/errors';
 import {
   listProposalStates,
   PROPOSAL_HINTS,
   readProposal,
   type ProposalHint,
   type ProposalState,
-} from '@toolgate/contracts/gateway';
+} from '@toolgate/contracts/approval';
+import { found } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import type { Proposal } from './proposal';
 import type { Queue } from './queue';

@@ -1,8 +1,9 @@
-import { formatMicros, SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
+import { formatMicros } from '@toolgate/wording';
 import { argumentsInfoOf } from './admit';
 import { amountOf } from './amount';
 import { proofOf } from './proof';

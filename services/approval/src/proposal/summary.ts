@@ -1,5 +1,6 @@
 import type { CallHeader, Wait } from '@toolgate/contracts/calls';
-import { formatMicros, type Permission, type Risk } from '@toolgate/contracts/common';
+import type { Permission, Risk } from '@toolgate/contracts/common';
+import { formatMicros } from '@toolgate/wording';
 
 const EFFECTS: Record<Permission, string> = {
   read: 'read data',

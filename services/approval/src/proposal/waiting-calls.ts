@@ -1,5 +1,4 @@
-import { approvalUrl, listWaitingCallers } from '@toolgate/contracts/approval';
-import { listWaitingCalls } from '@toolgate/contracts/guide-generator';
+import { approvalUrl, listWaitingCallers, listWaitingCalls } from '@toolgate/contracts/approval';
 import type { ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from './store';
 

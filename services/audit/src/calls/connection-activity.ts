@@ -1,7 +1,7 @@
+import { countCalls, listConnectionActivity } from '@toolgate/contracts/audit';
 import { maySee } from '@toolgate/contracts/calls';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
-import { countCalls, listConnectionActivity } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { toActivity } from './views';

@@ -1,8 +1,9 @@
 import { approvalUrl } from '@toolgate/contracts/approval';
 import { Activity } from '@toolgate/contracts/audit';
-import { SESSION_NOTICE, type Call } from '@toolgate/contracts/calls';
+import type { Call } from '@toolgate/contracts/calls';
 import { problem } from '@toolgate/contracts/errors';
 import { parseExact, pick, type JsonObject } from '@toolgate/contracts/json';
+import { SESSION_NOTICE } from '@toolgate/wording';
 import type { BodyStore } from './body-store';
 import { callIdOf, type CallRecord } from './call-record';
 

@@ -1,6 +1,7 @@
+import { flagCall } from '@toolgate/contracts/audit';
 import { hasEnded, maySee } from '@toolgate/contracts/calls';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
-import { flagCall, noteFlag } from '@toolgate/contracts/policy';
+import { noteFlag } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { findCall } from '../calls/call-reader';
 import { callIdOf } from '../calls/call-record';

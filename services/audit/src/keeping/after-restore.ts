@@ -1,10 +1,10 @@
 import { randomHex } from '@toolgate/bus';
-import { UNKNOWN_AFTER_RESTORE } from '@toolgate/contracts/audit';
 import { NO_GATEWAY } from '@toolgate/contracts/calls';
 import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Restore, ServiceContext } from '@toolgate/service';
+import { UNKNOWN_AFTER_RESTORE } from '@toolgate/wording';
 import { BY_STATUS, callIdOf } from '../calls/call-record';
 import { markOf } from '../chain/checkpoint';
 import { Checkpoints } from '../chain/checkpoints';

@@ -1,8 +1,9 @@
-import { auditLag, catchUp, catchUpOf, lagOf } from '@toolgate/contracts/audit';
+import { auditLag } from '@toolgate/contracts/audit';
 import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { watchLag, watchQueues } from './call-metrics';
+import { catchUp, catchUpOf, lagOf } from './operations';
 import { partitionName, type Partition, type Position } from './partition';
 import { Recorder } from './recorder';
 

@@ -7,10 +7,11 @@ import {
   type Run,
   type Wait,
 } from '@toolgate/contracts/calls';
-import { DAY_MS, formatMicros, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { firstCome, Schema, type ServiceContext } from '@toolgate/service';
+import { formatMicros } from '@toolgate/wording';
 import type { mongo } from 'mongoose';
 import { idIn, type Reservation } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';

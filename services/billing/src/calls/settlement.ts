@@ -1,8 +1,9 @@
 import type { Body } from '@toolgate/bus';
 import { ENDPOINT_PAUSES, MONID } from '@toolgate/contracts/billing';
 import type { Reported } from '@toolgate/contracts/calls';
-import { formatMicros, SYSTEM, type Cost } from '@toolgate/contracts/common';
+import { SYSTEM, type Cost } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
+import { formatMicros } from '@toolgate/wording';
 import { idIn, type Reservation } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';
 import type { KeptResults } from './kept-results';

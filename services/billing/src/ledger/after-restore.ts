@@ -1,4 +1,4 @@
-import { findClaimedRuns } from '@toolgate/contracts/audit';
+import { findClaimedRuns } from '@toolgate/contracts/billing';
 import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import type { ServiceContext } from '@toolgate/service';
 import { Ledger } from './ledger';

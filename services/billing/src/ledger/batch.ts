@@ -1,6 +1,7 @@
 import type { BillingSettings } from '@toolgate/contracts/billing';
-import { formatMicros, toMicros } from '@toolgate/contracts/common';
+import { toMicros } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
+import { formatMicros } from '@toolgate/wording';
 import {
   balanceOf,
   emptyTallies,

@@ -6,10 +6,11 @@ import {
   type Bound,
   type PaidEndpoint,
 } from '@toolgate/contracts/billing';
-import { formatMicros, SYSTEM, toMicros } from '@toolgate/contracts/common';
+import { SYSTEM, toMicros } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
+import { formatMicros } from '@toolgate/wording';
 import { settingsOf } from '../settings';
 import { worstCase } from './worst-case';
 

@@ -16,9 +16,14 @@ import {
 import type { Call } from '@toolgate/contracts/calls';
 import { applyConfig } from '@toolgate/contracts/config';
 import { refreshConnection } from '@toolgate/contracts/connector';
-import { checkCall, getCall, listTools } from '@toolgate/contracts/gateway';
+import { getCall } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
-import { updateConnectionPolicy, updateTool } from '@toolgate/contracts/policy';
+import {
+  checkCall,
+  listTools,
+  updateConnectionPolicy,
+  updateTool,
+} from '@toolgate/contracts/policy';
 import { updateAgent } from '@toolgate/contracts/workspace';
 import { MONID_KEY, secretOf, usd, waitFor, withSecrets, type RunScript } from '@toolgate/testing';
 import { given, openShop, perCall, scripted, type Shop } from './shop';

@@ -1,7 +1,8 @@
 import { Bound } from '@toolgate/contracts/billing';
-import { formatMicros, toPicos } from '@toolgate/contracts/common';
+import { toPicos } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
 import { toCsv } from '@toolgate/text';
+import { formatMicros } from '@toolgate/wording';
 import fc from 'fast-check';
 import { worstCase } from '../../src/price/worst-case';
 

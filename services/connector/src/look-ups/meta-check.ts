@@ -1,5 +1,5 @@
+import type { MetaCheck } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import type { MetaCheck } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { HttpClient } from '../adapter/http-client';
 import type { SetupStore } from '../setups/setup-store';

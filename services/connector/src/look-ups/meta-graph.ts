@@ -1,5 +1,5 @@
+import type { MetaCheck } from '@toolgate/contracts/connector';
 import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
-import type { MetaCheck } from '@toolgate/contracts/policy';
 import { messageOf } from '../adapter/failure';
 import type { HttpClient } from '../adapter/http-client';
 import type { CallScope } from '../adapter/upstream';

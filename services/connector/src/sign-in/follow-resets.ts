@@ -1,8 +1,8 @@
 import { coalesce } from '@toolgate/bus';
 import { MINUTE_MS, recordKind, SYSTEM } from '@toolgate/contracts/common';
-import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
+import { CONNECTIONS, endOwnAccounts, SIGN_INS } from '@toolgate/contracts/connector';
 import { forgetConnection } from '@toolgate/contracts/policy';
-import { endOwnAccounts, RESETS } from '@toolgate/contracts/workspace';
+import { RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import type { Adapters } from '../adapter/adapter';

@@ -3,13 +3,13 @@ import { randomHex } from '@toolgate/bus';
 import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
-  howToSignIn,
   SHARED_ACCOUNT,
   SIGN_INS,
   signInId,
   type SignIn,
 } from '@toolgate/contracts/connector';
 import type { Change, ServiceContext } from '@toolgate/service';
+import { howToSignIn } from '@toolgate/wording';
 import type { Place } from '../adapter/connections';
 import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
 import { GrantRefused, requestTokens } from './oauth';

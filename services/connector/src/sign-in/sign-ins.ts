@@ -1,14 +1,9 @@
 import { SECOND_MS } from '@toolgate/contracts/common';
-import {
-  howToSignIn,
-  SHARED_ACCOUNT,
-  SIGN_INS,
-  signInId,
-  type SignIn,
-} from '@toolgate/contracts/connector';
+import { SHARED_ACCOUNT, SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
+import { howToSignIn } from '@toolgate/wording';
 import type { Place } from '../adapter/connections';
 import { placeOfGrant, SEALED_GRANTS, type OAuthGrant } from './grants';
 import type { SignInSetups } from './sign-in-setups';

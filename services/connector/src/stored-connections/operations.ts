@@ -1,5 +1,7 @@
 import type { Caller } from '@toolgate/contracts/common';
 import {
+  checkMetaApp,
+  checkMetaAppIn,
   CONNECTIONS,
   createConnection,
   getConnection,
@@ -17,7 +19,6 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
-import { checkMetaApp, checkMetaAppIn } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import type { StoredSetup } from '../adapter/connections';
 import type { SetupStore } from '../setups/setup-store';

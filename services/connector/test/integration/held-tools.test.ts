@@ -9,8 +9,7 @@ import {
   refreshConnection,
   reviewTool,
 } from '@toolgate/contracts/connector';
-import { listTools } from '@toolgate/contracts/gateway';
-import { listConnectionTools } from '@toolgate/contracts/policy';
+import { listConnectionTools, listTools } from '@toolgate/contracts/policy';
 import {
   roomyConnection,
   scriptedCommand,

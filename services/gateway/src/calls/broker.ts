@@ -9,7 +9,14 @@ import {
   type CallItem,
 } from '@toolgate/bus';
 import { markCollected } from '@toolgate/contracts/approval';
-import { hasEnded, mayCollect, type CallHeader, type Door } from '@toolgate/contracts/calls';
+import { readCall } from '@toolgate/contracts/audit';
+import {
+  hasEnded,
+  mayCollect,
+  type CallHeader,
+  type CallRequest,
+  type Door,
+} from '@toolgate/contracts/calls';
 import {
   MAX_WAIT_SECONDS,
   REQUEST_FRESH_MS,
@@ -17,7 +24,6 @@ import {
   type Caller,
 } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
-import { readCall, type CallRequest } from '@toolgate/contracts/gateway';
 import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { AGENTS, personOfCall, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';

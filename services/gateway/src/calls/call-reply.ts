@@ -1,13 +1,9 @@
 import type { CallItem } from '@toolgate/bus';
 import { approvalUrl } from '@toolgate/contracts/approval';
-import {
-  SESSION_NOTICE,
-  statusOfRefusal,
-  type Call,
-  type CallHeader,
-} from '@toolgate/contracts/calls';
+import { statusOfRefusal, type Call, type CallHeader } from '@toolgate/contracts/calls';
 import { stringifyExact } from '@toolgate/contracts/json';
 import type { ServiceContext } from '@toolgate/service';
+import { SESSION_NOTICE } from '@toolgate/wording';
 
 /** A call, with its result as the text that the tool's server sent. */
 export interface CallReply {

@@ -1,4 +1,4 @@
-import { CallRequest } from '@toolgate/contracts/gateway';
+import { CallRequest } from '@toolgate/contracts/calls';
 import { z } from 'zod';
 
 /** Every door reads a call with this. */

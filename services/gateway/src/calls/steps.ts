@@ -1,6 +1,6 @@
 import type { Call } from '@toolgate/contracts/calls';
+import { placeStep } from '@toolgate/contracts/gateway';
 import { parseExact } from '@toolgate/contracts/json';
-import { placeStep } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from './call-reply';
 import type { CallBroker } from './broker';

@@ -1,7 +1,11 @@
 import { coalesce } from '@toolgate/bus';
-import type { Approval } from '@toolgate/contracts/approval';
+import {
+  listProposalStates,
+  readProposal,
+  type Approval,
+  type ProposalState,
+} from '@toolgate/contracts/approval';
 import { MINUTE_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
-import { listProposalStates, readProposal, type ProposalState } from '@toolgate/contracts/gateway';
 import type { ServiceContext } from '@toolgate/service';
 
 /** How far to look back: a change is stored after its timestamp, which is by another clock. */

@@ -1,5 +1,10 @@
 import type { Stop } from '@toolgate/bus';
-import { getApproval, listApprovals, type Approval } from '@toolgate/contracts/approval';
+import {
+  getApproval,
+  listApprovals,
+  type Approval,
+  type ProposalState,
+} from '@toolgate/contracts/approval';
 import { hasEnded, isAmong, isOwnCall } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
@@ -9,7 +14,6 @@ import {
   type FeedRequest,
   type HandedEvent,
   type OutsideEvent,
-  type ProposalState,
 } from '@toolgate/contracts/gateway';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { consentId, CONSENTS, isAllowed } from '@toolgate/contracts/workspace';

@@ -1,4 +1,4 @@
-import { listProposalStates } from '@toolgate/contracts/gateway';
+import { listProposalStates } from '@toolgate/contracts/approval';
 import { ProposalWatch } from '../../src/feed/proposal-watch';
 
 async function watching(stored: Record<string, string>) {

@@ -1,11 +1,10 @@
 import {
-  formatMicros,
   MAX_NESTING,
   MAX_REQUEST_BYTES,
   MAX_WAIT_SECONDS,
   REPRESENT_LEVEL,
-  RISK_WORDS,
 } from '@toolgate/contracts/common';
+import { formatMicros, RISK_WORDS } from '@toolgate/wording';
 import { blocks, bullets, counted, section } from '../text/markdown';
 import { describeLimits } from '../text/phrases';
 import { whetherItWaits } from '../tools/summary';

@@ -1,9 +1,10 @@
 import { CORE_TOOLS, coreInputSchema, type CoreTool } from '@toolgate/contracts/api';
 import { isPaid } from '@toolgate/contracts/billing';
-import { formatMicros, RISK_WORDS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
-import type { Terms, ToolManual } from '@toolgate/contracts/guide-generator';
+import type { ToolManual } from '@toolgate/contracts/guide-generator';
+import type { Terms } from '@toolgate/contracts/policy';
 import { descriptionOf } from '@toolgate/service';
+import { formatMicros, RISK_WORDS } from '@toolgate/wording';
 import { quote } from '../text/quoting';
 import { tasksIn, toolIn } from '../view/look-up';
 import type { AgentApp, AgentTool, View } from '../view/view';

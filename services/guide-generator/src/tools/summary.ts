@@ -1,7 +1,7 @@
 import { isPaid } from '@toolgate/contracts/billing';
 import type { Tool } from '@toolgate/contracts/connector';
-import type { OfferedTool } from '@toolgate/contracts/gateway';
-import type { LackedTool, Terms, ToolSummary } from '@toolgate/contracts/guide-generator';
+import type { LackedTool, ToolSummary } from '@toolgate/contracts/guide-generator';
+import type { OfferedTool, Terms } from '@toolgate/contracts/policy';
 import { descriptionOf, perRecord } from '@toolgate/service';
 import { PERMISSION_NAMES } from '../text/phrases';
 import { clip, oneLine } from '../text/quoting';

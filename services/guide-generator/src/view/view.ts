@@ -1,7 +1,7 @@
 import type { Tool } from '@toolgate/contracts/connector';
 import type { Problem } from '@toolgate/contracts/errors';
-import type { AppAccess, AppSummary, Terms } from '@toolgate/contracts/guide-generator';
-import type { App } from '@toolgate/contracts/policy';
+import type { AppSummary } from '@toolgate/contracts/guide-generator';
+import type { App, AppAccess, Terms } from '@toolgate/contracts/policy';
 import type { Agent, Person, Workspace } from '@toolgate/contracts/workspace';
 
 export interface AgentTool {

@@ -4,8 +4,12 @@ import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts/bi
 import { DEFAULT_MAX_LISTED_TOOLS, toMicros, type Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isHeld, toolId, TOOLS } from '@toolgate/contracts/connector';
 import { found, type Problem } from '@toolgate/contracts/errors';
-import { assessAgent, type AppAccess, type AgentAccess } from '@toolgate/contracts/guide-generator';
-import { CONNECTION_POLICIES } from '@toolgate/contracts/policy';
+import {
+  assessAgent,
+  CONNECTION_POLICIES,
+  type AgentAccess,
+  type AppAccess,
+} from '@toolgate/contracts/policy';
 import { AGENTS, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';

@@ -1,6 +1,5 @@
 import { refreshConnection } from '@toolgate/contracts/connector';
 import { ErrorCode } from '@toolgate/contracts/errors';
-import { checkCall, listTools } from '@toolgate/contracts/gateway';
 import {
   describeTool,
   getAgentGuide,
@@ -13,7 +12,7 @@ import {
   whoami,
 } from '@toolgate/contracts/guide-generator';
 import type { JsonObject } from '@toolgate/contracts/json';
-import { setPersonalMode } from '@toolgate/contracts/policy';
+import { checkCall, listTools, setPersonalMode } from '@toolgate/contracts/policy';
 import { updateAgent, updateWorkspace } from '@toolgate/contracts/workspace';
 import {
   roomyConnection,

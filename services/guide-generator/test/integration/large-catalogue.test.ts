@@ -1,6 +1,6 @@
 import { listActivity } from '@toolgate/contracts/audit';
-import { listTools } from '@toolgate/contracts/gateway';
 import { searchTools } from '@toolgate/contracts/guide-generator';
+import { listTools } from '@toolgate/contracts/policy';
 import { updateWorkspace } from '@toolgate/contracts/workspace';
 import {
   roomyConnection,

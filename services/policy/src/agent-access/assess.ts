@@ -1,15 +1,17 @@
 import type { RecordTable } from '@toolgate/bus';
 import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isOthers } from '@toolgate/contracts/connector';
-import type { AppAccess, AgentAccess, Terms } from '@toolgate/contracts/guide-generator';
 import {
   AUTONOMY,
   autonomyId,
-  AUTONOMY_END_WORDS,
   PERSONAL_MODES,
+  type AgentAccess,
+  type AppAccess,
+  type Terms,
 } from '@toolgate/contracts/policy';
 import type { Agent } from '@toolgate/contracts/workspace';
 import { sha256 } from '@toolgate/service';
+import { AUTONOMY_END_WORDS } from '../autonomy/end-words';
 import { hasAccess } from '../decision/access';
 import { forbiddenFields } from '../decision/call-checks';
 import { waitsForLevel } from '../decision/earned';

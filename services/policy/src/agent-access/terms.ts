@@ -1,5 +1,5 @@
 import { problem, type Problem } from '@toolgate/contracts/errors';
-import type { Terms } from '@toolgate/contracts/guide-generator';
+import type { Terms } from '@toolgate/contracts/policy';
 import { callIsPermitted, CHECKS_WITHOUT_ARGUMENTS } from '../decision/call-checks';
 import { decideAhead, reasonsToWait } from '../decision/decide';
 import { autonomyFor } from '../decision/earned';

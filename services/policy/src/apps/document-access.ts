@@ -1,7 +1,6 @@
 import { isNamedIn, type Caller } from '@toolgate/contracts/common';
-import { checkDocumentAccess } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import type { ConnectionPolicy } from '@toolgate/contracts/policy';
+import { checkDocumentAccess, type ConnectionPolicy } from '@toolgate/contracts/policy';
 import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';

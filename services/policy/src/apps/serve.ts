@@ -1,7 +1,8 @@
 import { appNamed } from '@toolgate/catalogue';
+import { countCalls } from '@toolgate/contracts/audit';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
-import { countCalls, findLock, getApp, listApps, requestConsent } from '@toolgate/contracts/policy';
+import { findLock, getApp, listApps, requestConsent } from '@toolgate/contracts/policy';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';

@@ -3,10 +3,9 @@ import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
   autonomyId,
-  AUTONOMY_END_WORDS,
   type Autonomy,
-  type AutonomyGrant,
   type AutonomyEnd,
+  type AutonomyGrant,
 } from '@toolgate/contracts/policy';
 import {
   AGENTS,
@@ -16,6 +15,7 @@ import {
 } from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
+import { AUTONOMY_END_WORDS } from './end-words';
 
 export interface Ending extends Pick<Autonomy, 'agent' | 'tool'>, Omit<AutonomyEnd, 'at'> {
   workspace: string;

@@ -5,13 +5,7 @@ import {
 } from '@toolgate/contracts/audit';
 import { DAY_MS, REPRESENT_LEVEL, type Caller } from '@toolgate/contracts/common';
 import { isOthers } from '@toolgate/contracts/connector';
-import {
-  AUTONOMY,
-  autonomyId,
-  AUTONOMY_END_WORDS,
-  type Autonomy,
-  type TrackRecord,
-} from '@toolgate/contracts/policy';
+import { AUTONOMY, autonomyId, type Autonomy, type TrackRecord } from '@toolgate/contracts/policy';
 import { FORMER_AGENTS, FORMER_CONNECTIONS, removedAt } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { isClosedToAgent } from '../decision/access';
@@ -21,6 +15,7 @@ import { forSomeCalls } from '../decision/this-call';
 import { writesOfChange } from '../replay/proposal';
 import { Replayer } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';
+import { AUTONOMY_END_WORDS } from './end-words';
 import { CONFIDENCE, RECORD_DAYS, RECORD_PROPOSALS, weigh } from './evidence';
 
 export type Pair = Pick<Autonomy, 'agent' | 'tool'>;

@@ -1,4 +1,4 @@
-import { howToSignIn } from '@toolgate/contracts/connector';
+import { howToSignIn } from '@toolgate/wording';
 import { accessCheck, type Objection } from './check';
 import { lists } from './lists';
 import type { KnownSituation, Situation } from './situation';

@@ -1,5 +1,5 @@
 import { problem, type Problem } from '@toolgate/contracts/errors';
-import type { CheckOutcome } from '@toolgate/contracts/gateway';
+import type { CheckOutcome } from '@toolgate/contracts/policy';
 import { ACCESS_CHECKS } from './access';
 import { CALL_CHECKS, CHECKS_WITHOUT_ARGUMENTS } from './call-checks';
 import type { AccessCheck, CallCheck, Objection } from './check';

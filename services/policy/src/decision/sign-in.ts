@@ -1,5 +1,6 @@
-import { accountFor, howToSignIn } from '@toolgate/contracts/connector';
+import { accountFor } from '@toolgate/contracts/connector';
 import { isAllowed, usesOwnAccount } from '@toolgate/contracts/workspace';
+import { howToSignIn } from '@toolgate/wording';
 import { callCheck, type Objection } from './check';
 import type { Attempt, KnownSituation } from './situation';
 

@@ -1,4 +1,5 @@
-import { REPRESENT_LEVEL, RISK_WORDS } from '@toolgate/contracts/common';
+import { REPRESENT_LEVEL } from '@toolgate/contracts/common';
+import { RISK_WORDS } from '@toolgate/wording';
 import { personalSetting } from './access';
 import type { WaitCheck } from './check';
 import { autonomyFor, waitsForLevel } from './earned';

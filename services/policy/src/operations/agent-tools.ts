@@ -1,9 +1,8 @@
 import { CORE_TOOLS } from '@toolgate/contracts/api';
 import { isOthers } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
-import { listTools, type OfferedTool } from '@toolgate/contracts/gateway';
 import { pageThrough } from '@toolgate/contracts/operation';
-import { listAgentTools, listTeams } from '@toolgate/contracts/policy';
+import { listAgentTools, listTeams, listTools, type OfferedTool } from '@toolgate/contracts/policy';
 import { AGENTS, TEAMS } from '@toolgate/contracts/workspace';
 import { descriptionOf, type ServiceContext } from '@toolgate/service';
 import { routeTo } from '../decision/access';

@@ -1,15 +1,15 @@
+import type { CallRequest } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/common';
 import { isOthers } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
+import { stringifyExact } from '@toolgate/contracts/json';
 import {
   checkAgentCall,
+  checkApproval,
   checkCall,
-  type CallRequest,
   type CheckOutcome,
   type Explanation,
-} from '@toolgate/contracts/gateway';
-import { stringifyExact } from '@toolgate/contracts/json';
-import { checkApproval } from '@toolgate/contracts/policy';
+} from '@toolgate/contracts/policy';
 import { AGENTS, FILE_KEY_ORIGIN, personOfCall } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';

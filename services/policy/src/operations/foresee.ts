@@ -1,6 +1,6 @@
 import { isOthers } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
-import { foreseeTools, type Prospect } from '@toolgate/contracts/trigger';
+import { foreseeTools, type Prospect } from '@toolgate/contracts/policy';
 import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { decideAhead } from '../decision/decide';

@@ -1,5 +1,6 @@
 import type { RecordChange } from '@toolgate/bus';
 import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
+import type { CallRequest } from '@toolgate/contracts/calls';
 import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/common';
 import { withoutSecrets, type ProposedConfig } from '@toolgate/contracts/config';
 import {
@@ -10,7 +11,6 @@ import {
   type Connection,
   type Tool,
 } from '@toolgate/contracts/connector';
-import type { CallRequest } from '@toolgate/contracts/gateway';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { CONNECTION_POLICIES, TOOL_SETTINGS } from '@toolgate/contracts/policy';
 import {

@@ -8,8 +8,13 @@ import {
   refreshConnection,
   reviewTool,
 } from '@toolgate/contracts/connector';
-import { checkCall, getCall } from '@toolgate/contracts/gateway';
-import { acceptSuggestion, revokeAutonomy, setPersonalMode } from '@toolgate/contracts/policy';
+import { getCall } from '@toolgate/contracts/gateway';
+import {
+  acceptSuggestion,
+  checkCall,
+  revokeAutonomy,
+  setPersonalMode,
+} from '@toolgate/contracts/policy';
 import { openBackstage, seedCalls, waitFor, type Backstage } from '@toolgate/testing';
 import fc from 'fast-check';
 import { anyWorld, PROBES } from '../support/decision/arbitraries';

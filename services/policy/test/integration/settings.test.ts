@@ -1,13 +1,14 @@
 import { getActivity, listAudit } from '@toolgate/contracts/audit';
-import { checkAgentCall, listTools } from '@toolgate/contracts/gateway';
 import type { InputOf } from '@toolgate/contracts/operation';
 import {
+  checkAgentCall,
   clearPersonalMode,
   getConnectionPolicy,
   listAgentTools,
   listConnectionTools,
   listPersonalModes,
   listTeams,
+  listTools,
   setPersonalMode,
   updateConnectionPolicy,
   updateTool,

@@ -1,8 +1,13 @@
 import { RecordTable } from '@toolgate/bus';
+import type { CallRequest } from '@toolgate/contracts/calls';
 import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/common';
 import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
-import type { CallRequest, CheckOutcome } from '@toolgate/contracts/gateway';
-import { AUTONOMY, CONNECTION_POLICIES, TOOL_SETTINGS } from '@toolgate/contracts/policy';
+import {
+  AUTONOMY,
+  CONNECTION_POLICIES,
+  TOOL_SETTINGS,
+  type CheckOutcome,
+} from '@toolgate/contracts/policy';
 import {
   AGENTS,
   OFFERS,

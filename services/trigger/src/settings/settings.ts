@@ -1,6 +1,7 @@
 import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { foreseeTools, type Review, type Workflow } from '@toolgate/contracts/trigger';
+import { foreseeTools } from '@toolgate/contracts/policy';
+import type { Review, Workflow } from '@toolgate/contracts/trigger';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { Editor, openSecrets } from './editor';
 import { personOf, workflowView, type StoredWorkflow, type TriggerSecrets } from './records';

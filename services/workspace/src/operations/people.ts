@@ -2,7 +2,6 @@ import type { Caller } from '@toolgate/contracts/common';
 import { applyPatch, pageThrough, type ParsedInputOf } from '@toolgate/contracts/operation';
 import {
   createPerson,
-  describeReset,
   FORMER_PEOPLE,
   getMe,
   getPerson,
@@ -27,6 +26,7 @@ import {
   requireOwnerLeft,
 } from '../rules/roles';
 import { invite } from '../sign-in/invitations';
+import { describeReset } from '../sign-in/reset-notice';
 import { announceReset } from '../sign-in/resets';
 import { unacceptedProviderOf } from '../sign-in/sso-settings';
 import { followPerson, resetForNewEmail } from '../sign-in/upkeep';

@@ -1,7 +1,6 @@
+import { findMailServer } from '@toolgate/contracts/approval';
 import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import {
-  describeReset,
-  findMailServer,
   PEOPLE,
   type Invitation,
   type PasswordLink,
@@ -14,6 +13,7 @@ import { updateAccount } from './account';
 import { SSO_PROVIDERS } from './kinds';
 import { issueLink } from './links';
 import { mailPerson } from './mail';
+import { describeReset } from './reset-notice';
 import { hasAccess, nudgeConnector, resetPerson } from './resets';
 
 /** How the workspace can invite a person without anybody else seeing their link. */

@@ -1,5 +1,6 @@
+import { emailPerson } from '@toolgate/contracts/approval';
 import { SYSTEM } from '@toolgate/contracts/common';
-import { emailPerson, type PasswordLink } from '@toolgate/contracts/workspace';
+import type { PasswordLink } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { nameWorkspace } from './sessions';
 

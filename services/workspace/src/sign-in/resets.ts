@@ -1,6 +1,7 @@
 import { newId } from '@toolgate/bus';
 import { SYSTEM } from '@toolgate/contracts/common';
-import { describeReset, endOwnAccounts, RESETS, type Reset } from '@toolgate/contracts/workspace';
+import { endOwnAccounts } from '@toolgate/contracts/connector';
+import { RESETS, type Reset } from '@toolgate/contracts/workspace';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { endConsentsOf } from '../credential/consents';
 import { credentialsOf } from '../credential/keyring';
@@ -10,6 +11,7 @@ import { accountOf, isInUse, noteStart, updateAccount } from './account';
 import { removeAppsOf } from './connected-apps';
 import type { Account, Link } from './kinds';
 import { mailPerson } from './mail';
+import { describeReset } from './reset-notice';
 
 type Reason = Pick<Reset, 'by' | 'cause'>;
 

@@ -1,9 +1,9 @@
+import { findMailServer } from '@toolgate/contracts/approval';
 import { SYSTEM, VISITOR } from '@toolgate/contracts/common';
 import { pageThrough } from '@toolgate/contracts/operation';
 import {
   claimToken,
   CREDENTIALS,
-  findMailServer,
   invitePerson,
   listAccounts,
   PEOPLE,

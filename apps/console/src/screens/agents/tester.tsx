@@ -1,6 +1,6 @@
-import { formatMicros } from '@toolgate/contracts/common';
-import type { CheckOutcome, Explanation } from '@toolgate/contracts/gateway';
+import type { CheckOutcome, Explanation } from '@toolgate/contracts/policy';
 import type { Agent } from '@toolgate/contracts/workspace';
+import { formatMicros } from '@toolgate/wording';
 import { useId, useState, type ReactNode } from 'react';
 import { client } from '../../api/client';
 import { useApi } from '../../api/hooks';

@@ -1,6 +1,5 @@
-import type { Explanation } from '@toolgate/contracts/gateway';
 import { isJsonObject } from '@toolgate/contracts/json';
-import type { ToolView } from '@toolgate/contracts/policy';
+import type { Explanation, ToolView } from '@toolgate/contracts/policy';
 import type { Agent } from '@toolgate/contracts/workspace';
 import { Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';

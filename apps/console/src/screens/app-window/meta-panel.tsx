@@ -1,4 +1,4 @@
-import type { MetaCheck } from '@toolgate/contracts/policy';
+import type { MetaCheck } from '@toolgate/contracts/connector';
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/hooks';
 import { Button, Card, Chip, Facts, Notice, Untrusted } from '../../ui';

@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import type { Answer, Approval } from '@toolgate/client';
 import type { Amount } from '@toolgate/contracts/calls';
-import { escapeUnseen, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { escapeUnseen } from '@toolgate/wording';
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { remember } from '../../api/approvals';

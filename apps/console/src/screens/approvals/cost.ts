@@ -1,4 +1,5 @@
-import { formatMicros, type Cost } from '@toolgate/contracts/common';
+import type { Cost } from '@toolgate/contracts/common';
+import { formatMicros } from '@toolgate/wording';
 
 export function describeCost({ quoted_micros, charged_micros }: Cost): string {
   if (charged_micros === undefined) return `At most ${formatMicros(quoted_micros)}`;

@@ -1,4 +1,5 @@
-import type { Prospect, Review, TriggerView, WorkflowView } from '@toolgate/contracts/trigger';
+import type { Prospect } from '@toolgate/contracts/policy';
+import type { Review, TriggerView, WorkflowView } from '@toolgate/contracts/trigger';
 import { useState, type ReactNode } from 'react';
 import { change, useAction, useOnce } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';

@@ -1,4 +1,4 @@
-import { formatMicros } from '@toolgate/contracts/common';
+import { formatMicros } from '@toolgate/wording';
 import type { ReactNode } from 'react';
 
 export interface Bar {

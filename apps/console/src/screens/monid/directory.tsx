@@ -1,6 +1,7 @@
 import type { DirectoryEntry } from '@toolgate/contracts/billing';
-import { formatMicros, toMicros } from '@toolgate/contracts/common';
+import { toMicros } from '@toolgate/contracts/common';
 import { isJsonObject } from '@toolgate/contracts/json';
+import { formatMicros } from '@toolgate/wording';
 import { SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useAll, useApi, usePaged } from '../../api/hooks';

@@ -1,6 +1,6 @@
 import type { Input } from '@toolgate/client';
 import type { BillingSettings, Spend } from '@toolgate/contracts/billing';
-import { formatMicros } from '@toolgate/contracts/common';
+import { formatMicros } from '@toolgate/wording';
 import { ChartBar, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BASE_URL } from '../../api/client';

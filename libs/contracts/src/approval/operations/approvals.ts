@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { Amount } from '../../calls/amount';
 import { CallStatus } from '../../calls/call';
 import { Cost } from '../../common/money';
-import { AnyObject, Id, Permission, Risk, Time } from '../../common/vocabulary';
+import { AnyObject, Id, Time } from '../../common/names';
+import { Permission, Risk } from '../../common/tools';
 import {
   ANY_AGENT,
   ANY_PERSON,
@@ -130,4 +131,20 @@ export const listWaitingCallers = operation({
   output: z.object({
     items: z.array(z.object({ agent: z.string(), person: z.string().optional() })),
   }),
+});
+
+export const WaitingCalls = z.object({
+  count: z.int(),
+  items: z
+    .array(z.object({ call_id: z.string(), tool: z.string(), url: z.string(), expires_at: Time }))
+    .describe('Those that lapse first.'),
+});
+export type WaitingCalls = z.infer<typeof WaitingCalls>;
+
+export const listWaitingCalls = operation({
+  name: 'approvals.list-waiting',
+  summary: 'List an agent’s calls that await approval, without their arguments',
+  service,
+  input: z.strictObject({ agent: Id, connections: z.array(z.string()), limit: z.int() }),
+  output: WaitingCalls,
 });

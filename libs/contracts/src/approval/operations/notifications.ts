@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Channel } from '../records/channel';
-import { Id, Time } from '../../common/vocabulary';
+import { Id, Time } from '../../common/names';
 import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
+import { NamedBy } from '../../workspace/records/sign-in';
+import { Channel } from '../records/channel';
 
 export const ChannelView = z.object({
   id: z.string(),
@@ -62,4 +63,29 @@ export const removeChannel = operation({
   setting: 'channel',
   input: z.strictObject({ id: Id }),
   output: Nothing,
+});
+
+export const findMailServer = operation({
+  name: 'sign-in.find-mail-server',
+  summary: 'Find the channel by which people are e-mailed their links',
+  service,
+  input: Nothing,
+  output: z.object({
+    server: z.object({ digest: z.string(), named_by: NamedBy.optional() }).optional(),
+  }),
+});
+
+export const emailPerson = operation({
+  name: 'sign-in.email-person',
+  summary: 'E-mail a text that holds a secret: at once, and without storing it',
+  service,
+  input: z.strictObject({
+    email: z.email(),
+    title: z.string(),
+    paragraphs: z.array(z.string()),
+    /** The digest of the only mail server that may carry it. */
+    via: z.string().optional(),
+  }),
+  output: z.object({ delivered: z.boolean() }),
+  timeoutMs: 20_000,
 });

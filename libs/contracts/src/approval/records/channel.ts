@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from '../../common/vocabulary';
+import { Id } from '../../common/names';
 
 function isDecodable(text: string): boolean {
   try {

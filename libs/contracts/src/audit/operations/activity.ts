@@ -1,17 +1,10 @@
 import { z } from 'zod';
-import { Call, CallStatus } from '../../calls/call';
+import { Call, CallLookup, CallStatus } from '../../calls/call';
 import { Door, StartedBy } from '../../calls/events';
 import { Cost } from '../../common/money';
-import { Actor, AnyObject, Id, Permission, Time, ToolName } from '../../common/vocabulary';
-import {
-  ADMINS,
-  ANY_PERSON,
-  Nothing,
-  operation,
-  pageOf,
-  Paging,
-  type Operation,
-} from '../../operation/operation';
+import { AnyObject, Id, Time, ToolName } from '../../common/names';
+import { Permission } from '../../common/tools';
+import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 
 export const Flag = z.object({ by: z.string(), at: Time });
 
@@ -52,21 +45,6 @@ export const ActivityDetail = Activity.extend({
 });
 export type ActivityDetail = z.infer<typeof ActivityDetail>;
 
-export const AuditEntry = z
-  .object({
-    sequence: z.int(),
-    at: Time,
-    actor: Actor,
-    action: z.string(),
-    target: z.string(),
-    before: z.unknown().optional(),
-    after: z.unknown().optional(),
-    details: AnyObject.optional(),
-    hash: z.string().describe('SHA-256 of the hash before it and this entry.'),
-  })
-  .meta({ id: 'AuditEntry' });
-export type AuditEntry = z.infer<typeof AuditEntry>;
-
 const service = 'audit';
 
 const DayOrTime = z.union([z.iso.date(), Time], 'Use a day such as 2026-01-31, or an ISO time');
@@ -75,10 +53,6 @@ export const TimeRange = {
   since: DayOrTime.optional().describe('From this time, or from the start of this day in UTC.'),
   until: DayOrTime.optional().describe('Before this time, or before the start of this day in UTC.'),
 };
-
-export const AuditFilter = z.strictObject({
-  action: z.string().max(100).optional().describe('Such as `tool.accepted`, or just `tool`.'),
-});
 
 export const ActivityFilter = z.strictObject({
   agent: Id.optional(),
@@ -117,41 +91,6 @@ export const getActivity = operation({
   output: ActivityDetail,
 });
 
-export const listAudit = operation({
-  name: 'audit.list',
-  summary: 'List the audit log, newest first',
-  service,
-  route: { method: 'GET', path: '/v1/audit', access: [...ADMINS, 'operator'] },
-  input: AuditFilter.extend(Paging),
-  output: pageOf(AuditEntry),
-});
-
-export const AuditMark = z
-  .string()
-  .regex(/^\d{1,15}:[0-9a-f]{64}$/, 'Use an entry’s sequence and hash, with ":" between them');
-
-export const Verification = z.object({
-  valid: z.boolean(),
-  entries: z.int(),
-  signed_through: z.int().optional().describe('The last entry that a signature covers.'),
-  signed_at: Time.optional(),
-  broken_at: z.int().optional().describe('The first entry that cannot be trusted.'),
-  why: z.string().optional(),
-});
-export type Verification = z.infer<typeof Verification>;
-
-export const verifyAudit = operation({
-  name: 'audit.verify',
-  summary: 'Check the audit log’s hash chain and its signed checkpoints',
-  service,
-  route: { method: 'GET', path: '/v1/audit/verify', access: [...ADMINS, 'operator'] },
-  input: z.strictObject({
-    expect: AuditMark.optional().describe('A mark that you kept, which the log must still hold.'),
-  }),
-  output: Verification,
-  timeoutMs: 600_000,
-});
-
 export const auditLag = operation({
   name: 'audit.lag',
   summary: 'How far the activity log is behind the calls',
@@ -161,21 +100,52 @@ export const auditLag = operation({
   timeoutMs: 2000,
 });
 
-export const catchUp = operation({
-  name: 'audit.catch-up',
-  summary: 'Answer once everything that is on the call stream now is on record',
+export const readCall = operation({
+  name: 'calls.read',
+  summary: 'Read a call from the activity log, for its agent',
+  service,
+  input: CallLookup.extend({
+    stop_at_approval: z.boolean().default(false),
+  }),
+  output: Call,
+  timeoutMs: 40_000,
+});
+
+export const CallCounts = z.object({
+  today: z.int().describe('Since midnight UTC.'),
+  last_7_days: z.int(),
+});
+
+export const listConnectionActivity = operation({
+  name: 'connections.activity',
+  summary: 'List a connection’s last 40 calls in 30 days, newest first',
+  service,
+  route: { method: 'GET', path: '/v1/connections/{id}/activity', access: ANY_PERSON },
+  input: z.strictObject({ id: Id }),
+  output: pageOf(
+    z.object({
+      tool: Activity.shape.tool,
+      permission: Activity.shape.permission,
+      status: Activity.shape.status,
+      received_at: Activity.shape.received_at,
+      details: Activity.optional().describe('Of the calls whose arguments you may see.'),
+    }),
+  ),
+});
+
+export const countCalls = operation({
+  name: 'audit.count-calls',
+  summary: 'Count each connection’s recent calls',
   service,
   input: Nothing,
-  output: Nothing,
+  output: z.object({ items: z.array(CallCounts.extend({ connection: z.string() })) }),
 });
 
-/** The same of one partition, which the first partition's writer asks of each of the others. */
-export const lagOf = (partition: string): typeof auditLag => ({
-  ...auditLag,
-  name: `${auditLag.name}.${partition}`,
+export const flagCall = operation({
+  name: 'activity.flag',
+  summary: 'Flag a call as wrong, which ends its agent’s earned autonomy for that tool',
+  service,
+  route: { method: 'POST', path: '/v1/activity/{id}/flag', access: ANY_PERSON },
+  input: z.strictObject({ id: Id }),
+  output: Flag.extend({ ended_autonomy: z.boolean() }),
 });
-
-const Position = z.object({ epoch: z.string(), sequence: z.int() });
-
-export const catchUpOf = (partition: string): Operation<typeof Nothing, typeof Position> =>
-  operation({ ...catchUp, name: `${catchUp.name}.${partition}`, output: Position });

@@ -34,10 +34,3 @@ export const RETENTIONS = recordKind({ name: 'retention', owner: 'audit', schema
 export function argumentsDaysOf(retention: Retention = DEFAULT_RETENTION): number {
   return Math.min(retention.arguments_days, retention.activity_days ?? Infinity);
 }
-
-/** For a call that was under way when a backup was taken. */
-export const UNKNOWN_AFTER_RESTORE = {
-  why:
-    'Toolgate was restored from a backup in which this call had not ended. It may have been sent ' +
-    'since, and Toolgate will not send it again.',
-};

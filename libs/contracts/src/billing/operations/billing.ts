@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { Call, FinalStatus } from '../../calls/call';
-import { Problem } from '../../errors/errors';
 import { Cost, Micros, Usd } from '../../common/money';
-import { BillingSettings } from '../records/paid';
-import { AnyObject, Id, Time } from '../../common/vocabulary';
+import { AnyObject, Id, Time } from '../../common/names';
+import { Problem } from '../../errors/errors';
 import { Cursor, FilePart } from '../../operation/download';
 import {
   ADMINS,
@@ -15,6 +14,7 @@ import {
   Paging,
 } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
+import { BillingSettings } from '../records/paid';
 
 const service = 'billing';
 

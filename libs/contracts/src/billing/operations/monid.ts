@@ -1,11 +1,4 @@
 import { z } from 'zod';
-import {
-  EndpointAddress,
-  EndpointId,
-  EndpointPause,
-  MonidKey,
-  PaidEndpoint,
-} from '../records/paid';
 import { ConnectionView } from '../../connector/operations/connections';
 import {
   ADMINS,
@@ -16,6 +9,13 @@ import {
   pageOf,
   Paging,
 } from '../../operation/operation';
+import {
+  EndpointAddress,
+  EndpointId,
+  EndpointPause,
+  MonidKey,
+  PaidEndpoint,
+} from '../records/paid';
 
 const path = '/v1/monid/endpoints/{id}';
 const ById = z.strictObject({ id: EndpointId });
@@ -147,4 +147,12 @@ export const readDirectoryPage = operation({
   service: 'connector',
   input: z.strictObject({ cursor: z.string().optional() }),
   output: pageOf(DirectoryEntry),
+});
+
+export const findClaimedRuns = operation({
+  name: 'monid.claimed-runs',
+  summary: 'Of these paid calls, those whose end the connector has reported or will report',
+  service: 'connector',
+  input: z.object({ call_ids: z.array(z.string()) }),
+  output: z.object({ call_ids: z.array(z.string()) }),
 });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { DAY_MS, SECOND_MS } from '../../common/limits';
 import { Usd } from '../../common/money';
-import { Id, RateLimits, Time } from '../../common/vocabulary';
-import { TimeoutSeconds } from '../../connector/records/connection';
+import { Id, Time } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
+import { RateLimits } from '../../common/tools';
+import { TimeoutSeconds } from '../../connector/records/connection';
 
 /** The connection whose tools are paid for by the call. */
 export const MONID = 'monid';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Config } from '../config';
-import { PasswordLink } from '../../workspace/records/sign-in';
-import type { ServiceName } from '../../common/vocabulary';
+import type { ServiceName } from '../../common/services';
 import { operation, OPERATORS, type Operation } from '../../operation/operation';
 import { Issued } from '../../workspace/operations/workspaces';
+import { PasswordLink } from '../../workspace/records/sign-in';
+import { Config } from '../config';
 
 const Application = z.strictObject({
   config: Config,

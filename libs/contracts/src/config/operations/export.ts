@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { AnyObject } from '../../common/names';
+import type { ServiceName } from '../../common/services';
 import { Tool } from '../../connector/records/connection';
-import { AnyObject, type ServiceName } from '../../common/vocabulary';
 import { ADMINS, Nothing, operation, OWNERS, type Operation } from '../../operation/operation';
 
 export const exportConfig = operation({

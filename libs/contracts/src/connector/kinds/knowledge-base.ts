@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Name, Time } from '../../common/vocabulary';
+import { Id, Name, Time } from '../../common/names';
 import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { connectionKind } from './kind';
 
@@ -31,14 +31,6 @@ export const DocumentView = z.object({
   updated_at: Time,
 });
 export type DocumentView = z.infer<typeof DocumentView>;
-
-export const checkDocumentAccess = operation({
-  name: 'policy.check-document-access',
-  summary: 'Refuse a member whom a Knowledge Base’s access lists leave out',
-  service: 'policy',
-  input: InBase,
-  output: Nothing,
-});
 
 export const addDocument = operation({
   name: 'documents.add',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { AnyObject } from '../../common/names';
 import { connectionKind } from './kind';
-import { AnyObject } from '../../common/vocabulary';
 import { Headers, HttpUrl } from './parts';
 
 export const MAX_OPENAPI_BYTES = 32 * 1024 * 1024;

@@ -1,15 +1,7 @@
 import { z } from 'zod';
+import { AnyObject, Id, Name, UpstreamName } from '../../common/names';
+import type { WorkerGroup } from '../../common/services';
 import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../../config/config';
-import {
-  API_SETUPS,
-  KEPT_SIGN_IN,
-  kindsIn,
-  OAuthSetup,
-  ONE_KIND,
-  REPLACEMENT_SETUPS,
-} from '../kinds';
-import { Connection, SessionMode, TimeoutSeconds } from '../records/connection';
-import { AnyObject, Id, Name, UpstreamName, type WorkerGroup } from '../../common/vocabulary';
 import {
   ADMINS,
   ANY_PERSON,
@@ -20,6 +12,15 @@ import {
   Paging,
   type Operation,
 } from '../../operation/operation';
+import {
+  API_SETUPS,
+  KEPT_SIGN_IN,
+  kindsIn,
+  OAuthSetup,
+  ONE_KIND,
+  REPLACEMENT_SETUPS,
+} from '../kinds';
+import { Connection, SessionMode, TimeoutSeconds } from '../records/connection';
 
 const service = 'connector';
 const path = '/v1/connections/{id}';

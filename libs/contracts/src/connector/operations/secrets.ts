@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { Time } from '../../common/names';
+import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { SecretName } from '../kinds';
 import { SecretCategory, SecretSetting } from '../records/vault';
-import { Time } from '../../common/vocabulary';
-import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
 
 const service = 'connector';
 const path = '/v1/secrets/{name}';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { Id, Time } from '../../common/names';
+import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { SignIn } from '../records/sign-in';
-import { Id, Time } from '../../common/vocabulary';
-import { ANY_PERSON, operation, pageOf, Paging } from '../../operation/operation';
 
 const service = 'connector';
 const path = '/v1/connections/{id}/sign-in';
@@ -69,4 +69,12 @@ export const finishSignIn = operation({
   input: z.strictObject({ query: z.string(), browser: z.string() }),
   output: SignInView,
   timeoutMs: VENDOR_MS,
+});
+
+export const endOwnAccounts = operation({
+  name: 'sign-in.end-own-accounts',
+  summary: 'Answer once a reset person’s vendor sign-ins and personal connections have ended',
+  service,
+  input: z.strictObject({ person: Id }),
+  output: Nothing,
 });

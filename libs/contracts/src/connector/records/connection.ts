@@ -1,18 +1,10 @@
 import { z } from 'zod';
-import { Kind, SignInMode } from '../kinds';
-import {
-  Badge,
-  ConnectionId,
-  EmailKind,
-  Id,
-  WorkerGroup,
-  Name,
-  Permission,
-  Risk,
-  Time,
-  type Caller,
-} from '../../common/vocabulary';
+import type { Caller } from '../../common/callers';
+import { ConnectionId, Id, Name, Time } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
+import { WorkerGroup } from '../../common/services';
+import { Badge, EmailKind, Permission, Risk } from '../../common/tools';
+import { Kind, SignInMode } from '../kinds';
 
 export const TimeoutSeconds = z
   .number()

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Time } from '../../common/vocabulary';
-import type { Connection } from './connection';
+import { Time } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
+import type { Connection } from './connection';
 
 /** Stands for the person in a connection's shared sign-in. */
 export const SHARED_ACCOUNT = '*';
@@ -33,8 +33,4 @@ export function accountFor(
   person: string | undefined,
 ): string | undefined {
   return sign_in === 'shared' ? SHARED_ACCOUNT : sign_in && person;
-}
-
-export function howToSignIn(connection: string): string {
-  return `toolgate connections sign-in ${connection}`;
 }

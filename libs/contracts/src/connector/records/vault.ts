@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { SecretName } from '../kinds';
-import { Time } from '../../common/vocabulary';
+import { Time } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
+import { SecretName } from '../kinds';
 
 export const SecretHosts = z
   .array(

@@ -1,17 +1,8 @@
 import { z } from 'zod';
-import {
-  Guide,
-  GuidePage,
-  Home,
-  SelfCheck,
-  AgentAccess,
-  ToolManual,
-  ToolSummary,
-  WaitingCalls,
-} from '../guide';
-import { AnyObject, Id, ToolName } from '../../common/vocabulary';
-import { OfferedTool } from '../../gateway/operations/calls';
+import { Id, ToolName } from '../../common/names';
 import { ADMINS, ANY_AGENT, Nothing, operation } from '../../operation/operation';
+import { OfferedTool } from '../../policy/operations/checks';
+import { Guide, GuidePage, Home, SelfCheck, ToolManual, ToolSummary } from '../guide';
 
 const service = 'guide-generator';
 
@@ -122,36 +113,4 @@ export const listCompactTools = operation({
   service,
   input: Nothing,
   output: z.object({ is_search_mode: z.boolean(), items: z.array(OfferedTool) }),
-});
-
-export const assessAgent = operation({
-  name: 'policy.assess-agent',
-  summary: 'Say which tools an agent has and lacks, and on what terms',
-  service: 'policy',
-  input: z.strictObject({ id: Id, known_digest: z.string().optional() }),
-  output: z.object({
-    digest: z.string().describe('Of the access, and of its tools’ definitions.'),
-    sequence: z.int().describe('The last change of settings that policy knew of.'),
-    access: AgentAccess.optional().describe('Left out if the digest is the known one.'),
-  }),
-});
-
-export const vetExamples = operation({
-  name: 'policy.vet-examples',
-  summary: 'Say of each example whether it fits a tool’s schema and holds no personal data',
-  service: 'policy',
-  input: z.strictObject({
-    tool: ToolName,
-    examples: z.array(AnyObject),
-    are_partial: z.boolean().describe('Required arguments may be missing.'),
-  }),
-  output: z.object({ fit: z.array(z.boolean()) }),
-});
-
-export const listWaitingCalls = operation({
-  name: 'approvals.list-waiting',
-  summary: 'List an agent’s calls that await approval, without their arguments',
-  service: 'approval',
-  input: z.strictObject({ agent: Id, connections: z.array(z.string()), limit: z.int() }),
-  output: WaitingCalls,
 });

@@ -1,17 +1,8 @@
 import { z } from 'zod';
-import { AutonomyGrant, AutonomyEnd } from '../records/autonomy';
-import { Id, ToolName } from '../../common/vocabulary';
 import { ProposalOutcome } from '../../audit/operations/history';
-import {
-  ADMINS,
-  ANY_PERSON,
-  Nothing,
-  operation,
-  OWNERS,
-  pageOf,
-  Paging,
-} from '../../operation/operation';
-import { Flag } from '../../audit/operations/activity';
+import { Id, ToolName } from '../../common/names';
+import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
+import { AutonomyEnd, AutonomyGrant } from '../records/autonomy';
 import { Replay } from './replay';
 
 const service = 'policy';
@@ -95,15 +86,6 @@ export const removeUnusedTools = operation({
   }),
   output: z.object({ removed: z.array(z.string()) }),
   timeoutMs: 60_000,
-});
-
-export const flagCall = operation({
-  name: 'activity.flag',
-  summary: 'Flag a call as wrong, which ends its agent’s earned autonomy for that tool',
-  service: 'audit',
-  route: { method: 'POST', path: '/v1/activity/{id}/flag', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
-  output: Flag.extend({ ended_autonomy: z.boolean() }),
 });
 
 export const noteFlag = operation({

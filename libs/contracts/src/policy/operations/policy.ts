@@ -1,21 +1,10 @@
 import { z } from 'zod';
-import { CallHeader, ApprovalProof } from '../../calls/events';
-import { Problem } from '../../errors/errors';
-import { Cost } from '../../common/money';
-import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
-import { Team } from '../../workspace/records/workspace';
-import {
-  AnyObject,
-  EmailKind,
-  Id,
-  Mode,
-  Permission,
-  Risk,
-  ToolName,
-  UpstreamName,
-} from '../../common/vocabulary';
+import { Id, ToolName, UpstreamName } from '../../common/names';
+import { EmailKind, Mode, Permission, Risk } from '../../common/tools';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
+import { Team } from '../../workspace/records/workspace';
+import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
 
 const service = 'policy';
 
@@ -202,44 +191,4 @@ export const forgetConnection = operation({
   service,
   input: z.strictObject({ id: Id }),
   output: Nothing,
-});
-
-export const clearLookUp = operation({
-  name: 'policy.clear-look-up',
-  summary: 'Decide a read that Toolgate itself wants to make, and store that decision',
-  service,
-  input: z.strictObject({ tool: ToolName, arguments: AnyObject, person: Id.optional() }),
-  output: z.object({ fingerprint: z.string().optional().describe('Absent unless it may run.') }),
-});
-
-export const checkApproval = operation({
-  name: 'policy.check-approval',
-  summary: 'Say what would refuse an approved call, beyond what it waits out, with no effect',
-  service,
-  input: z.strictObject({ call: CallHeader, approved: ApprovalProof, arguments: AnyObject }),
-  output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
-});
-
-const StoredBody = z.object({ id: z.string(), sequences: z.array(z.number()), bytes: z.number() });
-
-export const recheckCall = operation({
-  name: 'policy.recheck-call',
-  summary: 'Say whether a call that was cleared may still be sent, without counting it again',
-  service,
-  input: z.strictObject({
-    call: CallHeader,
-    connection: z.string(),
-    body: z.union([z.string(), StoredBody]).optional(),
-  }),
-  output: z.object({ error: Problem.optional() }),
-  timeoutMs: 2000,
-});
-
-export const pingPolicy = operation({
-  name: 'policy.ping',
-  summary: 'Answer if calls can be decided',
-  service,
-  input: Nothing,
-  output: Nothing,
-  timeoutMs: 2000,
 });

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { Id, ToolName } from '../../common/names';
+import type { ServiceName } from '../../common/services';
 import { ProposedConfig } from '../../config/proposed';
-import { Id, ToolName, type ServiceName } from '../../common/vocabulary';
-import { installTeam, updateAgent } from '../../workspace/operations/agents';
-import { tickTools } from './apps';
 import { ADMINS, Nothing, operation, type Operation } from '../../operation/operation';
-import { updateConnectionPolicy, updateTool } from './policy';
+import { installTeam, updateAgent } from '../../workspace/operations/agents';
 import { updateWorkspace } from '../../workspace/operations/workspaces';
+import { tickTools } from './apps';
+import { updateConnectionPolicy, updateTool } from './policy';
 
 const service = 'policy';
 const path = '/v1/policy/replay';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Time, ToolName } from '../../common/vocabulary';
+import { Id, Time, ToolName } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
 
 /** An owner's word that one agent may run one tool unattended, whatever its level. */
@@ -28,17 +28,6 @@ export const AutonomyEnd = z.strictObject({
   call_id: z.string().optional(),
 });
 export type AutonomyEnd = z.infer<typeof AutonomyEnd>;
-
-export const AUTONOMY_END_WORDS: Record<AutonomyEnd['cause'], string> = {
-  revoked: 'An owner or admin ended it.',
-  definition: 'The tool’s definition changed.',
-  connection: 'The connection was given another address or other credentials.',
-  flag: 'A person flagged one of its calls as wrong.',
-  rate: 'The agent called it far more often than its record shows.',
-  failures: 'The tool rejected several of its last calls.',
-  arguments: 'A call had an argument of a kind that no approved call had.',
-  removed: 'The agent or the tool was removed.',
-};
 
 /** It holds a grant, or how the last one ended. */
 export const Autonomy = z.strictObject({

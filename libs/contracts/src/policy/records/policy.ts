@@ -1,15 +1,8 @@
 import { z } from 'zod';
-import {
-  EmailKind,
-  Id,
-  Mode,
-  PeopleOrRoles,
-  Permission,
-  RateLimits,
-  Risk,
-  ToolName,
-} from '../../common/vocabulary';
+import { PeopleOrRoles } from '../../common/callers';
+import { Id, ToolName } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
+import { EmailKind, Mode, Permission, RateLimits, Risk } from '../../common/tools';
 
 const Scope = {
   agents: z.array(Id).max(10_000).optional().describe('Only these agents. Every agent if absent.'),

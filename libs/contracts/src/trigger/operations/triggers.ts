@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Trigger, TriggerSettings, WebhookScheme } from '../records/trigger';
-import { Id, Time } from '../../common/vocabulary';
+import { Id, Time } from '../../common/names';
 import { ADMINS, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { Trigger, TriggerSettings, WebhookScheme } from '../records/trigger';
 import { Review, Reviewed, Switch } from './workflows';
 
 const service = 'trigger';

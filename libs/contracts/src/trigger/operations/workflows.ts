@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { Call, CallStatus } from '../../calls/call';
+import { ActivityDetail } from '../../audit/operations/activity';
+import { CallStatus } from '../../calls/call';
 import { StartedBy } from '../../calls/events';
+import { Actor } from '../../common/callers';
+import { AnyObject, Id, Time } from '../../common/names';
 import { Problem } from '../../errors/errors';
-import { Workflow } from '../records/trigger';
-import { SavesWith } from '../../calls/saves-with';
-import { Actor, AnyObject, Id, Permission, Time, ToolName } from '../../common/vocabulary';
-import { CallRequest } from '../../gateway/operations/calls';
 import {
   ANY_AGENT,
   ANY_PERSON,
@@ -14,7 +13,8 @@ import {
   pageOf,
   Paging,
 } from '../../operation/operation';
-import { ActivityDetail } from '../../audit/operations/activity';
+import { Prospect } from '../../policy/operations/agent-access';
+import { Workflow } from '../records/trigger';
 
 const service = 'trigger';
 const path = '/v1/workflows/{id}';
@@ -29,16 +29,6 @@ export const WorkflowView = z
   .object({ ...Workflow.shape, ...Switch.shape })
   .meta({ id: 'Workflow' });
 export type WorkflowView = z.infer<typeof WorkflowView>;
-
-export const Prospect = z.object({
-  tool: z.string(),
-  permission: Permission.optional(),
-  verdict: z.enum(['run', 'wait', 'refuse']),
-  why: z.string().optional(),
-  saves_with: SavesWith,
-  has_rules: z.boolean().describe('A rule may still hold or refuse a call, by its arguments.'),
-});
-export type Prospect = z.infer<typeof Prospect>;
 
 export const Review = z.object({
   version: z.string().describe('Give it to `enable`, which refuses it after any edit.'),
@@ -207,25 +197,4 @@ export const cancelWorkflowRun = operation({
   route: { method: 'POST', path: `${runPath}/cancel`, access: ANY_PERSON },
   input: ById,
   output: WorkflowRun,
-});
-
-export const foreseeTools = operation({
-  name: 'policy.foresee',
-  summary: 'Tell what would become of an agent’s calls to some or all tools, arguments aside',
-  service: 'policy',
-  input: z.strictObject({
-    agent: Id,
-    person: Id.optional(),
-    tools: z.array(ToolName).optional(),
-  }),
-  output: z.array(Prospect),
-});
-
-export const placeStep = operation({
-  name: 'calls.place-step',
-  summary: 'Make a step’s call as its agent, once for each key',
-  service: 'gateway',
-  input: z.strictObject({ request: CallRequest, key: z.string(), started_by: StartedBy }),
-  output: Call,
-  timeoutMs: 40_000,
 });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Agent, AgentSettings, Credential, Team } from '../records/workspace';
-import { Id, Time } from '../../common/vocabulary';
+import { Id, Time } from '../../common/names';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
+import { Agent, AgentSettings, Credential, Team } from '../records/workspace';
 import { Issued } from './workspaces';
 
 const service = 'workspace';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Time } from '../../common/vocabulary';
+import { Id, Time } from '../../common/names';
 import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 
 const service = 'workspace';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { Id } from '../../common/names';
+import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { patchOf } from '../../operation/patch';
 import { Reset } from '../records/reset';
 import { Invitation } from '../records/sign-in';
 import { Person } from '../records/workspace';
-import { Id } from '../../common/vocabulary';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
-import { patchOf } from '../../operation/patch';
 import { Issued } from './workspaces';
 
 const service = 'workspace';

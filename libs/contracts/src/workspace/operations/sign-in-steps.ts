@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { AppOrigin, NamedBy } from '../records/sign-in';
-import { Id, Name, Permission, Time } from '../../common/vocabulary';
+import { Id, Name, Time } from '../../common/names';
+import { Permission } from '../../common/tools';
 import { Nothing, operation } from '../../operation/operation';
+import { AppOrigin } from '../records/sign-in';
 import { changePassword, Session, setPassword, signIn } from './sign-in';
 
 // What services ask of one another while someone signs in. None of these has a route.
@@ -89,37 +90,4 @@ export const disconnectApp = operation({
   service,
   input: Nothing,
   output: Nothing,
-});
-
-export const endOwnAccounts = operation({
-  name: 'sign-in.end-own-accounts',
-  summary: 'Answer once a reset person’s vendor sign-ins and personal connections have ended',
-  service: 'connector',
-  input: z.strictObject({ person: Id }),
-  output: Nothing,
-});
-
-export const findMailServer = operation({
-  name: 'sign-in.find-mail-server',
-  summary: 'Find the channel by which people are e-mailed their links',
-  service: 'approval',
-  input: Nothing,
-  output: z.object({
-    server: z.object({ digest: z.string(), named_by: NamedBy.optional() }).optional(),
-  }),
-});
-
-export const emailPerson = operation({
-  name: 'sign-in.email-person',
-  summary: 'E-mail a text that holds a secret: at once, and without storing it',
-  service: 'approval',
-  input: z.strictObject({
-    email: z.email(),
-    title: z.string(),
-    paragraphs: z.array(z.string()),
-    /** The digest of the only mail server that may carry it. */
-    via: z.string().optional(),
-  }),
-  output: z.object({ delivered: z.boolean() }),
-  timeoutMs: 20_000,
 });

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { AppOrigin, Invitation, SsoProvider } from '../records/sign-in';
-import { Person } from '../records/workspace';
-import { Id, Permission, Time } from '../../common/vocabulary';
+import { Id, Time } from '../../common/names';
+import { Permission } from '../../common/tools';
 import {
   ADMINS,
   ANY_PERSON,
@@ -12,6 +11,8 @@ import {
   pageOf,
   Paging,
 } from '../../operation/operation';
+import { AppOrigin, Invitation, SsoProvider } from '../records/sign-in';
+import { Person } from '../records/workspace';
 import { Issued } from './workspaces';
 
 const Email = z.string().trim().toLowerCase().max(254).pipe(z.email());

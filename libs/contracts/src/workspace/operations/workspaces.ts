@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { PasswordLink } from '../records/sign-in';
-import { Offers, Person, Workspace } from '../records/workspace';
-import { Id } from '../../common/vocabulary';
+import { Id } from '../../common/names';
 import {
   ADMINS,
   ANY_PERSON,
@@ -12,6 +10,8 @@ import {
   Paging,
 } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
+import { PasswordLink } from '../records/sign-in';
+import { Offers, Person, Workspace } from '../records/workspace';
 
 /** The only time that a key or token is shown. */
 export const Issued = z.object({

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Id, type KeyOrigin } from '../../common/vocabulary';
-import type { Connection } from '../../connector/records/connection';
+import type { KeyOrigin } from '../../common/callers';
+import { Id } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
+import type { Connection } from '../../connector/records/connection';
 
 /** Stands for whatever the configuration file gave an agent: its key, its workflows, its triggers. */
 export const FILE_KEY_ORIGIN: KeyOrigin = { key: 'file' };

@@ -1,19 +1,9 @@
 import { z } from 'zod';
-import {
-  ConnectionId,
-  EmailKind,
-  Id,
-  Name,
-  Permission,
-  RateLimits,
-  Role,
-  Time,
-  ToolName,
-  UpstreamName,
-  type KeyOrigin,
-} from '../../common/vocabulary';
-import { recordKind } from '../../common/record-kind';
 import { DeclaredPaidTools } from '../../billing/records/paid';
+import { Role, type KeyOrigin } from '../../common/callers';
+import { ConnectionId, Id, Name, Time, ToolName, UpstreamName } from '../../common/names';
+import { recordKind } from '../../common/record-kind';
+import { EmailKind, Permission, RateLimits } from '../../common/tools';
 import { AppOrigin } from './sign-in';
 
 const Lapse = z.int().min(1).max(2_592_000);

@@ -2,7 +2,6 @@ import { newId, randomHex } from '@toolgate/bus';
 import type { Caller } from '@toolgate/contracts/common';
 import {
   addDocument,
-  checkDocumentAccess,
   CONNECTIONS,
   DocumentView,
   getDocument,
@@ -12,6 +11,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { toPage } from '@toolgate/contracts/operation';
+import { checkDocumentAccess } from '@toolgate/contracts/policy';
 import { sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { hasUnspaced } from '@toolgate/text';
 import { SHELVES, type Documents, type Shelf, type StoredDocument } from './store';

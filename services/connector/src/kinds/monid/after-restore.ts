@@ -1,4 +1,4 @@
-import { findClaimedRuns } from '@toolgate/contracts/audit';
+import { findClaimedRuns } from '@toolgate/contracts/billing';
 import { MINUTE_MS } from '@toolgate/contracts/common';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import { RunClaims } from './run-claims';

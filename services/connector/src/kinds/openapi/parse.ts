@@ -1,4 +1,3 @@
-import { slipNear } from '@toolgate/contracts/common';
 import { MAX_OPENAPI_BYTES } from '@toolgate/contracts/connector';
 import {
   ExactNumber,
@@ -7,6 +6,7 @@ import {
   readYamlNumber,
   type JsonObject,
 } from '@toolgate/contracts/json';
+import { slipNear } from '@toolgate/wording';
 // Not `yaml`, which the configuration needs for its positions. That one takes five times as long
 // over a 10 MB document, and refuses the loose indentation that vendors' documents may have.
 import { CORE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
-import { listAudit } from '@toolgate/contracts/audit';
+import { listAudit, listConnectionActivity } from '@toolgate/contracts/audit';
 import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
 import {
   acceptTools,
@@ -15,14 +15,14 @@ import {
   removeConnection,
   updateConnection,
 } from '@toolgate/contracts/connector';
-import { checkAgentCall, listTools } from '@toolgate/contracts/gateway';
 import type { InputOf } from '@toolgate/contracts/operation';
 import {
+  checkAgentCall,
   getConnectionPolicy,
   listAgentTools,
   listApps,
-  listConnectionActivity,
   listConnectionTools,
+  listTools,
   requestConsent,
   tickTools,
   updateConnectionPolicy,

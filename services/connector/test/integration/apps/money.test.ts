@@ -1,10 +1,11 @@
 import { approve, getApproval, restateAmount } from '@toolgate/contracts/approval';
 import { listAudit } from '@toolgate/contracts/audit';
-import { getCall, listTools } from '@toolgate/contracts/gateway';
+import { checkMetaApp } from '@toolgate/contracts/connector';
+import { getCall } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
 import {
-  checkMetaApp,
   listConnectionTools,
+  listTools,
   setPersonalMode,
   tickTools,
   updateConnectionPolicy,

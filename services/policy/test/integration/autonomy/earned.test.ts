@@ -1,5 +1,5 @@
 import { approve, decline } from '@toolgate/contracts/approval';
-import { getActivity, listAudit } from '@toolgate/contracts/audit';
+import { flagCall, getActivity, listAudit } from '@toolgate/contracts/audit';
 import type { Call } from '@toolgate/contracts/calls';
 import { DAY_MS } from '@toolgate/contracts/common';
 import { acceptTools, refreshConnection } from '@toolgate/contracts/connector';
@@ -7,7 +7,6 @@ import { getCall } from '@toolgate/contracts/gateway';
 import { getGuidePage, whoami } from '@toolgate/contracts/guide-generator';
 import {
   acceptSuggestion,
-  flagCall,
   listConnectionTools,
   listSuggestions,
   listTrackRecords,

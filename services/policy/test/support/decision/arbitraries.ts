@@ -1,4 +1,4 @@
-import type { CallRequest } from '@toolgate/contracts/gateway';
+import type { CallRequest } from '@toolgate/contracts/calls';
 import type { Rule } from '@toolgate/contracts/policy';
 import fc from 'fast-check';
 import { TOOL_NAMES } from '../in-memory';

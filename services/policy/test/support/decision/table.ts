@@ -1,5 +1,5 @@
 import type { Problem } from '@toolgate/contracts/errors';
-import type { CheckOutcome } from '@toolgate/contracts/gateway';
+import type { CheckOutcome } from '@toolgate/contracts/policy';
 import type { World } from '../world';
 import { GRANTS } from './autonomy';
 import { ORDER } from './order';

@@ -1,5 +1,5 @@
+import type { CallRequest } from '@toolgate/contracts/calls';
 import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
-import type { CallRequest } from '@toolgate/contracts/gateway';
 import {
   CONNECTION_POLICIES,
   PERSONAL_MODES,

@@ -7,7 +7,7 @@ import {
   setGitHubReach,
   endSignIn,
 } from '@toolgate/contracts/connector';
-import { listTools } from '@toolgate/contracts/gateway';
+import { listTools } from '@toolgate/contracts/policy';
 import {
   runProgram,
   secretOf,

@@ -1,6 +1,6 @@
 import { appNamed } from '@toolgate/catalogue';
 import { createConnection, getConnection, updateConnection } from '@toolgate/contracts/connector';
-import { listTools } from '@toolgate/contracts/gateway';
+import { listTools } from '@toolgate/contracts/policy';
 import {
   secretOf,
   startJira,

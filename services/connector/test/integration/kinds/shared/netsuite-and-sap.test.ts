@@ -4,7 +4,7 @@ import {
   refreshConnection,
   setSecret,
 } from '@toolgate/contracts/connector';
-import { listTools } from '@toolgate/contracts/gateway';
+import { listTools } from '@toolgate/contracts/policy';
 import {
   secretOf,
   startNetSuite,

@@ -1,4 +1,3 @@
-import { SESSION_NOTICE } from '@toolgate/contracts/calls';
 import {
   roomyConnection,
   secretOf,
@@ -9,6 +8,7 @@ import {
   statefulServerPath,
   waitFor,
 } from '@toolgate/testing';
+import { SESSION_NOTICE } from '@toolgate/wording';
 
 const COMMAND = { command: process.execPath, args: [statefulServerPath] };
 let toolgate, http, sse, modern, vendor;

@@ -1,5 +1,4 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { SESSION_NOTICE } from '@toolgate/contracts/calls';
 import {
   roomyConnection,
   secretOf,
@@ -8,6 +7,7 @@ import {
   statefulServerPath,
   waitFor,
 } from '@toolgate/testing';
+import { SESSION_NOTICE } from '@toolgate/wording';
 
 const PEOPLE = ['ada', 'ben', 'cleo', 'dan'];
 /** The session in which the tools are listed. */

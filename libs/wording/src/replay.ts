@@ -1,4 +1,4 @@
-import type { Replay } from './operations/replay';
+import type { Replay } from '@toolgate/contracts/policy';
 
 /** A sentence for each reason why calls could not be judged. */
 export function describeUnjudged({ unjudged, private: hidden }: Replay): string[] {

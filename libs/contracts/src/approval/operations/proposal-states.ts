@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { Id } from '../../common/names';
+import { operation } from '../../operation/operation';
+import { Approval } from './approvals';
+
+/** The topic on which approval tells gateways that a proposal has changed. */
+export const PROPOSAL_HINTS = 'proposal';
+export interface ProposalHint {
+  workspace: string;
+  id: string;
+}
+
+export const ProposalState = z.object({
+  id: z.string(),
+  version: z.string().describe('Differs after each change.'),
+  answerers: z.array(z.string()),
+  agent: z.string(),
+  call_id: z.string(),
+  received_at: z.number(),
+  is_pending: z.boolean(),
+  has_ended: z.boolean(),
+});
+export type ProposalState = z.infer<typeof ProposalState>;
+
+export const listProposalStates = operation({
+  name: 'approvals.states',
+  summary: 'List a workspace’s proposals whose calls are open, or have ended since a time',
+  service: 'approval',
+  input: z.strictObject({ since: z.number() }),
+  output: z.array(ProposalState),
+});
+
+export const readProposal = operation({
+  name: 'approvals.read',
+  summary: 'Read a proposal for a gateway, which shows it to those who may answer it',
+  service: 'approval',
+  input: z.strictObject({ id: Id }),
+  output: z.object({ state: ProposalState, approval: Approval }),
+});

@@ -1,0 +1,22 @@
+import { auditLag } from '@toolgate/contracts/audit';
+import { Nothing, operation, type Operation } from '@toolgate/contracts/operation';
+import { z } from 'zod';
+
+export const catchUp = operation({
+  name: 'audit.catch-up',
+  summary: 'Answer once everything that is on the call stream now is on record',
+  service: 'audit',
+  input: Nothing,
+  output: Nothing,
+});
+
+/** The same of one partition, which the first partition's writer asks of each of the others. */
+export const lagOf = (partition: string): typeof auditLag => ({
+  ...auditLag,
+  name: `${auditLag.name}.${partition}`,
+});
+
+const Position = z.object({ epoch: z.string(), sequence: z.int() });
+
+export const catchUpOf = (partition: string): Operation<typeof Nothing, typeof Position> =>
+  operation({ ...catchUp, name: `${catchUp.name}.${partition}`, output: Position });
