@@ -122,8 +122,9 @@ describe('a new user’s commands, in order', () => {
     const words = wordsOf(line).map(fillIn);
     if (words[0] === 'export') return Object.assign(env, Object.fromEntries([words[1].split('=')]));
 
-    // Of a script, this leaves out the step that installs and builds: `pretest` has done that.
-    const args = toolgateArguments(words[0] === 'npm' ? scripts[words.at(-1)] : line).map(fillIn);
+    // Of a script, this leaves out the step that installs and builds: `npm test` has done that.
+    const command = words[0] === 'npm' ? scripts[words.at(-1)].split(' && ').at(-1) : line;
+    const args = toolgateArguments(command).map(fillIn);
     if (args[0] === 'start') return (running ??= await start(cwd));
 
     // With no terminal to ask at, the owner's token goes in a flag.
