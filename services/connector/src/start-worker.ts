@@ -7,7 +7,7 @@ import type { PaidCalls } from './adapter/paid-calls';
 import { NAMED_IN_FILE } from './config-file/apply';
 import type { Claims } from './dispatch/claims';
 import { Dispatcher } from './dispatch/dispatcher';
-import { Guard } from './dispatch/guard';
+import { ClearanceGuard } from './dispatch/clearance-guard';
 import { serveLookUps } from './look-ups/operations';
 import type { LinkParts } from './open-connections/link-parts';
 import { Worker } from './open-connections/worker';
@@ -43,7 +43,7 @@ export async function startWorker(
       await worker.close();
       throw error;
     });
-  const guard = new Guard(context, worker, cancellations);
+  const guard = new ClearanceGuard(context, worker, cancellations);
   const dispatcher = new Dispatcher(context, worker, guard, parts.claims, paid);
 
   const stopSyncing = context.serve(syncConnection[group], async ({ id, again }, { workspace }) => {

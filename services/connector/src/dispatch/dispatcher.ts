@@ -7,7 +7,7 @@ import type { SlotOutcome } from '../adapter/slots';
 import type { Link } from '../open-connections/link';
 import type { Worker } from '../open-connections/worker';
 import type { Claims } from './claims';
-import type { Guard } from './guard';
+import type { ClearanceGuard } from './clearance-guard';
 import { accountOf, isPastDeadline, type Job } from './job';
 import { unsent, withoutLink } from './outcome';
 import { persistWhileOpen, type Persist } from './persist';
@@ -27,7 +27,7 @@ export class Dispatcher {
   constructor(
     private readonly context: ServiceContext,
     private readonly worker: Worker,
-    private readonly guard: Guard,
+    private readonly guard: ClearanceGuard,
     claims: Claims,
     paid?: PaidCalls,
   ) {

@@ -7,7 +7,7 @@ import type { Outcome } from '../adapter/paid-calls';
 import type { UpstreamAnswer, UpstreamCall } from '../adapter/upstream';
 import type { Link } from '../open-connections/link';
 import type { ToolDefinition } from '../tool/definition';
-import type { Guard } from './guard';
+import type { ClearanceGuard } from './clearance-guard';
 import { accountOf, isPastDeadline, isSentOnce, timeoutMsOf, type Job } from './job';
 import { outcomeOf, unsent, withoutLink } from './outcome';
 import type { Persist } from './persist';
@@ -25,7 +25,7 @@ const REOPENED = {
 export class Sender {
   constructor(
     private readonly context: ServiceContext,
-    private readonly guard: Guard,
+    private readonly guard: ClearanceGuard,
     private readonly persist: Persist,
   ) {}
 

@@ -15,9 +15,6 @@ import { StdioWire } from './stdio/stdio-wire';
 import type { McpTarget } from './target';
 import type { Wire, WireListener } from './wire';
 
-export { MAX_RESULT_BYTES } from '../../adapter/limits';
-export type { McpTarget } from './target';
-
 const CALLED_OFF = 'Connecting was called off.';
 
 /** How a server that has only the 2024 HTTP+SSE transport answers a POST to its address. */

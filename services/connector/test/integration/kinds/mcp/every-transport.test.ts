@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scriptedServerPath, startHttpToolServer } from '@toolgate/testing';
-import { MAX_RESULT_BYTES } from '../../../../src/kinds/mcp/open';
+import { MAX_RESULT_BYTES } from '../../../../src/adapter';
 import { afterTest, node, open, scratchFolder, until } from './links';
 
 async function overStdio(env) {

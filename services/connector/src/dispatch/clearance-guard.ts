@@ -30,7 +30,7 @@ const UNCHECKED = unsent('unavailable', {
  * Keeps a call from leaving once it is cancelled, or the settings no longer allow it. It judges
  * nothing itself: it asks policy again whenever the call's workspace has changed.
  */
-export class Guard {
+export class ClearanceGuard {
   private readonly checks = new Map<Job, Promise<true>>();
   private readonly questions = new Slots(MAX_QUESTIONS_AT_ONCE, Infinity);
   private readonly waits = new Waits({
