@@ -19,12 +19,12 @@ import { Checkpoints } from './chain/checkpoints';
 import { SignedLog } from './chain/signed-log';
 import { serveActivityExports } from './export/export-activity';
 import { serveLogExports } from './export/export-log';
-import { afterRestore } from './keeping/after-restore';
-import { carryOver } from './keeping/carry-over';
-import { finishErasures, serveErasure } from './keeping/erase-call';
-import { eraseCopies } from './keeping/erase-copies';
-import { ERASED_CALLS, UNFINISHED_ERASURES } from './keeping/erased-calls';
-import { applyEveryRetention, serveRetention } from './keeping/retention';
+import { afterRestore } from './restore/after-restore';
+import { carryOver } from './restore/carry-over';
+import { finishErasures, serveErasure } from './erasure/erase-call';
+import { eraseCopies } from './erasure/erase-copies';
+import { ERASED_CALLS, UNFINISHED_ERASURES } from './erasure/erased-calls';
+import { applyEveryRetention, serveRetention } from './erasure/retention';
 import { serveHistory } from './history/serve';
 import { MIGRATIONS } from './migrations';
 import { openStore, type Store } from './store';
@@ -32,7 +32,7 @@ import { catchUp } from './writer/operations';
 import { Partition } from './writer/partition';
 import { startRecorders } from './writer/start';
 
-export { LogHistory } from './chain/history';
+export { LogHistory } from './restore/log-history';
 export { signersOf, SIGNING_KEY_FACT } from './chain/keys';
 export { verifyExport } from './export/verify-export';
 

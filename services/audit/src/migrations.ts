@@ -5,7 +5,7 @@ import { locate, type Chunk } from './calls/body-pages';
 import { BodyStore } from './calls/body-store';
 import { callRecordId, type CallRecord } from './calls/call-record';
 import { entriesOf, type Segment } from './chain/chain';
-import { copiesOf, ERASED_CALLS, placeOf, UNFINISHED_ERASURES } from './keeping/erased-calls';
+import { copiesOf, ERASED_CALLS, placeOf, UNFINISHED_ERASURES } from './erasure/erased-calls';
 
 const CALLS_PER_STEP = 20_000;
 const RESULTS_PER_STEP = 20;

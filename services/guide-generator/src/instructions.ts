@@ -1,8 +1,9 @@
-import { MAX_INSTRUCTIONS_LENGTH } from '@toolgate/contracts/guide-generator';
 import { counted } from './text/markdown';
 import { whereItIs, whomItActsAs } from './text/phrases';
 import { quote } from './text/quoting';
 import type { AgentApp, View } from './view/view';
+
+const MAX_INSTRUCTIONS_LENGTH = 2048;
 
 const ATTRIBUTION = 'Your changes are marked in the activity log as made by an AI agent.';
 

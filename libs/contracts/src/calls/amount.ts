@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const AmountLine = z.object({
+const AmountLine = z.object({
   what: z.string(),
   text: z.string(),
   value: z.string().optional().describe('A decimal in whole units of the currency, such as 50.00.'),

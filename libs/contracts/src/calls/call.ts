@@ -27,7 +27,7 @@ export function hasEnded(status: CallStatus): status is FinalStatus {
 export const Source = z.object({ connection: z.string(), badge: Badge });
 export type Source = z.infer<typeof Source>;
 
-export const CallApproval = z.object({
+const CallApproval = z.object({
   id: z.string(),
   url: z.string(),
   expires_at: Time,

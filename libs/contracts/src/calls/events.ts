@@ -24,10 +24,9 @@ export const StartedBy = z.object({
   run: z.string(),
   step: z.string(),
 });
-export type StartedBy = z.infer<typeof StartedBy>;
 
 /** A person's answer to a proposal. */
-export const Answer = z.object({ by: z.string(), at: Instant, reason: z.string().optional() });
+const Answer = z.object({ by: z.string(), at: Instant, reason: z.string().optional() });
 export type Answer = z.infer<typeof Answer>;
 
 /** Who approved a call, and exactly what: it runs only while all of this still holds. */
@@ -43,7 +42,7 @@ export const ApprovalProof = Answer.extend({
 export type ApprovalProof = z.infer<typeof ApprovalProof>;
 
 /** Enough to find a call, and whoever waits for it. */
-export const CallKey = z.object({
+const CallKey = z.object({
   id: z.string(),
   workspace: z.string(),
   gateway: z.string(),
@@ -83,7 +82,7 @@ export function keyOf({ id, workspace, gateway, traceparent, tracestate }: CallK
 }
 
 /** The tool, exactly as it was judged. */
-export const Target = Source.extend({
+const Target = Source.extend({
   upstream_name: z.string(),
   fingerprint: z.string(),
   permission: Permission,
@@ -94,7 +93,7 @@ export type Target = z.infer<typeof Target>;
 /** Billing adds it to policy's decision on a paid call, which nobody else acts on before that. */
 const Quoted = Micros.optional();
 
-export const Run = z.object({
+const Run = z.object({
   verdict: z.literal('run'),
   target: Target,
   deadline: Instant,
@@ -104,7 +103,7 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-export const Wait = z.object({
+const Wait = z.object({
   verdict: z.literal('wait'),
   target: Target,
   /** The connection's, which stands for its address and credentials. */
@@ -117,14 +116,13 @@ export const Wait = z.object({
 });
 export type Wait = z.infer<typeof Wait>;
 
-export const Refuse = z.object({
+const Refuse = z.object({
   verdict: z.literal('refuse'),
   error: Problem,
   connection: z.string().optional(),
 });
-export type Refuse = z.infer<typeof Refuse>;
 
-export const Decision = z.discriminatedUnion('verdict', [Run, Wait, Refuse]);
+const Decision = z.discriminatedUnion('verdict', [Run, Wait, Refuse]);
 export type Decision = z.infer<typeof Decision>;
 
 export function statusOfRefusal({ code }: Problem): FinalStatus {
@@ -132,11 +130,11 @@ export function statusOfRefusal({ code }: Problem): FinalStatus {
 }
 
 /** From a gateway, or from approval once a person has approved it. Its body is the arguments. */
-export const Requested = z.object({ type: z.literal('requested'), call: CallHeader });
+const Requested = z.object({ type: z.literal('requested'), call: CallHeader });
 export type Requested = z.infer<typeof Requested>;
 
 /** From policy. Its body is the arguments, unless they hold personal data that was refused. */
-export const Decided = z.object({
+const Decided = z.object({
   type: z.literal('decided'),
   call: CallHeader,
   at: Instant,
@@ -145,7 +143,7 @@ export const Decided = z.object({
 export type Decided = z.infer<typeof Decided>;
 
 /** From approval: the proposal is stored, and people can answer it. */
-export const Proposed = z.object({
+const Proposed = z.object({
   type: z.literal('proposed'),
   call: CallKey,
   at: Instant,
@@ -155,7 +153,7 @@ export const Proposed = z.object({
 export type Proposed = z.infer<typeof Proposed>;
 
 /** From approval: the call is an identical retry of the call `into`, and shares its outcome. */
-export const Joined = z.object({
+const Joined = z.object({
   type: z.literal('joined'),
   call: CallKey,
   at: Instant,
@@ -164,7 +162,7 @@ export const Joined = z.object({
 export type Joined = z.infer<typeof Joined>;
 
 /** From connector, billing or approval. Its body is the tool's result, if there is one. The first stands. */
-export const Finished = z.object({
+const Finished = z.object({
   type: z.literal('finished'),
   call: CallKey,
   at: Instant,
@@ -183,7 +181,7 @@ export const Finished = z.object({
 export type Finished = z.infer<typeof Finished>;
 
 /** From connector: how a paid call ended. Billing settles it, and then publishes `finished`. */
-export const Reported = Finished.omit({ cost: true, answer: true }).extend({
+const Reported = Finished.omit({ cost: true, answer: true }).extend({
   type: z.literal('reported'),
   /** While it is unknown the reservation stays, and another report follows. */
   charged_micros: Micros.optional(),
@@ -191,7 +189,7 @@ export const Reported = Finished.omit({ cost: true, answer: true }).extend({
 export type Reported = z.infer<typeof Reported>;
 
 /** Something for the audit log other than a call. Its body is `{before?, after?}`. */
-export const Noted = z.object({
+const Noted = z.object({
   type: z.literal('noted'),
   id: z.string(),
   workspace: z.string(),

@@ -14,10 +14,5 @@ export const APPROVED_DEADLINE_MS = 30 * MINUTE_MS;
 
 export const MAX_PERSONAL_CONNECTIONS = 5;
 
-export const DEFAULT_RATE_LIMITS = { per_minute: 30, per_day: 2000 };
-
 /** From this level, called Represent, an agent's changes without a risk run unattended. */
 export const REPRESENT_LEVEL = 4;
-
-/** With Toolgate's own tools, this stays under the 128 past which some clients fail. */
-export const DEFAULT_MAX_LISTED_TOOLS = 100;

@@ -7,9 +7,7 @@ import { EmailKind, Permission, RateLimits, Risk } from '../common/tools';
 import { Problem } from '../errors/errors';
 import { Terms } from '../policy/operations/agent-access';
 
-export const MAX_INSTRUCTIONS_LENGTH = 2048;
-
-export const PageEntry = z.object({
+const PageEntry = z.object({
   id: z.string(),
   kind: z.enum(['page', 'app', 'job']),
   title: z.string(),
@@ -40,7 +38,7 @@ export const ToolSummary = z.object({
 });
 export type ToolSummary = z.infer<typeof ToolSummary>;
 
-export const LackedTool = ToolSummary.pick({
+const LackedTool = ToolSummary.pick({
   name: true,
   server_says: true,
   permission: true,
@@ -49,7 +47,7 @@ export const LackedTool = ToolSummary.pick({
 });
 export type LackedTool = z.infer<typeof LackedTool>;
 
-export const ToolInput = z.object({
+const ToolInput = z.object({
   name: z.string(),
   type: z.string().optional(),
   required: z.boolean(),
@@ -88,7 +86,7 @@ const KnownWaitingCalls = WaitingCalls.nullable().describe('Null while they cann
 const Company = z.object({ id: z.string(), name: z.string(), region: z.string().optional() });
 const Names = z.object({ count: z.int(), items: z.array(z.string()) });
 
-export const AppSummary = z.object({
+const AppSummary = z.object({
   id: z.string(),
   name: z.string(),
   status: z.enum(['connecting', 'awaiting_sign_in', 'ready', 'failed', 'paused']),
@@ -104,7 +102,7 @@ export const Home = z.object({
 });
 export type Home = z.infer<typeof Home>;
 
-export const CheckedApp = AppSummary.extend({
+const CheckedApp = AppSummary.extend({
   limits: RateLimits.optional(),
   awaiting_review: z.int(),
   has: z.array(ToolSummary),
@@ -112,7 +110,7 @@ export const CheckedApp = AppSummary.extend({
 });
 export type CheckedApp = z.infer<typeof CheckedApp>;
 
-export const Overview = z.object({
+const Overview = z.object({
   acts_for: z.object({
     count: z.int().describe('0 for unattended work.'),
     items: z.array(z.object({ id: z.string(), name: z.string(), role: Role })),

@@ -4,7 +4,7 @@ import { Badge, EmailKind, Permission, Risk } from '../common/tools';
 
 const Sentences = z.array(z.string().min(1).max(400));
 
-export const Category = z.enum([
+const Category = z.enum([
   'advertising',
   'ai_model',
   'automation',
@@ -27,7 +27,7 @@ export const Category = z.enum([
 ]);
 export type Category = z.infer<typeof Category>;
 
-export const SignInMethod = z
+const SignInMethod = z
   .enum(['oauth', 'own_app', 'key', 'secrets', 'none'])
   .describe(
     'OAuth with no registration, OAuth with the workspace’s own app, a static key, ' +
@@ -35,7 +35,7 @@ export const SignInMethod = z
   );
 
 /** What the catalogue knows of some of an app's tools. Later entries refine earlier ones. */
-export const ToolKnowledge = z.strictObject({
+const ToolKnowledge = z.strictObject({
   /** The server's own names. A final `*` stands for any ending. */
   names: z.array(z.string().min(1)).min(1),
   permission: Permission.optional(),

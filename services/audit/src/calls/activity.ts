@@ -6,11 +6,10 @@ import {
 } from '@toolgate/contracts/audit';
 import { maySee } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/common';
-import { found } from '@toolgate/contracts/errors';
 import { toPage, type Page } from '@toolgate/contracts/operation';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
-import { findCall } from './call-reader';
+import { findVisibleCall } from './call-reader';
 import { countCallsIn, findCalls, type CallQuery } from './find-calls';
 import { readObject, toActivity, toCall } from './views';
 
@@ -52,11 +51,8 @@ export function serveActivity(
 
   context.serve(getActivity, async ({ id }, caller) => {
     await caughtUp();
-    const stored = await findCall(store, caller.workspace, id);
-    const isViewer = stored !== null && maySee(caller, stored);
-    const record = found(isViewer || caller.role !== 'member' ? stored : undefined, `call "${id}"`);
-    if (!isViewer) return toActivity(record);
-
+    const record = await findVisibleCall(store, caller, id);
+    if (!maySee(caller, record)) return toActivity(record);
     const call = await toCall(record, store.bodies, context.settings.publicUrl);
     const details = { ...call, arguments: await readObject(store.bodies, record.arguments) };
     return { ...toActivity(record), details };

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { readCall } from '@toolgate/contracts/audit';
-import { hasEnded, isOwnCall, mayCollect } from '@toolgate/contracts/calls';
+import { hasEnded, isOwnCall, mayCollect, maySee } from '@toolgate/contracts/calls';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { found } from '@toolgate/contracts/errors';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
@@ -13,13 +13,20 @@ import { toCall, toWithheldCall } from './views';
 const LOOK_AGAIN_MS = 2 * SECOND_MS;
 
 /** A retry that joined another call stands for that call. */
-export async function findCall(
-  store: Store,
-  workspace: string,
-  id: string,
-): Promise<CallRecord | null> {
+async function findCall(store: Store, workspace: string, id: string): Promise<CallRecord | null> {
   const record = await store.calls.findOne({ _id: callRecordId(workspace, id) });
   return record?.joined === undefined ? record : findCall(store, workspace, record.joined);
+}
+
+/** The call, for a person. To a member, one whose arguments they may not see does not exist. */
+export async function findVisibleCall(
+  store: Store,
+  caller: Caller,
+  id: string,
+): Promise<CallRecord> {
+  const record = await findCall(store, caller.workspace, id);
+  const isVisible = record && (caller.role !== 'member' || maySee(caller, record));
+  return found(isVisible ? record : undefined, `call "${id}"`);
 }
 
 /** Serves agents their own calls, waiting for them to end if asked. */

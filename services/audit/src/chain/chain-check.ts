@@ -3,7 +3,7 @@ import { follow, genesisOf, type Head } from './chain';
 import { digestOf, isGenuine, markOf, type Checkpoint } from './checkpoint';
 
 /** What the end of a log must match. */
-export interface Ending {
+interface Ending {
   head: Head;
   /** The digest of the newest checkpoint. */
   checkpoint: string;

@@ -1,9 +1,9 @@
 import { flagCall } from '@toolgate/contracts/audit';
-import { hasEnded, maySee } from '@toolgate/contracts/calls';
-import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { hasEnded } from '@toolgate/contracts/calls';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { noteFlag } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
-import { findCall } from '../calls/call-reader';
+import { findVisibleCall } from '../calls/call-reader';
 import { callIdOf } from '../calls/call-record';
 import type { Store } from '../store';
 
@@ -14,9 +14,7 @@ export function serveFlags(
 ): void {
   serve(flagCall, async ({ id }, caller) => {
     await caughtUp();
-    const stored = await findCall(store, caller.workspace, id);
-    const mayFlag = stored && (caller.role !== 'member' || maySee(caller, stored));
-    const record = found(mayFlag ? stored : undefined, `call "${id}"`);
+    const record = await findVisibleCall(store, caller, id);
     if (!hasEnded(record.status)) {
       throw new ToolgateError('conflict', {
         why: 'This call has not ended.',

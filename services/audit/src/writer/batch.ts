@@ -19,7 +19,7 @@ import { callIdOf, callRecordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';
 import { retentionOfResult } from '../calls/result-retention';
 import type { Entry } from '../chain/chain';
-import { Progress } from './call-metrics';
+import { CommitTotals } from './call-metrics';
 
 const TOOLGATE: Actor = { kind: SYSTEM.kind, id: SYSTEM.id };
 
@@ -54,7 +54,7 @@ export class Batch {
   readonly entries = new Map<string, Entry[]>();
   /** A call counts when it is proposed, or else when it ends. A retry that joins does neither. */
   readonly tally = new CallTally();
-  readonly progress = new Progress();
+  readonly progress = new CommitTotals();
   readonly newNotes: { _id: string; workspace: string }[] = [];
 
   /** `records` and `noteIds` hold whatever is stored of the events that are to come. */

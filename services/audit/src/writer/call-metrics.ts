@@ -37,13 +37,13 @@ const STREAM = {
 const MICROS_PER_DOLLAR = 1e6;
 
 /** What one commit put on record for the first time. */
-export class Progress {
+export class CommitTotals {
   readonly decided: CallRecord[] = [];
   readonly ended: CallRecord[] = [];
   chargedMicros = 0;
 }
 
-function timeStages(metrics: Metrics, { decided, ended }: Progress): void {
+function timeStages(metrics: Metrics, { decided, ended }: CommitTotals): void {
   const stages = metrics.histogram(STAGES);
   const decide = stages.of('decide');
   const approval = stages.of('approval');
@@ -61,7 +61,7 @@ function timeStages(metrics: Metrics, { decided, ended }: Progress): void {
 }
 
 /** The writer sees each call once, so counting here costs the call itself nothing. */
-export function countCalls(metrics: Metrics, progress: Progress): void {
+export function countCalls(metrics: Metrics, progress: CommitTotals): void {
   const decisions = metrics.counter(DECISIONS, ['run', 'wait', 'refuse']);
   const calls = metrics.counter(CALLS, FinalStatus.options);
   const errors = metrics.counter(ERRORS, ['out_of_credits']);
@@ -75,7 +75,7 @@ export function countCalls(metrics: Metrics, progress: Progress): void {
 }
 
 export function watchLag({ metrics }: ServiceContext, lagMs: () => number): Cleanup {
-  countCalls(metrics, new Progress());
+  countCalls(metrics, new CommitTotals());
   return metrics.gauge(RECORD_LAG, () => [[lagMs() / SECOND_MS]]);
 }
 

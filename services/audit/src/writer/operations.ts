@@ -10,7 +10,7 @@ export const catchUp = operation({
   output: Nothing,
 });
 
-/** The same of one partition, which the first partition's writer asks of each of the others. */
+/** The first partition's writer asks this and `catchUpOf` of each other one, and answers for all. */
 export const lagOf = (partition: string): typeof auditLag => ({
   ...auditLag,
   name: `${auditLag.name}.${partition}`,

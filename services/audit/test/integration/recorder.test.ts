@@ -12,7 +12,7 @@ import {
 import { extend, genesisOf } from '../../src/chain/chain';
 import { Checkpoints } from '../../src/chain/checkpoints';
 import { SignedLog } from '../../src/chain/signed-log';
-import { applyRetention } from '../../src/keeping/retention';
+import { applyRetention } from '../../src/erasure/retention';
 import { openStore } from '../../src/store';
 import { Partition } from '../../src/writer/partition';
 import { Recorder } from '../../src/writer/recorder';

@@ -1,7 +1,7 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
 import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts/billing';
-import { DEFAULT_MAX_LISTED_TOOLS, toMicros, type Caller } from '@toolgate/contracts/common';
+import { toMicros, type Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isHeld, toolId, TOOLS } from '@toolgate/contracts/connector';
 import { found, type Problem } from '@toolgate/contracts/errors';
 import {
@@ -15,6 +15,9 @@ import type { ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';
 import { shortName } from '../text/quoting';
 import type { AgentApp, AgentTool, AppTools, View } from './view';
+
+/** With Toolgate's own tools, this stays under the 128 past which some clients fail. */
+const DEFAULT_MAX_LISTED_TOOLS = 100;
 
 export const VIEW_KINDS = [
   WORKSPACES,

@@ -15,7 +15,7 @@ import { AUTONOMY_END_WORDS } from '../autonomy/end-words';
 import { hasAccess } from '../decision/access';
 import { forbiddenFields } from '../decision/call-checks';
 import { waitsForLevel } from '../decision/earned';
-import { lists } from '../decision/lists';
+import { listHas } from '../decision/list-has';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import { reachOf } from '../rulebook/reach';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
@@ -108,7 +108,7 @@ function assessApp(
 export function assess(inquiry: Inquiry): Assessment {
   const { records, rules, agent, viewer, now } = inquiry;
   const connections = [...records.list(CONNECTIONS, rules.workspaceId).values()]
-    .filter(({ personal_to: person }) => person === undefined || lists(agent.acts_for, person))
+    .filter(({ personal_to: person }) => person === undefined || listHas(agent.acts_for, person))
     .filter((connection) => !isOthers(connection, viewer))
     .sort((left, right) => (left.id < right.id ? -1 : 1));
   // Replicas may hold the tools in different orders, and must agree on the digest.

@@ -8,7 +8,7 @@ import {
   type ExpressionKind,
 } from '@toolgate/expressions';
 
-export interface RuleInput {
+interface RuleInput {
   args: JsonObject;
   agent: { id: string; level: number };
   person: { id: string; role: string } | null;

@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 
 /** A copy of a server's schema that Ajv accepts, and what was learnt in making it. */
-export interface PreparedSchema {
+interface PreparedSchema {
   schema: JsonObject;
   subschemas: number;
   /** `items` is a list somewhere, as it could be before 2020-12. */

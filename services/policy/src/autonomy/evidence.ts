@@ -1,6 +1,6 @@
 import { ProposalOutcome, type PastProposal } from '@toolgate/contracts/audit';
 import type { TrackRecord } from '@toolgate/contracts/policy';
-import { upperBound } from './bound';
+import { upperBound } from './confidence-bound';
 
 /** A track record is the last so many proposals, of the last so many days. */
 export const RECORD_PROPOSALS = 1000;
@@ -15,7 +15,7 @@ const MAX_WRONG_SEEN = 0.02;
 /** A long good record must not hide a bad week, nor outweigh whatever ended the last grant. */
 export const CLEAN_RUN = 20;
 
-export interface Evidence extends Pick<TrackRecord, 'proposals' | 'wrong_at_most' | 'why'> {
+interface Evidence extends Pick<TrackRecord, 'proposals' | 'wrong_at_most' | 'why'> {
   isEnough: boolean;
 }
 

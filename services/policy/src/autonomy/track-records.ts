@@ -12,7 +12,7 @@ import { isClosedToAgent } from '../decision/access';
 import { autonomyFor, waitsForLevel, whyNeverEarned } from '../decision/earned';
 import type { KnownSituation } from '../decision/situation';
 import { forSomeCalls } from '../decision/this-call';
-import { writesOfChange } from '../replay/proposal';
+import { writesOfChange } from '../replay/proposed-writes';
 import { Replayer } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';
 import { AUTONOMY_END_WORDS } from './end-words';
@@ -20,7 +20,7 @@ import { CONFIDENCE, RECORD_DAYS, RECORD_PROPOSALS, weigh } from './evidence';
 
 export type Pair = Pick<Autonomy, 'agent' | 'tool'>;
 
-export interface Assessed {
+interface Assessed {
   view: TrackRecord;
   fingerprint: string;
   revision: string;

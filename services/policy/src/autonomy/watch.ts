@@ -4,7 +4,7 @@ import { SYSTEM } from '@toolgate/contracts/common';
 import type { AutonomyGrant, AutonomyEnd } from '@toolgate/contracts/policy';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import { lists } from '../decision/lists';
+import { listHas } from '../decision/list-has';
 import type { Attempt } from '../decision/situation';
 import { endAutonomy } from './ending';
 import { hourOf, REJECTIONS, shapesOf } from './habits';
@@ -69,7 +69,7 @@ export class AutonomyWatch {
     { args, now }: Attempt,
     useWithCall: (hour: number) => Promise<Pick<Use, 'calls_in_hour' | 'last_calls'>>,
   ): Promise<AutonomyEnd['cause'] | undefined> {
-    if (!shapesOf(args).every((shape) => lists(grant.shapes, shape))) return 'arguments';
+    if (!shapesOf(args).every((shape) => listHas(grant.shapes, shape))) return 'arguments';
     const use = await useWithCall(hourOf(now));
     if (use.calls_in_hour > grant.max_per_hour) return 'rate';
     const asker = { ...SYSTEM, workspace };

@@ -1,6 +1,6 @@
 import { howToSignIn } from '@toolgate/wording';
 import { accessCheck, type Objection } from './check';
-import { lists } from './lists';
+import { listHas } from './list-has';
 import type { KnownSituation, Situation } from './situation';
 
 const MAX_NAMED = 5;
@@ -76,7 +76,7 @@ export function routeTo({
   if (agent.team !== undefined && tool.teams.includes(agent.team)) return 'team';
   if (tool.paid && agent.paid_tools?.some((id) => id === tool.paid?.id)) return 'agent';
   if (tool.setting.agents !== undefined)
-    return lists(tool.setting.agents, agent.id) ? 'agent' : undefined;
+    return listHas(tool.setting.agents, agent.id) ? 'agent' : undefined;
   return tool.teams.length > 0 ? undefined : 'workspace';
 }
 
@@ -86,7 +86,7 @@ const agentIsInScope = accessCheck({
   setting: ({ tool }) => tool.settingOf('agents'),
   objection(situation) {
     const { agent, tool } = situation;
-    if (tool.policy.agents && !lists(tool.policy.agents, agent.id)) {
+    if (tool.policy.agents && !listHas(tool.policy.agents, agent.id)) {
       const setting = `connections.${tool.connection.id}.agents`;
       return outOfScope(setting, 'This agent may not use this connection.');
     }
@@ -102,7 +102,7 @@ const agentIsInScope = accessCheck({
       if (!agent.connected_app) return objection;
       return { ...objection, next_step: 'Ask your person to connect again, and to tick it.' };
     }
-    if (agent.scoped && !lists(agent.tools, tool.tool.name)) {
+    if (agent.scoped && !listHas(agent.tools, tool.tool.name)) {
       return outOfScope(`agents.${agent.id}.tools`, 'This tool is not ticked for this agent.');
     }
     return undefined;
@@ -111,12 +111,12 @@ const agentIsInScope = accessCheck({
 
 function leavesOut(people: string[] | undefined, { person }: Situation): boolean {
   if (people === undefined) return false;
-  return person === undefined || !(lists(people, person.id) || lists(people, person.role));
+  return person === undefined || !(listHas(people, person.id) || listHas(people, person.role));
 }
 
 /** Whether the agent may act for the person that the call names. */
 export function actsFor({ agent, person }: Situation): boolean {
-  return agent !== undefined && person !== undefined && lists(agent.acts_for, person.id);
+  return agent !== undefined && person !== undefined && listHas(agent.acts_for, person.id);
 }
 
 const personIsInScope = accessCheck({

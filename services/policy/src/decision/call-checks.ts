@@ -4,7 +4,7 @@ import type { Tool } from '@toolgate/contracts/connector';
 import { descriptionOf, digestArguments, perRecord } from '@toolgate/service';
 import { findPersonalData } from '../arguments/personal-data';
 import { compileArgumentCheck, type ArgumentCheck } from '../arguments/schema';
-import { staysInside } from '../rulebook/inside';
+import { staysInside } from '../rulebook/internal-connections';
 import { callCheck } from './check';
 import { describeRule } from './rule-outcomes';
 import { isSignedIn } from './sign-in';

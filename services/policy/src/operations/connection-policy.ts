@@ -11,7 +11,7 @@ import {
   updateConnectionPolicy,
 } from '@toolgate/contracts/policy';
 import type { Change, ServiceContext } from '@toolgate/service';
-import { limitsOf } from '../rulebook/inside';
+import { limitsOf } from '../rulebook/internal-connections';
 import type { Rulebook } from '../rulebook/rulebook';
 import { assertNamesExist } from './references';
 

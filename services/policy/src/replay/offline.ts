@@ -25,7 +25,7 @@ import {
 import { decide, type Verdict } from '../decision/decide';
 import { readArguments } from '../decision/situation';
 import { entriesOf } from '../operations/apply-file';
-import { rulesFrom } from './copy';
+import { rulesFrom } from './rules-copy';
 
 export type OfflineJudge = (call: CallRequest & { agent: string }) => Verdict;
 

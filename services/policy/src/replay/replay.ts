@@ -11,7 +11,7 @@ import type { Caller } from '@toolgate/contracts/common';
 import type { Replay } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import { Comparison } from './comparison';
-import { recordsOf, rulesFrom } from './copy';
+import { recordsOf, rulesFrom } from './rules-copy';
 import { Findings } from './findings';
 
 /** Live calls get a turn of the event loop at least this often. */

@@ -2,7 +2,7 @@ import { DAY_MS } from '@toolgate/contracts/common';
 import { getReplayProgress, replayPolicy } from '@toolgate/contracts/policy';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
-import { writesOfChange, writesOfConfig } from './proposal';
+import { writesOfChange, writesOfConfig } from './proposed-writes';
 import { Replayer } from './replay';
 import { Turns } from './turns';
 

@@ -8,7 +8,7 @@ import type {
   Rule,
   ToolSetting,
 } from '@toolgate/contracts/policy';
-import { limitsOf, staysInside } from './inside';
+import { limitsOf, staysInside } from './internal-connections';
 
 interface ToolSources {
   tool: Tool;

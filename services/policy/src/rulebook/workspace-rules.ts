@@ -36,7 +36,7 @@ import {
   type Person,
   type Team,
 } from '@toolgate/contracts/workspace';
-import { lists } from '../decision/lists';
+import { listHas } from '../decision/list-has';
 import type { Situation } from '../decision/situation';
 import { governTool, listingOf, type GovernedTool } from './governed-tool';
 import { missingOffer } from './offers';
@@ -157,7 +157,7 @@ export class WorkspaceRules {
   private existsFor({ personal_to }: Connection, { agent, person }: Caller): boolean {
     if (personal_to === undefined) return true;
     const actsFor = this.records.get(AGENTS, this.workspaceId, agent)?.acts_for;
-    return person === personal_to && actsFor !== undefined && lists(actsFor, person);
+    return person === personal_to && actsFor !== undefined && listHas(actsFor, person);
   }
 
   private isConnected(id: string): boolean {

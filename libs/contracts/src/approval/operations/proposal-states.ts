@@ -10,7 +10,7 @@ export interface ProposalHint {
   id: string;
 }
 
-export const ProposalState = z.object({
+const ProposalState = z.object({
   id: z.string(),
   version: z.string().describe('Differs after each change.'),
   answerers: z.array(z.string()),

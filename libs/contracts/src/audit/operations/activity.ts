@@ -6,7 +6,7 @@ import { AnyObject, Id, Time, ToolName } from '../../common/names';
 import { Permission } from '../../common/tools';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 
-export const Flag = z.object({ by: z.string(), at: Time });
+const Flag = z.object({ by: z.string(), at: Time });
 
 /** A call as people see it. The list, the JSON Lines and the CSV all take their fields from this. */
 export const Activity = z

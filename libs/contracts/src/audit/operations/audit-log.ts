@@ -15,7 +15,7 @@ const service = 'audit';
 
 export const AUDITORS: Access[] = [...ADMINS, 'operator'];
 
-export const AuditEntry = z
+const AuditEntry = z
   .object({
     sequence: z.int(),
     at: Time,
@@ -47,7 +47,7 @@ export const AuditMark = z
   .string()
   .regex(/^\d{1,15}:[0-9a-f]{64}$/, 'Use an entry’s sequence and hash, with ":" between them');
 
-export const Verification = z.object({
+const Verification = z.object({
   valid: z.boolean(),
   entries: z.int(),
   signed_through: z.int().optional().describe('The last entry that a signature covers.'),

@@ -13,7 +13,7 @@ const Span = z.strictObject({
 export type HistorySpan = z.infer<typeof Span>;
 
 /** Past calls that differ only in their arguments. */
-export const PastCalls = z.object({
+const PastCalls = z.object({
   agent: z.string(),
   person: z.string().optional(),
   tool: z.string(),
@@ -67,7 +67,7 @@ export const ProposalOutcome = z.enum([
 ]);
 export type ProposalOutcome = z.infer<typeof ProposalOutcome>;
 
-export const PastProposal = z.object({
+const PastProposal = z.object({
   at: z.number(),
   outcome: ProposalOutcome,
   place: z.string().optional(),

@@ -26,7 +26,7 @@ const ByMonth = z.strictObject({
     .describe('In UTC. This month, unless given.'),
 });
 
-export const Spend = z.object({
+const Spend = z.object({
   month: z.string(),
   month_spent_micros: Micros,
   credits_micros: z.int().describe('Granted, less what is spent or reserved.'),
@@ -64,7 +64,7 @@ export const exportSpend = operation({
   download: { mediaType: 'text/csv', filename: 'spend.csv' },
 });
 
-export const LedgerEntry = z.object({
+const LedgerEntry = z.object({
   sequence: z.int(),
   at: Time,
   kind: z.enum(['grant', 'reserve', 'settle', 'release']),

@@ -35,7 +35,7 @@ export const setMonidKey = operation({
   timeoutMs: CONNECTING_MS,
 });
 
-export const DirectoryEntry = z.object({
+const DirectoryEntry = z.object({
   provider: z.string(),
   endpoint: z.string(),
   name: z.string(),
@@ -65,7 +65,7 @@ export const searchDirectory = operation({
   timeoutMs: CONNECTING_MS,
 });
 
-export const EndpointView = PaidEndpoint.extend({
+const EndpointView = PaidEndpoint.extend({
   tool: z.string(),
   declared_by: z.array(z.string()).describe('Agents that have it by their definition or team.'),
   status: z.enum(['ready', 'paused', 'held', 'not_available']),

@@ -60,8 +60,8 @@ export const PaidEndpoint = z.strictObject({
 });
 export type PaidEndpoint = z.infer<typeof PaidEndpoint>;
 
-export const ShippedId = z.enum(['google_reviews', 'ad_library_search']);
-export type ShippedId = z.infer<typeof ShippedId>;
+const ShippedId = z.enum(['google_reviews', 'ad_library_search']);
+type ShippedId = z.infer<typeof ShippedId>;
 
 export const DeclaredPaidTools = z
   .array(ShippedId)
@@ -133,7 +133,6 @@ export const EndpointPause = z.strictObject({
   at: Time,
   call_id: z.string().optional().describe('The call that was charged more than its quote.'),
 });
-export type EndpointPause = z.infer<typeof EndpointPause>;
 
 /** By endpoint id. They are the connector's, so that free calls need nothing of billing's. */
 export const PAID_ENDPOINTS = recordKind({

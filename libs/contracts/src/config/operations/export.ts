@@ -56,7 +56,6 @@ export function toVariableName(words: string): string {
 }
 
 export const ToolDefinitions = z.strictObject({ tools: z.array(Tool) });
-export type ToolDefinitions = z.infer<typeof ToolDefinitions>;
 
 export const exportToolDefinitions = operation({
   name: 'config.tools',

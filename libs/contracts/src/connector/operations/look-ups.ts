@@ -4,7 +4,7 @@ import { AnyObject, Id, UpstreamName } from '../../common/names';
 import type { WorkerGroup } from '../../common/services';
 import { ADMINS, operation, type Operation } from '../../operation/operation';
 
-export const MetaCheck = z.object({
+const MetaCheck = z.object({
   ok: z.boolean(),
   findings: z.array(
     z.object({

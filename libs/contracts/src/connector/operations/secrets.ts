@@ -7,7 +7,7 @@ import { SecretCategory, SecretSetting } from '../records/vault';
 const service = 'connector';
 const path = '/v1/secrets/{name}';
 
-export const SecretView = z.object({
+const SecretView = z.object({
   name: z.string(),
   category: SecretCategory,
   provider: z.string().optional(),

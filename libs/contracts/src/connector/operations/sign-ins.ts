@@ -8,7 +8,7 @@ const path = '/v1/connections/{id}/sign-in';
 const ById = z.strictObject({ id: Id });
 const VENDOR_MS = 90_000;
 
-export const SignInView = SignIn.omit({ revision: true, renew_at: true });
+const SignInView = SignIn.omit({ revision: true, renew_at: true });
 export type SignInView = z.infer<typeof SignInView>;
 
 export const beginSignIn = operation({

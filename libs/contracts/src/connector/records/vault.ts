@@ -3,7 +3,7 @@ import { Time } from '../../common/names';
 import { recordKind } from '../../common/record-kind';
 import { SecretName } from '../kinds';
 
-export const SecretHosts = z
+const SecretHosts = z
   .array(
     z
       .string()
@@ -19,7 +19,7 @@ export const SecretHosts = z
   .describe('The only hosts that it is sent to.');
 
 /** What may be known of a secret in the vault. Its value stays sealed. */
-export const VaultSecret = z.strictObject({
+const VaultSecret = z.strictObject({
   name: SecretName,
   hosts: SecretHosts,
   revision: z.string().describe('Changes whenever it is set.'),

@@ -12,7 +12,7 @@ const requestSubjects = Object.fromEntries(
   ]),
 ) as Record<BusRequestName, z.ZodString>;
 
-export const BusCredentials = z
+const BusCredentials = z
   .object({
     servers: z.array(z.string()),
     websocket_url: z.string().optional().describe('NATS over WebSocket, for browsers.'),

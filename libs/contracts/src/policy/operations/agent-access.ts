@@ -22,7 +22,7 @@ export const Terms = z.object({
 });
 export type Terms = z.infer<typeof Terms>;
 
-export const AppAccess = z.object({
+const AppAccess = z.object({
   id: z.string(),
   limits: RateLimits.optional(),
   takes_personal_data: z.boolean(),
@@ -31,7 +31,7 @@ export const AppAccess = z.object({
 });
 export type AppAccess = z.infer<typeof AppAccess>;
 
-export const AgentAccess = z.object({
+const AgentAccess = z.object({
   off: Problem.optional().describe('Why every call of the agent is refused.'),
   apps: z.array(AppAccess),
 });

@@ -8,7 +8,7 @@ import { App } from '../app';
 const ById = z.strictObject({ id: Id });
 const path = '/v1/connections/{id}';
 
-export const NextAction = z.object({
+const NextAction = z.object({
   action: z.enum([
     'upgrade',
     'connect',
@@ -28,7 +28,7 @@ export const NextAction = z.object({
 });
 export type NextAction = z.infer<typeof NextAction>;
 
-export const AppView = z.object({
+const AppView = z.object({
   id: z.string().describe('Of the connection, or else of the catalogue’s entry.'),
   name: z.string(),
   connected: z.boolean(),

@@ -22,7 +22,7 @@ export const OfferedTool = z.object({
 });
 export type OfferedTool = z.infer<typeof OfferedTool>;
 
-export const CheckOutcome = z.object({
+const CheckOutcome = z.object({
   check: z.string(),
   outcome: z.enum(['pass', 'wait', 'refuse', 'not_reached']),
   setting: z.string().optional().describe('The setting that decided it.'),

@@ -16,7 +16,7 @@ export const DEFAULT_REPLAY_DAYS = 30;
 export const VerdictName = z.enum(['run', 'wait', 'refuse']);
 export type VerdictName = z.infer<typeof VerdictName>;
 
-export const ProposedChange = z
+const ProposedChange = z
   .strictObject({
     tool: updateTool.input.optional().describe('As for `connections.tools.update`.'),
     ticks: tickTools.input.optional().describe('Tools to turn on and off.'),

@@ -30,7 +30,7 @@ export const AutonomyEnd = z.strictObject({
 export type AutonomyEnd = z.infer<typeof AutonomyEnd>;
 
 /** It holds a grant, or how the last one ended. */
-export const Autonomy = z.strictObject({
+const Autonomy = z.strictObject({
   agent: Id,
   tool: ToolName,
   grant: AutonomyGrant.optional(),

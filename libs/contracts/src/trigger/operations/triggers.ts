@@ -22,7 +22,7 @@ export const TriggerView = z
   .meta({ id: 'Trigger' });
 export type TriggerView = z.infer<typeof TriggerView>;
 
-export const TriggerEvent = z.object({
+const TriggerEvent = z.object({
   id: z.string(),
   type: z.string().optional(),
   received_at: Time,

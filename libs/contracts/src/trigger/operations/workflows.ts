@@ -25,9 +25,7 @@ const ById = z.strictObject({ id: Id });
 export const Switch = z.object({ enabled: z.boolean(), changed_by: Actor, changed_at: Time });
 export type Switch = z.infer<typeof Switch>;
 
-export const WorkflowView = z
-  .object({ ...Workflow.shape, ...Switch.shape })
-  .meta({ id: 'Workflow' });
+const WorkflowView = z.object({ ...Workflow.shape, ...Switch.shape }).meta({ id: 'Workflow' });
 export type WorkflowView = z.infer<typeof WorkflowView>;
 
 export const Review = z.object({
@@ -43,16 +41,10 @@ export const Reviewed = ById.extend({
   version: z.string().max(100).describe('The `version` of the review that you read.'),
 });
 
-export const RunStatus = z.enum([
-  'running',
-  'awaiting_approval',
-  'succeeded',
-  'failed',
-  'cancelled',
-]);
+const RunStatus = z.enum(['running', 'awaiting_approval', 'succeeded', 'failed', 'cancelled']);
 export type RunStatus = z.infer<typeof RunStatus>;
 
-export const RunStep = z.object({
+const RunStep = z.object({
   id: z.string(),
   tool: z.string(),
   status: z.enum([...CallStatus.options, 'not_reached', 'skipped']),
@@ -61,7 +53,7 @@ export const RunStep = z.object({
 });
 export type RunStep = z.infer<typeof RunStep>;
 
-export const WorkflowRun = z.object({
+const WorkflowRun = z.object({
   id: z.string(),
   workflow: z.string().optional().describe('Absent when an event is handed to a runtime.'),
   agent: z.string(),
@@ -75,7 +67,7 @@ export const WorkflowRun = z.object({
 });
 export type WorkflowRun = z.infer<typeof WorkflowRun>;
 
-export const WorkflowRunDetail = WorkflowRun.extend({
+const WorkflowRunDetail = WorkflowRun.extend({
   input: z.unknown().optional().describe('For its person, or owners and admins if it has none.'),
   steps: z.array(RunStep.extend({ details: ActivityDetail.shape.details })),
 });

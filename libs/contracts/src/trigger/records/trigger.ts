@@ -12,7 +12,7 @@ const Runner = {
   on_behalf_of: Id.optional().describe('Needed when the agent acts for several people.'),
 };
 
-export const WorkflowStep = z.strictObject({
+const WorkflowStep = z.strictObject({
   id: z
     .string()
     .regex(/^[A-Za-z]\w{0,63}$/, 'Use up to 64 letters, digits or "_", starting with a letter'),
@@ -38,7 +38,7 @@ export type Workflow = z.infer<typeof Workflow>;
 export const WebhookScheme = z.enum(['standard', 'github', 'slack', 'stripe']);
 export type WebhookScheme = z.infer<typeof WebhookScheme>;
 
-export const Schedule = z.strictObject({
+const Schedule = z.strictObject({
   cron: z.string().trim().max(200).describe('Five fields, or six with seconds first.'),
   time_zone: z.string().max(100).default('UTC').describe('Such as `Europe/Berlin`.'),
 });

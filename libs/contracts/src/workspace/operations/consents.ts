@@ -13,7 +13,7 @@ const OneKey = z.strictObject({
     .describe('As your list or a refusal names it.'),
 });
 
-export const KeyConsent = z.object({
+const KeyConsent = z.object({
   agent: z.string(),
   key: z.string().describe('A key’s id, `file`, or `runs:` and who set up a workflow’s runs.'),
   made_by: z.string().optional().describe('Who was shown the key, and so can use it.'),

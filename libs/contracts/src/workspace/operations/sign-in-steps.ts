@@ -10,7 +10,7 @@ import { changePassword, Session, setPassword, signIn } from './sign-in';
 const service = 'workspace';
 
 /** The secret goes into the cookie, and nowhere else. */
-export const OpenedSession = z.object({ session: Session, secret: z.string() });
+const OpenedSession = z.object({ session: Session, secret: z.string() });
 export type OpenedSession = z.infer<typeof OpenedSession>;
 
 export const checkPassword = operation({

@@ -195,7 +195,7 @@ export const findSso = operation({
   }),
 });
 
-export const ConnectedApp = AppOrigin.extend({
+const ConnectedApp = AppOrigin.extend({
   id: z.string().describe('Also its id among the agents.'),
   name: z.string().optional(),
   permissions: z.array(Permission),

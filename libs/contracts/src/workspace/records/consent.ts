@@ -23,7 +23,7 @@ export function peopleInRunsKey(key: string): string[] {
 export const REMOVED_SUFFIX = ':removed';
 
 /** The keys with which an agent may use one person's own accounts. */
-export const Consent = z.strictObject({
+const Consent = z.strictObject({
   agent: Id,
   person: Id,
   keys: z.array(z.string()).max(100),

@@ -23,7 +23,6 @@ export const AppOrigin = z.strictObject({
   redirect_host: z.string().describe('Where the sign-in was sent. The name is only its own claim.'),
   connected_at: Time,
 });
-export type AppOrigin = z.infer<typeof AppOrigin>;
 
 /** The only time that the link is shown. */
 export const PasswordLink = z.object({

@@ -8,13 +8,13 @@ import { AppOrigin } from './sign-in';
 
 const Lapse = z.int().min(1).max(2_592_000);
 
-export const ApprovalSettings = z.strictObject({
+const ApprovalSettings = z.strictObject({
   lapse_seconds: Lapse.default(1800).describe('How long a proposal made for a person waits.'),
   unattended_lapse_seconds: Lapse.default(604_800).describe('The same for unattended work.'),
   max_pending_per_agent: z.int().min(1).default(100).describe('Proposals one agent may have open.'),
 });
 
-export const EmailSettings = z.strictObject({
+const EmailSettings = z.strictObject({
   hold: z.boolean().default(true).describe('Every e-mail waits for a person, at any level.'),
   paused_kinds: z.array(EmailKind).default([]).describe('E-mail of these kinds is refused.'),
 });
@@ -127,8 +127,7 @@ export const Offers = z.strictObject({
 export type Offers = z.infer<typeof Offers>;
 
 /** Marks a deleted workspace for good, so that a service that was down still erases its part. */
-export const Erasure = z.strictObject({ workspace: Id, at: Time });
-export type Erasure = z.infer<typeof Erasure>;
+const Erasure = z.strictObject({ workspace: Id, at: Time });
 
 const owner = 'workspace';
 

@@ -1,7 +1,7 @@
 import type { ProposalOutcome } from '@toolgate/contracts/audit';
 import { HOUR_MS } from '@toolgate/contracts/common';
 import fc from 'fast-check';
-import { upperBound } from '../../../src/autonomy/bound';
+import { upperBound } from '../../../src/autonomy/confidence-bound';
 import { CONFIDENCE, MAX_WRONG_BOUND, weigh } from '../../../src/autonomy/evidence';
 import { maxPerHourOf, shapesOf } from '../../../src/autonomy/habits';
 

@@ -1,6 +1,7 @@
-import { DEFAULT_RATE_LIMITS, type RateLimits } from '@toolgate/contracts/common';
+import type { RateLimits } from '@toolgate/contracts/common';
 import type { Connection } from '@toolgate/contracts/connector';
 
+const DEFAULT_RATE_LIMITS = { per_minute: 30, per_day: 2000 };
 const INSIDE_RATE_LIMITS = { per_minute: 600, per_day: 100_000 };
 
 /** Its calls only read, and never leave Toolgate: its tools start on, and take personal data. */

@@ -1,7 +1,7 @@
 import { DEPLOYMENT } from '@toolgate/contracts/common';
 import type { Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import { entriesOf, HASH_LENGTH, type Head, type Segment } from './chain';
+import { entriesOf, HASH_LENGTH, type Head, type Segment } from '../chain/chain';
 
 /** Where a backup's audit logs begin and end, which tells how a database is related to it. */
 export class LogHistory {

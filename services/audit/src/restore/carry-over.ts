@@ -1,6 +1,6 @@
 import { SYSTEM } from '@toolgate/contracts/common';
 import type { CarryOver } from '@toolgate/service';
-import { ERASED_CALLS, markErased, placeOf } from './erased-calls';
+import { ERASED_CALLS, markErased, placeOf } from '../erasure/erased-calls';
 
 /** Repeats later erasures, even of calls that the backup lacks: it may still hold their runs. */
 export const carryOver: CarryOver = {

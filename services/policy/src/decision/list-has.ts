@@ -3,6 +3,6 @@ import { perRecord } from '@toolgate/service';
 const setOf = perRecord((list: readonly string[]) => new Set(list));
 
 /** `includes`, in constant time for a list that may name thousands. */
-export function lists(list: readonly string[], item: string): boolean {
+export function listHas(list: readonly string[], item: string): boolean {
   return setOf(list).has(item);
 }

@@ -1,23 +1,21 @@
 import { eraseCall, eraseCopiesIn, type CallCopies } from '@toolgate/contracts/audit';
 import { hasEnded, maySee } from '@toolgate/contracts/calls';
 import { SYSTEM, type Caller } from '@toolgate/contracts/common';
-import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
-import { findCall } from '../calls/call-reader';
+import { findVisibleCall } from '../calls/call-reader';
 import type { CallRecord } from '../calls/call-record';
 import type { Store } from '../store';
 import { eraseCopies } from './erase-copies';
 import { copiesOf, markErased, placeOf, UNFINISHED_ERASURES } from './erased-calls';
 
-function erasable(stored: CallRecord | null, id: string, caller: Caller): CallRecord {
-  const isViewer = stored !== null && maySee(caller, stored);
-  const record = found(isViewer || caller.role !== 'member' ? stored : undefined, `call "${id}"`);
-  if (!isViewer && caller.role !== 'owner') {
+function assertErasable(record: CallRecord, caller: Caller): void {
+  if (!maySee(caller, record) && caller.role !== 'owner') {
     throw new ToolgateError('forbidden', {
       why: 'Only an owner, or somebody who may see a call’s arguments, can erase them.',
     });
   }
-  if (hasEnded(record.status)) return record;
+  if (hasEnded(record.status)) return;
   throw new ToolgateError('conflict', {
     why: 'The call has not ended, and still needs its arguments.',
     next_step: 'Decline it or wait for its end, then erase it.',
@@ -50,7 +48,9 @@ export function serveErasure(
 ): void {
   context.serve(eraseCall, async ({ id }, caller) => {
     await caughtUp();
-    const copies = copiesOf(erasable(await findCall(store, caller.workspace, id), id, caller));
+    const record = await findVisibleCall(store, caller, id);
+    assertErasable(record, caller);
+    const copies = copiesOf(record);
     // Stored first, so that no erasure goes unaudited, and an interrupted one is finished later.
     await context.records.change(caller, async (change) => {
       await markErased(change, copies);
