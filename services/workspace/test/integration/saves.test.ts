@@ -74,7 +74,7 @@ describe('versions', () => {
   test('a key’s expiry, a personal mode, the offers and a plan have versions too', async () => {
     const { operator, id } = seeded.company;
     const key = { id: 'spare', key_id: seeded.made.keys[0] };
-    const mode = { tool: `${seeded.mark}__get_echo` };
+    const mode = { tool: `${seeded.canary}__get_echo` };
     const modules = [{ id: 'extra', name: 'Extra' }];
     for (const [client, read, target, write, change] of [
       [owner, 'agents.keys.get', key, 'agents.keys.update', { expires_at: '2999-01-01T00:00:00Z' }],

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-interface KindDefinition<File, Api, Replacement> {
+export interface KindDefinition<File, Api, Replacement> {
   /** Its set-up in the configuration file. */
   file: File;
   /** Its set-up through the API, where that may say less than the file. */
