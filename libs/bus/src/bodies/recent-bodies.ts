@@ -1,6 +1,6 @@
 const RING_BYTES = 32 * 1024 * 1024;
 
-/** About as long as a call needs its body. Starting over then leaves most of the ring untouched. */
+/** About as long as a call needs its body. Wrapping this often keeps unused pages out of memory. */
 const LAP_MS = 1000;
 
 interface Place {

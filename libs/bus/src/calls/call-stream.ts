@@ -45,7 +45,7 @@ export interface StoredMessage {
   sequence: number;
   storedAt: number;
   bytes: number;
-  /** Put off until they are needed, since waiting bytes cost the collector less than objects. */
+  /** Parses on demand, since queued bytes cost the garbage collector less than objects do. */
   readItems(): CallItem[];
 }
 
@@ -148,7 +148,7 @@ export class CallStream {
     const items = decodeItems(message.string(), () => {
       this.nats.log.error({ sequence: message.seq }, 'Skipped a malformed item on the call stream');
     });
-    // A verdict from a replica that froze for this long may be a second one that went unnoticed.
+    // JetStream drops a second verdict only within its window, so one stored later is ignored.
     const oldest = storedAt(message) - DUPLICATE_WINDOW_MS;
     return items.filter(({ event }) => event.type !== 'decided' || event.at > oldest);
   }
@@ -159,7 +159,7 @@ export function wasTurnedDown(error: unknown): boolean {
   return error instanceof JetStreamApiError || error instanceof NoRespondersError;
 }
 
-/** Whatever `handle` publishes of the call carries on from this span. */
+/** Runs `handle` in a span, which is the parent of whatever it publishes about the call. */
 function inSpan(
   reader: CallReader,
   item: CallItem,

@@ -14,7 +14,7 @@ import {
 const TRUSTED_MS = 1000;
 const CATCH_UP_MS = 3000;
 
-/** From a service that has seen that the caller may cancel it. */
+/** Whoever publishes one has checked that the caller may cancel the call. */
 export interface Cancellation {
   workspace: string;
   /** Whose call it is. Unset for a workflow's run. */
@@ -53,7 +53,7 @@ export class Cancellations {
     this.confirmedAt = askedAt;
   });
 
-  /** If this is false, wait for `confirm` first. No cancellation is older than its call. */
+  /** If false, wait for `confirm`. A fresh call needs none: no cancellation of it can be overdue. */
   isCurrentFor({ received_at }: CallHeader, now: number): boolean {
     return now - Math.max(received_at, this.confirmedAt) < TRUSTED_MS;
   }
@@ -88,7 +88,7 @@ export class Cancellations {
     if (this.isStopped) this.stopFollowing();
   }
 
-  /** Within the same bounds as the stream. */
+  /** Forgets the oldest at the same limits as the stream does. */
   private remember(cancellation: Cancellation, subject: string): void {
     const { id, even_if_approved = false } = cancellation;
     const { heard, idsBySubject } = this;

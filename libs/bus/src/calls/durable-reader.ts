@@ -13,7 +13,7 @@ const RETRY_DELAY_MS = 1000;
 /** Nobody waits for an acknowledgement, so several can share one write to the socket. */
 const ACK_DELAY_MS = 20;
 
-/** The connector bounds each connection by itself: a shared bound would let one hold up the rest. */
+/** The connector's readers have no limit, or one slow connection could use it up for all. */
 const MAX_IN_PROGRESS: Partial<Record<CallReader, number>> = { policy: 1000, approval: 200 };
 const UNBOUNDED = 1_000_000;
 

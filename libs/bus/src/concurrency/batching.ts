@@ -47,7 +47,7 @@ export class Batcher<Item> {
     return this.open.sent;
   }
 
-  /** Where several items came, more are coming, and a message costs as much as many items. */
+  /** Several items in one turn suggest more in the next, so their batch waits one turn longer. */
   private readonly endTurn = (): void => {
     if (this.open && this.open.items.length > 1) setImmediate(this.flush);
     else this.flush();
@@ -58,10 +58,10 @@ export class Batcher<Item> {
     if (batch === undefined) return;
     this.open = undefined;
     this.inFlight += 1;
-    batch.settle(this.send(batch.items).finally(this.landed));
+    batch.settle(this.send(batch.items).finally(this.afterSending));
   };
 
-  private readonly landed = (): void => {
+  private readonly afterSending = (): void => {
     this.inFlight -= 1;
     if (this.open) setImmediate(this.endTurn);
     else if (this.inFlight === 0) this.onIdle();

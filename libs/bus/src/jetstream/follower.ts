@@ -18,9 +18,9 @@ interface Start {
 }
 
 /**
- * Reads through a consumer that lives in one server's memory, and takes a new one at any doubt.
- * The client's ordered consumer waits to be told that the old one is gone, which a cluster never
- * says of one on a dead node.
+ * Reads through a consumer that lives in one server's memory, and replaces it after a gap, missed
+ * heartbeats or a reconnection. The client's ordered consumer waits to be told that the old one is
+ * gone, which a cluster never says of one on a dead node.
  */
 class Follower {
   private sequence: number;

@@ -37,7 +37,7 @@ export const MAX_MESSAGE_BYTES = 512 * 1024;
  */
 export const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 1000, bind: true };
 
-/** A cluster drops, without a word, what it is asked during an election or for a dead node. */
+/** A cluster never answers a request that came during an election, or was meant for a dead node. */
 export const ASK_AGAIN_MS = 500;
 
 // Calls have no age limit, and a full stream refuses new ones. Only the audit service trims them.
@@ -98,4 +98,4 @@ export async function readHead({ manager }: Nats, stream: string): Promise<Strea
   return { epoch: created, first: state.first_seq, last: state.last_seq };
 }
 
-export type { Nats, Stop } from '../connection';
+export type { Nats };

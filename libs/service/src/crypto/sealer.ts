@@ -98,7 +98,7 @@ export class Sealer {
     return this.seal(this.digestKey.toString('hex'), 'digest key');
   }
 
-  /** The first digest key outlasts its master key, or every stored digest would seem to differ. */
+  /** The digest key is kept when the master key changes, or no stored digest would match again. */
   keepDigestKey(sealed: string): void {
     this.digestKey = Buffer.from(this.open<string>(sealed, 'digest key'), 'hex');
   }

@@ -32,7 +32,7 @@ export interface BusClientSettings {
 
 const NEEDED = ['NATS_CLIENTS_SIGNING_KEY', 'NATS_PUBLIC_URLS'] as const;
 
-/** Half of the settings is a slip, where none is a choice. */
+/** With none of these settings, bus clients are off. With only some, one was forgotten. */
 export function requireBusClientPair(given: Given, context: z.RefinementCtx): void {
   const present = BusClientEnvironment.keyof().options.find((name) => given[name] !== undefined);
   for (const name of NEEDED.filter((needed) => present && given[needed] === undefined)) {

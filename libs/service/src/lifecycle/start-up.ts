@@ -25,7 +25,7 @@ export async function reach<Client>(what: string, connecting: Promise<Client>): 
   }
 }
 
-/** Keeps a start going through whatever may pass by itself, and knows what it is waiting for. */
+/** Retries a start after temporary faults. `obstacle` tells `/readyz` what it is waiting for. */
 export class StartUp {
   obstacle?: string;
   private tellAt = performance.now() + FIRST_NOTICE_MS;
@@ -56,7 +56,7 @@ export class StartUp {
         this.obstacle = undefined;
         return result;
       } catch (error) {
-        if (!this.mayPass(error)) throw error;
+        if (!this.isTemporary(error)) throw error;
         await undo();
         const why =
           error instanceof StartError
@@ -71,7 +71,7 @@ export class StartUp {
     this.patience.signal?.throwIfAborted();
   }
 
-  private mayPass(error: unknown): boolean {
+  private isTemporary(error: unknown): boolean {
     if (!(error instanceof StartError)) return problemOf(error).code === 'unavailable';
     const cause = error.cause as Error | undefined;
     return this.patience.waitsForServers ? isOutage(cause) : cause?.name === 'TimeoutError';

@@ -55,7 +55,7 @@ async function openHost(services: Service[], settings: Settings, shared: Shared)
   shared.readinessChecks.push(
     unless(() => bus.isConnected, 'It has lost NATS.'),
     unless(() => connection.readyState === ConnectionStates.connected, 'It has lost MongoDB.'),
-    // An idle replica confirms them only when asked, so the next probe sees this one's outcome.
+    // `isCurrent` sets off a confirmation when one is due, and the next probe sees how it ended.
     unless(() => follower.isCurrent() || !follower.isFailing, 'It cannot confirm its settings.'),
   );
   const instance = settings.instance ?? randomHex(16);

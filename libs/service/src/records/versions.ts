@@ -71,7 +71,7 @@ export class VersionCheck {
 /** A symbol, so that it follows a copy of the caller and is never sent or stored with one. */
 const CHECK = Symbol('version check');
 
-/** The check that the request of this caller is still owed, if any. */
+/** The preconditions of this caller's request, unless a change has checked them already. */
 export function pendingCheckOf(
   actor: Actor & { [CHECK]?: VersionCheck },
 ): VersionCheck | undefined {
@@ -107,7 +107,7 @@ export class Versions {
       reader(input as never, { caller, records, session });
 
     if (route?.method === 'GET') {
-      // An answer that was older than its version would let a stale save through.
+      // Otherwise an old value could go out with a new version, and be saved over a newer one.
       const version = versionOf(await read(this.records));
       await this.catchUp();
       return { output: await handle(caller), version };
