@@ -4,8 +4,8 @@ const STRAY_LINES: [RegExp, string][] = [
   [/^\s*\/\//, 'A comment cannot start with "//". Remove it, or use "#"'],
 ];
 
-/** Advice for a syntax fault at a line, counted from 1, if a known slip may have caused it. */
-export function slipNear(lines: string[], line: number): string | undefined {
+/** Advice for a syntax fault at a line, counted from 1, if a known typo may have caused it. */
+export function typoAdviceNear(lines: string[], line: number): string | undefined {
   const near = lines.slice(Math.max(line - 2, 0), line);
   if (near.some((text) => text.includes('\u00a0'))) {
     return 'There is a non-breaking space here or just above. Type a plain one';

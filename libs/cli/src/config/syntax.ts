@@ -1,5 +1,5 @@
 import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
-import { slipNear } from '@toolgate/wording';
+import { typoAdviceNear } from '@toolgate/wording';
 import {
   isAlias,
   isMap,
@@ -131,7 +131,7 @@ export class Source {
     for (const { code, pos } of errors.toSorted((left, right) => left.pos[0] - right.pos[0])) {
       const { line } = this.lineCounter.linePos(pos[0]);
       if (faults.has(line)) continue;
-      const advice = slipNear(lines, line) ?? this.advise(code, pos[0]);
+      const advice = typoAdviceNear(lines, line) ?? this.advise(code, pos[0]);
       const message = `This is not valid YAML or JSON. ${advice}`;
       faults.set(line, { line, path: '', message });
     }

@@ -1,5 +1,5 @@
 import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
-import { slipNear } from '@toolgate/wording';
+import { typoAdviceNear } from '@toolgate/wording';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '../usage-error';
 
@@ -30,11 +30,11 @@ function parseWithComments(text: string, file: string): unknown {
   const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
   const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
   // These files may have comments, so a comment is never the cause.
-  const slip = slipNear(
+  const advice = typoAdviceNear(
     text.split(/\r\n?|\n/).map((each) => each.replace(/^\s*\/\/.*/, '')),
     line,
   );
-  const why = `${fault.toLowerCase()}.${slip ? ` ${slip}.` : ''}`;
+  const why = `${fault.toLowerCase()}.${advice ? ` ${advice}.` : ''}`;
   throw new UsageError(`${file} is not valid JSON. Line ${line}: ${why}`);
 }
 

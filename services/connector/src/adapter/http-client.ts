@@ -135,7 +135,7 @@ export class HttpClient {
     for (let hop = 0; hop < MAX_OTHER_ORIGINS && REDIRECTS.has(reply.status); hop += 1) {
       const next = URL.parse(String(reply.headers.location), from.href);
       if (!next || next.origin === from.origin) break;
-      // The file vouches for the host that it names, and not for wherever that one points.
+      // The file may name a private host, but a redirect from that host must still be public.
       const publicOnly = this.guard.publicOnly || next.hostname !== this.endpoint.url.hostname;
       const elsewhere = new Endpoint({ ...this.guard, url: next.href, headers: {}, publicOnly });
       reply = await exchange(elsewhere, { maxBytes }, { deadline }).finally(() =>

@@ -7,10 +7,19 @@ import { READS } from '../shared/classifications';
 import { carryOverDocuments } from './carry-over';
 import { serveDocuments } from './operations';
 import { search } from './search';
-import { documentsIn, eraseUnshelved, SHELVES, type Documents, type Shelf } from './store';
+import {
+  documentsIn,
+  eraseOrphanDocuments,
+  DOCUMENT_SETS,
+  type Documents,
+  type DocumentSet,
+} from './store';
 import { countPages, pageIn } from './text';
 
-function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefined>): FixedTool[] {
+function toolsOver(
+  documents: Documents,
+  documentSetNow: () => Promise<DocumentSet | undefined>,
+): FixedTool[] {
   return [
     fixedTool({
       name: 'search',
@@ -23,8 +32,8 @@ function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefin
       }),
       classification: READS,
       async run(input) {
-        const shelf = await shelfNow();
-        return shelf ? search(documents, shelf, input) : { matches: 0, results: [] };
+        const set = await documentSetNow();
+        return set ? search(documents, set, input) : { matches: 0, results: [] };
       },
     }),
     fixedTool({
@@ -36,8 +45,8 @@ function toolsOver(documents: Documents, shelfNow: () => Promise<Shelf | undefin
       }),
       classification: READS,
       async run({ document_id, page }) {
-        const shelf = await shelfNow();
-        const document = shelf && (await documents.findOne({ shelf: shelf.id, document_id }));
+        const set = await documentSetNow();
+        const document = set && (await documents.findOne({ shelf: set.id, document_id }));
         if (!document) throw rejected(`There is no document "${document_id}". Search for its id.`);
         const { title, text, updated_at } = document;
         const pages = countPages(text);
@@ -53,14 +62,14 @@ export const knowledgeBaseAdapter: Adapter<SetupOf<'knowledge_base'>> = {
   describe: () => ({ worker_group: 'shared', host: 'Toolgate', badge: 'official' }),
 
   async open(_, { database, records, place }) {
-    const shelfNow = (): Promise<Shelf | undefined> =>
-      records.get(SHELVES, place.workspace, place.id);
-    return fixedUpstream(toolsOver(await documentsIn(database), shelfNow));
+    const documentSetNow = (): Promise<DocumentSet | undefined> =>
+      records.get(DOCUMENT_SETS, place.workspace, place.id);
+    return fixedUpstream(toolsOver(await documentsIn(database), documentSetNow));
   },
 
   async start(context) {
     serveDocuments(context, await documentsIn(context.database));
-    const erase = coalesce(() => eraseUnshelved(context));
+    const erase = coalesce(() => eraseOrphanDocuments(context));
     context.every(MINUTE_MS, erase);
     context.models.watch(CONNECTIONS, () => {
       erase().catch((err: unknown) => context.log.warn({ err }, 'Erasing will be tried again'));
@@ -68,8 +77,8 @@ export const knowledgeBaseAdapter: Adapter<SetupOf<'knowledge_base'>> = {
   },
 
   storage: {
-    owns: [SHELVES],
-    onRemoved: (change, place) => change.set(SHELVES, place, undefined),
+    owns: [DOCUMENT_SETS],
+    onRemoved: (change, place) => change.set(DOCUMENT_SETS, place, undefined),
     carryOver: { reads: ['documents'], run: carryOverDocuments },
   },
 };

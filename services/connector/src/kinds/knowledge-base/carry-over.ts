@@ -2,17 +2,17 @@ import { SYSTEM } from '@toolgate/contracts/common';
 import type { Restoration, StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Place } from '../../adapter';
-import { eraseUnshelved, SHELVES, type Documents, type Shelf } from './store';
+import { eraseOrphanDocuments, DOCUMENT_SETS, type Documents, type DocumentSet } from './store';
 
 const documentsOf = ({ database }: StoredData): Documents => database.storedAs('documents');
 
 /**
- * MongoDB's ids of a shelf's documents, which an edit keeps and a later namesake does not. It answers
+ * MongoDB's ids of a set's documents, which an edit keeps and a later namesake does not. It answers
  * with nothing if some were lost without being removed, which is what a restore is there to repair.
  */
-async function idsOn(data: StoredData, shelf: Shelf): Promise<mongo.ObjectId[] | undefined> {
-  const ids = await documentsOf(data).distinct('_id', { shelf: shelf.id });
-  return ids.length === shelf.documents ? ids : undefined;
+async function idsOn(data: StoredData, set: DocumentSet): Promise<mongo.ObjectId[] | undefined> {
+  const ids = await documentsOf(data).distinct('_id', { shelf: set.id });
+  return ids.length === set.documents ? ids : undefined;
 }
 
 /** Removes again the Knowledge Base documents that were removed after the backup. */
@@ -20,18 +20,18 @@ async function repeatDocumentRemovals(restoration: Restoration): Promise<void> {
   const { restored, newer, reportEnded } = restoration;
   if (newer === undefined) return;
   const documents = documentsOf(restored);
-  for (const { value: shelf, ...place } of await restored.records.listEverywhere(SHELVES)) {
+  for (const { value: set, ...place } of await restored.records.listEverywhere(DOCUMENT_SETS)) {
     const { workspace, id } = place;
-    const later = await newer.records.get(SHELVES, workspace, id);
-    const remaining = later?.id === shelf.id ? await idsOn(newer, later) : undefined;
+    const later = await newer.records.get(DOCUMENT_SETS, workspace, id);
+    const remaining = later?.id === set.id ? await idsOn(newer, later) : undefined;
     if (remaining === undefined) continue;
 
-    const gone = { shelf: shelf.id, _id: { $nin: remaining } };
+    const gone = { shelf: set.id, _id: { $nin: remaining } };
     const removed = await documents.find(gone, { projection: { text: 0 } }).toArray();
     if (removed.length === 0) continue;
     await documents.deleteMany(gone);
     await restored.records.change(SYSTEM, async (change) => {
-      const left = { ...shelf };
+      const left = { ...set };
       for (const { document_id, characters } of removed) {
         left.documents -= 1;
         left.characters -= characters;
@@ -39,7 +39,7 @@ async function repeatDocumentRemovals(restoration: Restoration): Promise<void> {
         change.note(workspace, { action: 'document.removed', target });
         reportEnded('documents', { workspace, id: target });
       }
-      await change.set(SHELVES, place, left);
+      await change.set(DOCUMENT_SETS, place, left);
     });
   }
 }
@@ -51,12 +51,12 @@ export async function carryOverDocuments(
 ): Promise<void> {
   const { restored, reportEnded } = restoration;
   for (const { workspace, id } of removed) {
-    if ((await restored.records.get(SHELVES, workspace, id)) === undefined) continue;
+    if ((await restored.records.get(DOCUMENT_SETS, workspace, id)) === undefined) continue;
     await restored.records.change(SYSTEM, (change) =>
-      change.set(SHELVES, { workspace, id }, undefined),
+      change.set(DOCUMENT_SETS, { workspace, id }, undefined),
     );
     reportEnded('documents', { workspace, id: `${id}/*` });
   }
   await repeatDocumentRemovals(restoration);
-  await eraseUnshelved(restored);
+  await eraseOrphanDocuments(restored);
 }

@@ -14,7 +14,7 @@ import { toPage } from '@toolgate/contracts/operation';
 import { checkDocumentAccess } from '@toolgate/contracts/policy';
 import { sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { hasUnspaced } from '@toolgate/text';
-import { SHELVES, type Documents, type Shelf, type StoredDocument } from './store';
+import { DOCUMENT_SETS, type Documents, type DocumentSet, type StoredDocument } from './store';
 
 const MAX_DOCUMENTS = 20_000;
 const MAX_CHARACTERS = 200_000_000;
@@ -26,23 +26,27 @@ interface Target {
   document_id: string;
 }
 
-async function shelfOf(reader: RecordReader, caller: Caller, id: string): Promise<Shelf> {
+async function documentSetOf(
+  reader: RecordReader,
+  caller: Caller,
+  id: string,
+): Promise<DocumentSet> {
   const connection = await reader.get(CONNECTIONS, caller.workspace, id);
   found(connection?.kind === 'knowledge_base' ? connection : undefined, `Knowledge Base "${id}"`);
-  const shelf = await reader.get(SHELVES, caller.workspace, id);
-  return shelf ?? { id: randomHex(16), documents: 0, characters: 0 };
+  const set = await reader.get(DOCUMENT_SETS, caller.workspace, id);
+  return set ?? { id: randomHex(16), documents: 0, characters: 0 };
 }
 
-function restock(shelf: Shelf, before?: Content, after?: Content): Shelf {
-  const documents = shelf.documents + Number(Boolean(after)) - Number(Boolean(before));
-  const characters = shelf.characters + (after?.text.length ?? 0) - (before?.text.length ?? 0);
+function withCountsAfter(set: DocumentSet, before?: Content, after?: Content): DocumentSet {
+  const documents = set.documents + Number(Boolean(after)) - Number(Boolean(before));
+  const characters = set.characters + (after?.text.length ?? 0) - (before?.text.length ?? 0);
   if (documents > MAX_DOCUMENTS || characters > MAX_CHARACTERS) {
     throw new ToolgateError('conflict', {
       why: 'A Knowledge Base holds at most 20,000 documents and 200 million characters.',
       next_step: 'Remove some documents, or connect a second Knowledge Base.',
     });
   }
-  return { id: shelf.id, documents, characters };
+  return { id: set.id, documents, characters };
 }
 
 function changeable(stored: StoredDocument | undefined, caller: Caller, id: string): Content {
@@ -66,9 +70,8 @@ export function serveDocuments(context: ServiceContext, documents: Documents): v
   const { records, versions } = context;
 
   versions.define(getDocument, async ({ id, document_id }, { caller, records, session }) => {
-    const shelf = await records.get(SHELVES, caller.workspace, id);
-    const stored =
-      shelf && (await documents.findOne({ shelf: shelf.id, document_id }, { session }));
+    const set = await records.get(DOCUMENT_SETS, caller.workspace, id);
+    const stored = set && (await documents.findOne({ shelf: set.id, document_id }, { session }));
     return stored ? [stored.title, stored.text] : undefined;
   });
 
@@ -89,8 +92,8 @@ export function serveDocuments(context: ServiceContext, documents: Documents): v
   ): Promise<StoredDocument | undefined> {
     const { workspace } = caller;
     return records.change(caller, async (change, session) => {
-      const shelf = await shelfOf(change, caller, id);
-      const key = { shelf: shelf.id, document_id };
+      const set = await documentSetOf(change, caller, id);
+      const key = { shelf: set.id, document_id };
       const before = (await documents.findOne(key, { session })) ?? undefined;
       const content = revise(before);
       const after = content && {
@@ -102,7 +105,7 @@ export function serveDocuments(context: ServiceContext, documents: Documents): v
         added_by: before?.added_by ?? caller.id,
         updated_at: new Date().toISOString(),
       };
-      await change.set(SHELVES, { workspace, id }, restock(shelf, before, after));
+      await change.set(DOCUMENT_SETS, { workspace, id }, withCountsAfter(set, before, after));
       if (after) await documents.replaceOne(key, after, { session, upsert: true });
       else await documents.deleteOne(key, { session });
       const target = `${id}/${document_id}`;
@@ -137,7 +140,10 @@ export function serveDocuments(context: ServiceContext, documents: Documents): v
   });
 
   serve(listDocuments, async ({ id, limit, cursor = '' }, caller) => {
-    const filter = { shelf: (await shelfOf(records, caller, id)).id, document_id: { $gt: cursor } };
+    const filter = {
+      shelf: (await documentSetOf(records, caller, id)).id,
+      document_id: { $gt: cursor },
+    };
     const listed = await documents
       .find(filter, { projection: { text: 0 }, sort: { document_id: 1 }, limit: limit + 1 })
       .toArray();
@@ -146,8 +152,8 @@ export function serveDocuments(context: ServiceContext, documents: Documents): v
   });
 
   serve(getDocument, async ({ id, document_id }, caller) => {
-    const shelf = (await shelfOf(records, caller, id)).id;
-    const stored = (await documents.findOne({ shelf, document_id })) ?? undefined;
+    const setId = (await documentSetOf(records, caller, id)).id;
+    const stored = (await documents.findOne({ shelf: setId, document_id })) ?? undefined;
     return getDocument.output.parse(found(stored, `document "${document_id}"`));
   });
 }

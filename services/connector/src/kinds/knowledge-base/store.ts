@@ -4,22 +4,23 @@ import { perRecord, Schema, type Database, type StoredData } from '@toolgate/ser
 import type { mongo } from 'mongoose';
 import { z } from 'zod';
 
-const Shelf = z.strictObject({ id: z.string(), documents: z.int(), characters: z.int() });
-export type Shelf = z.infer<typeof Shelf>;
+const DocumentSet = z.strictObject({ id: z.string(), documents: z.int(), characters: z.int() });
+export type DocumentSet = z.infer<typeof DocumentSet>;
 
 /**
- * By connection id. Documents belong to a shelf, which goes with its connection, so a later
+ * By connection id. Documents belong to a set, which goes with its connection, so a later
  * connection with the same id never sees them.
  */
-export const SHELVES = recordKind({
+export const DOCUMENT_SETS = recordKind({
   name: 'shelf',
   owner: 'connector',
-  schema: Shelf,
+  schema: DocumentSet,
   private: true,
 });
 
 export interface StoredDocument extends DocumentView {
   workspace: string;
+  /** The id of its `DocumentSet`. */
   shelf: string;
   text: string;
   /** Set if it has words that the text index cannot tell apart. A search reads these documents. */
@@ -49,13 +50,15 @@ export const documentsIn = perRecord((database: Database): Promise<Documents> =>
 });
 
 /**
- * Deletes the documents of removed connections. Shelves are read last, or a new one could look
+ * Deletes the documents of removed connections. The sets are read last, or a new one could look
  * removed.
  */
-export async function eraseUnshelved({ database, records }: StoredData): Promise<void> {
+export async function eraseOrphanDocuments({ database, records }: StoredData): Promise<void> {
   const documents = await documentsIn(database);
   const inUse = await documents.distinct('shelf');
   if (inUse.length === 0) return;
-  const remaining = new Set((await records.listEverywhere(SHELVES)).map(({ value }) => value.id));
-  for (const shelf of inUse) if (!remaining.has(shelf)) await documents.deleteMany({ shelf });
+  const remaining = new Set(
+    (await records.listEverywhere(DOCUMENT_SETS)).map(({ value }) => value.id),
+  );
+  for (const id of inUse) if (!remaining.has(id)) await documents.deleteMany({ shelf: id });
 }

@@ -6,7 +6,7 @@ import {
   readYamlNumber,
   type JsonObject,
 } from '@toolgate/contracts/json';
-import { slipNear } from '@toolgate/wording';
+import { typoAdviceNear } from '@toolgate/wording';
 // Not `yaml`, which the configuration needs for its positions. That one takes five times as long
 // over a 10 MB document, and refuses the loose indentation that vendors' documents may have.
 import { CORE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';
@@ -60,8 +60,8 @@ function parseYaml(text: string): unknown {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const place = error.mark ? ` at line ${error.mark.line + 1}` : '';
-    const slip = error.mark && slipNear(text.split('\n'), error.mark.line + 1);
-    const why = `The OpenAPI document is not valid YAML or JSON${place}: ${slip ?? error.reason}.`;
+    const advice = error.mark && typoAdviceNear(text.split('\n'), error.mark.line + 1);
+    const why = `The OpenAPI document is not valid YAML or JSON${place}: ${advice ?? error.reason}.`;
     throw new Error(why, { cause: error });
   }
 }
