@@ -1,5 +1,5 @@
 export { batchWhileBusy, coalesce } from './concurrency/batching';
-export { cutIntoChunks, isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
+export { isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
 export { Bus } from './bus';
 export type { CallItem } from './calls/call-codec';
 export { wasTurnedDown, type StoredMessage } from './calls/call-stream';

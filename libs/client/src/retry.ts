@@ -1,19 +1,18 @@
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import { NotSentError } from './transport';
 
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 5000;
+const BACKOFF: Backoff = { firstMs: 200, factor: 2, longestMs: 5000, jitter: -0.5 };
 
 /** Longer after each failure, and spread out so that clients do not all come back at once. */
 export function pause(failures: number, signal?: AbortSignal): Promise<void> {
-  const fullMs = Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);
   return new Promise((resolve) => {
     const resume = (): void => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', resume);
       resolve();
     };
-    const timer = setTimeout(resume, signal?.aborted ? 0 : fullMs * (0.5 + Math.random() / 2));
+    const timer = setTimeout(resume, signal?.aborted ? 0 : backoffMs(BACKOFF, failures));
     signal?.addEventListener('abort', resume);
   });
 }

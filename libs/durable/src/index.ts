@@ -3,3 +3,4 @@ export { DatabaseClock } from './clock';
 export { DueWork, type Lease } from './due-work';
 export { isDuplicateKey } from './duplicate-key';
 export { FixedWindows } from './windows/fixed';
+export { AHEAD_FROM, SlidingWindows, type Limit, type SlidingWindow } from './windows/sliding';

@@ -1,5 +1,5 @@
 import { coalesce } from '@toolgate/bus';
-import { isDuplicateKey } from './database/database';
+import { DueWork, isDuplicateKey } from '@toolgate/durable';
 import type { Cleanup, ServiceContext } from './service';
 
 const LEASE_MS = 4000;
@@ -20,6 +20,7 @@ export async function whileLeased(
 ): Promise<void> {
   const { database, instance: holder, log } = context;
   const ids = names.map((name) => `lease ${name}`);
+  const leases = new DueWork(database.facts, database.clock, { name: 'until', type: 'date' });
   let held = '';
   let end: Cleanup | undefined;
   let renewedAt = -Infinity;
@@ -27,11 +28,11 @@ export async function whileLeased(
   async function claim(): Promise<boolean> {
     const askedAt = performance.now();
     try {
-      // The database's clock decides, so the replicas' clocks need not agree.
-      const free = { $expr: { $lt: ['$until', '$$NOW'] } };
-      const take = [{ $set: { holder, until: { $add: ['$$NOW', LEASE_MS] } } }];
-      const wanted = { _id: { $in: end ? [held] : ids }, $or: [{ holder }, free] };
-      const taken = await database.facts.findOneAndUpdate(wanted, take);
+      const wanted = {
+        _id: { $in: end ? [held] : ids },
+        $or: [{ holder }, await leases.dueFilter()],
+      };
+      const taken = await leases.claimFirst(wanted, { forMs: LEASE_MS, set: { holder } });
       if (taken === null) return false;
       held = taken._id;
       renewedAt = askedAt;
@@ -62,7 +63,7 @@ export async function whileLeased(
   await renew();
   context.onStop(async () => {
     await giveUp();
-    await database.facts.updateOne({ _id: held, holder }, { $set: { until: new Date(0) } });
+    await leases.release({ _id: held, holder });
   });
   context.every(LOOK_MS, renew);
 }

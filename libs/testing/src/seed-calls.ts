@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import type { mongo } from 'mongoose';
 
 const SALT_LENGTH = 24;
@@ -26,10 +27,10 @@ export async function seedCalls(
 ): Promise<void> {
   const records: mongo.Document[] = [];
   const chunks: mongo.Document[] = [];
-  for (let start = 0; start < calls.length; start += CALLS_PER_PAGE) {
+  for (const batch of cutIntoBatches(calls, CALLS_PER_PAGE)) {
     const page = randomHex(20);
     let text = '';
-    for (const { json, fields, ...call } of calls.slice(start, start + CALLS_PER_PAGE)) {
+    for (const { json, fields, ...call } of batch) {
       const salted = json === undefined ? '' : randomHex(SALT_LENGTH) + json;
       const place = `${page}:${Buffer.byteLength(text)}:${Buffer.byteLength(salted)}`;
       text += salted;

@@ -58,7 +58,7 @@ export const approvalService: Service = {
 
     context.every(SECOND_MS, () => sweeper.runOnce(Date.now()));
     context.every(SECOND_MS / 5, () => withdrawals.runOnce());
-    context.every(SECOND_MS, () => relay.runOnce(Date.now()));
+    context.every(SECOND_MS, () => relay.runOnce());
     sweepEachMinute(context, () =>
       store.eraseOldArguments(Date.now(), (workspace) =>
         argumentsDaysOf(context.models.get(RETENTIONS, workspace, workspace)),

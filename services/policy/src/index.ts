@@ -14,7 +14,7 @@ import { serveAutonomy } from './autonomy/serve';
 import { AutonomyWatch } from './autonomy/watch';
 import { Judge } from './judge';
 import { Limiter } from './limits/limiter';
-import { Windows } from './limits/windows';
+import { openWindows } from './limits/windows';
 import { MIGRATIONS } from './migrations';
 import { serveAgentTools } from './operations/agent-tools';
 import { serveFile } from './operations/apply-file';
@@ -43,7 +43,7 @@ export const policyService: Service = {
 
   async start(context) {
     const rulebook = new Rulebook(context.models);
-    const limiter = new Limiter(await Windows.open(context.database));
+    const limiter = new Limiter(await openWindows(context.database));
     context.onStop(() => limiter.releaseIdle(Infinity));
     context.every(SECOND_MS, () => limiter.releaseIdle(Date.now()));
 

@@ -8,7 +8,7 @@ import {
   type Requested,
 } from '@toolgate/contracts/calls';
 import { APPROVED_DEADLINE_MS, REQUEST_FRESH_MS, SECOND_MS } from '@toolgate/contracts/common';
-import { problem, type Problem } from '@toolgate/contracts/errors';
+import { problem, WAITED_OUT, type Problem } from '@toolgate/contracts/errors';
 import { AGENTS, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from './approval-of';
@@ -21,8 +21,6 @@ import { autonomyFor, withoutAutonomy } from './decision/earned';
 import { readArguments, type Attempt, type Situation } from './decision/situation';
 import type { Limiter } from './limits/limiter';
 import type { Rulebook } from './rulebook/rulebook';
-
-const WAITED_OUT = new Set<Problem['code']>(['rate_limited', 'connection_paused']);
 
 interface Judgement {
   decision: Decision;
@@ -117,7 +115,8 @@ export class Judge {
       const end = whyOver(approved, Date.now());
       const fresh = end ? unchecked(end) : await this.judge(call, body);
       const { decision: proposed } = fresh;
-      if (proposed.verdict === 'refuse' && WAITED_OUT.has(proposed.error.code)) return undefined;
+      if (proposed.verdict === 'refuse' && WAITED_OUT.includes(proposed.error.code))
+        return undefined;
       decision = await this.approvedDecisions.settle(call, proposed);
     }
     const holdsPersonalData =

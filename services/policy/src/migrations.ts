@@ -1,13 +1,13 @@
 import type { Decision } from '@toolgate/contracts/calls';
+import type { SlidingWindow } from '@toolgate/durable';
 import { renameJsonKeys, type Migration } from '@toolgate/service';
 import { withoutText } from './approved-decisions';
-import type { Window } from './limits/windows';
 
 const PAGE = 500;
 
 /** A fixed window's count becomes one slice, which counts until that window would have ended. */
 const slideWindows: Migration = async ({ collection, session, cursor = '' }) => {
-  const windows = collection<Window>('windows');
+  const windows = collection<SlidingWindow>('windows');
   const page = await windows
     .find({ _id: { $gt: cursor } }, { sort: { _id: 1 }, limit: PAGE, session })
     .toArray();

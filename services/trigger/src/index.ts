@@ -33,7 +33,7 @@ export { faultsOfAutomation } from './settings/faults';
 function startWorker(context: ServiceContext, settings: Settings, runs: RunStore): Worker {
   const worker = new Worker(context, settings, runs);
   context.onStop(() => worker.stop());
-  context.every(SECOND_MS, () => worker.runOnce(Date.now()));
+  context.every(SECOND_MS, () => worker.runOnce());
   context.onStop(
     context.bus.listen<ProposalHint>(PROPOSAL_HINTS, ({ workspace, id }) => {
       if (context.models.list(WORKFLOWS, workspace).size === 0) return;

@@ -1,4 +1,5 @@
 import { headers } from '@nats-io/transport-node';
+import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { randomHex } from '../ids';
 import type { Publisher } from '../jetstream/publisher';
 import { RecentBodies } from './recent-bodies';
@@ -30,12 +31,6 @@ export function decodeBody(line: string): Body | undefined {
   return line.startsWith('@') ? (JSON.parse(line.slice(1)) as BodyReference) : line;
 }
 
-export function cutIntoChunks(bytes: Buffer, chunkBytes: number = MAX_MESSAGE_BYTES): Buffer[] {
-  return Array.from({ length: Math.ceil(bytes.length / chunkBytes) }, (_, index) =>
-    bytes.subarray(index * chunkBytes, (index + 1) * chunkBytes),
-  );
-}
-
 /** Keeps large bodies in a stream of their own, off the messages that calls share. */
 export class Bodies {
   private readonly recent = new RecentBodies();
@@ -52,7 +47,7 @@ export class Bodies {
   private async storeBytes(bytes: Buffer): Promise<BodyReference> {
     const id = randomHex(24);
     const sequences: number[] = [];
-    for (const chunk of cutIntoChunks(bytes)) {
+    for (const chunk of cutIntoChunks(bytes, MAX_MESSAGE_BYTES)) {
       const idHeader = headers();
       idHeader.set(ID_HEADER, id);
       sequences.push(await this.publisher.publish(BODY_SUBJECT, chunk, idHeader));

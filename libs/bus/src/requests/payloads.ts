@@ -5,7 +5,7 @@ import {
   type MsgHdrs,
   type NatsConnection,
 } from '@nats-io/transport-node';
-import { cutIntoChunks } from '../bodies/bodies';
+import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { MAX_MESSAGE_BYTES, type Nats } from '../jetstream/streams';
 
 const FETCH_FROM = 'Toolgate-Fetch-From';
@@ -26,7 +26,7 @@ export function pack({ connection, inbox: prefix }: Nats, text: string): Payload
   const bytes = Buffer.from(text);
   if (bytes.length <= MAX_MESSAGE_BYTES) return { data: bytes };
 
-  const chunks = cutIntoChunks(bytes);
+  const chunks = cutIntoChunks(bytes, MAX_MESSAGE_BYTES);
   const inbox = createInbox(prefix);
   const offer = connection.subscribe(inbox, {
     max: chunks.length,

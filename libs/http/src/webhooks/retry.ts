@@ -1,11 +1,9 @@
 import { DAY_MS, HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import { parseRetryAfterMs } from '../retry-after';
 import type { Failure } from './failure';
 
-const FIRST_PAUSE_MS = SECOND_MS;
-const LONGEST_PAUSE_MS = HOUR_MS;
-const BACKOFF = 3;
-const JITTER = 0.2;
+const BACKOFF: Backoff = { firstMs: SECOND_MS, factor: 3, longestMs: HOUR_MS, jitter: 0.2 };
 const GIVE_UP_MS = DAY_MS;
 
 /** The time before which the receiver wants no message, if its `Retry-After` names one. */
@@ -29,7 +27,6 @@ export function nextAttempt(
   chance: number,
 ): number | undefined {
   if (failure.isPermanent) return undefined;
-  const pauseMs = Math.min(FIRST_PAUSE_MS * BACKOFF ** attempts, LONGEST_PAUSE_MS);
-  const at = Math.max(now + Math.round(pauseMs * (1 + JITTER * chance)), failure.notBefore ?? 0);
+  const at = Math.max(now + backoffMs(BACKOFF, attempts, chance), failure.notBefore ?? 0);
   return at > since + GIVE_UP_MS ? undefined : at;
 }

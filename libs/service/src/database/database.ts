@@ -1,3 +1,4 @@
+import { DatabaseClock } from '@toolgate/durable';
 import mongoose, { Schema, type Connection, type Model, type mongo } from 'mongoose';
 
 export async function connectDatabase(url: string, appName = 'toolgate'): Promise<Connection> {
@@ -22,10 +23,6 @@ export async function connectDatabase(url: string, appName = 'toolgate'): Promis
   return connection;
 }
 
-export function isDuplicateKey(error: unknown): boolean {
-  return (error as { code?: unknown } | undefined)?.code === 11_000;
-}
-
 /** A service's own small facts: its format version, leases, counters and positions. */
 export interface Fact extends mongo.Document {
   _id: string;
@@ -36,6 +33,7 @@ const ISOLATION = { readConcern: 'snapshot' } as const;
 /** One service's collections. Their names start with the service's, and no other touches them. */
 export class Database {
   readonly facts: mongo.Collection<Fact>;
+  readonly clock: DatabaseClock;
   private readonly erasable: mongo.Collection[] = [];
 
   constructor(
@@ -43,6 +41,7 @@ export class Database {
     private readonly service: string,
   ) {
     this.facts = (connection.db as mongo.Db).collection<Fact>(`${service}_facts`);
+    this.clock = new DatabaseClock(connection.db as mongo.Db);
   }
 
   /** Documents with a `workspace` are erased when that workspace is deleted. */

@@ -1,6 +1,6 @@
 import { batchWhileBusy } from '@toolgate/bus';
+import { isDuplicateKey } from '@toolgate/durable';
 import type { mongo } from 'mongoose';
-import { isDuplicateKey } from './database';
 
 /**
  * Makes a function that inserts a document unless its id is taken, and answers with the one that

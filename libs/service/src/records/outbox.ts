@@ -1,6 +1,7 @@
 import { coalesce, type Bus, type CallItem, type Commit, type RecordChange } from '@toolgate/bus';
 import type { Noted } from '@toolgate/contracts/calls';
 import type { ServiceName } from '@toolgate/contracts/common';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database/database';
 
@@ -18,17 +19,9 @@ interface Row {
 type Entry = { change: RecordChange } | { note: CallItem<Noted> };
 
 function intoRows(entries: Entry[]): string[] {
-  const rows: string[][] = [];
-  let length = Infinity;
-  for (const text of entries.map((entry) => JSON.stringify(entry))) {
-    if (length + text.length > MAX_ROW_LENGTH) {
-      rows.push([]);
-      length = 0;
-    }
-    rows.at(-1)?.push(text);
-    length += text.length;
-  }
-  return rows.map((texts) => `[${texts.join(',')}]`);
+  const texts = entries.map((entry) => JSON.stringify(entry));
+  const rows = cutIntoBatches(texts, MAX_ROW_LENGTH, ({ length }) => length);
+  return rows.map((row) => `[${row.join(',')}]`);
 }
 
 /** Publishes what a transaction changed, in order and at least once, even after a crash. */

@@ -59,7 +59,7 @@ export class Announcer {
       });
     });
     if (deliveries.length === 0) return;
-    await this.deliveries.add(deliveries, Date.now());
+    await this.deliveries.add(deliveries);
     for (const { id: channel } of channels) this.courier.wake({ workspace, channel });
   }
 }

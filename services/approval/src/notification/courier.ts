@@ -32,8 +32,8 @@ export class Courier {
   ) {}
 
   /** Starts on every channel that has work, and waits for none. */
-  async runOnce(now: number): Promise<void> {
-    for (const line of await this.deliveries.findLinesWithWork(now)) this.wake(line);
+  async runOnce(): Promise<void> {
+    for (const line of await this.deliveries.findLinesWithWork()) this.wake(line);
   }
 
   wake(line: LineKey): void {
@@ -72,15 +72,14 @@ export class Courier {
 
   private async work(line: LineKey): Promise<void> {
     while (!this.isStopping) {
-      const now = Date.now();
-      const takenUntil = now + LINE_LEASE_MS;
-      if (!(await this.deliveries.takeLine(line, now, takenUntil))) return;
+      const release = await this.deliveries.takeLine(line, LINE_LEASE_MS);
+      if (release === undefined) return;
       try {
-        const delivery = await this.deliveries.findNext(line, Date.now());
-        if (delivery === null) return;
+        const delivery = await this.deliveries.findNext(line);
+        if (delivery === undefined) return;
         await this.deliver(line, delivery);
       } finally {
-        await this.deliveries.releaseLine(line, takenUntil);
+        await release();
       }
     }
   }

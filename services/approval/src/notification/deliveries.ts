@@ -1,7 +1,8 @@
 import type { Channel, ChannelView } from '@toolgate/contracts/approval';
 import { DAY_MS } from '@toolgate/contracts/common';
-import { isDuplicateKey, Schema, type Database } from '@toolgate/service';
-import type { Model } from 'mongoose';
+import { DueWork, type DatabaseClock } from '@toolgate/durable';
+import { Schema, type Database } from '@toolgate/service';
+import type { mongo } from 'mongoose';
 import type { Message } from './message';
 
 /** A delivery that is done stays, so that its event is not announced again if it is redelivered. */
@@ -44,42 +45,36 @@ interface Line extends LineKey {
 export const lineId = ({ workspace, channel }: LineKey): string => `${workspace}/${channel}`;
 
 export class Deliveries {
+  private readonly due: DueWork<Delivery>;
+  private readonly lineLocks: DueWork<Line>;
+
   private constructor(
-    private readonly deliveries: Model<Delivery>,
-    private readonly lines: Model<Line>,
-  ) {}
+    private readonly deliveries: mongo.Collection<Delivery>,
+    private readonly lines: mongo.Collection<Line>,
+    private readonly clock: DatabaseClock,
+  ) {
+    this.due = new DueWork(deliveries, clock, { name: 'not_before', type: 'milliseconds' });
+    this.lineLocks = new DueWork(lines, clock, { name: 'taken_until', type: 'milliseconds' });
+  }
 
   static async open(database: Database): Promise<Deliveries> {
     const delivery = new Schema<Delivery>({
       _id: String,
       workspace: String,
-      channel: String,
-      kind: String,
-      person: String,
-      audience: [String],
-      approval_id: String,
-      message: Object,
-      attempts: Number,
       not_before: { type: Number, sparse: true },
       delete_at: { type: Date, expires: 0 },
     }).index({ workspace: 1, channel: 1, not_before: 1 });
-    const line = new Schema<Line>({
-      _id: String,
-      workspace: { type: String, index: true },
-      channel: String,
-      taken_until: Number,
-      held_until: Number,
-      last_failure: Object,
-    });
+    const line = new Schema<Line>({ _id: String, workspace: { type: String, index: true } });
     const [deliveries, lines] = await Promise.all([
-      database.collection('deliveries', delivery),
-      database.collection('lines', line),
+      database.bulkCollection('deliveries', delivery),
+      database.bulkCollection('lines', line),
     ]);
-    return new Deliveries(deliveries, lines);
+    return new Deliveries(deliveries, lines, database.clock);
   }
 
   /** Those that were queued before are left as they are. */
-  async add(deliveries: NewDelivery[], now: number): Promise<void> {
+  async add(deliveries: NewDelivery[]): Promise<void> {
+    const now = await this.clock.now();
     const fresh = { attempts: 0, not_before: now, delete_at: new Date(now + DELIVERIES_KEPT_MS) };
     await this.deliveries.bulkWrite(
       deliveries.map(({ _id, ...fields }) => ({
@@ -92,60 +87,52 @@ export class Deliveries {
     );
   }
 
-  findLinesWithWork(now: number): Promise<LineKey[]> {
-    return this.deliveries
-      .aggregate<LineKey>()
-      .match({ not_before: { $lte: now } })
-      .group({ _id: { workspace: '$workspace', channel: '$channel' } })
-      .replaceRoot('_id');
+  async findLinesWithWork(): Promise<LineKey[]> {
+    const pipeline = [
+      { $match: await this.due.dueFilter() },
+      { $group: { _id: { workspace: '$workspace', channel: '$channel' } } },
+      { $replaceWith: '$_id' },
+    ];
+    return this.deliveries.aggregate<LineKey>(pipeline).toArray();
   }
 
-  findNext({ workspace, channel }: LineKey, now: number): Promise<Delivery | null> {
-    const due = { workspace, channel, not_before: { $lte: now } };
-    return this.deliveries.findOne(due).sort({ not_before: 1 }).lean();
+  async findNext({ workspace, channel }: LineKey): Promise<Delivery | undefined> {
+    return (await this.due.findDue(1, { workspace, channel }))[0];
   }
 
   /** Without a time to try again, the delivery is done. */
   async noteAttempt({ _id }: Delivery, retryAt?: number): Promise<void> {
     const next =
-      retryAt === undefined ? { $unset: { not_before: true } } : { $set: { not_before: retryAt } };
+      retryAt === undefined
+        ? { $unset: { not_before: true as const } }
+        : { $set: { not_before: await this.clock.fromLocal(retryAt) } };
     await this.deliveries.updateOne({ _id }, { ...next, $inc: { attempts: 1 } });
   }
 
-  async takeLine(key: LineKey, now: number, until: number): Promise<boolean> {
-    const past = { $not: { $gt: now } };
-    try {
-      await this.lines.updateOne(
-        { _id: lineId(key), taken_until: past, held_until: past },
-        { workspace: key.workspace, channel: key.channel, taken_until: until },
-        { upsert: true },
-      );
-      return true;
-    } catch (error) {
-      if (isDuplicateKey(error)) return false;
-      throw error;
-    }
-  }
-
-  async releaseLine(key: LineKey, takenUntil: number): Promise<void> {
-    await this.lines.updateOne({ _id: lineId(key), taken_until: takenUntil }, { taken_until: 0 });
+  /** Answers with how to release the line, or with nothing if it is taken or must wait. */
+  async takeLine(key: LineKey, forMs: number): Promise<(() => Promise<void>) | undefined> {
+    const { workspace, channel } = key;
+    const line = { _id: lineId(key), held_until: { $not: { $gt: await this.clock.now() } } };
+    const held = await this.lineLocks.lock(line, { forMs, set: { workspace, channel } });
+    return held && (() => this.lineLocks.release(held));
   }
 
   async noteFailure(key: LineKey, why: string, now: number, heldUntil?: number): Promise<void> {
     const { workspace, channel } = key;
     const last_failure = { at: new Date(now).toISOString(), why };
-    const changes = { workspace, channel, last_failure, held_until: heldUntil ?? now };
-    await this.lines.updateOne({ _id: lineId(key) }, changes, { upsert: true });
+    const held_until = await this.clock.fromLocal(heldUntil ?? now);
+    const $set = { workspace, channel, last_failure, held_until };
+    await this.lines.updateOne({ _id: lineId(key) }, { $set }, { upsert: true });
   }
 
   async forgetFailure(key: LineKey): Promise<void> {
-    const forget = { $unset: { last_failure: true, held_until: true } };
+    const forget = { $unset: { last_failure: true, held_until: true } } as const;
     await this.lines.updateOne({ _id: lineId(key) }, forget);
   }
 
   /** By channel. */
   async lastFailures(workspace: string): Promise<Map<string, ChannelView['last_failure']>> {
-    const lines = await this.lines.find({ workspace }).lean();
+    const lines = await this.lines.find({ workspace }).toArray();
     return new Map(lines.map(({ channel, last_failure }) => [channel, last_failure]));
   }
 }

@@ -82,7 +82,7 @@ export async function startNotifying(
   const deliveries = await Deliveries.open(context.database);
   const courier = new Courier(context, proposals, channels, deliveries);
   context.onStop(() => courier.stop());
-  context.every(SECOND_MS, () => courier.runOnce(Date.now()));
+  context.every(SECOND_MS, () => courier.runOnce());
   serveSettings(context, channels, deliveries);
   serveTests(context, channels, courier);
   servePersonalEmail(context, channels, courier);

@@ -14,7 +14,7 @@ import { neededAccountOf } from './account';
 import { checkEdit, type Edit } from './edit';
 import { statusAt, whyWithdrawn, type Proposal } from './proposal';
 import { mayAnswer, type Queue } from './queue';
-import { afterRelays, type Relay } from './relay';
+import type { Relay } from './relay';
 import { assertNotStopped } from './stops';
 import type { ProposalStore } from './store';
 import { withdrawnAt, type Withdrawals } from './withdrawals';
@@ -104,7 +104,7 @@ export class Answers {
     now: number,
     edit?: Edit,
   ): Promise<Approval> {
-    const relaying = { ...changes, ...afterRelays(1, now) };
+    const relaying = { ...changes, ...(await this.relay.firstRetry()) };
     const settled = await this.store.answer(proposal, relaying, now, edit?.json);
     if (settled === null) throw new ToolgateError('already_answered');
     await this.relay.publish(settled);

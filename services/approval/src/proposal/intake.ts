@@ -9,13 +9,13 @@ import {
 import type { Caller } from '@toolgate/contracts/common';
 import { found, problem } from '@toolgate/contracts/errors';
 import { AGENTS, eitherRemovedAt, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';
 import { admit, costOf, draftProposal, type IntakeResult } from './admit';
 import { amountOf } from './amount';
 import type { Proposal } from './proposal';
-import { intoSlices } from './slices';
-import { PROPOSALS_KEPT_MS, type Draft, type ProposalStore } from './store';
+import { MAX_BATCH_BYTES, PROPOSALS_KEPT_MS, type Draft, type ProposalStore } from './store';
 
 export interface Arrival {
   call: CallHeader;
@@ -140,9 +140,9 @@ export class Intake {
   private async admitAll(arrivals: Arrival[]): Promise<IntakeResults> {
     const distinct = new Map(arrivals.map((arrival) => [arrival.call.id, arrival]));
     const results: IntakeResults = new Map();
-    for (const slice of intoSlices([...distinct.values()], bytesOf)) {
-      const calls = slice.map(({ call }) => call);
-      const drafts = await Promise.all(slice.map((arrival) => this.draft(arrival)));
+    for (const batch of cutIntoBatches([...distinct.values()], MAX_BATCH_BYTES, bytesOf)) {
+      const calls = batch.map(({ call }) => call);
+      const drafts = await Promise.all(batch.map((arrival) => this.draft(arrival)));
       const readable = drafts.filter((draft) => draft !== undefined);
       const admitted = await this.context.database.transaction((session) =>
         this.admitInTurn(calls, readable, session),

@@ -5,10 +5,10 @@ import type { Caller } from '@toolgate/contracts/common';
 import { found } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Page, ParsedInputOf } from '@toolgate/contracts/operation';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { accountOf } from './account';
 import { argumentsId, statusAt, type Proposal, type Version } from './proposal';
-import { intoSlices } from './slices';
-import type { ProposalStore } from './store';
+import { MAX_BATCH_BYTES, type ProposalStore } from './store';
 
 const toTime = (instant: number): string => new Date(instant).toISOString();
 
@@ -39,7 +39,7 @@ export class Queue {
     const { workspace } = caller;
     const query = { workspace, tags: tagsOf(caller), status, before: cursor, limit: limit + 1 };
     const proposals = await this.store.list(query, now);
-    const [page = []] = intoSlices(proposals.slice(0, limit), bytesOf);
+    const [page = []] = cutIntoBatches(proposals.slice(0, limit), MAX_BATCH_BYTES, bytesOf);
     const last = proposals.length > page.length ? page.at(-1) : undefined;
     const shown = page.filter((proposal) => mayAnswer(caller, proposal));
     const texts = await this.store.readArguments(shown.flatMap(argumentsIdsOf));

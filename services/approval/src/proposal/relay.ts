@@ -2,21 +2,19 @@ import { startApprovedRun, type CallItem } from '@toolgate/bus';
 import { keyOf, NO_GATEWAY, type Answer, type Finished } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { digestArguments, type ServiceContext } from '@toolgate/service';
 import { hintChange } from './changes';
 import { proofOf } from './proof';
 import { argumentsId, whyWithdrawn, type Proposal } from './proposal';
-import { intoSlices } from './slices';
-import { ROUND_SIZE, type ProposalStore } from './store';
+import { MAX_BATCH_BYTES, ROUND_SIZE, type ProposalStore } from './store';
 
-const FIRST_PAUSE_MS = 2 * SECOND_MS;
-const LONGEST_PAUSE_MS = 15 * SECOND_MS;
-const BACKOFF = 1.25;
+const BACKOFF: Backoff = { firstMs: 2 * SECOND_MS, factor: 1.25, longestMs: 15 * SECOND_MS };
 
 /** When to publish again, after so many times. */
 export function afterRelays(relays: number, now: number): Partial<Proposal> {
-  const pauseMs = Math.min(FIRST_PAUSE_MS * BACKOFF ** (relays - 1), LONGEST_PAUSE_MS);
-  return { relays, not_before: now + Math.round(pauseMs) };
+  return { relays, not_before: now + backoffMs(BACKOFF, relays - 1) };
 }
 
 type Ending = Pick<Finished, 'status' | 'error' | 'answer'>;
@@ -54,6 +52,11 @@ export class Relay {
     private readonly store: ProposalStore,
   ) {}
 
+  /** To be stored with an answer, so that `runOnce` publishes it again if the first try is lost. */
+  async firstRetry(): Promise<Partial<Proposal>> {
+    return afterRelays(1, await this.context.database.clock.now());
+  }
+
   /** Never fails: the answer is stored, and `runOnce` comes back to it. */
   async publish(proposal: Proposal): Promise<void> {
     const { bus, log } = this.context;
@@ -68,19 +71,24 @@ export class Relay {
     }
   }
 
-  async runOnce(now: number): Promise<void> {
+  async runOnce(): Promise<void> {
     let due: Proposal[];
     do {
-      due = await this.store.findDueToRelay(now);
-      for (const slice of intoSlices(due, ({ edited, proposed }) => (edited ?? proposed).bytes)) {
-        await Promise.all(slice.map((proposal) => this.publishAgain(proposal, now)));
+      due = await this.store.dueToRelay.findDue(ROUND_SIZE);
+      for (const batch of cutIntoBatches(
+        due,
+        MAX_BATCH_BYTES,
+        ({ edited, proposed }) => (edited ?? proposed).bytes,
+      )) {
+        await Promise.all(batch.map((proposal) => this.publishAgain(proposal)));
       }
     } while (due.length === ROUND_SIZE);
   }
 
-  private async publishAgain(proposal: Proposal, now: number): Promise<void> {
-    const next = afterRelays((proposal.relays ?? 0) + 1, now);
-    if (await this.store.claimRelay(proposal, next)) await this.publish(proposal);
+  private async publishAgain(proposal: Proposal): Promise<void> {
+    const { relays = 0 } = proposal;
+    const lease = { forMs: backoffMs(BACKOFF, relays), set: { relays: relays + 1 } };
+    if (await this.store.dueToRelay.claimFound(proposal, lease)) await this.publish(proposal);
   }
 
   private async request(proposal: Proposal): Promise<CallItem> {

@@ -1,14 +1,11 @@
 import { SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
-import { ToolgateError, type ErrorCode, type Problem } from '@toolgate/contracts/errors';
+import { TEMPORARY_STOPS, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
 import { agentOffProblem, waitAtMost, type ServiceContext } from '@toolgate/service';
 import { proofOf } from './proof';
 import { argumentsId, type Proposal } from './proposal';
 import type { ProposalStore } from './store';
-
-/** These hold calls up for a time, and say nothing against the proposal itself. */
-const PASSING: ErrorCode[] = ['agent_off', 'email_paused', 'connection_down', 'endpoint_paused'];
 
 /** An approval does not depend on policy being up, since the call is checked again anyway. */
 const POLICY_WAIT_MS = 2 * SECOND_MS;
@@ -40,7 +37,7 @@ export async function assertNotStopped(
   const stop =
     agentOffProblem(context.models, workspace, agent) ??
     (await askPolicy(context, store, proposal, approver));
-  if (stop === undefined || !PASSING.includes(stop.code)) return;
+  if (stop === undefined || !TEMPORARY_STOPS.includes(stop.code)) return;
   throw new ToolgateError(stop.code, {
     why: `${stop.why} The proposal is still pending.`,
     next_step: 'Approve it again once that is over, or decline it.',

@@ -2,6 +2,7 @@ import { ApprovalStatus } from '@toolgate/contracts/approval';
 import { DEFAULT_RETENTION } from '@toolgate/contracts/audit';
 import type { CallHeader, FinalStatus } from '@toolgate/contracts/calls';
 import { DAY_MS, type Caller } from '@toolgate/contracts/common';
+import { DueWork } from '@toolgate/durable';
 import type { Database } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';
 import { bothArgumentsIds, EXPIRING_FIELDS } from './erasure';
@@ -18,6 +19,9 @@ export const PROPOSALS_KEPT_MS = 90 * DAY_MS;
 
 /** How many proposals a background job takes at a time. */
 export const ROUND_SIZE = 200;
+
+/** How much argument text one page, transaction or round of publishing holds in memory. */
+export const MAX_BATCH_BYTES = 8 * 1024 * 1024;
 
 export interface Draft {
   proposal: Proposal;
@@ -36,11 +40,16 @@ const STOP_RELAYING = { $unset: { not_before: true, relays: true } } as const;
 
 /** Each change of a proposal's state is one conditional write. */
 export class ProposalStore {
+  readonly dueToRelay: DueWork<Proposal>;
+
   private constructor(
     private readonly database: Database,
     private readonly proposals: Model<Proposal>,
     private readonly texts: Model<StoredArguments>,
-  ) {}
+  ) {
+    const field = { name: 'not_before', type: 'milliseconds' } as const;
+    this.dueToRelay = new DueWork(database.storedAs<Proposal>('proposals'), database.clock, field);
+  }
 
   static async open(database: Database): Promise<ProposalStore> {
     const [proposals, texts] = await Promise.all([
@@ -206,18 +215,6 @@ export class ProposalStore {
     return this.proposals
       .findOneAndUpdate({ _id, status: 'pending' }, changes, { returnDocument: 'after' })
       .lean();
-  }
-
-  findDueToRelay(now: number): Promise<Proposal[]> {
-    return this.proposals
-      .find({ not_before: { $lte: now } })
-      .limit(ROUND_SIZE)
-      .lean();
-  }
-
-  /** Whether this replica got the turn. */
-  async claimRelay({ _id, not_before }: Proposal, next: Partial<Proposal>): Promise<boolean> {
-    return (await this.proposals.updateOne({ _id, not_before }, next)).matchedCount > 0;
   }
 
   async stopRelaying(workspace: string, id: string): Promise<void> {

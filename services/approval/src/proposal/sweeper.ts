@@ -1,5 +1,5 @@
 import type { Proposal } from './proposal';
-import { afterRelays, type Relay } from './relay';
+import type { Relay } from './relay';
 import { ROUND_SIZE, type ProposalStore } from './store';
 
 /** Ends the proposals that nobody answered in time. */
@@ -13,12 +13,12 @@ export class Sweeper {
     let overdue: Proposal[];
     do {
       overdue = await this.store.findOverdue(now);
-      await Promise.all(overdue.map((proposal) => this.lapse(proposal, now)));
+      await Promise.all(overdue.map((proposal) => this.lapse(proposal)));
     } while (overdue.length === ROUND_SIZE);
   }
 
-  private async lapse(proposal: Proposal, now: number): Promise<void> {
-    const lapsed = await this.store.lapse(proposal, afterRelays(1, now));
+  private async lapse(proposal: Proposal): Promise<void> {
+    const lapsed = await this.store.lapse(proposal, await this.relay.firstRetry());
     if (lapsed) await this.relay.publish(lapsed);
   }
 }

@@ -3,7 +3,7 @@ import { removalOf } from '@toolgate/contracts/calls';
 import { FORMER_AGENTS, FORMER_CONNECTIONS, FORMER_KEYS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Proposal } from './proposal';
-import { afterRelays, type Relay } from './relay';
+import type { Relay } from './relay';
 import { ROUND_SIZE, type ProposalStore } from './store';
 
 export function withdrawnAt(at: number): Partial<Proposal> {
@@ -60,7 +60,11 @@ export class Withdrawals {
     if (removal === undefined && !this.cancellations.overrides(call)) return false;
 
     const now = Date.now();
-    const changes = { ...withdrawnAt(now), ...(removal && { removal }), ...afterRelays(1, now) };
+    const changes = {
+      ...withdrawnAt(now),
+      ...(removal && { removal }),
+      ...(await this.relay.firstRetry()),
+    };
     const withdrawn = await this.store.answer(proposal, changes, now);
     if (withdrawn) await this.relay.publish(withdrawn);
     return true;

@@ -186,7 +186,9 @@ test('after kill -9, proposals still wait or lapse, and stored answers take effe
     'expired',
   ]);
   expect(['waiting', 'approved', 'declined', 'overdue'].map(office.runsOf)).toEqual([1, 1, 0, 0]);
-  await waitFor(async () => (await store.findDueToRelay(Infinity)).length === 0);
+  await waitFor(
+    async () => (await store.proposals.countDocuments({ not_before: { $exists: true } })) === 0,
+  );
 });
 
 test('arguments are erased 30 days after the end, and the proposal is kept for 90', async () => {

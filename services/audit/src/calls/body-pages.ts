@@ -1,5 +1,6 @@
-import { cutIntoChunks, randomHex } from '@toolgate/bus';
+import { randomHex } from '@toolgate/bus';
 import { MINUTE_MS } from '@toolgate/contracts/common';
+import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { sha256 } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 

@@ -1,5 +1,6 @@
 import type { Bus } from '@toolgate/bus';
-import { isDuplicateKey, Schema, type ServiceContext } from '@toolgate/service';
+import { isDuplicateKey } from '@toolgate/durable';
+import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Head } from './chain';
 import { isGenuine, signCheckpoint, type Checkpoint } from './checkpoint';

@@ -2,6 +2,7 @@ import type { Bodies, CallItem } from '@toolgate/bus';
 import { hasEnded, type CallEvent } from '@toolgate/contracts/calls';
 import { DEPLOYMENT } from '@toolgate/contracts/common';
 import { ERASURES } from '@toolgate/contracts/workspace';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BodyPages } from '../calls/body-pages';
@@ -133,9 +134,7 @@ export async function commit(
   countCalls(metrics, batch.progress);
 
   const advanced = updated.map(({ _id }) => _id);
-  for (let start = 0; start < advanced.length; start += MAX_IDS_PER_HINT) {
-    bus.broadcast(ADVANCED_TOPIC, advanced.slice(start, start + MAX_IDS_PER_HINT));
-  }
+  for (const ids of cutIntoBatches(advanced, MAX_IDS_PER_HINT)) bus.broadcast(ADVANCED_TOPIC, ids);
 }
 
 function textOf(body: CallItem['body']): string | undefined {

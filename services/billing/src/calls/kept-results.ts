@@ -1,4 +1,4 @@
-import { cutIntoChunks } from '@toolgate/bus';
+import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { idIn } from '../ledger/documents';

@@ -2,13 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { problemOf } from '@toolgate/bus';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { Feeds } from '../feed/feeds';
 import type { Holders } from './holders';
 import type { BusSink, Outlet } from './outlet';
 
-const FIRST_PROBE_MS = 20;
-const SLOWEST_PROBE_MS = 2 * SECOND_MS;
-const PROBE_BACKOFF = 1.3;
+const PROBE_BACKOFF: Backoff = { firstMs: 20, factor: 1.3, longestMs: 2 * SECOND_MS };
 const PROBE = JSON.stringify({ type: 'heartbeat' } satisfies FeedMessage);
 
 /** Feeds on NATS subjects. */
@@ -30,15 +29,15 @@ export class BusFeeds {
    */
   async standBy(handle: string, subject: string, until: number, from?: string): Promise<void> {
     let cursor = from;
-    let pauseMs = FIRST_PROBE_MS;
+    let probes = 0;
     while (Date.now() < until && !this.outlet.connection.isClosed()) {
-      await sleep(pauseMs, undefined, { ref: false });
-      pauseMs = Math.min(pauseMs * PROBE_BACKOFF, SLOWEST_PROBE_MS);
+      await sleep(backoffMs(PROBE_BACKOFF, probes), undefined, { ref: false });
+      probes += 1;
       const sink = this.outlet.openSink(subject);
       sink.write(PROBE);
       if (!(await isHeard(sink))) continue;
       if ((await this.serve(handle, sink, { cursor })) === 'revoked') return;
-      if (sink.cursor !== undefined) pauseMs = FIRST_PROBE_MS;
+      if (sink.cursor !== undefined) probes = 0;
       cursor = sink.cursor ?? cursor;
     }
   }

@@ -2,6 +2,7 @@ import { headers, type NatsConnection } from '@nats-io/transport-node';
 import { randomHex } from '@toolgate/bus';
 import { HEADER_ROOM_BYTES, PART_HEADER } from '@toolgate/contracts/api';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { cutIntoChunks } from '@toolgate/durable/chunks';
 import type { Sink } from '../feed/subscriber';
 import { GONE } from './subjects';
 
@@ -22,15 +23,14 @@ export class Outlet {
   }
 
   /** In parts, if it is too large for one message. */
-  send(subject: string, bytes: Uint8Array, reply?: string): void {
+  send(subject: string, bytes: Buffer, reply?: string): void {
     const { connection, roomBytes } = this;
     if (connection.isClosed()) return;
     if (bytes.length <= roomBytes) return connection.publish(subject, bytes, { reply });
-    const count = Math.ceil(bytes.length / roomBytes);
-    for (let index = 0; index < count; index += 1) {
+    const parts = cutIntoChunks(bytes, roomBytes);
+    for (const [index, part] of parts.entries()) {
       const numbering = headers();
-      numbering.set(PART_HEADER, `${index + 1}/${count}`);
-      const part = bytes.subarray(index * roomBytes, (index + 1) * roomBytes);
+      numbering.set(PART_HEADER, `${index + 1}/${parts.length}`);
       connection.publish(subject, part, { reply, headers: numbering });
     }
   }

@@ -1,8 +1,8 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { FixedWindows } from '@toolgate/durable';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import ipaddr from 'ipaddr.js';
-import type { mongo } from 'mongoose';
 
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;
 
@@ -36,30 +36,22 @@ const idOf = (limit: Limit, key: string): string => sha256(`${limit} ${key}`);
 
 /** Counts attempts in MongoDB, so that a limit holds across replicas and restarts. */
 export class Throttle {
-  private constructor(private readonly counts: mongo.Collection<Count>) {}
+  private constructor(private readonly counts: FixedWindows<Count>) {}
 
   static async open(database: Database): Promise<Throttle> {
     const schema = new Schema<Count>({ _id: String, attempts: Number, ends_at: Date });
     schema.index({ ends_at: 1 }, { expireAfterSeconds: 0 });
-    return new Throttle(await database.bulkCollection('attempts', schema));
+    const counts = await database.bulkCollection('attempts', schema);
+    const fields = { count: 'attempts', end: 'ends_at' } as const;
+    return new Throttle(new FixedWindows(counts, database.clock, fields));
   }
 
   /** Counts before the attempt is made, so that attempts at the same moment cannot slip past. */
-  async take(limit: Limit, key: string, nowMs: number = Date.now()): Promise<void> {
+  async take(limit: Limit, key: string): Promise<void> {
     const { most, windowMs, of } = LIMITS[limit];
-    const isOpen = { $gt: ['$ends_at', new Date(nowMs)] };
-    const next = {
-      attempts: { $cond: [isOpen, { $add: ['$attempts', 1] }, 1] },
-      ends_at: { $cond: [isOpen, '$ends_at', new Date(nowMs + windowMs)] },
-    };
-    const { attempts, ends_at } = (await this.counts.findOneAndUpdate(
-      { _id: idOf(limit, key) },
-      [{ $set: next }],
-      { upsert: true, returnDocument: 'after' },
-    )) as Count;
-    if (attempts <= most) return;
+    const { count, leftMs } = await this.counts.add(idOf(limit, key), { amount: 1, windowMs });
+    if (count <= most) return;
 
-    const leftMs = ends_at.getTime() - nowMs;
     throw new ToolgateError('rate_limited', {
       why: `There have been too many ${of}.`,
       next_step: `Try again in ${Math.ceil(leftMs / MINUTE_MS)} min.`,
@@ -68,8 +60,7 @@ export class Throttle {
   }
 
   /** For an attempt that turned out to be no guess. */
-  async giveBack(limit: Limit, key: string): Promise<void> {
-    const counted = { _id: idOf(limit, key), attempts: { $gt: 0 } };
-    await this.counts.updateOne(counted, { $inc: { attempts: -1 } });
+  giveBack(limit: Limit, key: string): Promise<void> {
+    return this.counts.giveBack(idOf(limit, key));
   }
 }

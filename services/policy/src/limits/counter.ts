@@ -1,5 +1,5 @@
 import { batchWhileBusy, coalesce } from '@toolgate/bus';
-import { AHEAD_FROM, type Limit, type Windows } from './windows';
+import { AHEAD_FROM, type Limit, type SlidingWindows } from '@toolgate/durable';
 
 /** Short, since permits that another replica took and did not need come back. */
 const FULL_TRUSTED_MS = 1000;
@@ -26,7 +26,7 @@ export class Counter {
   private roomyAt = -Infinity;
 
   constructor(
-    private readonly windows: Windows,
+    private readonly windows: SlidingWindows,
     readonly limit: Limit,
   ) {}
 

@@ -1,10 +1,10 @@
 import { DAY_MS, MINUTE_MS, type RateLimits } from '@toolgate/contracts/common';
 import type { Agent } from '@toolgate/contracts/workspace';
+import type { Limit, SlidingWindows } from '@toolgate/durable';
 import { perRecord } from '@toolgate/service';
 import type { KnownSituation, ReachedLimit } from '../decision/situation';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import { Counter } from './counter';
-import type { Limit, Windows } from './windows';
 
 /** Permits that a replica has not touched for this long go back to the others. */
 const IDLE_MS = 2000;
@@ -59,7 +59,7 @@ function limitsFor({ workspace, agent, tool }: KnownSituation): NamedLimit[] {
 export class Limiter {
   private readonly counters = new Map<string, Counter>();
 
-  constructor(private readonly windows: Windows) {}
+  constructor(private readonly windows: SlidingWindows) {}
 
   /** Answers at once when the permits are in hand or a limit is known to be reached. */
   take(

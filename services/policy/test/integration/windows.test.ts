@@ -3,7 +3,7 @@ import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { startBareService, testServers } from '@toolgate/testing';
 import fc from 'fast-check';
 import { Counter } from '../../src/limits/counter';
-import { Windows } from '../../src/limits/windows';
+import { openWindows } from '../../src/limits/windows';
 import { MIGRATIONS } from '../../src/migrations';
 
 // Ahead of the real clock, so that MongoDB erases no window that is in use.
@@ -16,7 +16,7 @@ const limitOf = (calls) => ({ key: `k${keys++}`, workspace: 'acme', calls, windo
 beforeAll(async () => {
   servers = await testServers();
   service = await startBareService(servers.env, { name: 'policy' });
-  windows = await Windows.open(service.context.database);
+  windows = await openWindows(service.context.database);
 });
 afterEach(() => jest.restoreAllMocks());
 afterAll(async () => {

@@ -1,5 +1,6 @@
 import { HOUR_MS } from '@toolgate/contracts/common';
 import type { TriggerEvent } from '@toolgate/contracts/trigger';
+import { FixedWindows } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 
@@ -35,6 +36,9 @@ interface Count {
   delete_at: Date;
 }
 
+/** An hour's count outlasts its hour, so that a backlog of its events still counts against it. */
+const COUNT_KEPT_MS = 3 * HOUR_MS;
+
 const IS_KEPT = { kept: { $exists: true } };
 const KEPT_INDEX = { workspace: 1, trigger: 1, received_at: 1 } as const;
 
@@ -46,7 +50,7 @@ export class EventStore {
 
   private constructor(
     private readonly events: mongo.Collection<StoredEvent>,
-    private readonly counts: mongo.Collection<Count>,
+    private readonly counts: FixedWindows<Count>,
   ) {
     this.add = firstCome(events);
   }
@@ -61,7 +65,8 @@ export class EventStore {
       database.bulkCollection('events', event),
       database.bulkCollection('counts', new Schema<Count>(common)),
     ]);
-    return new EventStore(events, counts);
+    const fields = { count: 'runs', end: 'delete_at' } as const;
+    return new EventStore(events, new FixedWindows(counts, database.clock, fields));
   }
 
   findQueued(limit: number): Promise<StoredEvent[]> {
@@ -105,12 +110,9 @@ export class EventStore {
 
   /** Counts runs against the present hour of a trigger, and answers with its count before them. */
   async count(workspace: string, period: string, runs: number): Promise<number> {
-    const before = await this.counts.findOneAndUpdate(
-      { _id: `${workspace} ${period}` },
-      { $inc: { runs }, $set: { workspace, delete_at: new Date(Date.now() + 2 * HOUR_MS) } },
-      { upsert: true },
-    );
-    return before?.runs ?? 0;
+    const addition = { amount: runs, windowMs: COUNT_KEPT_MS, set: { workspace } };
+    const { count } = await this.counts.add(`${workspace} ${period}`, addition);
+    return count - runs;
   }
 
   list(workspace: string, trigger: string, limit: number, before = '~'): Promise<StoredEvent[]> {

@@ -15,7 +15,7 @@ export async function afterRestore({ database }: ServiceContext): Promise<void> 
     );
   const runs = await RunStore.open(database);
   const error = problem('outcome_unknown', { why: RESTORED });
-  for (let run; (run = await runs.takeNext(Number.MAX_SAFE_INTEGER));) {
+  for (let run; (run = await runs.takeAnyOpen());) {
     for (const step of run.steps) if (step.status === 'running') step.status = 'outcome_unknown';
     await runs.leave(run, { status: 'failed', error }, Date.now());
   }

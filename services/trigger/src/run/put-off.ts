@@ -1,12 +1,11 @@
 import type { Call } from '@toolgate/contracts/calls';
 import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
-import { problem, type ErrorCode } from '@toolgate/contracts/errors';
+import { problem, WAITED_OUT } from '@toolgate/contracts/errors';
 import type { Rest, StepState } from './run';
 
 /** Longer than the longest window of a rate limit. */
 const LONGEST_WAIT_MS = 2 * DAY_MS;
 const USUAL_WAIT_SECONDS = 60;
-const PASSING: ErrorCode[] = ['rate_limited', 'connection_paused'];
 
 /**
  * Has a step begin anew later, if its call was refused for a reason that passes. Not so after an
@@ -14,7 +13,8 @@ const PASSING: ErrorCode[] = ['rate_limited', 'connection_paused'];
  */
 export function putOff(step: StepState, call: Call, now: number): Rest | undefined {
   const { status, error, approval } = call;
-  if (status !== 'refused' || approval || !error || !PASSING.includes(error.code)) return undefined;
+  if (status !== 'refused' || approval || !error || !WAITED_OUT.includes(error.code))
+    return undefined;
   const { times = 0, since = now } = step.put_off ?? {};
   const until = now + (error.retry_after_seconds ?? USUAL_WAIT_SECONDS) * SECOND_MS;
   if (until - since > LONGEST_WAIT_MS) return undefined;

@@ -70,7 +70,6 @@ export function newRun(
     status: 'running',
     steps: stepsOf({ steps_json }).map(({ id, tool }) => ({ id, tool, status: 'not_reached' })),
     attempts: 0,
-    not_before: start.started_at,
   };
 }
 

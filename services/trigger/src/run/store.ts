@@ -1,5 +1,6 @@
 import { randomHex } from '@toolgate/bus';
 import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DueWork, type DatabaseClock, type Lease } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { eraseInputs, HAS_INPUT } from './erasure';
@@ -11,12 +12,18 @@ const RUNS_KEPT_MS = 30 * DAY_MS;
 /** Another replica has taken the run up, or it was cancelled meanwhile. */
 export class RunTakenOver extends Error {}
 
-export class RunStore {
-  /** A run that was added before is left as it is. */
-  readonly add: (run: Run) => Promise<Run>;
+const newLease = (): Lease<Run> => ({ forMs: HOLD_MS, set: { holder: randomHex(16) } });
 
-  private constructor(private readonly runs: mongo.Collection<Run>) {
-    this.add = firstCome(runs);
+export class RunStore {
+  private readonly insert: (run: Run) => Promise<Run>;
+  private readonly due: DueWork<Run>;
+
+  private constructor(
+    private readonly runs: mongo.Collection<Run>,
+    private readonly clock: DatabaseClock,
+  ) {
+    this.insert = firstCome(runs);
+    this.due = new DueWork(runs, clock, { name: 'not_before', type: 'milliseconds' });
   }
 
   static async open(database: Database): Promise<RunStore> {
@@ -29,7 +36,13 @@ export class RunStore {
     })
       .index({ workspace: 1, _id: 1 })
       .index({ workspace: 1, ended_at: 1 }, { partialFilterExpression: HAS_INPUT });
-    return new RunStore(await database.bulkCollection('runs', schema));
+    return new RunStore(await database.bulkCollection('runs', schema), database.clock);
+  }
+
+  /** It is due at once. A run that was added before is left as it is. */
+  async add(run: Run): Promise<void> {
+    const startedAt = Math.min(run.started_at, Date.now());
+    await this.insert({ ...run, not_before: await this.clock.fromLocal(startedAt) });
   }
 
   get(workspace: string, _id: string): Promise<Run | null> {
@@ -44,20 +57,18 @@ export class RunStore {
       .toArray();
   }
 
-  takeNext(now: number): Promise<Run | null> {
-    return this.runs.findOneAndUpdate(
-      { not_before: { $lte: now } },
-      { $set: { not_before: now + HOLD_MS, holder: randomHex(16) } },
-      { sort: { not_before: 1 }, returnDocument: 'after' },
-    );
+  takeDue(hasRoom: () => boolean, start: (run: Run) => void): Promise<void> {
+    return this.due.runOnce(() => (hasRoom() ? newLease() : undefined), start);
   }
 
-  async keepHolding(runs: Run[], now: number): Promise<void> {
-    if (runs.length === 0) return;
-    await this.runs.updateMany(
-      { $or: runs.map(({ _id, holder }) => ({ _id, holder })) },
-      { $set: { not_before: now + HOLD_MS } },
-    );
+  /** Even one that is held, or not due yet. */
+  takeAnyOpen(): Promise<Run | null> {
+    return this.due.claimFirst({ not_before: { $exists: true } }, newLease());
+  }
+
+  async keepHolding(runs: Run[]): Promise<void> {
+    const held = runs.map(({ _id, holder }) => ({ _id, holder }));
+    if (held.length > 0) await this.due.renew({ $or: held }, { forMs: HOLD_MS });
   }
 
   async saveProgress(run: Run): Promise<void> {
@@ -72,7 +83,7 @@ export class RunStore {
     const fields = {
       ...{ status, error, steps, attempts, holder: undefined },
       outcomes_json: isOpen ? outcomes_json : undefined,
-      not_before: isOpen ? rest.until : undefined,
+      not_before: isOpen ? await this.clock.fromLocal(rest.until) : undefined,
       waits_for: isOpen ? rest.waits_for : undefined,
       ended_at: isOpen ? undefined : now,
       delete_at: isOpen ? undefined : new Date(now + RUNS_KEPT_MS),

@@ -26,8 +26,8 @@ export class Worker {
     this.takeDue().catch((err: unknown) => this.context.log.warn({ err }, 'Runs will be resumed'));
   };
 
-  async runOnce(now: number): Promise<void> {
-    await this.store.keepHolding([...this.working.keys()], now);
+  async runOnce(): Promise<void> {
+    await this.store.keepHolding([...this.working.keys()]);
     this.wake();
   }
 
@@ -36,16 +36,16 @@ export class Worker {
     await waitAtMost(STOP_GRACE_MS, Promise.all(this.working.values()));
   }
 
-  private readonly takeDue = coalesce(async () => {
-    while (!this.isStopping && this.working.size < MAX_AT_ONCE) {
-      const run = await this.store.takeNext(Date.now());
-      if (run === null) return;
-      this.working.set(
-        run,
-        this.work(run).finally(() => this.release(run)),
-      );
-    }
-  });
+  private readonly takeDue = coalesce(() =>
+    this.store.takeDue(
+      () => !this.isStopping && this.working.size < MAX_AT_ONCE,
+      (run) =>
+        this.working.set(
+          run,
+          this.work(run).finally(() => this.release(run)),
+        ),
+    ),
+  );
 
   private async work(run: Run): Promise<void> {
     const { context, settings, store } = this;

@@ -1,7 +1,8 @@
 import { batchWhileBusy } from '@toolgate/bus';
 import type { EndpointAddress } from '@toolgate/contracts/billing';
 import { SECOND_MS } from '@toolgate/contracts/common';
-import { firstCome, isDuplicateKey, Schema, type Database } from '@toolgate/service';
+import { isDuplicateKey } from '@toolgate/durable';
+import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { CallSubject } from '../../adapter';
 
