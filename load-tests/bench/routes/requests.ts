@@ -15,8 +15,8 @@ export interface TimedRequest {
   prepare(turn: number): (() => Promise<unknown>) | Promise<() => Promise<unknown>>;
 }
 
-/** These need an account with a vendor, or an identity provider. */
-const LEFT_OUT = /\/(github|jira|sso)\b/;
+/** These need an account with a vendor, an identity provider or an outside address. */
+const LEFT_OUT = /\/(github|jira|sso)\b|\/notifications\//;
 
 const FILTERED = [
   '/v1/activity?agent=rare',

@@ -48,12 +48,17 @@ export async function seedWorkspace(workspace: Workspace): Promise<Record<string
   const { version } = await owner.run('workflows.review', { id });
   await owner.run('workflows.enable', { id, version });
   ids.run = (await owner.run('workflows.start', { id })).id;
+  await owner.run('teams.install', { id });
+  await owner.run('secrets.set', { name: 'unused', value: 'never sent', hosts: ['example.com'] });
+  await owner.run('modes.set', { tool: HELD_TOOL, mode: 'needs_approval' });
+  const [key] = (await owner.run('agents.keys.list', { id: AGENT })).items;
   const call = await agent.call(READ.tool, READ.arguments);
   const page = 'contents';
 
   return {
     '/v1/activity/{id}': { id: call.id },
     '/v1/agents/{id}/guide/{page}': { id: AGENT, page },
+    '/v1/agents/{id}/keys/': { id: AGENT, key_id: key?.id },
     '/v1/agents/{id}': { id: AGENT },
     '/v1/approvals/{id}': { id: ids.approval },
     '/v1/apps/{id}': { id: 'stripe' },
@@ -63,12 +68,18 @@ export async function seedWorkspace(workspace: Workspace): Promise<Record<string
     '/v1/connections/{id}/tools/': { id: 'app0', upstream_name: upstreamName(0) },
     '/v1/connections/{id}': { id: 'app0' },
     '/v1/guide/{page}': { page },
+    '/v1/me/modes/{tool}': { tool: HELD_TOOL },
+    '/v1/monid/endpoints/{id}': { id: 'paid' },
+    '/v1/people/{id}': { id: 'owner' },
     '/v1/runs/{call_id}': { call_id: ids.paid },
+    '/v1/secrets/{name}': { name: 'unused' },
+    '/v1/teams/{id}': { id },
     '/v1/tools/search': { query: 'ledger record' },
     '/v1/tools/{tool}': { tool: READ.tool },
     '/v1/triggers/{id}': { id },
     '/v1/workflow-runs/{id}': { id: ids.run },
     '/v1/workflows/{id}': { id },
+    '/v1/workspaces/{id}': { id: workspace.id },
     '/v1/write-ups/{id}': { id: ids.writeUp },
   };
 }
