@@ -49,7 +49,7 @@ add(
 
 add('kinds', 'Times an OpenAPI import, a Knowledge Base or sessions.', () => import('./kinds/main'))
   .addArgument(new Argument('[part]').choices(['import', 'search', 'sessions']).default('import'))
-  .option('--scale <n>', 'percent of the usual documents or callers', positiveInteger, 100);
+  .option('--scale <n>', 'percent of the usual callers, for sessions', positiveInteger, 100);
 
 add(
   'queue',

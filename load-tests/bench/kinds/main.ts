@@ -10,7 +10,7 @@ export async function run(
 ): Promise<void> {
   const toolgate = await startToolgate(folder, BASE_CONFIG);
   const scaled = (count: number): number => Math.ceil((count * scale) / 100);
-  if (part === 'search') await measureSearch(toolgate, scaled);
+  if (part === 'search') await measureSearch(toolgate);
   else if (part === 'sessions') await measureCallers(toolgate, scaled);
   else await measureImport(toolgate, folder);
 }

@@ -34,13 +34,10 @@ async function timeSearches(agent: ToolgateClient, query: string): Promise<strin
   return `${matches} matches, median ${whole(median(times))} ms`;
 }
 
-export async function measureSearch(
-  { owner, agent }: Toolgate,
-  scaled: (count: number) => number,
-): Promise<void> {
+export async function measureSearch({ owner, agent }: Toolgate): Promise<void> {
   await owner.run(createConnection, { id: 'kb', knowledge_base: {} });
   let added = 0;
-  for (const size of SIZES.map(scaled)) {
+  for (const size of SIZES) {
     for (; added < size; added += 1) {
       const text = Array.from({ length: WORDS_EACH }, nextWord).join(' ');
       await owner.run(addDocument, { id: 'kb', title: `Document ${added}`, text });
