@@ -32,7 +32,7 @@ export async function withRetries<Value>(
   attempt: () => Promise<Value>,
   { retries, isRepeatable, signal }: RetryPlan,
 ): Promise<Value> {
-  // Once an attempt may have arrived, a later one's "nothing was sent" would mislead.
+  // If an attempt may have arrived, its error is thrown: a later "nothing was sent" would mislead.
   let firstDoubt: ToolgateError | undefined;
   for (let failures = 0; ; failures += 1) {
     signal?.throwIfAborted();

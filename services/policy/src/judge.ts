@@ -64,7 +64,7 @@ function toDecision(
   return { verdict: 'wait', target, ...terms, why: verdict.why };
 }
 
-/** Puts the bus, the clock and the limits around the decision. */
+/** Runs the pure decision for calls from the bus, adding the clock and the rate limits. */
 export class Judge {
   constructor(
     private readonly context: ServiceContext,

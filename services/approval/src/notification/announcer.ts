@@ -4,7 +4,7 @@ import { PEOPLE, type Person } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from '../proposal/store';
 import type { Channels, StoredChannel } from './channels';
-import type { Courier } from './courier';
+import type { NotificationSender } from './sender';
 import type { Deliveries, NewDelivery } from './deliveries';
 import { noticeMessage, proposalMessage } from './message';
 
@@ -19,7 +19,7 @@ export class Announcer {
     private readonly proposals: ProposalStore,
     private readonly channels: Channels,
     private readonly deliveries: Deliveries,
-    private readonly courier: Courier,
+    private readonly sender: NotificationSender,
   ) {}
 
   async announceProposal(workspace: string, id: string): Promise<void> {
@@ -60,6 +60,6 @@ export class Announcer {
     });
     if (deliveries.length === 0) return;
     await this.deliveries.add(deliveries);
-    for (const { id: channel } of channels) this.courier.wake({ workspace, channel });
+    for (const { id: channel } of channels) this.sender.wake({ workspace, channel });
   }
 }

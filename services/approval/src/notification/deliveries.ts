@@ -28,13 +28,13 @@ export interface Delivery {
 
 export type NewDelivery = Omit<Delivery, 'attempts' | 'not_before' | 'delete_at'>;
 
-export interface LineKey {
+export interface ChannelKey {
   workspace: string;
   channel: string;
 }
 
 /** A channel's state. One replica at a time takes it, and sends one message. */
-interface Line extends LineKey {
+interface ChannelState extends ChannelKey {
   _id: string;
   taken_until?: number;
   /** The receiver asked, with Retry-After, for no message until then. */
@@ -42,19 +42,20 @@ interface Line extends LineKey {
   last_failure?: ChannelView['last_failure'];
 }
 
-export const lineId = ({ workspace, channel }: LineKey): string => `${workspace}/${channel}`;
+export const channelIdOf = ({ workspace, channel }: ChannelKey): string =>
+  `${workspace}/${channel}`;
 
 export class Deliveries {
   private readonly due: DueWork<Delivery>;
-  private readonly lineLocks: DueWork<Line>;
+  private readonly locks: DueWork<ChannelState>;
 
   private constructor(
     private readonly deliveries: mongo.Collection<Delivery>,
-    private readonly lines: mongo.Collection<Line>,
+    private readonly states: mongo.Collection<ChannelState>,
     private readonly clock: DatabaseClock,
   ) {
     this.due = new DueWork(deliveries, clock, { name: 'not_before', type: 'milliseconds' });
-    this.lineLocks = new DueWork(lines, clock, { name: 'taken_until', type: 'milliseconds' });
+    this.locks = new DueWork(states, clock, { name: 'taken_until', type: 'milliseconds' });
   }
 
   static async open(database: Database): Promise<Deliveries> {
@@ -64,12 +65,15 @@ export class Deliveries {
       not_before: { type: Number, sparse: true },
       delete_at: { type: Date, expires: 0 },
     }).index({ workspace: 1, channel: 1, not_before: 1 });
-    const line = new Schema<Line>({ _id: String, workspace: { type: String, index: true } });
-    const [deliveries, lines] = await Promise.all([
+    const state = new Schema<ChannelState>({
+      _id: String,
+      workspace: { type: String, index: true },
+    });
+    const [deliveries, states] = await Promise.all([
       database.bulkCollection('deliveries', delivery),
-      database.bulkCollection('lines', line),
+      database.bulkCollection('lines', state),
     ]);
-    return new Deliveries(deliveries, lines, database.clock);
+    return new Deliveries(deliveries, states, database.clock);
   }
 
   /** Those that were queued before are left as they are. */
@@ -87,16 +91,16 @@ export class Deliveries {
     );
   }
 
-  async findLinesWithWork(): Promise<LineKey[]> {
+  async findChannelsWithWork(): Promise<ChannelKey[]> {
     const pipeline = [
       { $match: await this.due.dueFilter() },
       { $group: { _id: { workspace: '$workspace', channel: '$channel' } } },
       { $replaceWith: '$_id' },
     ];
-    return this.deliveries.aggregate<LineKey>(pipeline).toArray();
+    return this.deliveries.aggregate<ChannelKey>(pipeline).toArray();
   }
 
-  async findNext({ workspace, channel }: LineKey): Promise<Delivery | undefined> {
+  async findNext({ workspace, channel }: ChannelKey): Promise<Delivery | undefined> {
     return (await this.due.findDue(1, { workspace, channel }))[0];
   }
 
@@ -109,30 +113,30 @@ export class Deliveries {
     await this.deliveries.updateOne({ _id }, { ...next, $inc: { attempts: 1 } });
   }
 
-  /** Answers with how to release the line, or with nothing if it is taken or must wait. */
-  async takeLine(key: LineKey, forMs: number): Promise<(() => Promise<void>) | undefined> {
+  /** Answers with how to release the channel, or with nothing if it is taken or must wait. */
+  async lockChannel(key: ChannelKey, forMs: number): Promise<(() => Promise<void>) | undefined> {
     const { workspace, channel } = key;
-    const line = { _id: lineId(key), held_until: { $not: { $gt: await this.clock.now() } } };
-    const held = await this.lineLocks.lock(line, { forMs, set: { workspace, channel } });
-    return held && (() => this.lineLocks.release(held));
+    const state = { _id: channelIdOf(key), held_until: { $not: { $gt: await this.clock.now() } } };
+    const held = await this.locks.lock(state, { forMs, set: { workspace, channel } });
+    return held && (() => this.locks.release(held));
   }
 
-  async noteFailure(key: LineKey, why: string, now: number, heldUntil?: number): Promise<void> {
+  async noteFailure(key: ChannelKey, why: string, now: number, heldUntil?: number): Promise<void> {
     const { workspace, channel } = key;
     const last_failure = { at: new Date(now).toISOString(), why };
     const held_until = await this.clock.fromLocal(heldUntil ?? now);
     const $set = { workspace, channel, last_failure, held_until };
-    await this.lines.updateOne({ _id: lineId(key) }, { $set }, { upsert: true });
+    await this.states.updateOne({ _id: channelIdOf(key) }, { $set }, { upsert: true });
   }
 
-  async forgetFailure(key: LineKey): Promise<void> {
+  async forgetFailure(key: ChannelKey): Promise<void> {
     const forget = { $unset: { last_failure: true, held_until: true } } as const;
-    await this.lines.updateOne({ _id: lineId(key) }, forget);
+    await this.states.updateOne({ _id: channelIdOf(key) }, forget);
   }
 
   /** By channel. */
   async lastFailures(workspace: string): Promise<Map<string, ChannelView['last_failure']>> {
-    const lines = await this.lines.find({ workspace }).toArray();
-    return new Map(lines.map(({ channel, last_failure }) => [channel, last_failure]));
+    const states = await this.states.find({ workspace }).toArray();
+    return new Map(states.map(({ channel, last_failure }) => [channel, last_failure]));
   }
 }

@@ -2,13 +2,13 @@ import { newId } from '@toolgate/bus';
 import { emailPerson, findMailServer } from '@toolgate/contracts/approval';
 import type { ServiceContext } from '@toolgate/service';
 import type { Channels } from './channels';
-import type { Courier } from './courier';
+import type { NotificationSender } from './sender';
 
 /** These messages hold a sign-in link, so they are sent at once and never stored in the queue. */
 export function servePersonalEmail(
   { serve }: ServiceContext,
   channels: Channels,
-  courier: Courier,
+  sender: NotificationSender,
 ): void {
   serve(findMailServer, async (_, { workspace }) => {
     const smtp = await channels.mailServer(workspace);
@@ -21,8 +21,8 @@ export function servePersonalEmail(
 
     const to = channels.unseal(workspace, smtp);
     const message = { type: 'notice.raised' as const, at: Date.now(), title, paragraphs, data: {} };
-    const letter = { id: newId('msg'), message, email };
-    const failure = await courier.attempt({ workspace, channel: to.channel.id }, to, letter);
+    const outgoing = { id: newId('msg'), message, email };
+    const failure = await sender.attempt({ workspace, channel: to.channel.id }, to, outgoing);
     return { delivered: failure === undefined };
   });
 }

@@ -16,7 +16,7 @@ import { recordOfId, type ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from '../proposal/store';
 import { Announcer } from './announcer';
 import { Channels, CHANNELS, viewOf } from './channels';
-import { Courier } from './courier';
+import { NotificationSender } from './sender';
 import { Deliveries } from './deliveries';
 import { testMessage } from './message';
 import { servePersonalEmail } from './personal-email';
@@ -60,15 +60,15 @@ function serveSettings(context: ServiceContext, channels: Channels, deliveries: 
   });
 }
 
-function serveTests(context: ServiceContext, channels: Channels, courier: Courier): void {
+function serveTests(context: ServiceContext, channels: Channels, sender: NotificationSender): void {
   context.serve(testChannel, async ({ id }, { workspace, id: person }) => {
     const to = found(await channels.open(workspace, id), `channel "${id}"`);
     const email = context.models.get(PEOPLE, workspace, person)?.email;
     if (to.channel.kind === 'email' && email === undefined) {
       return { delivered: false, why: 'The test goes to you, and you have no e-mail address.' };
     }
-    const letter = { id: newId('msg'), message: testMessage(workspace, id, Date.now()), email };
-    const failure = await courier.attempt({ workspace, channel: id }, to, letter);
+    const outgoing = { id: newId('msg'), message: testMessage(workspace, id, Date.now()), email };
+    const failure = await sender.attempt({ workspace, channel: id }, to, outgoing);
     return { delivered: failure === undefined, why: failure?.why };
   });
 }
@@ -80,11 +80,11 @@ export async function startNotifying(
 ): Promise<Announcer> {
   const channels = new Channels(context.records, await context.openSealer());
   const deliveries = await Deliveries.open(context.database);
-  const courier = new Courier(context, proposals, channels, deliveries);
-  context.onStop(() => courier.stop());
-  context.every(SECOND_MS, () => courier.runOnce());
+  const sender = new NotificationSender(context, proposals, channels, deliveries);
+  context.onStop(() => sender.stop());
+  context.every(SECOND_MS, () => sender.runOnce());
   serveSettings(context, channels, deliveries);
-  serveTests(context, channels, courier);
-  servePersonalEmail(context, channels, courier);
-  return new Announcer(context, proposals, channels, deliveries, courier);
+  serveTests(context, channels, sender);
+  servePersonalEmail(context, channels, sender);
+  return new Announcer(context, proposals, channels, deliveries, sender);
 }

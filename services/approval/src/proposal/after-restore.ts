@@ -13,7 +13,7 @@ const WARNING =
   'that was taken. Check before you approve it.';
 
 /** Whether the activity log has the call as awaiting approval. If not, it would ignore an answer. */
-async function isWaitingOnRecord(context: ServiceContext, { call }: Proposal): Promise<boolean> {
+async function isLoggedAsWaiting(context: ServiceContext, { call }: Proposal): Promise<boolean> {
   const agent = { kind: 'agent', id: call.agent, workspace: call.workspace } as const;
   try {
     const { status } = await context.askPatiently(readCall, agent, { id: call.id }, MINUTE_MS);
@@ -33,7 +33,7 @@ export async function afterRestore(context: ServiceContext, { taken_at }: Restor
   /** One whose arguments were erased after the backup is known to have ended. */
   async function stillWaits(proposal: Proposal): Promise<boolean> {
     if (proposal.status !== 'pending' || !(await store.hasArguments(proposal))) return false;
-    return isWaitingOnRecord(context, proposal);
+    return isLoggedAsWaiting(context, proposal);
   }
 
   // The activity log in the backup may not have heard of the very last ends.

@@ -3,7 +3,7 @@ import type { Database } from '@toolgate/service';
 import { argumentsId, type Proposal, type StoredArguments } from './proposal';
 
 /** Fields that reveal something of the arguments. An unsalted digest lets them be guessed. */
-const TELLING_FIELDS = [
+const REVEALING_FIELDS = [
   'answer.reason',
   'proposed.amount',
   'proposed.digest',
@@ -12,7 +12,7 @@ const TELLING_FIELDS = [
 ];
 
 /** `retry_key` is such a digest too. It outlasts an erasure, since a retry may still come. */
-export const EXPIRING_FIELDS = [...TELLING_FIELDS, 'retry_key'];
+export const EXPIRING_FIELDS = [...REVEALING_FIELDS, 'retry_key'];
 
 export function bothArgumentsIds(proposal: Pick<Proposal, '_id'>): string[] {
   return [argumentsId(proposal, 'proposed'), argumentsId(proposal, 'edited')];
@@ -25,5 +25,5 @@ export async function eraseCopies(database: Database, copies: CallCopies): Promi
   await database.storedAs<StoredArguments>('arguments').deleteMany(texts);
   await database
     .storedAs<Proposal>('proposals')
-    .updateOne({ _id, workspace }, [{ $unset: TELLING_FIELDS }]);
+    .updateOne({ _id, workspace }, [{ $unset: REVEALING_FIELDS }]);
 }

@@ -31,7 +31,9 @@ interface Receipt {
   delete_at: Date;
 }
 
-/** Each of an agent's transactions writes this, so that replicas admit its calls in turn. */
+/**
+ * Each intake transaction writes its agent's document, so that concurrent ones conflict and retry.
+ */
 interface Turn {
   _id: string;
   workspace: string;
@@ -41,7 +43,7 @@ interface Turn {
 /** By `receiptId`. */
 type IntakeResults = Map<string, IntakeResult>;
 
-interface AgentLine {
+interface AgentBatcher {
   join(arrival: Arrival): Promise<IntakeResults>;
   waiting: number;
 }
@@ -76,7 +78,7 @@ function eventOf({ call, decision }: Arrival, result: IntakeResult, at: number):
 
 /** Takes in the calls that must wait. Each becomes a proposal, joins one, or is refused. */
 export class Intake {
-  private readonly lines = new Map<string, AgentLine>();
+  private readonly batchers = new Map<string, AgentBatcher>();
 
   private constructor(
     private readonly context: ServiceContext,
@@ -103,7 +105,7 @@ export class Intake {
   async take(arrival: Arrival): Promise<IntakeResult> {
     const { bus, models } = this.context;
     if (!models.isCurrent(arrival.call.settings_sequence)) await models.confirm();
-    const results = await this.waitInLine(arrival);
+    const results = await this.joinBatch(arrival);
     const result = results.get(receiptId(arrival.call)) as IntakeResult;
     await bus.calls.publish({ event: eventOf(arrival, result, Date.now()) });
     return result;
@@ -121,19 +123,19 @@ export class Intake {
   }
 
   /** An agent's calls that arrive together share a transaction, where apart they would collide. */
-  private async waitInLine(arrival: Arrival): Promise<IntakeResults> {
+  private async joinBatch(arrival: Arrival): Promise<IntakeResults> {
     const key = turnId(arrival.call);
-    const line = this.lines.get(key) ?? {
+    const batcher = this.batchers.get(key) ?? {
       join: batchWhileBusy((arrivals: Arrival[]) => this.admitAll(arrivals)),
       waiting: 0,
     };
-    this.lines.set(key, line);
-    line.waiting += 1;
+    this.batchers.set(key, batcher);
+    batcher.waiting += 1;
     try {
-      return await line.join(arrival);
+      return await batcher.join(arrival);
     } finally {
-      line.waiting -= 1;
-      if (line.waiting === 0) this.lines.delete(key);
+      batcher.waiting -= 1;
+      if (batcher.waiting === 0) this.batchers.delete(key);
     }
   }
 

@@ -43,8 +43,8 @@ function finished({ _id, call, ended_at }: Proposal, ending: Ending): CallItem {
 }
 
 /**
- * A proposal is its own outbox. What follows from its answer is published until the call stream
- * shows the effect, which also parks an approved call while policy has it wait out a limit.
+ * Publishes an answered proposal's event, and repeats that until the call stream shows its effect.
+ * The repeats also keep an approved call alive while it waits out a rate limit.
  */
 export class Relay {
   constructor(

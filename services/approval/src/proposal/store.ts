@@ -143,7 +143,7 @@ export class ProposalStore {
     );
   }
 
-  /** `first` are those that lapse first. */
+  /** Counts an agent's pending proposals. `first` are those that lapse soonest. */
   async findPendingOf(
     query: { workspace: string; agent: string; connections: string[]; limit: number },
     now: number,
@@ -221,7 +221,7 @@ export class ProposalStore {
     await this.proposals.updateOne({ _id: id, workspace }, STOP_RELAYING);
   }
 
-  /** The first end stands. */
+  /** Stores how the call ended, unless an end is stored already. */
   async noteEnd(workspace: string, id: string, status: FinalStatus, at: number): Promise<void> {
     const { matchedCount } = await this.proposals.updateOne(
       { _id: id, workspace, ended_at: { $exists: false } },

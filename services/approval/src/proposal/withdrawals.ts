@@ -20,7 +20,7 @@ export class Withdrawals {
     private readonly workspacesToSweep: Set<string>,
   ) {}
 
-  /** It first hears of all that is stored, which covers what happened while approval was down. */
+  /** Its watchers first replay what is stored, which covers removals while approval was down. */
   static async open(
     context: ServiceContext,
     store: ProposalStore,
@@ -84,7 +84,7 @@ export class Withdrawals {
     await this.passOnCancellations(workspace);
   }
 
-  /** Policy ends an approved call, since it alone knows that it has not just cleared it. */
+  /** Leaves ending an approved call to policy, which alone knows whether it has just let it run. */
   private async passOnCancellations(workspace: string): Promise<void> {
     for await (const proposal of this.store.everyUndecidedIn(workspace)) {
       if (proposal.cancelled || !this.cancellations.overrides(proposal.call)) continue;

@@ -101,8 +101,8 @@ test('those who may answer are told once on each channel, without the arguments'
     type: 'approval.requested',
     data: { summary, why, url, expires_at, answerers: ['clerk'] },
   });
-  const letter = mail.mails.find(({ to }) => to === 'clerk@example.com')?.source;
-  for (const told of [letter, slack.about(personal.id)[0]?.body]) {
+  const email = mail.mails.find(({ to }) => to === 'clerk@example.com')?.source;
+  for (const told of [email, slack.about(personal.id)[0]?.body]) {
     for (const part of [summary, url, new Date(expires_at).toUTCString()]) {
       expect(told).toContain(part);
     }

@@ -8,7 +8,7 @@ import { slackPayload } from '../../src/notification/send/slack';
 import { SlackMessage, startMailServer, startSlack, type Mailbox } from './receivers';
 
 const message = testMessage('acme', 'channel', 0);
-const letter = { id: 'msg_1', message, email: 'boss@example.com' };
+const outgoing = { id: 'msg_1', message, email: 'boss@example.com' };
 const from = 'toolgate@example.com';
 const { signal } = new AbortController();
 
@@ -26,17 +26,17 @@ describe('e-mail', () => {
   ])('gives a password over %s to this machine alone', async (_, options) => {
     mail = await startMailServer(options);
     const channel = { url: mail.url, from };
-    const elsewhere = await sendEmail(channel, letter, sendOptions, () => false);
+    const elsewhere = await sendEmail(channel, outgoing, sendOptions, () => false);
     expect(elsewhere?.why).toMatch(/TLS|certificate/);
     expect(mail.logins).toBe(0);
-    expect(await sendEmail(channel, letter, sendOptions)).toBeUndefined();
+    expect(await sendEmail(channel, outgoing, sendOptions)).toBeUndefined();
     expect(mail.mails).toHaveLength(1);
   });
 
   test('reports a wrong password without what the server says of it', async () => {
     mail = await startMailServer(PLAIN);
     const url = mail.url.replace(/:p[^:]*@/, ':wrong@');
-    expect(await sendEmail({ url, from }, letter, sendOptions)).toEqual({
+    expect(await sendEmail({ url, from }, outgoing, sendOptions)).toEqual({
       why: 'The mail server refused the user name or password (535).',
       isPermanent: true,
     });
@@ -47,10 +47,10 @@ describe('e-mail', () => {
     const title = 'Hello\r\nBcc: other@example.com';
     await sendEmail(
       { url: mail.url, from },
-      { ...letter, message: { ...message, title } },
+      { ...outgoing, message: { ...message, title } },
       sendOptions,
     );
-    expect(mail.mails).toMatchObject([{ to: letter.email }]);
+    expect(mail.mails).toMatchObject([{ to: outgoing.email }]);
     expect(mail.mails[0]?.source).not.toMatch(/^Bcc:/m);
   });
 
@@ -58,7 +58,7 @@ describe('e-mail', () => {
     const giveUp = new AbortController();
     mail = await startMailServer({ onConnect: () => giveUp.abort() });
     const channel = { id: 'mail', kind: 'email', url: mail.url, from } as const;
-    expect(await send({ channel, isGuarded: false }, letter, giveUp.signal)).toEqual({
+    expect(await send({ channel, isGuarded: false }, outgoing, giveUp.signal)).toEqual({
       why: 'The server did not answer in time.',
     });
   });
@@ -70,7 +70,7 @@ describe('e-mail', () => {
       [
         { id: 'mail', kind: 'email', url: mail.url, from } as const,
         { id: 'slack', kind: 'slack', url: slack.url.replace('http:', 'https:') } as const,
-      ].map((channel) => send({ channel, isGuarded: true }, letter, signal)),
+      ].map((channel) => send({ channel, isGuarded: true }, outgoing, signal)),
     );
     slack.stop();
     const refusal = { why: '127.0.0.1 is not on the public internet.', isPermanent: true };

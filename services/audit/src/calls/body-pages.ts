@@ -7,7 +7,7 @@ import type { mongo } from 'mongoose';
 /** MongoDB looks for expired documents once a minute, and a read's result must go within the hour. */
 const BRIEF_MS = 58 * MINUTE_MS;
 
-/** How long `long` is, is the workspace's setting. */
+/** The workspace's retention setting says how long `long` is. */
 export type Retention = 'brief' | 'long';
 
 export const CHUNK_BYTES = 256 * 1024;
@@ -22,7 +22,7 @@ export interface Chunk {
   workspace: string;
   expires_at?: Date;
   kept_at?: Date;
-  /** Counts its blankings, so that one cannot undo another. */
+  /** Raised by each erasure in it, so that concurrent erasures cannot undo each other. */
   blanked?: number;
   data: Buffer | mongo.Binary;
 }
@@ -83,7 +83,7 @@ export class BodyPages {
     return { place, digest: sha256(salted) };
   }
 
-  /** Leaves no page behind. */
+  /** Gives every page as chunks, and empties this. */
   takeChunks(now: number): Chunk[] {
     const pages = this.single.splice(0);
     for (const shared of Object.values(this.shared)) {

@@ -111,7 +111,7 @@ export async function commit(
   const { stored, batch } = await load(store, items, step);
   const counted = new Set(stored.filter(({ status }) => hasEnded(status)));
   await takeAll(batch, items, bus.bodies, store);
-  // Kept through the transaction, the events would be most of what the collector has to copy.
+  // Freed now, or the garbage collector would copy the events over and over during the transaction.
   all.length = 0;
   items.length = 0;
 

@@ -9,7 +9,7 @@ interface Chunk {
   _id: string;
   workspace: string;
   bytes: Buffer;
-  /** Of how many it is one. */
+  /** How many chunks the result has. */
   count: number;
 }
 

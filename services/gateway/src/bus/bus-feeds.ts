@@ -4,8 +4,8 @@ import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { Feeds } from '../feed/feeds';
-import type { Holders } from './holders';
-import type { BusSink, Outlet } from './outlet';
+import type { Handles } from './handles';
+import type { BusSink, ClientPublisher } from './client-publisher';
 
 const PROBE_BACKOFF: Backoff = { firstMs: 20, factor: 1.3, longestMs: 2 * SECOND_MS };
 const PROBE = JSON.stringify({ type: 'heartbeat' } satisfies FeedMessage);
@@ -14,13 +14,13 @@ const PROBE = JSON.stringify({ type: 'heartbeat' } satisfies FeedMessage);
 export class BusFeeds {
   constructor(
     private readonly feeds: Feeds,
-    private readonly holders: Holders,
-    private readonly outlet: Outlet,
+    private readonly handles: Handles,
+    private readonly publisher: ClientPublisher,
   ) {}
 
   /** Serves a feed on `subject` until nobody listens there. */
   async follow(handle: string, subject: string, wishes: FeedRequest): Promise<void> {
-    await this.serve(handle, this.outlet.openSink(subject), wishes);
+    await this.serve(handle, this.publisher.openSink(subject), wishes);
   }
 
   /**
@@ -30,10 +30,10 @@ export class BusFeeds {
   async standBy(handle: string, subject: string, until: number, from?: string): Promise<void> {
     let cursor = from;
     let probes = 0;
-    while (Date.now() < until && !this.outlet.connection.isClosed()) {
+    while (Date.now() < until && !this.publisher.connection.isClosed()) {
       await sleep(backoffMs(PROBE_BACKOFF, probes), undefined, { ref: false });
       probes += 1;
-      const sink = this.outlet.openSink(subject);
+      const sink = this.publisher.openSink(subject);
       sink.write(PROBE);
       if (!(await isHeard(sink))) continue;
       if ((await this.serve(handle, sink, { cursor })) === 'revoked') return;
@@ -47,7 +47,7 @@ export class BusFeeds {
     sink: BusSink,
     wishes: FeedRequest,
   ): Promise<'revoked' | 'over'> {
-    const identify = async (): Promise<Caller> => (await this.holders.identify(handle)).caller;
+    const identify = async (): Promise<Caller> => (await this.handles.identify(handle)).caller;
     try {
       const subscriber = this.feeds.open({ caller: await identify(), identify, sink, ...wishes });
       await sink.closed;

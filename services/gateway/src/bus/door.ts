@@ -10,8 +10,8 @@ import type { CallBroker } from '../calls/broker';
 import type { Feeds } from '../feed/feeds';
 import { ClientAccount } from './account';
 import { BusFeeds } from './bus-feeds';
-import { countIssue, handleOf, Holders } from './holders';
-import { Outlet } from './outlet';
+import { countIssue, handleOf, Handles } from './handles';
+import { ClientPublisher } from './client-publisher';
 import { BusRequests } from './requests';
 import { IN, inboxPrefixOf, subjectsOf } from './subjects';
 import { WebSocketRelay, webSocketUrl } from './websocket';
@@ -32,7 +32,7 @@ export interface GatewayParts {
 
 /** The door of clients that speak NATS. */
 export class BusDoor {
-  private readonly holders: Holders;
+  private readonly handles: Handles;
   private readonly feeds: BusFeeds;
   private readonly requests: BusRequests;
   private readonly intake: Subscription;
@@ -42,13 +42,13 @@ export class BusDoor {
     private readonly parts: GatewayParts,
     private readonly settings: BusClientSettings,
     private readonly account: ClientAccount,
-    private readonly outlet: Outlet,
+    private readonly publisher: ClientPublisher,
   ) {
     const { context, authenticator, broker, feeds } = parts;
-    this.holders = new Holders(context, authenticator);
-    this.feeds = new BusFeeds(feeds, this.holders, outlet);
-    this.requests = new BusRequests(context, broker, this.holders, outlet, this.feeds);
-    this.intake = outlet.connection.subscribe(`${IN}.>`, {
+    this.handles = new Handles(context, authenticator);
+    this.feeds = new BusFeeds(feeds, this.handles, publisher);
+    this.requests = new BusRequests(context, broker, this.handles, publisher, this.feeds);
+    this.intake = publisher.connection.subscribe(`${IN}.>`, {
       queue: 'gateway',
       callback: (err, message) => {
         if (err) context.log.error({ err }, 'Cannot serve bus clients');
@@ -63,7 +63,7 @@ export class BusDoor {
     if (busClients === undefined) return undefined;
     const account = new ClientAccount(busClients);
     const connection = await account.connectAsGateway(natsUrl);
-    const door = new BusDoor(parts, busClients, account, new Outlet(connection));
+    const door = new BusDoor(parts, busClients, account, new ClientPublisher(connection));
     parts.context.onStop(() => door.close());
     await connection.flush();
     return door;
@@ -71,15 +71,15 @@ export class BusDoor {
 
   relayWebSockets(server: Server): void {
     const { websocketUrl } = this.settings;
-    if (websocketUrl) this.relay = new WebSocketRelay(server, websocketUrl, this.holders);
+    if (websocketUrl) this.relay = new WebSocketRelay(server, websocketUrl, this.handles);
   }
 
   async issueCredentials(request: IncomingMessage, input: unknown): Promise<BusCredentials> {
     const { lifetime_seconds, feed } = parseInput(createBusCredentials.input, input);
     const handle = handleOf(this.parts.authenticator.hashOf(request));
-    const { caller, holder } = await this.holders.identify(handle);
+    const { caller, state } = await this.handles.identify(handle);
     const now = Date.now();
-    countIssue(holder, now);
+    countIssue(state, now);
 
     const session = `${handle}.${randomHex(12)}`;
     const subjects = subjectsOf(session);
@@ -111,7 +111,7 @@ export class BusDoor {
   }
 
   private async close(): Promise<void> {
-    const { connection } = this.outlet;
+    const { connection } = this.publisher;
     this.requests.abandonAll();
     await waitAtMost(
       SECOND_MS,

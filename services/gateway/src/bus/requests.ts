@@ -13,8 +13,8 @@ import { CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { parseBody } from '../http/body';
 import type { BusFeeds } from './bus-feeds';
-import type { Holders } from './holders';
-import type { Outlet } from './outlet';
+import type { Handles } from './handles';
+import type { ClientPublisher } from './client-publisher';
 import { addressingOf, SUBSCRIBE, type Addressing } from './subjects';
 
 /** A socket gives HTTP clients backpressure. NATS publishers have none, so they get a limit. */
@@ -57,8 +57,8 @@ export class BusRequests {
   constructor(
     private readonly context: ServiceContext,
     private readonly broker: CallBroker,
-    private readonly holders: Holders,
-    private readonly outlet: Outlet,
+    private readonly handles: Handles,
+    private readonly publisher: ClientPublisher,
     private readonly feeds: BusFeeds,
   ) {}
 
@@ -72,7 +72,7 @@ export class BusRequests {
     } catch (err) {
       const error = problemOf(err);
       if (error.code === 'internal') this.context.log.error({ err }, 'A request failed');
-      this.outlet.send(addressing.reply, Buffer.from(JSON.stringify({ error })));
+      this.publisher.send(addressing.reply, Buffer.from(JSON.stringify({ error })));
     } finally {
       this.open.delete(number);
     }
@@ -83,26 +83,26 @@ export class BusRequests {
    */
   abandonAll(): void {
     const bytes = Buffer.from(JSON.stringify({ error: STOPPED }));
-    for (const reply of this.open.values()) this.outlet.send(reply, bytes);
+    for (const reply of this.open.values()) this.publisher.send(reply, bytes);
   }
 
   private async serve(message: Msg, { handle, operation, reply }: Addressing): Promise<void> {
-    const { caller, holder } = await this.holders.identify(handle);
+    const { caller, state } = await this.handles.identify(handle);
     if (operation === SUBSCRIBE) {
       const wishes = parseInput(FeedRequest, inputOf(message));
       return void this.feeds.follow(handle, reply, wishes);
     }
-    if (holder.openRequests >= MAX_OPEN_REQUESTS) {
+    if (state.openRequests >= MAX_OPEN_REQUESTS) {
       const why = `One key or token may have ${MAX_OPEN_REQUESTS} requests open. Nothing ran.`;
       throw new ToolgateError('rate_limited', { why });
     }
     const acceptsParts = headerOf(message, ACCEPT_PARTS_HEADER) !== undefined;
-    holder.openRequests += 1;
+    state.openRequests += 1;
     try {
       const known = found(BUS_OPERATIONS.get(operation), 'such request on the bus');
       this.reply(reply, await this.answer(known, caller, message), acceptsParts);
     } finally {
-      holder.openRequests -= 1;
+      state.openRequests -= 1;
     }
   }
 
@@ -129,11 +129,14 @@ export class BusRequests {
 
   private reply(subject: string, answer: CallReply | string, acceptsParts: boolean): void {
     const bytes = Buffer.from(typeof answer === 'string' ? answer : toJson(answer));
-    if (acceptsParts || bytes.length <= this.outlet.roomBytes) {
-      return this.outlet.send(subject, bytes);
+    if (acceptsParts || bytes.length <= this.publisher.roomBytes) {
+      return this.publisher.send(subject, bytes);
     }
     const { id, tool, status } =
       typeof answer === 'string' ? ({} as CallReply['call']) : answer.call;
-    this.outlet.send(subject, Buffer.from(JSON.stringify({ id, tool, status, error: TOO_LARGE })));
+    this.publisher.send(
+      subject,
+      Buffer.from(JSON.stringify({ id, tool, status, error: TOO_LARGE })),
+    );
   }
 }

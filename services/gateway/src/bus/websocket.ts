@@ -1,7 +1,7 @@
 import type { IncomingMessage, Server } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline, type Duplex } from 'node:stream';
-import type { Holders } from './holders';
+import type { Handles } from './handles';
 
 const PATH = /^\/v1\/bus\/socket\/(\w+)$/;
 
@@ -30,7 +30,7 @@ export class WebSocketRelay {
   constructor(
     server: Server,
     listenerUrl: string,
-    private readonly holders: Holders,
+    private readonly handles: Handles,
   ) {
     const { hostname, port } = new URL(listenerUrl);
     this.target = { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 80) };
@@ -57,7 +57,7 @@ export class WebSocketRelay {
     this.sockets.add(socket);
     socket.on('error', () => socket.destroy()).on('close', () => this.sockets.delete(socket));
     try {
-      await this.holders.identify(handle);
+      await this.handles.identify(handle);
     } catch {
       socket.end('HTTP/1.1 401 Unauthorized\r\nConnection: close\r\n\r\n', () => socket.destroy());
       return;

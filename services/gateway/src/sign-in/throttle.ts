@@ -59,7 +59,7 @@ export class Throttle {
     });
   }
 
-  /** For an attempt that turned out to be no guess. */
+  /** Refunds an attempt that turned out not to be a wrong guess. */
   giveBack(limit: Limit, key: string): Promise<void> {
     return this.counts.giveBack(idOf(limit, key));
   }

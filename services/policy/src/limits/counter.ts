@@ -4,7 +4,7 @@ import { AHEAD_FROM, type Limit, type SlidingWindows } from '@toolgate/durable';
 /** Short, since permits that another replica took and did not need come back. */
 const FULL_TRUSTED_MS = 1000;
 
-/** Only advice rests on this: a call that runs still takes its permit. */
+/** Only dry runs rely on this: a call that runs still takes its permit. */
 const ROOM_TRUSTED_MS = 1000;
 
 interface Request {

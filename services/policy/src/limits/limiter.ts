@@ -35,12 +35,12 @@ function reached({ setting, why }: NamedLimit, until: number): ReachedLimit {
   return { setting, why, until };
 }
 
-/** A caller who waited for any other would only be refused again. */
+/** The limit that frees up last. A caller who waited for any other would only be refused again. */
 function lastToEnd(limits: ReachedLimit[]): ReachedLimit | undefined {
   return limits.toSorted((left, right) => right.until - left.until)[0];
 }
 
-// A record belongs to one workspace, so the first one that it is asked about with is always right.
+// Cached by agent alone, which is safe because an agent is in only one workspace.
 const agentLimits = perRecord((agent: Agent, workspace: string) =>
   limitsOf(workspace, 'agent', agent.id, agent.limits),
 );

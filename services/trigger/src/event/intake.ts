@@ -7,7 +7,7 @@ import { sha256, type ServiceContext } from '@toolgate/service';
 import { runIdOf } from '../run/run';
 import { TRIGGERS, type StoredTrigger } from '../settings/records';
 import type { Settings } from '../settings/settings';
-import { fateOf, recipientOf } from './fate';
+import { dispositionOf, recipientOf } from './disposition';
 import { assertRoomToKeep } from './kept';
 import { dueTime, nextTime } from './schedule';
 import { badSignature, readSigned, type SignedEvent } from './schemes';
@@ -108,8 +108,12 @@ export class Intake {
     trigger: StoredTrigger,
     event: SignedEvent,
   ): Promise<{ id: string; duplicate: boolean }> {
-    const fate = fateOf(trigger, event, recipientOf(this.context, workspace, trigger));
-    if (fate.kept) await assertRoomToKeep(this.store, workspace, trigger.id);
+    const disposition = dispositionOf(
+      trigger,
+      event,
+      recipientOf(this.context, workspace, trigger),
+    );
+    if (disposition.kept) await assertRoomToKeep(this.store, workspace, trigger.id);
     const [id, now] = [newId('evt'), Date.now()];
     const first = await this.store.add({
       _id: sha256(`${workspace} ${trigger.id} ${event.key}`),
@@ -119,7 +123,7 @@ export class Intake {
       type: event.type?.slice(0, MAX_TYPE_LENGTH),
       received_at: now,
       delete_at: event.isTimeless ? undefined : new Date(now + EVENTS_KEPT_MS),
-      ...fate,
+      ...disposition,
     });
     if (first.queued) this.onQueued();
     return { id: first.id, duplicate: first.id !== id };

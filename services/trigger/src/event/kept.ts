@@ -4,7 +4,7 @@ import { parseExact } from '@toolgate/contracts/json';
 import { startKeptEvents } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS } from '../settings/records';
-import { fateOf, recipientOf } from './fate';
+import { dispositionOf, recipientOf } from './disposition';
 import type { EventStore, StoredEvent } from './store';
 
 /** No longer than a run is kept, whose id is what stops an event from running twice. */
@@ -45,9 +45,9 @@ export function serveKeptEvents(
     /** The filter may have changed since, so it is asked again. */
     async function queue(event: StoredEvent): Promise<boolean> {
       const payload = parseExact(event.kept?.input_json ?? 'null');
-      const fate = fateOf(trigger, { payload, type: event.type }, recipient);
-      if (fate.queued) fate.queued.asked_at = Date.now();
-      return (await store.release(event, fate)) && fate.queued !== undefined;
+      const disposition = dispositionOf(trigger, { payload, type: event.type }, recipient);
+      if (disposition.queued) disposition.queued.asked_at = Date.now();
+      return (await store.release(event, disposition)) && disposition.queued !== undefined;
     }
 
     let queued = 0;

@@ -17,7 +17,9 @@ export interface StoredEvent extends Pick<TriggerEvent, 'id' | 'type' | 'outcome
   workspace: string;
   trigger: string;
   received_at: number;
-  /** Present until its run has it. `switched_at` tells which switching-on let the event in. */
+  /**
+   * Present until its run starts. `switched_at` is when the trigger that let it in was switched on.
+   */
   queued?: EventInput & {
     switched_at: string;
     /** When a person asked for it to start, if it had been kept. */
@@ -42,7 +44,7 @@ const COUNT_KEPT_MS = 3 * HOUR_MS;
 const IS_KEPT = { kept: { $exists: true } };
 const KEPT_INDEX = { workspace: 1, trigger: 1, received_at: 1 } as const;
 
-export type Fate = Pick<StoredEvent, 'outcome' | 'why' | 'queued' | 'kept'>;
+export type Disposition = Pick<StoredEvent, 'outcome' | 'why' | 'queued' | 'kept'>;
 
 export class EventStore {
   /** Answers, once it is on disk, with the first event of that `_id`. */
@@ -98,8 +100,8 @@ export class EventStore {
   }
 
   /** Answers false if somebody else has just done it. */
-  async release({ _id }: StoredEvent, fate: Fate): Promise<boolean> {
-    const update = { $set: fate, $unset: { kept: true } } as const;
+  async release({ _id }: StoredEvent, disposition: Disposition): Promise<boolean> {
+    const update = { $set: disposition, $unset: { kept: true } } as const;
     return (await this.events.updateOne({ _id, ...IS_KEPT }, update)).modifiedCount > 0;
   }
 

@@ -5,7 +5,7 @@ import { RunStore } from './store';
 
 const RESTORED = 'Toolgate was restored from a backup, and this may have run since that was taken.';
 
-/** The keys that keep a step from running twice are as old as the backup, so nothing is resumed. */
+/** Ends open runs: the restored idempotency keys are stale, so resuming could run a step twice. */
 export async function afterRestore({ database }: ServiceContext): Promise<void> {
   await database
     .storedAs<StoredEvent>('events')

@@ -7,7 +7,7 @@ import { failureOf, nextAttempt, sendWebhook, type Failure } from '@toolgate/htt
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS, type TriggerSecrets } from '../settings/records';
 import type { Settings } from '../settings/settings';
-import { inputOf, type Rest, type Run } from './run';
+import { inputOf, type NextState, type Run } from './run';
 
 const SEND_TIMEOUT_MS = 15 * SECOND_MS;
 
@@ -28,9 +28,9 @@ function eventOf(run: Run): OutsideEvent {
   };
 }
 
-type Setback = Failure & { next_step?: string };
+type HandOverFailure = Failure & { next_step?: string };
 
-async function toFeed(context: ServiceContext, run: Run): Promise<Setback | undefined> {
+async function toFeed(context: ServiceContext, run: Run): Promise<HandOverFailure | undefined> {
   const { workspace, agent, person } = run;
   try {
     await context.ask(
@@ -53,9 +53,9 @@ function toWebhook(
   run: Run,
 ): Promise<Failure | undefined> {
   const data = eventOf(run);
-  const letter = { id: data.id, type: 'trigger.event', at: run.started_at, data };
+  const message = { id: data.id, type: 'trigger.event', at: run.started_at, data };
   const sendOptions = { isGuarded: to.isGuarded, signal: AbortSignal.timeout(SEND_TIMEOUT_MS) };
-  return sendWebhook(to, letter, sendOptions).catch((error: unknown) =>
+  return sendWebhook(to, message, sendOptions).catch((error: unknown) =>
     failureOf(error, sendOptions),
   );
 }
@@ -65,7 +65,7 @@ export async function handOver(
   context: ServiceContext,
   settings: Settings,
   run: Run,
-): Promise<Rest> {
+): Promise<NextState> {
   const { models } = context;
   const {
     workspace,
@@ -83,7 +83,7 @@ export async function handOver(
   }
 
   const { deliver_to } = await settings.secretsOf(workspace, id);
-  const failure: Setback | undefined = await (deliver_to
+  const failure: HandOverFailure | undefined = await (deliver_to
     ? toWebhook(deliver_to, run)
     : toFeed(context, run));
   if (failure === undefined) return { status: 'succeeded' };

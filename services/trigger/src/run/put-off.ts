@@ -1,7 +1,7 @@
 import type { Call } from '@toolgate/contracts/calls';
 import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem, WAITED_OUT } from '@toolgate/contracts/errors';
-import type { Rest, StepState } from './run';
+import type { NextState, StepState } from './run';
 
 /** Longer than the longest window of a rate limit. */
 const LONGEST_WAIT_MS = 2 * DAY_MS;
@@ -11,7 +11,7 @@ const USUAL_WAIT_SECONDS = 60;
  * Has a step begin anew later, if its call was refused for a reason that passes. Not so after an
  * approval, which a person would have to give a second time.
  */
-export function putOff(step: StepState, call: Call, now: number): Rest | undefined {
+export function putOff(step: StepState, call: Call, now: number): NextState | undefined {
   const { status, error, approval } = call;
   if (status !== 'refused' || approval || !error || !WAITED_OUT.includes(error.code))
     return undefined;

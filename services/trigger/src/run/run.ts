@@ -19,7 +19,9 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   workflow?: string;
   /** The steps as they were when it started. */
   steps_json: string;
-  /** Starts its steps' idempotency keys. The agent, which has keys of its own, never sees it. */
+  /**
+   * The prefix of its steps' idempotency keys. It is secret, so the agent's own keys cannot clash.
+   */
   key: string;
   key_origin?: KeyOrigin;
   event_type?: string;
@@ -46,8 +48,8 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   delete_at?: Date;
 }
 
-/** How a run is left, when there is no more to do for now. */
-export type Rest =
+/** The state in which a worker leaves a run: ended, or to be taken up again at `until`. */
+export type NextState =
   | { status: 'succeeded' | 'failed' | 'cancelled'; error?: Problem }
   | { status: 'running' | 'awaiting_approval'; until: number; waits_for?: string; error?: Problem };
 

@@ -9,7 +9,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { stepsOf } from '../settings/records';
 import { outcomeOf } from '../workflow/outcome';
 import { planSteps, type PlannedStep } from '../workflow/plan';
-import { agentOf, inputOf, type Rest, type Run, type StepState } from './run';
+import { agentOf, inputOf, type NextState, type Run, type StepState } from './run';
 import { putOff } from './put-off';
 import type { RunStore } from './store';
 
@@ -18,12 +18,12 @@ const MAX_OUTCOMES_BYTES = 8 * 1024 * 1024;
 /** An idempotency key lasts longer than this. Later, asking again might make a second call. */
 const ASK_AGAIN_MS = DAY_MS;
 
-function failure(step: StepState, code: ErrorCode, why: string, next_step?: string): Rest {
+function failure(step: StepState, code: ErrorCode, why: string, next_step?: string): NextState {
   const error = problem(code, { why: `Step "${step.id}": ${why}`, next_step });
   return { status: 'failed', error };
 }
 
-function faultyStep(step: StepState, why: string): Rest {
+function faultyStep(step: StepState, why: string): NextState {
   step.status = 'failed';
   return failure(step, 'invalid_arguments', why, 'Correct the workflow or its input.');
 }
@@ -50,7 +50,7 @@ export class Stepper {
     this.outcomes = parseExact(run.outcomes_json ?? '{}') as JsonObject;
   }
 
-  async advance(): Promise<Rest> {
+  async advance(): Promise<NextState> {
     for (const [index, step] of this.run.steps.entries()) {
       if (step.status === 'succeeded' || step.status === 'skipped') continue;
       if (this.run.is_cancelled && step.begun_at === undefined) return { status: 'cancelled' };
@@ -61,7 +61,7 @@ export class Stepper {
   }
 
   /** Answers with nothing if the run can go on. */
-  private async take(step: StepState, planned: PlannedStep): Promise<Rest | undefined> {
+  private async take(step: StepState, planned: PlannedStep): Promise<NextState | undefined> {
     if (step.call_id !== undefined) return this.follow(step, await this.read(step.call_id));
     let args: JsonObject | undefined;
     try {
@@ -106,7 +106,7 @@ export class Stepper {
     return this.context.ask(readCall, agentOf(this.run), lookup);
   }
 
-  private async follow(step: StepState, call: Call): Promise<Rest | undefined> {
+  private async follow(step: StepState, call: Call): Promise<NextState | undefined> {
     const { id, status, approval, error } = call;
     Object.assign(step, { status, call_id: id, approval_id: approval?.id });
     if (status === 'awaiting_approval') {
@@ -138,7 +138,7 @@ export class Stepper {
     return this.plan.some(({ uses }) => uses.has(id));
   }
 
-  private keep(step: StepState, outcome: JsonObject): Rest | undefined {
+  private keep(step: StepState, outcome: JsonObject): NextState | undefined {
     if (!this.isReadLater(step)) return undefined;
     const json = stringifyExact({ ...this.outcomes, [step.id]: outcome });
     if (Buffer.byteLength(json) > MAX_OUTCOMES_BYTES) {

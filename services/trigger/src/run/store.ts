@@ -4,7 +4,7 @@ import { DueWork, type DatabaseClock, type Lease } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { eraseInputs, HAS_INPUT } from './erasure';
-import type { Rest, Run } from './run';
+import type { NextState, Run } from './run';
 
 const HOLD_MS = 5 * SECOND_MS;
 const RUNS_KEPT_MS = 30 * DAY_MS;
@@ -76,7 +76,7 @@ export class RunStore {
     await this.write(run, { $set: { status: 'running', steps, outcomes_json } });
   }
 
-  async leave(run: Run, rest: Rest, now: number): Promise<void> {
+  async leave(run: Run, rest: NextState, now: number): Promise<void> {
     const { status, error } = rest;
     const { steps, attempts, outcomes_json } = run;
     const isOpen = 'until' in rest;

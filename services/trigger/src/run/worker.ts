@@ -61,7 +61,7 @@ export class Worker {
     }
   }
 
-  /** It must not go on as, or for, whoever has the id next. */
+  /** Whether its agent or person was removed. It must not go on as, or for, the id's next owner. */
   private async hasOutlivedAnId(run: Run): Promise<boolean> {
     const { models } = this.context;
     if (!models.isCurrent()) await models.confirm();

@@ -9,7 +9,7 @@ import {
   type SendOptions,
 } from '@toolgate/http';
 import { createTransport, type NodemailerError, type SendMailOptions } from 'nodemailer';
-import type { Letter } from './letter';
+import type { OutgoingMessage } from './outgoing-message';
 
 const SUBMISSION_PORT = 587;
 const SUBMISSION_TLS_PORT = 465;
@@ -22,7 +22,7 @@ const FAULTS: Record<string, string> = {
   ESOCKET: 'The connection to the mail server broke, or its certificate is not valid',
 };
 
-function compose(from: string, { id, message, email }: Letter): SendMailOptions {
+function compose(from: string, { id, message, email }: OutgoingMessage): SendMailOptions {
   const { title, paragraphs, url } = message;
   return {
     from: { name: 'Toolgate', address: from },
@@ -43,7 +43,7 @@ function failureOf({ code = 'unknown', responseCode }: NodemailerError): Failure
 /** The address is taken apart here, since nodemailer would read options of any kind from it. */
 export async function sendEmail(
   channel: { url: string; from: string },
-  letter: Letter,
+  outgoing: OutgoingMessage,
   { isGuarded, signal }: SendOptions,
   isOnThisMachine: (address: string) => boolean = isLoopbackHost,
 ): Promise<Failure | undefined> {
@@ -70,7 +70,7 @@ export async function sendEmail(
     // A mail server on this machine usually has a certificate of its own making.
     const tls = { rejectUnauthorized: leavesMachine };
     return await createTransport({ connection, host, port, secure, auth, requireTLS, tls })
-      .sendMail({ ...compose(channel.from, letter), signal })
+      .sendMail({ ...compose(channel.from, outgoing), signal })
       .then(
         () => undefined,
         (error: NodemailerError) => {

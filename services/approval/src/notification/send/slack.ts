@@ -1,7 +1,7 @@
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Message } from '../message';
 import { post, type Failure, type SendOptions } from '@toolgate/http';
-import type { Letter } from './letter';
+import type { OutgoingMessage } from './outgoing-message';
 
 const MAX_TEXT_LENGTH = 3000;
 const ERROR_NAME = /^[a-z]+(_[a-z]+)+$/;
@@ -26,7 +26,7 @@ export function slackPayload({ title, paragraphs, url }: Message): JsonObject {
 
 export async function sendToSlack(
   url: string,
-  { message }: Letter,
+  { message }: OutgoingMessage,
   sendOptions: SendOptions,
 ): Promise<Failure | undefined> {
   const body = JSON.stringify(slackPayload(message));

@@ -6,7 +6,7 @@ import type { Authenticator } from '../authenticator';
 
 const MAX_ISSUED_PER_MINUTE = 300;
 
-export interface Holder {
+export interface HandleState {
   hash: string;
   openRequests: number;
   issued: { since: number; count: number };
@@ -16,8 +16,8 @@ export interface Holder {
 export const handleOf = (hash: string): string => sha256(`bus ${hash}`).slice(0, 32);
 
 /** Looks up a handle's caller on each request, so that revoking a key ends its NATS credentials. */
-export class Holders {
-  private readonly byHandle = new Map<string, Holder>();
+export class Handles {
+  private readonly byHandle = new Map<string, HandleState>();
 
   constructor(
     private readonly context: ServiceContext,
@@ -27,17 +27,17 @@ export class Holders {
       if (before?.hash === after?.hash) return;
       if (before && !this.callerOf(before.hash)) this.byHandle.delete(handleOf(before.hash));
       if (after === undefined) return;
-      const holder = { hash: after.hash, openRequests: 0, issued: { since: 0, count: 0 } };
-      this.byHandle.set(handleOf(after.hash), holder);
+      const state = { hash: after.hash, openRequests: 0, issued: { since: 0, count: 0 } };
+      this.byHandle.set(handleOf(after.hash), state);
     });
   }
 
-  async identify(handle: string): Promise<{ caller: Caller; holder: Holder }> {
+  async identify(handle: string): Promise<{ caller: Caller; state: HandleState }> {
     const { models } = this.context;
     if (!models.isCurrent()) await models.confirm();
-    const holder = this.byHandle.get(handle);
-    const caller = holder && this.callerOf(holder.hash);
-    if (holder && caller) return { caller, holder };
+    const state = this.byHandle.get(handle);
+    const caller = state && this.callerOf(state.hash);
+    if (state && caller) return { caller, state };
     throw new ToolgateError('unauthenticated', {
       why: 'The key or token behind these NATS credentials is revoked or expired.',
       next_step: 'Ask an owner or admin for a new one, and trade that for new credentials.',
@@ -51,7 +51,7 @@ export class Holders {
 }
 
 /** Rate-limits the issuing of NATS credentials: signing them blocks the gateway for milliseconds. */
-export function countIssue({ issued }: Holder, now: number): void {
+export function countIssue({ issued }: HandleState, now: number): void {
   if (now - issued.since >= MINUTE_MS) Object.assign(issued, { since: now, count: 0 });
   issued.count += 1;
   if (issued.count <= MAX_ISSUED_PER_MINUTE) return;

@@ -7,7 +7,7 @@ import type { Sink } from '../feed/subscriber';
 import { GONE } from './subjects';
 
 /** Sends to bus clients, and learns from NATS which of them no longer listen. */
-export class Outlet {
+export class ClientPublisher {
   private readonly prefix = `${GONE}.${randomHex(12)}`;
   private readonly sinks = new Map<string, BusSink>();
 
@@ -58,14 +58,14 @@ export class Outlet {
 
 /** NATS itself cuts off a client that stops reading, which then counts as gone. */
 export class BusSink implements Sink {
-  /** The last that was sent. */
+  /** The cursor of the last message that was sent. */
   cursor?: string;
   readonly closed: Promise<void>;
   private isOpen = true;
   private markClosed!: () => void;
 
   constructor(
-    private readonly outlet: Outlet,
+    private readonly publisher: ClientPublisher,
     private readonly subject: string,
     private readonly goneSubject: string,
   ) {
@@ -75,12 +75,12 @@ export class BusSink implements Sink {
   write(json: string, cursor?: string): void {
     if (!this.isOpen) return;
     this.cursor = cursor ?? this.cursor;
-    this.outlet.send(this.subject, Buffer.from(json), this.goneSubject);
+    this.publisher.send(this.subject, Buffer.from(json), this.goneSubject);
   }
 
   /** NATS answers in order, so by the end of a flush it has said if nobody listens. */
   async drained(): Promise<void> {
-    await this.outlet.connection.flush().catch(() => this.close());
+    await this.publisher.connection.flush().catch(() => this.close());
     if (!this.isOpen) throw new ToolgateError('unavailable');
   }
 

@@ -4,7 +4,7 @@ import { perRecord, type ServiceContext } from '@toolgate/service';
 import { personOf, type StoredTrigger } from '../settings/records';
 import { compileFilter } from '../workflow/plan';
 import type { SignedEvent } from './schemes';
-import type { Fate } from './store';
+import type { Disposition } from './store';
 
 const filterOf = perRecord(({ filter = 'true' }: StoredTrigger) => compileFilter(filter));
 
@@ -22,7 +22,7 @@ export function recipientOf(
 function filteredOut(
   trigger: StoredTrigger,
   { payload, type }: Pick<SignedEvent, 'payload' | 'type'>,
-): Fate | undefined {
+): Disposition | undefined {
   try {
     return !trigger.filter || filterOf(trigger)(payload, type)
       ? undefined
@@ -33,11 +33,11 @@ function filteredOut(
 }
 
 /** What becomes of an event that reaches a trigger. */
-export function fateOf(
+export function dispositionOf(
   trigger: StoredTrigger,
   event: Pick<SignedEvent, 'payload' | 'type'>,
   recipient: string,
-): Fate {
+): Disposition {
   const unwanted = filteredOut(trigger, event);
   if (unwanted) return trigger.enabled ? unwanted : { outcome: 'off' };
   const input = { input_json: stringifyExact(event.payload), recipient };
