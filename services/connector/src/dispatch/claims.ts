@@ -1,3 +1,4 @@
+import { DueWork, type DatabaseClock } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { CallSubject } from '../adapter/paid-calls';
@@ -19,10 +20,15 @@ export interface Claim extends CallSubject {
 
 export class Claims {
   private readonly insert: (claim: Claim) => Promise<Claim>;
+  private readonly due: DueWork<Claim>;
   private readonly ended: string[] = [];
 
-  private constructor(private readonly claims: mongo.Collection<Claim>) {
+  private constructor(
+    private readonly claims: mongo.Collection<Claim>,
+    private readonly clock: DatabaseClock,
+  ) {
     this.insert = firstCome(claims);
+    this.due = new DueWork(claims, clock, { name: 'due_at', type: 'date' });
   }
 
   static async open(database: Database): Promise<Claims> {
@@ -36,12 +42,13 @@ export class Claims {
       due_at: { type: Date, index: { sparse: true } },
       closed_at: { type: Date, index: { sparse: true, expireAfterSeconds: KEPT_SECONDS } },
     });
-    return new Claims(await database.bulkCollection('claims', schema));
+    return new Claims(await database.bulkCollection('claims', schema), database.clock);
   }
 
   /** Answers whether the claim is this claimant's. It is safe to try again with the same token. */
-  async take(claim: Claim): Promise<boolean> {
-    return (await this.insert(claim)).token === claim.token;
+  async take(claim: Claim, forMs: number): Promise<boolean> {
+    const due_at = new Date((await this.clock.now()) + forMs);
+    return (await this.insert({ ...claim, due_at })).token === claim.token;
   }
 
   /**
@@ -61,7 +68,7 @@ export class Claims {
     );
   }
 
-  overdue(now: number): Promise<Claim[]> {
-    return this.claims.find({ due_at: { $lt: new Date(now) } }, { limit: SWEEP_BATCH }).toArray();
+  overdue(): Promise<Claim[]> {
+    return this.due.findDue(SWEEP_BATCH);
   }
 }

@@ -74,8 +74,8 @@ export class Settler {
     const { id, workspace } = job.call;
     const token = randomHex(16);
     return this.persist(() => {
-      const dueAt = new Date(Date.now() + timeoutMsOf(this.context.models, job) + CLAIM_GRACE_MS);
-      return this.claims.take({ _id: id, workspace, token, ...subject, due_at: dueAt });
+      const forMs = timeoutMsOf(this.context.models, job) + CLAIM_GRACE_MS;
+      return this.claims.take({ _id: id, workspace, token, ...subject }, forMs);
     });
   }
 }

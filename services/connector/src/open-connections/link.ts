@@ -9,6 +9,7 @@ import {
   type Connection,
   type SessionMode,
 } from '@toolgate/contracts/connector';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
 import type { Place } from '../adapter/connections';
@@ -32,8 +33,7 @@ const MAX_QUEUED_CALLS = 2000;
 
 /** How often the tools are read again, for servers that do not announce their changes. */
 const RELIST_MS = 5 * MINUTE_MS;
-const FIRST_RETRY_MS = 250;
-const MAX_RETRY_MS = 10 * SECOND_MS;
+const BACKOFF: Backoff = { firstMs: 250, factor: 2, longestMs: 10 * SECOND_MS };
 
 /** Keeps one connection open: connects, reads its tools, and reconnects when it breaks. */
 export class Link {
@@ -56,7 +56,7 @@ export class Link {
   private opened?: Opened;
   private syncing?: Promise<void>;
   private timer?: NodeJS.Timeout;
-  private retryMs = FIRST_RETRY_MS;
+  private retries = 0;
   private isOutdated = false;
   private isFromFile?: boolean;
 
@@ -129,7 +129,7 @@ export class Link {
   signInChanged(account: string): void {
     if (this.accounts?.mode === 'shared') this.isOutdated = true;
     this.opened?.bare.accountChanged?.(account);
-    this.retryMs = FIRST_RETRY_MS;
+    this.retries = 0;
     void this.sync();
   }
 
@@ -239,7 +239,7 @@ export class Link {
         if (opened !== undefined && opened !== this.opened) return;
         this.log.warn({ detail }, 'The connection broke');
         void this.drop();
-        if (Date.now() - openedAt > MAX_RETRY_MS) this.retryMs = FIRST_RETRY_MS;
+        if (Date.now() - openedAt > BACKOFF.longestMs) this.retries = 0;
         this.retryLater();
       },
     };
@@ -258,7 +258,7 @@ export class Link {
   }
 
   private async fail(detail: string): Promise<void> {
-    this.log[this.retryMs === FIRST_RETRY_MS ? 'warn' : 'debug']({ detail }, 'Cannot connect');
+    this.log[this.retries === 0 ? 'warn' : 'debug']({ detail }, 'Cannot connect');
     await this.health.failed(detail);
   }
 
@@ -279,8 +279,8 @@ export class Link {
   }
 
   private retryLater(): void {
-    this.syncIn(this.retryMs);
-    this.retryMs = Math.min(this.retryMs * 2, MAX_RETRY_MS);
+    this.syncIn(backoffMs(BACKOFF, this.retries));
+    this.retries += 1;
   }
 
   private syncIn(delayMs: number): void {

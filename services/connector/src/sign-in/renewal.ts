@@ -75,8 +75,9 @@ export class Renewal {
     return this.context.records.change(SYSTEM, async (change) => {
       const stored = await change.get(SEALED_GRANTS, place.workspace, place.id);
       if (stored === undefined || !(await this.isCurrent(change))) return 'over';
-      if ((stored.renewing_until ?? 0) > Date.now()) return 'wait';
-      await change.set(SEALED_GRANTS, place, { ...stored, renewing_until: Date.now() + TURN_MS });
+      const now = await this.context.database.clock.now();
+      if ((stored.renewing_until ?? 0) > now) return 'wait';
+      await change.set(SEALED_GRANTS, place, { ...stored, renewing_until: now + TURN_MS });
       return this.signInSetups.sealer.open<OAuthGrant>(stored.sealed, placeOfGrant(place));
     });
   }

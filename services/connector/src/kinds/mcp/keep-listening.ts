@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { Subscription } from './wire';
 
-const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 30_000;
+const BACKOFF: Backoff = { firstMs: 250, factor: 2, longestMs: 30_000 };
 
 /** Some servers send a stream's headers only with its first event. */
 const FIRST_ATTEMPT_WAIT_MS = 1000;
@@ -30,8 +30,7 @@ async function resubscribe(
   { subscribe, resumed, signal }: Listening,
 ): Promise<void> {
   let attempt = first;
-  let pauseMs = FIRST_PAUSE_MS;
-  for (;;) {
+  for (let pauses = 0; ; pauses += 1) {
     const startedAt = performance.now();
     const subscription = await attempt.catch(() => 'failed' as const);
     if (subscription === undefined) return;
@@ -39,10 +38,9 @@ async function resubscribe(
       if (attempt !== first && !signal.aborted) resumed();
       await subscription.closed;
     }
-    if (performance.now() - startedAt > LONGEST_PAUSE_MS) pauseMs = FIRST_PAUSE_MS;
-    await delay(pauseMs, undefined, { signal }).catch(() => undefined);
+    if (performance.now() - startedAt > BACKOFF.longestMs) pauses = 0;
+    await delay(backoffMs(BACKOFF, pauses), undefined, { signal }).catch(() => undefined);
     if (signal.aborted) return;
-    pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS);
     attempt = subscribe();
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
+import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { ServiceContext } from '@toolgate/service';
 import type { OpenConnections, Outcome } from '../../adapter';
 import { reachMonid } from './reach';
@@ -9,9 +10,7 @@ import { outcomeOfRun } from './result';
 import { chargeOf, hasOutcome, hasSucceeded, isFinal, type MonidRun } from './run';
 import type { RunClaim } from './run-claims';
 
-const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 10 * SECOND_MS;
-const BACKOFF = 1.5;
+const BACKOFF: Backoff = { firstMs: 250, factor: 1.5, longestMs: 10 * SECOND_MS };
 
 /** How often a run that has ended is read before a missing file or charge is accepted. */
 const READINGS = 3;
@@ -59,15 +58,15 @@ export class Follower {
   async follow(answer?: MonidRun): Promise<boolean> {
     const { context, connections } = this.following;
     let run = answer && hasOutcome(answer) ? answer : undefined;
-    for (let pauseMs = FIRST_PAUSE_MS; !connections.isClosed; run = undefined) {
+    for (let pauses = 0; !connections.isClosed; pauses += 1) {
       try {
         if (await this.step(run)) return true;
       } catch (err) {
         context.log.debug({ err, call_id: this.claim._id }, 'A paid run will be looked at again');
         await this.tellIfOutOfSight().catch(() => undefined);
       }
-      await sleep(pauseMs, undefined, { ref: false });
-      pauseMs = Math.min(pauseMs * BACKOFF, LONGEST_PAUSE_MS);
+      await sleep(backoffMs(BACKOFF, pauses), undefined, { ref: false });
+      run = undefined;
     }
     return false;
   }

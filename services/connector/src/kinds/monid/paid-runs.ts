@@ -7,7 +7,7 @@ import type { OpenConnections, Outcome, PaidCalls, PaidJob } from '../../adapter
 import { Follower, type Following } from './follower';
 import { Reconciler } from './reconcile';
 import { digestInput, parseRun, type MonidRun } from './run';
-import { leaseEnd, RunClaims, type RunClaim } from './run-claims';
+import { RunClaims, type RunClaim } from './run-claims';
 
 /** A claimant that is slower than this sends nothing, since others may have given the run up. */
 const SEND_WITHIN_MS = 10 * SECOND_MS;
@@ -67,7 +67,6 @@ export class PaidRuns implements PaidCalls {
       claimed_at: now,
       answer_by: now + SEND_WITHIN_MS + job.timeoutMs,
       is_sending: true,
-      due_at: leaseEnd(),
     };
   }
 
@@ -84,9 +83,9 @@ export class PaidRuns implements PaidCalls {
       .finally(() => this.held.delete(_id));
   }
 
-  private async takeOverOrphans(): Promise<void> {
-    for (let claim; (claim = await this.claims.takeOver());) {
+  private takeOverOrphans(): Promise<void> {
+    return this.claims.takeOverOrphans((claim) => {
       if (!this.held.has(claim._id)) void this.follow(claim);
-    }
+    });
   }
 }

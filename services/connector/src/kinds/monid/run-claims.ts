@@ -1,7 +1,7 @@
 import { batchWhileBusy } from '@toolgate/bus';
 import type { EndpointAddress } from '@toolgate/contracts/billing';
 import { SECOND_MS } from '@toolgate/contracts/common';
-import { isDuplicateKey } from '@toolgate/durable';
+import { DueWork, isDuplicateKey, type DatabaseClock } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { CallSubject } from '../../adapter';
@@ -31,14 +31,16 @@ export interface RunClaim extends CallSubject, Partial<EndpointAddress> {
   adopted?: string;
 }
 
-export const leaseEnd = (): Date => new Date(Date.now() + LEASE_MS);
-
 export class RunClaims {
-  /** Answers with the claim that stands. */
-  readonly take: (claim: RunClaim) => Promise<RunClaim>;
+  private readonly insert: (claim: RunClaim) => Promise<RunClaim>;
+  private readonly due: DueWork<RunClaim>;
 
-  private constructor(private readonly claims: mongo.Collection<RunClaim>) {
-    this.take = firstCome(claims);
+  private constructor(
+    private readonly claims: mongo.Collection<RunClaim>,
+    private readonly clock: DatabaseClock,
+  ) {
+    this.insert = firstCome(claims);
+    this.due = new DueWork(claims, clock, { name: 'due_at', type: 'date' });
   }
 
   static async open(database: Database): Promise<RunClaims> {
@@ -48,7 +50,12 @@ export class RunClaims {
       .index({ run_id: 1 }, { sparse: true })
       .index({ adopted: 1 }, { sparse: true, unique: true })
       .index({ input_digest: 1 }, { partialFilterExpression: { is_sending: true } });
-    return new RunClaims(await database.bulkCollection('paid_runs', schema));
+    return new RunClaims(await database.bulkCollection('paid_runs', schema), database.clock);
+  }
+
+  /** Answers with the claim that stands. */
+  async take(claim: RunClaim): Promise<RunClaim> {
+    return this.insert({ ...claim, due_at: new Date((await this.clock.now()) + LEASE_MS) });
   }
 
   readonly noteAnswer = batchWhileBusy(async (claims: RunClaim[]): Promise<void> => {
@@ -67,14 +74,13 @@ export class RunClaims {
   });
 
   async renew(ids: string[]): Promise<void> {
-    const open = { _id: { $in: ids }, due_at: { $exists: true } };
-    if (ids.length > 0) await this.claims.updateMany(open, { $set: { due_at: leaseEnd() } });
+    if (ids.length > 0) await this.due.renew({ _id: { $in: ids } }, { forMs: LEASE_MS });
   }
 
   async reopenClosedSince(instant: number): Promise<void> {
     await this.claims.updateMany(
       { closed_at: { $gte: new Date(instant) } },
-      { $set: { due_at: new Date() }, $unset: { closed_at: '' } },
+      { $set: { due_at: new Date(0) }, $unset: { closed_at: '' } },
     );
   }
 
@@ -82,13 +88,9 @@ export class RunClaims {
     return this.claims.distinct('_id', { _id: { $in: callIds } });
   }
 
-  /** One claim whose holder has died, if there is any. */
-  takeOver(): Promise<RunClaim | null> {
-    return this.claims.findOneAndUpdate(
-      { due_at: { $lt: new Date() } },
-      { $set: { due_at: leaseEnd(), is_sending: false } },
-      { returnDocument: 'after' },
-    );
+  /** Takes each claim whose holder has died. */
+  takeOverOrphans(follow: (claim: RunClaim) => void): Promise<void> {
+    return this.due.runOnce(() => ({ forMs: LEASE_MS, set: { is_sending: false } }), follow);
   }
 
   /** Whether an identical call, claimed before this time, has yet to learn its run's id. */

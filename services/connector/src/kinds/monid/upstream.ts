@@ -1,5 +1,6 @@
 import { endpointsInUse, paidEndpointOf, type PaidEndpoint } from '@toolgate/contracts/billing';
 import { SECOND_MS } from '@toolgate/contracts/common';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import {
   answerWithin,
   CallFailure,
@@ -46,10 +47,11 @@ export class MonidUpstream implements Upstream {
 
     const faults: unknown[] = [];
     const definitions: ToolDefinition[] = [];
-    for (let start = 0; start < endpoints.length; start += INSPECTIONS_AT_ONCE) {
-      const some = endpoints.slice(start, start + INSPECTIONS_AT_ONCE);
+    let inspected = 0;
+    for (const some of cutIntoBatches(endpoints, INSPECTIONS_AT_ONCE)) {
       const described = await Promise.all(some.map((each) => this.describe(each, faults)));
-      if (faults.length === start + some.length) throw faults[0];
+      inspected += some.length;
+      if (faults.length === inspected) throw faults[0];
       definitions.push(...described.filter((definition) => definition !== undefined));
     }
     clearTimeout(this.retry);
