@@ -1,5 +1,5 @@
 import { hasEnded, type CallStatus } from '@toolgate/contracts/calls';
-import { APPROVED_DEADLINE_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { APPROVED_DEADLINE_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import {
   CONFIDENTIAL,
   FORGED,

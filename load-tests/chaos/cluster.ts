@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { freePort, startMongo, startNats, type Server } from '@toolgate/servers';
 import { secretOf, waitFor } from '@toolgate/testing';
 

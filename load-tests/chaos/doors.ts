@@ -1,9 +1,9 @@
 import { ToolgateClient } from '@toolgate/client';
 import { overNats } from '@toolgate/client/nats';
 import type { Call } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Problem, ToolgateError } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Asker, Gateways } from './gateways';
 import type { CallReply } from './history';
 

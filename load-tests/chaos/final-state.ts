@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ToolgateClient } from '@toolgate/client';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { History } from './history';
 
 /** Longer than a dead connector's claims, and the search for a lost paid run, can take. */

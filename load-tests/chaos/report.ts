@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { percentile, tally } from '../shared/figures';
 import type { Violation } from './checker';
 import type { Run, Wave } from './run';

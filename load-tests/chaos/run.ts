@@ -1,6 +1,6 @@
 import { ToolgateClient } from '@toolgate/client';
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { applyConfig } from '@toolgate/contracts/config';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { MONID_KEY, secretOf } from '@toolgate/testing';
 import { readFinalState } from './final-state';
 import { Callers } from './callers';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Callers } from './callers';
 import { DOORS, type DoorName, type Kind } from './history';
 import type { Random } from './random';

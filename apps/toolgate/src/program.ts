@@ -1,5 +1,5 @@
 import { createProgram } from '@toolgate/cli';
-import { VERSION } from '@toolgate/contracts/common';
+import { VERSION } from '@toolgate/contracts/primitives';
 import { InvalidArgumentError, type Command } from 'commander';
 import { addAuditCommands, addVerifyExport } from './audit-commands';
 import { addDeployCommands } from './provision/commands';

@@ -1,4 +1,4 @@
-import type { RecordKind } from '@toolgate/contracts/common';
+import type { RecordKind } from '@toolgate/contracts/primitives';
 import { Bodies, encodeBody, isTooLargeToInline } from './bodies/bodies';
 import { Backlog } from './calls/backlog';
 import { CallStream } from './calls/call-stream';

@@ -1,6 +1,6 @@
 import { CALL_READERS, type CallReader } from '@toolgate/contracts/calls';
-import type { ServiceName } from '@toolgate/contracts/common';
 import type { Operation } from '@toolgate/contracts/operation';
+import type { ServiceName } from '@toolgate/contracts/primitives';
 import { inboxOf } from './connection';
 import { BUCKET, FORMER_STREAM } from './jetstream/key-values';
 import {

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
+import { MAX_REQUEST_BYTES } from '@toolgate/contracts/primitives';
 import { UsageError } from './usage-error';
 
 const REASONS: Record<string, string> = {

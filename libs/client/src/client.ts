@@ -1,10 +1,10 @@
 import { keepsFirstAnswer, toEntityTag, versionIn } from '@toolgate/contracts/api';
 import type { Approval } from '@toolgate/contracts/approval';
 import type { Call } from '@toolgate/contracts/calls';
-import { MAX_WAIT_SECONDS, SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Explanation, OfferedTool } from '@toolgate/contracts/policy';
+import { MAX_WAIT_SECONDS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { HttpTransport, type Login } from './http/transport';
 import { endpointOf, type Input, type Output, type Runnable } from './operations';
 import { withRetries } from './retry';

@@ -1,8 +1,8 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Route } from '@toolgate/contracts/operation';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 
 /** As much of an operation as it takes to send it. */
 export interface Endpoint {

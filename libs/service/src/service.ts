@@ -1,7 +1,7 @@
 import type { Bus, ReadModels } from '@toolgate/bus';
 import type { CallCopies } from '@toolgate/contracts/audit';
-import type { Caller, RecordKind, ServiceName } from '@toolgate/contracts/common';
 import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Caller, RecordKind, ServiceName } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Logger } from 'pino';
 import type { Database } from './database/database';

@@ -1,5 +1,5 @@
 import { get } from 'node:http';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { freePort } from '@toolgate/servers';
 import { runProgram, type Environment, type Program } from './toolgate-process';
 

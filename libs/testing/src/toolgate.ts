@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ToolgateClient } from '@toolgate/client';
-import type { ServiceName } from '@toolgate/contracts/common';
 import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
+import type { ServiceName } from '@toolgate/contracts/primitives';
 import { testServers } from './servers';
 import { temporaryDirectory } from './temporary-directory';
 import {

@@ -1,6 +1,6 @@
-import { MAX_NESTING } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { isDeeperThan, parseExact } from '@toolgate/contracts/json';
+import { MAX_NESTING } from '@toolgate/contracts/primitives';
 
 export function parseJsonText(text: string): unknown {
   let value: unknown;

@@ -1,4 +1,4 @@
-import type { Risk } from '@toolgate/contracts/common';
+import type { Risk } from '@toolgate/contracts/primitives';
 
 /** Each completes "The tool …". */
 export const RISK_WORDS: Record<Risk, string> = {

@@ -1,4 +1,4 @@
-import { MICROS_PER_DOLLAR } from '@toolgate/contracts/common';
+import { MICROS_PER_DOLLAR } from '@toolgate/contracts/primitives';
 
 /** Such as `$0.50` or `$0.00015`. */
 export function formatMicros(micros: number): string {

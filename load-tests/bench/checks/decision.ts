@@ -1,7 +1,7 @@
 import { RecordTable } from '@toolgate/bus';
-import type { RecordKind } from '@toolgate/contracts/common';
 import { CONNECTIONS, toolId, TOOLS } from '@toolgate/contracts/connector';
 import { TOOL_SETTINGS, type ToolSetting } from '@toolgate/contracts/policy';
+import type { RecordKind } from '@toolgate/contracts/primitives';
 import { AGENTS, PEOPLE, WORKSPACES, type Agent } from '@toolgate/contracts/workspace';
 import { decide, emptyCall, reachOf, Rulebook, RULEBOOK_KINDS } from '@toolgate/policy/internals';
 import { medianMs, show } from './timing';

@@ -1,4 +1,4 @@
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { freePort } from '@toolgate/servers';
 import { onCleanUp } from '../../shared/run-and-clean-up';
 import { openDatabase, startDatabase } from '../../shared/targets/database';

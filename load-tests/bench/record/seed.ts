@@ -7,7 +7,7 @@ import {
   type CallRecord,
 } from '@toolgate/audit/internals';
 import { randomHex } from '@toolgate/bus';
-import { DAY_MS } from '@toolgate/contracts/common';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import { readSettings, startServices, type Service, type ServiceContext } from '@toolgate/service';
 import type { Settings } from '../../shared/targets/database';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { median, percentile } from '../../shared/figures';
 import type { Toolgate } from '../../shared/targets/toolgate';
 import { elapsedMs } from '../../shared/timing';

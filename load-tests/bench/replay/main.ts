@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS } from '@toolgate/contracts/common';
 import { getReplayProgress, replayPolicy, type ProposedChange } from '@toolgate/contracts/policy';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { seedCalls, type SeededCall } from '@toolgate/testing';
 import { table, whole } from '../../shared/figures';
 import { openDatabase, startDatabase, type Database } from '../../shared/targets/database';

@@ -1,5 +1,5 @@
 import type { PastProposal } from '@toolgate/contracts/audit';
-import { DAY_MS } from '@toolgate/contracts/common';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { CLEAN_RUN, RECORD_DAYS, RECORD_PROPOSALS, weigh } from '@toolgate/policy/internals';
 
 export interface Scenario {

@@ -1,6 +1,6 @@
 import { argumentsDaysOf, RETENTIONS } from '@toolgate/contracts/audit';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   FORMER_AGENTS,

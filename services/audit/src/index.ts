@@ -6,9 +6,9 @@ import {
   RETENTIONS,
   verifyAudit,
 } from '@toolgate/contracts/audit';
-import { DEPLOYMENT, SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
+import { DEPLOYMENT, SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import { sweepEachMinute, whileLeased, type Service, type ServiceContext } from '@toolgate/service';
 import { serveActivity } from './calls/activity';

@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { renameFields, toBulkWrite, type Migration, type StoredRecord } from '@toolgate/service';
 import { mongo } from 'mongoose';
 import { locate, type Chunk } from './calls/body-pages';

@@ -1,5 +1,5 @@
-import { SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS } from '@toolgate/contracts/workspace';
 import type { CarryOver, Restoration } from '@toolgate/service';
 import type { Adapters } from './adapter/adapter';

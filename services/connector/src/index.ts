@@ -1,6 +1,6 @@
 import { PAID_ENDPOINTS } from '@toolgate/contracts/billing';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS, SECRETS, SIGN_INS, TOOLS } from '@toolgate/contracts/connector';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   CONSENTS,

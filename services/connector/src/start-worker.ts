@@ -1,6 +1,6 @@
-import type { WorkerGroup } from '@toolgate/contracts/common';
 import { syncConnection } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
+import type { WorkerGroup } from '@toolgate/contracts/primitives';
 import { waitAtMost, type Cleanup, type ServiceContext } from '@toolgate/service';
 import type { Place } from './adapter/connections';
 import type { PaidCalls } from './adapter/paid-calls';

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import { OPERATOR, VISITOR, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { ANY_PERSON, mayUse, type Route } from '@toolgate/contracts/operation';
+import { OPERATOR, VISITOR, type Caller } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   CREDENTIALS,

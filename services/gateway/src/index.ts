@@ -1,10 +1,10 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { createCall } from '@toolgate/contracts/gateway';
 import type { Route } from '@toolgate/contracts/operation';
 import { checkCall } from '@toolgate/contracts/policy';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   CONSENTS,

@@ -1,6 +1,6 @@
-import { MINUTE_MS, type Caller } from '@toolgate/contracts/common';
-import { stringifyExact } from '@toolgate/contracts/json';
 import type { ReadModels } from '@toolgate/bus';
+import { stringifyExact } from '@toolgate/contracts/json';
+import { MINUTE_MS, type Caller } from '@toolgate/contracts/primitives';
 import { LRUCache } from 'lru-cache';
 
 const MAX_BYTES = 64 * 1024 * 1024;

@@ -1,5 +1,4 @@
 import { listWaitingCalls, type WaitingCalls } from '@toolgate/contracts/approval';
-import type { Caller } from '@toolgate/contracts/common';
 import {
   describeTool,
   getAgentGuide,
@@ -16,6 +15,7 @@ import {
 } from '@toolgate/contracts/guide-generator';
 import type { ParsedInputOf } from '@toolgate/contracts/operation';
 import { vetExamples } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { FORMER_AGENTS, FORMER_PEOPLE } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '@toolgate/service';
 import { guideFor, readPage } from './pages/contents';

@@ -1,4 +1,3 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import {
   AUTONOMY,
   CONNECTION_POLICIES,
@@ -6,6 +5,7 @@ import {
   pingPolicy,
   TOOL_SETTINGS,
 } from '@toolgate/contracts/policy';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { FORMER_KEYS, LAST_STOPS } from '@toolgate/contracts/workspace';
 import { lastApplied, type Service } from '@toolgate/service';
 import { ApprovedDecisions } from './approved-decisions';
@@ -29,9 +29,9 @@ import { serveToolSettings } from './operations/tool-settings';
 import { serveReplay } from './replay/serve';
 import { Rulebook, RULEBOOK_KINDS } from './rulebook/rulebook';
 import { serveAgentAccess } from './agent-access/serve';
+import { defineVersions } from './operations/versions';
 
 export { faultsOfConfiguredRules } from './operations/references';
-import { defineVersions } from './operations/versions';
 export { judgeOffline, type OfflineJudge } from './replay/offline';
 
 /** Decides every call, from memory. */

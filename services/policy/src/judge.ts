@@ -7,8 +7,8 @@ import {
   type ApprovalProof,
   type Requested,
 } from '@toolgate/contracts/calls';
-import { APPROVED_DEADLINE_MS, REQUEST_FRESH_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem, WAITED_OUT, type Problem } from '@toolgate/contracts/errors';
+import { APPROVED_DEADLINE_MS, REQUEST_FRESH_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { AGENTS, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from './approval-of';

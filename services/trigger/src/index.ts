@@ -1,7 +1,7 @@
 import { coalesce } from '@toolgate/bus';
 import { PROPOSAL_HINTS, type ProposalHint } from '@toolgate/contracts/approval';
 import { RETENTIONS } from '@toolgate/contracts/audit';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { AGENTS, FORMER_AGENTS, FORMER_PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import {
   lastApplied,

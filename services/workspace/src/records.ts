@@ -1,5 +1,5 @@
-import { DEPLOYMENT, type Caller, type RecordKind } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { DEPLOYMENT, type Caller, type RecordKind } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   CONSENTS,

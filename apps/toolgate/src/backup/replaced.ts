@@ -1,7 +1,7 @@
 // What a restore replaces is set aside until the restore is whole, so that one which is cut short
 // can still tell, when it is run again, what was revoked or erased after the backup.
 import { auditService, type LogHistory } from '@toolgate/audit';
-import { DEPLOYMENT } from '@toolgate/contracts/common';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import {
   FORMAT_FACT,

@@ -7,8 +7,8 @@ import { ToolgateClient } from '@toolgate/client';
 import { approve, listApprovals } from '@toolgate/contracts/approval';
 import { listActivity, verifyAudit } from '@toolgate/contracts/audit';
 import type { Call, CallStatus } from '@toolgate/contracts/calls';
-import { MAX_WAIT_SECONDS } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { MAX_WAIT_SECONDS } from '@toolgate/contracts/primitives';
 import type { Issued } from '@toolgate/contracts/workspace';
 import { SAMPLE_FILE } from '../start/starter';
 

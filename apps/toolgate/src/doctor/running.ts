@@ -1,7 +1,7 @@
 import { snapshotOf, type Bus } from '@toolgate/bus';
 import { auditLag } from '@toolgate/contracts/audit';
-import { SECOND_MS, SYSTEM, VERSION } from '@toolgate/contracts/common';
 import { CONNECTIONS, type Connection } from '@toolgate/contracts/connector';
+import { SECOND_MS, SYSTEM, VERSION } from '@toolgate/contracts/primitives';
 import { causeOf, connectDatabase } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { askEveryService } from '../provision/setup-bus';

@@ -1,8 +1,8 @@
 import { permissionsFor, snapshotOf, type Permissions } from '@toolgate/bus';
 import { auditLag } from '@toolgate/contracts/audit';
-import { ServiceName } from '@toolgate/contracts/common';
 import { applyConfig } from '@toolgate/contracts/config';
 import { statusOf } from '@toolgate/contracts/operation';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { ERASURES, reissueOwnerToken } from '@toolgate/contracts/workspace';
 import type { Service } from '@toolgate/service';
 import { NEEDS } from './needs';

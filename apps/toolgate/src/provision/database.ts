@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import type { mongo } from 'mongoose';
 import { NEEDS } from './needs';
 

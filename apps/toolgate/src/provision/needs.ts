@@ -27,7 +27,6 @@ import {
   quoteCall,
   readDirectoryPage,
 } from '@toolgate/contracts/billing';
-import { ServiceName } from '@toolgate/contracts/common';
 import { applyPart, checkAutomation, exportPart } from '@toolgate/contracts/config';
 import { endOwnAccounts, stateAmountIn } from '@toolgate/contracts/connector';
 import { handEventTo, placeStep } from '@toolgate/contracts/gateway';
@@ -45,6 +44,7 @@ import {
   rehearsePart,
   vetExamples,
 } from '@toolgate/contracts/policy';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { updateAgent } from '@toolgate/contracts/workspace';
 
 interface Needs extends Partial<Omit<BusUse, 'name' | 'serves'>> {

@@ -1,6 +1,6 @@
 import { Bus } from '@toolgate/bus';
-import { ServiceName, SYSTEM } from '@toolgate/contracts/common';
 import { statusOf, type OutputOf } from '@toolgate/contracts/operation';
+import { ServiceName, SYSTEM } from '@toolgate/contracts/primitives';
 import { pino } from 'pino';
 
 export const SETUP_USER = 'toolgate-setup';

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { print, readConfig, tell } from '@toolgate/cli';
-import { OPERATOR } from '@toolgate/contracts/common';
 import { applyConfig } from '@toolgate/contracts/config';
 import type { OutputOf } from '@toolgate/contracts/operation';
+import { OPERATOR } from '@toolgate/contracts/primitives';
 import { reissueOwnerToken } from '@toolgate/contracts/workspace';
 import { faultsOfConfiguredRules } from '@toolgate/policy';
 import { faultsOfAutomation } from '@toolgate/trigger';

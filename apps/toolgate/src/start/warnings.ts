@@ -1,8 +1,8 @@
 import type { Bus } from '@toolgate/bus';
-import { OPERATOR, type Caller } from '@toolgate/contracts/common';
 import type { Config, ConnectionConfig } from '@toolgate/contracts/config';
 import { getConnection } from '@toolgate/contracts/connector';
 import { EVERY_TOOL, listConnectionTools } from '@toolgate/contracts/policy';
+import { OPERATOR, type Caller } from '@toolgate/contracts/primitives';
 import { howToSignIn } from '@toolgate/wording';
 
 async function offeredTools({ requests }: Bus, caller: Caller, id: string): Promise<Set<string>> {

@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newId } from '@toolgate/bus';
 import { readConfig } from '@toolgate/cli';
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { applyConfig } from '@toolgate/contracts/config';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { connectApp } from '@toolgate/contracts/workspace';
 import { faultsOfConfiguredRules } from '@toolgate/policy';
 import {

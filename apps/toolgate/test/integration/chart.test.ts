@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { temporaryDirectory, waitFor } from '@toolgate/testing';
 import { parseAllDocuments } from 'yaml';
 import { deploy, readEnv, setFirstPassword, tool } from './deployed';

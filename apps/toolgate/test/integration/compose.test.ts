@@ -4,8 +4,8 @@ import { connect, jwtAuthenticator } from '@nats-io/transport-node';
 import { ToolgateClient } from '@toolgate/client';
 import { approve } from '@toolgate/contracts/approval';
 import { hasEnded } from '@toolgate/contracts/calls';
-import { ServiceName } from '@toolgate/contracts/common';
 import { getCall } from '@toolgate/contracts/gateway';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { serviceKeyOf } from '@toolgate/service';
 import {
   MONID_KEY,

@@ -12,7 +12,7 @@ import {
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { temporaryDirectory, waitFor } from '@toolgate/testing';
 import { filesUnder, toolgate } from './command';
 import { CHECKOUT } from './deployed';

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { temporaryDirectory } from '@toolgate/testing';
 import { parse, stringify } from 'yaml';
 import { CHECKOUT, tool } from './deployed';

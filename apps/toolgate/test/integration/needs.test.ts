@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { NEEDS } from '../../src/provision/needs';
 import { filesUnder } from './command';
 import { CHECKOUT } from './deployed';

@@ -1,5 +1,5 @@
 import { CALL_READERS } from '@toolgate/contracts/calls';
-import { MINUTE_MS } from '@toolgate/contracts/common';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { Nats } from '../connection';
 import { BODY_STREAM, CALL_STREAM, readHead } from '../jetstream/streams';
 

@@ -7,7 +7,7 @@ import {
 } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import { EVERY_CALL_SUBJECT } from '@toolgate/contracts/calls';
-import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/common';
+import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/primitives';
 import { hedged } from '../concurrency/hedge';
 import type { Nats } from '../connection';
 

@@ -1,5 +1,4 @@
 import { RequestError, type Msg } from '@nats-io/transport-node';
-import type { Caller } from '@toolgate/contracts/common';
 import { parseInput, problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import type {
@@ -9,6 +8,7 @@ import type {
   ParsedInputOf,
   Preconditions,
 } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { pack, unpack } from './payloads';
 import type { Nats, Stop } from '../connection';
 

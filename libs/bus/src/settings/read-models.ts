@@ -1,4 +1,4 @@
-import type { RecordKind } from '@toolgate/contracts/common';
+import type { RecordKind } from '@toolgate/contracts/primitives';
 import { RecordTable } from './record-table';
 import type { SettingsFollower } from './settings-follower';
 

@@ -1,4 +1,4 @@
-import type { RecordKind } from '@toolgate/contracts/common';
+import type { RecordKind } from '@toolgate/contracts/primitives';
 import type { RecordChange } from './state';
 
 export interface Changed<Value> {

@@ -1,7 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import type { JsMsg } from '@nats-io/jetstream';
-import { DEPLOYMENT, SYSTEM, type RecordKind, type ServiceName } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import {
+  DEPLOYMENT,
+  SYSTEM,
+  type RecordKind,
+  type ServiceName,
+} from '@toolgate/contracts/primitives';
 import { coalesce } from '../concurrency/batching';
 import { decodeBody, type Bodies } from '../bodies/bodies';
 import { followStream } from '../jetstream/follower';

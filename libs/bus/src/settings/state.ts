@@ -1,5 +1,5 @@
-import type { ServiceName } from '@toolgate/contracts/common';
 import { operation, type Operation } from '@toolgate/contracts/operation';
+import type { ServiceName } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 
 /** A record as it travels. Without a value, it was removed. */

@@ -1,5 +1,5 @@
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import {
   clearedEvent,
   finishedEvent,

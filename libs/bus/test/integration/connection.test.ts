@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { startNats } from '@toolgate/servers';
 import { temporaryDirectory } from '@toolgate/testing';
 import { pino } from 'pino';

@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import { approve, decline } from '@toolgate/contracts/approval';
 import { hasEnded } from '@toolgate/contracts/calls';
-import { MAX_WAIT_SECONDS } from '@toolgate/contracts/common';
 import { applyConfig } from '@toolgate/contracts/config';
 import { createCall, getCall } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
 import { ANY_AGENT, OPERATORS, type PublicOperation } from '@toolgate/contracts/operation';
+import { MAX_WAIT_SECONDS } from '@toolgate/contracts/primitives';
 import type { Command } from 'commander';
 import { readConfig } from '../config/read';
 import type { ImportFlags } from '../import/import';

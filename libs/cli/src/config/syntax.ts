@@ -1,4 +1,4 @@
-import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
+import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/primitives';
 import { typoAdviceNear } from '@toolgate/wording';
 import {
   isAlias,

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ConnectionId } from '@toolgate/contracts/common';
 import { McpUrl } from '@toolgate/contracts/connector';
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import { ConnectionId } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import { holdsSecret, isSecretName, isSecretSetting } from './secrets';
 import { hasReference, Unimportable, type ServerVariables } from './variables';

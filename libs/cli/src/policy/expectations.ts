@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { AnyObject, Id, ToolName } from '@toolgate/contracts/common';
 import { ToolDefinitions } from '@toolgate/contracts/config';
 import type { Tool } from '@toolgate/contracts/connector';
 import { ErrorCode } from '@toolgate/contracts/errors';
 import { VerdictName } from '@toolgate/contracts/policy';
+import { AnyObject, Id, ToolName } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import { parseDocument } from '../config/parse';
 import { readText } from '../read-text';

@@ -1,7 +1,7 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { withoutSecrets } from '@toolgate/contracts/config';
 import { ADMINS } from '@toolgate/contracts/operation';
 import { getReplayProgress, replayPolicy } from '@toolgate/contracts/policy';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { connect, type SharedFlags } from '../commands/connect';
 import { showReply } from '../output/reply';
 import { tell } from '../terminal';

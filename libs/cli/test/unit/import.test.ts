@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jest } from '@jest/globals';
-import { ConnectionId } from '@toolgate/contracts/common';
+import { ConnectionId } from '@toolgate/contracts/primitives';
 import { temporaryDirectory } from '@toolgate/testing';
 import { parse } from 'dotenv';
 import fc from 'fast-check';

@@ -9,10 +9,10 @@ import {
   HEADER_ROOM_BYTES,
   type BusRequestName,
 } from '@toolgate/contracts/api';
-import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { ERRORS, ToolgateError } from '@toolgate/contracts/errors';
 import type { BusCredentials, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import { parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { endpointOf } from '../operations';
 import { isOutage } from '../retry';
 import {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { getRun, listRuns } from '../billing/operations/billing';
 import { CallRequest } from '../calls/call';
-import { MAX_WAIT_SECONDS } from '../common/limits';
-import { Id } from '../common/names';
-import type { Permission } from '../common/tools';
+import { MAX_WAIT_SECONDS } from '../primitives/limits';
+import { Id } from '../primitives/names';
+import type { Permission } from '../primitives/tools';
 import {
   describeTool,
   getHome,

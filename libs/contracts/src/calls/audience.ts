@@ -1,4 +1,4 @@
-import { Role, type Caller, type KeyOrigin } from '../common/callers';
+import { Role, type Caller, type KeyOrigin } from '../primitives/callers';
 
 interface CallParties {
   person?: string;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { MAX_WAIT_SECONDS } from '../common/limits';
-import { Cost } from '../common/money';
-import { AnyObject, Id, Time, ToolName } from '../common/names';
-import { Badge } from '../common/tools';
+import { MAX_WAIT_SECONDS } from '../primitives/limits';
+import { Cost } from '../primitives/money';
+import { AnyObject, Id, Time, ToolName } from '../primitives/names';
+import { Badge } from '../primitives/tools';
 import { Problem } from '../errors/errors';
 
 export const CallStatus = z.enum([

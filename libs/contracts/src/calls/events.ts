@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Actor, KeyOrigin } from '../common/callers';
-import { Cost, Micros } from '../common/money';
-import { WorkerGroup } from '../common/services';
-import { Permission, Risk } from '../common/tools';
+import { Actor, KeyOrigin } from '../primitives/callers';
+import { Cost, Micros } from '../primitives/money';
+import { WorkerGroup } from '../primitives/services';
+import { Permission, Risk } from '../primitives/tools';
 import { Problem } from '../errors/errors';
 import { FinalStatus, Source } from './call';
 

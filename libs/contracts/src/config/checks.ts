@@ -1,4 +1,4 @@
-import { Role } from '../common/callers';
+import { Role } from '../primitives/callers';
 import type { ConfigInput } from './config';
 
 type Path = (string | number)[];

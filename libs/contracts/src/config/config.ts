@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Channel } from '../approval/records/channel';
 import { MonidConfig } from '../billing/records/paid';
-import { ConnectionId, Id, Name, UpstreamName } from '../common/names';
+import { ConnectionId, Id, Name, UpstreamName } from '../primitives/names';
 import {
   FILE_SETUPS,
   hasOneKind,

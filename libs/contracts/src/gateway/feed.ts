@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Approval } from '../approval/operations/approvals';
 import { Call } from '../calls/call';
-import { SECOND_MS } from '../common/limits';
-import { Time } from '../common/names';
+import { SECOND_MS } from '../primitives/limits';
+import { Time } from '../primitives/names';
 import { Problem } from '../errors/errors';
 import { Nothing, type Operation } from '../operation/operation';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { WaitingCalls } from '../approval/operations/approvals';
 import { SavesWith } from '../calls/saves-with';
-import { Role } from '../common/callers';
-import { AnyObject } from '../common/names';
-import { EmailKind, Permission, RateLimits, Risk } from '../common/tools';
+import { Role } from '../primitives/callers';
+import { AnyObject } from '../primitives/names';
+import { EmailKind, Permission, RateLimits, Risk } from '../primitives/tools';
 import { Problem } from '../errors/errors';
 import { Terms } from '../policy/operations/agent-access';
 

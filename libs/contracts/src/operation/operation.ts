@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Caller, Role } from '../common/callers';
-import type { ServiceName } from '../common/services';
+import type { Caller, Role } from '../primitives/callers';
+import type { ServiceName } from '../primitives/services';
 import type { Download } from './download';
 
 /** With `anyone`, no credential is needed or looked at, and the caller is `VISITOR`. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ServiceName } from '../common/services';
+import type { ServiceName } from '../primitives/services';
 import { Nothing, operation, type Operation } from './operation';
 
 const ServiceStatus = z.object({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ConnectionId, Id, Name } from '../common/names';
-import { Badge, EmailKind, Permission, Risk } from '../common/tools';
+import { ConnectionId, Id, Name } from '../primitives/names';
+import { Badge, EmailKind, Permission, Risk } from '../primitives/tools';
 
 const Sentences = z.array(z.string().min(1).max(400));
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { AnyObject } from '../../src/common';
+import { AnyObject } from '../../src/primitives';
 import { sortKeys } from '../../src/json';
 import { applyPatch, patchBetween, patchOf } from '../../src/operation';
 import { Workspace } from '../../src/workspace';

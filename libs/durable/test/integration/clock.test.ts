@@ -1,4 +1,4 @@
-import { HOUR_MS } from '@toolgate/contracts/common';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import { skewClock, useDatabase } from './database';
 
 const { newClock } = useDatabase();

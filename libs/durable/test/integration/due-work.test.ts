@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS } from '@toolgate/contracts/common';
+import { HOUR_MS, MINUTE_MS } from '@toolgate/contracts/primitives';
 import { waitFor } from '@toolgate/testing';
 import { DueWork } from '../../src';
 import { skewClock, useDatabase } from './database';

@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS } from '@toolgate/contracts/common';
+import { HOUR_MS, MINUTE_MS } from '@toolgate/contracts/primitives';
 import { FixedWindows } from '../../src';
 import { skewClock, useDatabase } from './database';
 

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, HOUR_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import { parseRetryAfterMs } from '../retry-after';
 import type { Failure } from './failure';

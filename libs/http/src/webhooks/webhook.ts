@@ -1,5 +1,5 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { stringifyExact } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { Webhook } from 'standardwebhooks';
 import type { Failure, SendOptions } from './failure';
 import { post } from './post';

@@ -1,4 +1,4 @@
-import { DAY_MS } from '@toolgate/contracts/common';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import fc from 'fast-check';
 import { parseRetryAfterMs } from '../../src/retry-after';
 

@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { Database } from '../database/database';
 import type { RecordStore } from '../records/record-store';
 import { Sealer } from './sealer';

@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Connection, mongo } from 'mongoose';
 
 export const LOOK_FOR_ABANDONED_MS = SECOND_MS;

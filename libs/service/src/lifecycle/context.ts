@@ -6,8 +6,8 @@ import {
   type Bus,
   type SettingsFollower,
 } from '@toolgate/bus';
-import { VERSION } from '@toolgate/contracts/common';
 import { statusOf } from '@toolgate/contracts/operation';
+import { VERSION } from '@toolgate/contracts/primitives';
 import type { Connection } from 'mongoose';
 import type { Logger } from 'pino';
 import { guardConnection } from '../read-models/connection-guard';

@@ -1,8 +1,8 @@
 import type { ReadModels } from '@toolgate/bus';
-import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isVisibleTo } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { Operation } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 
 const ONE_CONNECTION = '/v1/connections/{id}';
 

@@ -1,11 +1,11 @@
+import type { JsonObject } from '@toolgate/contracts/json';
+import { applyPatch, patchBetween } from '@toolgate/contracts/operation';
 import {
   AnyObject,
   recordKind,
   type RecordKind,
   type ServiceName,
-} from '@toolgate/contracts/common';
-import type { JsonObject } from '@toolgate/contracts/json';
-import { applyPatch, patchBetween } from '@toolgate/contracts/operation';
+} from '@toolgate/contracts/primitives';
 import type { Change } from './change';
 
 /** What the last configuration said of each record, by `<kind>/<id>`. It must hold no secret. */

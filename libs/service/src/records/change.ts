@@ -1,6 +1,6 @@
 import { newId, type CallItem, type RecordChange } from '@toolgate/bus';
 import type { Noted } from '@toolgate/contracts/calls';
-import type { Actor, RecordKind } from '@toolgate/contracts/common';
+import type { Actor, RecordKind } from '@toolgate/contracts/primitives';
 
 /** Reads a service's own records. */
 export interface RecordReader {

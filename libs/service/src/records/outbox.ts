@@ -1,6 +1,6 @@
 import { coalesce, type Bus, type CallItem, type Commit, type RecordChange } from '@toolgate/bus';
 import type { Noted } from '@toolgate/contracts/calls';
-import type { ServiceName } from '@toolgate/contracts/common';
+import type { ServiceName } from '@toolgate/contracts/primitives';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database/database';

@@ -1,5 +1,10 @@
 import type { Bus, Commit, RecordChange } from '@toolgate/bus';
-import { SYSTEM, type Actor, type RecordKind, type ServiceName } from '@toolgate/contracts/common';
+import {
+  SYSTEM,
+  type Actor,
+  type RecordKind,
+  type ServiceName,
+} from '@toolgate/contracts/primitives';
 import { Schema, type Model, type mongo } from 'mongoose';
 import type { Database } from '../database/database';
 import { Change, type Placed, type StoredRecords } from './change';

@@ -1,5 +1,5 @@
 import type { RecordChange } from '@toolgate/bus';
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { Change, type StoredRecords } from './change';
 
 /** Finds out which shared records `work` would write. Nothing is stored, audited or published. */

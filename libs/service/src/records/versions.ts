@@ -1,8 +1,8 @@
 import type { Answer } from '@toolgate/bus';
-import type { Actor, Caller, RecordKind } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
 import type { Operation, ParsedInputOf, Preconditions } from '@toolgate/contracts/operation';
+import type { Actor, Caller, RecordKind } from '@toolgate/contracts/primitives';
 import type { mongo } from 'mongoose';
 import { sha256 } from '../crypto/digest';
 import type { RecordReader } from './change';

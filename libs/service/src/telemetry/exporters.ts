@@ -17,7 +17,7 @@ import {
   type PushMetricExporter,
 } from '@opentelemetry/sdk-metrics';
 import { enableSpans, randomHex, type Sampling } from '@toolgate/bus';
-import { VERSION } from '@toolgate/contracts/common';
+import { VERSION } from '@toolgate/contracts/primitives';
 import type { Cleanup } from '../service';
 
 /** The standard `OTEL_*` settings override these. The command line is left out: it may hold keys. */

@@ -1,5 +1,5 @@
 import type { Attributes, Meter, ObservableCallback } from '@opentelemetry/api';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost } from '../lifecycle/wait-at-most';
 
 const READ_TIMEOUT_MS = 3000;

@@ -1,6 +1,6 @@
 import { coalesce } from '@toolgate/bus';
 import { eraseCopiesIn } from '@toolgate/contracts/audit';
-import { DEPLOYMENT, MINUTE_MS } from '@toolgate/contracts/common';
+import { DEPLOYMENT, MINUTE_MS } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '../service';
 

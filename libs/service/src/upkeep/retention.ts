@@ -1,5 +1,5 @@
 import { argumentsDaysOf, RETENTIONS } from '@toolgate/contracts/audit';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Cleanup, ServiceContext } from '../service';
 
 /** The first sweep comes at once, since much may have expired during an outage or in a backup. */

@@ -1,6 +1,6 @@
 import { TimeoutError } from '@nats-io/transport-node';
-import { AnyObject, recordKind, SYSTEM } from '@toolgate/contracts/common';
 import { operation } from '@toolgate/contracts/operation';
+import { AnyObject, recordKind, SYSTEM } from '@toolgate/contracts/primitives';
 import { freePort, openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
 import { z } from 'zod';
 import { firstCome, readSettings, runService, Schema, startServices, whileLeased } from '../../src';

@@ -1,7 +1,7 @@
 import { ChannelView, type Channel } from '@toolgate/contracts/approval';
-import { recordKind, type Caller } from '@toolgate/contracts/common';
 import type { Config } from '@toolgate/contracts/config';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { recordKind, type Caller } from '@toolgate/contracts/primitives';
 import { NamedBy } from '@toolgate/contracts/workspace';
 import { assertPublicHost, assertPublicUrl } from '@toolgate/http';
 import {

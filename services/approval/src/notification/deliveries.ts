@@ -1,5 +1,5 @@
 import type { Channel, ChannelView } from '@toolgate/contracts/approval';
-import { DAY_MS } from '@toolgate/contracts/common';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { DueWork, type DatabaseClock } from '@toolgate/durable';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';

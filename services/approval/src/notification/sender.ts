@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAmong } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import { nextAttempt, type Failure } from '@toolgate/http';
 import type { ServiceContext } from '@toolgate/service';

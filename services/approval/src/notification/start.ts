@@ -7,10 +7,10 @@ import {
   testChannel,
   type ChannelView,
 } from '@toolgate/contracts/approval';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { applyPart } from '@toolgate/contracts/config';
 import { found } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import { recordOfId, type ServiceContext } from '@toolgate/service';
 import type { ProposalStore } from '../proposal/store';

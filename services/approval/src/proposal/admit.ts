@@ -1,7 +1,7 @@
 import { newId } from '@toolgate/bus';
 import { answerersOf, type CallHeader, type Wait } from '@toolgate/contracts/calls';
-import { MINUTE_MS, type Cost } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
+import { MINUTE_MS, type Cost } from '@toolgate/contracts/primitives';
 import { digestArguments, sha256 } from '@toolgate/service';
 import { statusAt, type ArgumentsInfo, type Proposal } from './proposal';
 import { summarize, type Names } from './summary';

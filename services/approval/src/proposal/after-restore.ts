@@ -1,7 +1,7 @@
 import { readCall } from '@toolgate/contracts/audit';
 import { keyOf, NO_GATEWAY } from '@toolgate/contracts/calls';
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { problem, ToolgateError } from '@toolgate/contracts/errors';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import { UNKNOWN_AFTER_RESTORE } from '@toolgate/wording';
 import type { Proposal } from './proposal';

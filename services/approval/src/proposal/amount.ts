@@ -1,7 +1,7 @@
 import { UNKNOWN_AMOUNT, type Amount } from '@toolgate/contracts/calls';
-import { SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS, stateAmountIn } from '@toolgate/contracts/connector';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { Proposal } from './proposal';
 

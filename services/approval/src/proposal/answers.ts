@@ -6,9 +6,9 @@ import type {
   restateAmount,
 } from '@toolgate/contracts/approval';
 import { mayCollect } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { neededAccountOf } from './account';
 import { checkEdit, type Edit } from './edit';

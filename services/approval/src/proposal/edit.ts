@@ -1,7 +1,7 @@
-import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
+import { SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { formatMicros } from '@toolgate/wording';
 import { argumentsInfoOf } from './admit';

@@ -6,8 +6,8 @@ import {
   type CallHeader,
   type Wait,
 } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { found, problem } from '@toolgate/contracts/errors';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, eitherRemovedAt, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { Schema, type ServiceContext } from '@toolgate/service';

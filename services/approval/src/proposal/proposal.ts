@@ -8,8 +8,8 @@ import {
   type Removal,
   type Target,
 } from '@toolgate/contracts/calls';
-import type { Cost, Risk } from '@toolgate/contracts/common';
 import { ERRORS } from '@toolgate/contracts/errors';
+import type { Cost, Risk } from '@toolgate/contracts/primitives';
 import { Schema } from '@toolgate/service';
 
 /** What a proposal knows of one version of its arguments, whose text is stored apart. */

@@ -1,10 +1,10 @@
 import type { RecordTable } from '@toolgate/bus';
 import { approvalUrl, type Approval, type listApprovals } from '@toolgate/contracts/approval';
 import { isAmong, maySee, tagsOf } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { found } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import type { Page, ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { accountOf } from './account';
 import { argumentsId, statusAt, type Proposal, type Version } from './proposal';

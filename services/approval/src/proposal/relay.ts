@@ -1,7 +1,7 @@
 import { startApprovedRun, type CallItem } from '@toolgate/bus';
 import { keyOf, NO_GATEWAY, type Answer, type Finished } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { digestArguments, type ServiceContext } from '@toolgate/service';

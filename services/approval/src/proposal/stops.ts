@@ -1,7 +1,7 @@
-import { SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { TEMPORARY_STOPS, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
+import { SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import { agentOffProblem, waitAtMost, type ServiceContext } from '@toolgate/service';
 import { proofOf } from './proof';
 import { argumentsId, type Proposal } from './proposal';

@@ -1,7 +1,7 @@
 import { ApprovalStatus } from '@toolgate/contracts/approval';
 import { DEFAULT_RETENTION } from '@toolgate/contracts/audit';
 import type { CallHeader, FinalStatus } from '@toolgate/contracts/calls';
-import { DAY_MS, type Caller } from '@toolgate/contracts/common';
+import { DAY_MS, type Caller } from '@toolgate/contracts/primitives';
 import { DueWork } from '@toolgate/durable';
 import type { Database } from '@toolgate/service';
 import type { Model, mongo } from 'mongoose';

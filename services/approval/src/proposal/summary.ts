@@ -1,5 +1,5 @@
 import type { CallHeader, Wait } from '@toolgate/contracts/calls';
-import type { Permission, Risk } from '@toolgate/contracts/common';
+import type { Permission, Risk } from '@toolgate/contracts/primitives';
 import { formatMicros } from '@toolgate/wording';
 
 const EFFECTS: Record<Permission, string> = {

@@ -7,7 +7,7 @@ import {
   type Approval,
 } from '@toolgate/contracts/approval';
 import type { Call, CallEvent, Decided } from '@toolgate/contracts/calls';
-import { DAY_MS } from '@toolgate/contracts/common';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { deleteWorkspace } from '@toolgate/contracts/workspace';
 import {
   readSettings,

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from '@toolgate/contracts/common';
+import { DAY_MS, HOUR_MS } from '@toolgate/contracts/primitives';
 import fc from 'fast-check';
 import { testMessage } from '../../src/notification/message';
 import { nextAttempt, retryAfter } from '@toolgate/http';

@@ -1,5 +1,5 @@
 import type { CallHeader, Wait } from '@toolgate/contracts/calls';
-import { MINUTE_MS } from '@toolgate/contracts/common';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import fc from 'fast-check';
 import { admit, draftProposal, mayJoin } from '../../src/proposal/admit';
 import type { Proposal } from '../../src/proposal/proposal';

@@ -5,8 +5,8 @@ import {
   type Activity,
 } from '@toolgate/contracts/audit';
 import { maySee } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { toPage, type Page } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { findVisibleCall } from './call-reader';

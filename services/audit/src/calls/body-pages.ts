@@ -1,5 +1,5 @@
 import { randomHex } from '@toolgate/bus';
-import { MINUTE_MS } from '@toolgate/contracts/common';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { sha256 } from '@toolgate/service';
 import type { mongo } from 'mongoose';

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import { readCall } from '@toolgate/contracts/audit';
 import { hasEnded, isOwnCall, mayCollect, maySee } from '@toolgate/contracts/calls';
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { found } from '@toolgate/contracts/errors';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { ADVANCED_TOPIC } from '../writer/commit';

@@ -1,7 +1,7 @@
 import { lowestIdAt } from '@toolgate/bus';
 import { CallStatus, type LoggedFields } from '@toolgate/contracts/calls';
-import type { Badge, Cost, Permission } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
+import type { Badge, Cost, Permission } from '@toolgate/contracts/primitives';
 import { Schema } from '@toolgate/service';
 
 /** A call on record. Its status only ever advances. Times are milliseconds since the epoch. */

@@ -1,6 +1,6 @@
 import type { ActivityFilter } from '@toolgate/contracts/audit';
 import type { CallStatus } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { mongo } from 'mongoose';
 import type { Store } from '../store';
 import { boundsOf } from '../time-range';

@@ -1,4 +1,4 @@
-import { MAX_WAIT_SECONDS, SECOND_MS } from '@toolgate/contracts/common';
+import { MAX_WAIT_SECONDS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Retention } from './body-pages';
 import type { CallRecord } from './call-record';
 

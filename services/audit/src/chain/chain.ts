@@ -1,5 +1,5 @@
-import type { Actor } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import type { Actor } from '@toolgate/contracts/primitives';
 import { sha256 } from '@toolgate/service';
 
 export const HASH_LENGTH = 64;

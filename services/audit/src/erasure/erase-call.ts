@@ -1,7 +1,7 @@
 import { eraseCall, eraseCopiesIn, type CallCopies } from '@toolgate/contracts/audit';
 import { hasEnded, maySee } from '@toolgate/contracts/calls';
-import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { findVisibleCall } from '../calls/call-reader';
 import type { CallRecord } from '../calls/call-record';

@@ -1,6 +1,6 @@
 import { CallCopies } from '@toolgate/contracts/audit';
 import { MONID } from '@toolgate/contracts/billing';
-import { recordKind } from '@toolgate/contracts/common';
+import { recordKind } from '@toolgate/contracts/primitives';
 import type { Change } from '@toolgate/service';
 import { callIdOf, type CallRecord } from '../calls/call-record';
 

@@ -6,8 +6,8 @@ import {
   RETENTIONS,
   setRetention,
 } from '@toolgate/contracts/audit';
-import { DAY_MS } from '@toolgate/contracts/common';
 import { applyPatch } from '@toolgate/contracts/operation';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import type { Database, ServiceContext } from '@toolgate/service';
 import { blockOf } from '../calls/call-index';
 import { firstIdAt, HAS_ERROR_TEXT, HAS_REASON } from '../calls/call-record';

@@ -1,7 +1,7 @@
 import { exportActivityCsv, exportActivityJsonl, type Activity } from '@toolgate/contracts/audit';
-import type { Caller } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { toCsv } from '@toolgate/text';
 import { readActivity } from '../calls/activity';

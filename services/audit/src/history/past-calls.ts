@@ -6,7 +6,7 @@ import {
   type PastCalls,
 } from '@toolgate/contracts/audit';
 import { maySee } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BY_PROPOSER, callRecordId, type CallRecord } from '../calls/call-record';

@@ -1,7 +1,7 @@
 import { randomHex } from '@toolgate/bus';
 import { NO_GATEWAY } from '@toolgate/contracts/calls';
-import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
+import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import { UNKNOWN_AFTER_RESTORE } from '@toolgate/wording';

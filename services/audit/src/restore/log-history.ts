@@ -1,4 +1,4 @@
-import { DEPLOYMENT } from '@toolgate/contracts/common';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import type { Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { entriesOf, HASH_LENGTH, type Head, type Segment } from '../chain/chain';

@@ -12,8 +12,8 @@ import {
   type Noted,
   type Proposed,
 } from '@toolgate/contracts/calls';
-import { SYSTEM, type Actor, type Cost } from '@toolgate/contracts/common';
 import { pick, type JsonObject } from '@toolgate/contracts/json';
+import { SYSTEM, type Actor, type Cost } from '@toolgate/contracts/primitives';
 import type { BodyPages } from '../calls/body-pages';
 import { callIdOf, callRecordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';

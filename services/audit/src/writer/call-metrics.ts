@@ -1,5 +1,5 @@
 import { FinalStatus } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Cleanup, Metrics, ServiceContext } from '@toolgate/service';
 import type { CallRecord } from '../calls/call-record';
 

@@ -1,6 +1,6 @@
 import type { Bodies, CallItem } from '@toolgate/bus';
 import { hasEnded, type CallEvent } from '@toolgate/contracts/calls';
-import { DEPLOYMENT } from '@toolgate/contracts/common';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import type { ServiceContext } from '@toolgate/service';

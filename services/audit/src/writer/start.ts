@@ -1,5 +1,5 @@
 import { auditLag } from '@toolgate/contracts/audit';
-import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Store } from '../store';
 import { watchLag, watchQueues } from './call-metrics';

@@ -1,9 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { approve, decline } from '@toolgate/contracts/approval';
 import { hasEnded } from '@toolgate/contracts/calls';
-import { DAY_MS } from '@toolgate/contracts/common';
 import type { ConfigInput } from '@toolgate/contracts/config';
 import { getCall } from '@toolgate/contracts/gateway';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import {
   MONID_KEY,
   openBackstage,

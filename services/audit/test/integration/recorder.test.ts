@@ -1,5 +1,5 @@
 import { newId } from '@toolgate/bus';
-import { DAY_MS, HOUR_MS } from '@toolgate/contracts/common';
+import { DAY_MS, HOUR_MS } from '@toolgate/contracts/primitives';
 import {
   clearedEvent,
   finishedEvent,

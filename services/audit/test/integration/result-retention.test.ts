@@ -1,8 +1,8 @@
 import { approve } from '@toolgate/contracts/approval';
 import type { Call } from '@toolgate/contracts/calls';
-import { HOUR_MS } from '@toolgate/contracts/common';
 import type { ConfigInput } from '@toolgate/contracts/config';
 import { getCall } from '@toolgate/contracts/gateway';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import {
   openBackstage,
   roomyConnection,

@@ -7,9 +7,9 @@ import {
   type Run,
   type Wait,
 } from '@toolgate/contracts/calls';
-import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { firstCome, Schema, type ServiceContext } from '@toolgate/service';
 import { formatMicros } from '@toolgate/wording';
 import type { mongo } from 'mongoose';

@@ -1,7 +1,7 @@
 import type { Body } from '@toolgate/bus';
 import { ENDPOINT_PAUSES, MONID } from '@toolgate/contracts/billing';
 import type { Reported } from '@toolgate/contracts/calls';
-import { SYSTEM, type Cost } from '@toolgate/contracts/common';
+import { SYSTEM, type Cost } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { formatMicros } from '@toolgate/wording';
 import { idIn, type Reservation } from '../ledger/documents';

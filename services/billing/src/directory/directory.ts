@@ -1,9 +1,9 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { MONID, readDirectoryPage, type DirectoryEntry } from '@toolgate/contracts/billing';
-import { HOUR_MS, MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { HOUR_MS, MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { SearchIndex } from './search';

@@ -1,5 +1,5 @@
 import { findClaimedRuns } from '@toolgate/contracts/billing';
-import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { Ledger } from './ledger';
 

@@ -1,6 +1,6 @@
 import type { BillingSettings } from '@toolgate/contracts/billing';
-import { toMicros } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
+import { toMicros } from '@toolgate/contracts/primitives';
 import { formatMicros } from '@toolgate/wording';
 import {
   balanceOf,

@@ -1,7 +1,7 @@
 import type { LedgerEntry } from '@toolgate/contracts/billing';
 import type { FinalStatus } from '@toolgate/contracts/calls';
-import type { KeyOrigin } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
+import type { KeyOrigin } from '@toolgate/contracts/primitives';
 
 /** A workspace's running totals, in micro-dollars. They are the sums of its ledger's entries. */
 export interface Account {

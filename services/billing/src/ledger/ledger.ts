@@ -1,6 +1,6 @@
 import { batchWhileBusy } from '@toolgate/bus';
-import { DAY_MS } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { settingsOf } from '../settings';

@@ -7,10 +7,10 @@ import {
   MONID,
   updateBillingSettings,
 } from '@toolgate/contracts/billing';
-import { toMicros, type Caller } from '@toolgate/contracts/common';
 import { applyPart } from '@toolgate/contracts/config';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { applyPatch } from '@toolgate/contracts/operation';
+import { toMicros, type Caller } from '@toolgate/contracts/primitives';
 import { AGENTS } from '@toolgate/contracts/workspace';
 import { applyFileRecords, type ServiceContext } from '@toolgate/service';
 import { idIn } from '../ledger/documents';

@@ -1,10 +1,10 @@
 import { getRun, listRuns, MONID, quoteCall } from '@toolgate/contracts/billing';
 import { mayCollect, predates, type FinalStatus } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import { parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import { toPage } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { assertAgentIsOn, type ServiceContext } from '@toolgate/service';
 import type { KeptResults } from '../calls/kept-results';
 import { costOf } from '../calls/settlement';

@@ -1,6 +1,6 @@
 import { exportSpend, getSpend, listLedger, type Spend } from '@toolgate/contracts/billing';
-import { toMicros } from '@toolgate/contracts/common';
 import { toPage } from '@toolgate/contracts/operation';
+import { toMicros } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { toCsv } from '@toolgate/text';
 import { agentBudgetOf, workspaceBudgetOf } from '../ledger/batch';

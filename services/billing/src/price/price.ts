@@ -1,4 +1,4 @@
-import { toPicos } from '@toolgate/contracts/common';
+import { toPicos } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 
 const Dollars = z.number().min(0);

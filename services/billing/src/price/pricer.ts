@@ -6,9 +6,9 @@ import {
   type Bound,
   type PaidEndpoint,
 } from '@toolgate/contracts/billing';
-import { SYSTEM, toMicros } from '@toolgate/contracts/common';
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { SYSTEM, toMicros } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { formatMicros } from '@toolgate/wording';
 import { settingsOf } from '../settings';

@@ -1,6 +1,6 @@
 import type { Bound } from '@toolgate/contracts/billing';
-import { roundUpToMicros } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { roundUpToMicros } from '@toolgate/contracts/primitives';
 import { Price, type Leaf, type Matrix, type Selector, type Tier, type When } from './price';
 import { mostUnits, Unbounded, valueAt } from './quantity';
 

@@ -1,6 +1,6 @@
 import { Bound } from '@toolgate/contracts/billing';
-import { toPicos } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { toPicos } from '@toolgate/contracts/primitives';
 import { toCsv } from '@toolgate/text';
 import { formatMicros } from '@toolgate/wording';
 import fc from 'fast-check';

@@ -1,5 +1,5 @@
-import type { Badge, WorkerGroup } from '@toolgate/contracts/common';
 import type { Kind, OAuthSetup, SessionMode, SetupOf } from '@toolgate/contracts/connector';
+import type { Badge, WorkerGroup } from '@toolgate/contracts/primitives';
 import type {
   CarryOver,
   Change,

@@ -1,4 +1,4 @@
-import { recordKind } from '@toolgate/contracts/common';
+import { recordKind } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 
 /** The path of the file that was last applied to a workspace, under the workspace's id. */

@@ -1,6 +1,6 @@
 import type { MonidConfig } from '@toolgate/contracts/billing';
-import type { Caller } from '@toolgate/contracts/common';
 import type { Connection, ConnectionView, Kind, Setups } from '@toolgate/contracts/connector';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { Change, RecordReader } from '@toolgate/service';
 import type { Credentials } from './credentials';
 import type { Upstream } from './upstream';

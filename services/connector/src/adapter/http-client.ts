@@ -1,5 +1,5 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { Endpoint, type Resolver, type ResponseHeaders } from '@toolgate/http';
 import { CallFailure, rejected } from './answers';
 import type { Credentials } from './credentials';

@@ -4,10 +4,10 @@ import {
   type MonidConfig,
   type PaidEndpoint,
 } from '@toolgate/contracts/billing';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { applyPart, type ConnectionConfig, type ProposedConfig } from '@toolgate/contracts/config';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { rehearsePart } from '@toolgate/contracts/policy';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import {
   applyFileRecords,
   rehearse,

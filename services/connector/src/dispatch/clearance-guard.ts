@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cancellations } from '@toolgate/bus';
-import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import { recheckCall } from '@toolgate/contracts/policy';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import { Slots } from '../adapter/slots';
 import type { Worker } from '../open-connections/worker';

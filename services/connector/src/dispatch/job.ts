@@ -1,7 +1,7 @@
 import type { Body, RecordTable } from '@toolgate/bus';
 import type { CallHeader, Run } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Outcome } from '../adapter/paid-calls';
 import type { Reservation, Upstream } from '../adapter/upstream';
 import type { Link } from '../open-connections/link';

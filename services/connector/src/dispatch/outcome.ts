@@ -1,6 +1,6 @@
 import { statusOfRefusal, type FinalStatus } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { ERRORS, problem, type ErrorCode, type ProblemDetails } from '@toolgate/contracts/errors';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Failure } from '../adapter/failure';
 import type { Outcome } from '../adapter/paid-calls';
 import type { UpstreamAnswer } from '../adapter/upstream';

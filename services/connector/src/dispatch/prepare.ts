@@ -1,5 +1,5 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost } from '@toolgate/service';
 import type { Outcome } from '../adapter/paid-calls';
 import type { Reservation } from '../adapter/upstream';

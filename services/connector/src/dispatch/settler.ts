@@ -1,6 +1,6 @@
 import { randomHex } from '@toolgate/bus';
 import { keyOf, type Finished, type Source } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallSubject, Outcome, PaidCalls } from '../adapter/paid-calls';
 import type { Claims } from './claims';

@@ -1,8 +1,8 @@
 import { newId, randomHex } from '@toolgate/bus';
-import type { Caller } from '@toolgate/contracts/common';
 import { toolId, TOOLS, type Connection } from '@toolgate/contracts/connector';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import { clearLookUp } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { Link } from '../open-connections/link';
 import type { ToolDefinition } from '../tool/definition';

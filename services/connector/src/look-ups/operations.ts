@@ -1,6 +1,6 @@
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { accountFor, checkMetaAppIn, stateAmountIn } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import type { Cleanup, ServiceContext } from '@toolgate/service';
 import type { Worker } from '../open-connections/worker';
 import type { SetupStore } from '../setups/setup-store';

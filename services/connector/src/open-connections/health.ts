@@ -1,4 +1,3 @@
-import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   SIGN_INS,
@@ -6,6 +5,7 @@ import {
   type Connection,
   type Tool,
 } from '@toolgate/contracts/connector';
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Change, Note, ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter/connections';
 import { isPaused } from '../stored-connections/view';

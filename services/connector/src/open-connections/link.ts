@@ -2,13 +2,13 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coalesce } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
-import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   sessionModeOf,
   type Connection,
   type SessionMode,
 } from '@toolgate/contracts/connector';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';

@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost } from '@toolgate/service';
 import { refusalIn, type Failure } from '../adapter/failure';
 import type { Upstream, UpstreamAnswer, UpstreamCall } from '../adapter/upstream';

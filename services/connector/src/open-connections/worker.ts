@@ -1,4 +1,3 @@
-import type { WorkerGroup } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   SECRETS,
@@ -7,6 +6,7 @@ import {
   type Kind,
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
+import type { WorkerGroup } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { OpenConnections, Place } from '../adapter/connections';
 import type { Upstream } from '../adapter/upstream';

@@ -1,8 +1,8 @@
 import { appAt, appNamed, appOfKind } from '@toolgate/catalogue';
 import { MONID } from '@toolgate/contracts/billing';
-import { recordKind } from '@toolgate/contracts/common';
 import { kindsIn, type Connection, type Kind } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
+import { recordKind } from '@toolgate/contracts/primitives';
 import type { RecordReader, Sealer } from '@toolgate/service';
 import { z } from 'zod';
 import type { Adapter, Adapters } from '../adapter/adapter';

@@ -1,6 +1,6 @@
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { SIGN_IN_MINUTES } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { Schema, sha256, type Database, type Sealer } from '@toolgate/service';
 import type { Model } from 'mongoose';
 import type { OAuthGrant } from './grants';

@@ -1,7 +1,7 @@
 import { coalesce } from '@toolgate/bus';
-import { MINUTE_MS, recordKind, SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS, endOwnAccounts, SIGN_INS } from '@toolgate/contracts/connector';
 import { forgetConnection } from '@toolgate/contracts/policy';
+import { MINUTE_MS, recordKind, SYSTEM } from '@toolgate/contracts/primitives';
 import { RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';

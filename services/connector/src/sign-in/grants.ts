@@ -1,6 +1,6 @@
 import { randomHex } from '@toolgate/bus';
-import { MINUTE_MS, recordKind } from '@toolgate/contracts/common';
 import { SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
+import { MINUTE_MS, recordKind } from '@toolgate/contracts/primitives';
 import type { Change, Sealer } from '@toolgate/service';
 import { z } from 'zod';
 import type { Place, StoredSetup } from '../adapter/connections';

@@ -1,5 +1,5 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import * as oauth from 'oauth4webapi';
 import { z } from 'zod';
 import { secretRemover } from '../redaction/secret-remover';

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomHex } from '@toolgate/bus';
-import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   SHARED_ACCOUNT,
@@ -8,6 +7,7 @@ import {
   signInId,
   type SignIn,
 } from '@toolgate/contracts/connector';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { howToSignIn } from '@toolgate/wording';
 import type { Place } from '../adapter/connections';

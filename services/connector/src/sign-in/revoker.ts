@@ -1,6 +1,6 @@
-import { DAY_MS, SYSTEM } from '@toolgate/contracts/common';
 import { SHARED_ACCOUNT, SIGN_INS, signInId, type endSignIn } from '@toolgate/contracts/connector';
 import type { OutputOf } from '@toolgate/contracts/operation';
+import { DAY_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter/connections';

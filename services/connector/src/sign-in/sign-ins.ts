@@ -1,6 +1,6 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { SHARED_ACCOUNT, SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { howToSignIn } from '@toolgate/wording';

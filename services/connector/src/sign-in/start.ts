@@ -1,5 +1,4 @@
 import { coalesce } from '@toolgate/bus';
-import { MINUTE_MS, SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import {
   accountFor,
   beginSignIn,
@@ -17,6 +16,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
+import { MINUTE_MS, SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { SetupStore } from '../setups/setup-store';

@@ -1,8 +1,8 @@
 import { appNamed, type AppChoice } from '@toolgate/catalogue';
-import type { Caller } from '@toolgate/contracts/common';
 import type { Setups } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { findLock } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { assertPublicUrl } from '@toolgate/http';
 import type { ServiceContext } from '@toolgate/service';
 import type { StoredSetup } from '../adapter/connections';

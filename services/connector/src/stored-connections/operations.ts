@@ -1,4 +1,3 @@
-import type { Caller } from '@toolgate/contracts/common';
 import {
   checkMetaApp,
   checkMetaAppIn,
@@ -19,6 +18,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { StoredSetup } from '../adapter/connections';
 import type { SetupStore } from '../setups/setup-store';

@@ -1,7 +1,7 @@
 import { coalesce, randomHex } from '@toolgate/bus';
-import { MAX_PERSONAL_CONNECTIONS, MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS, createPersonalConnection } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { MAX_PERSONAL_CONNECTIONS, MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import type { Adapters } from '../adapter/adapter';

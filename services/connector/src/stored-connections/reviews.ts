@@ -1,4 +1,3 @@
-import type { Caller } from '@toolgate/contracts/common';
 import {
   acceptTool,
   acceptTools,
@@ -10,6 +9,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { describeChanges } from '../tool/difference';
 import { accepted } from '../tool/tool-list';

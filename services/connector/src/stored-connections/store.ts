@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
 import { MONID } from '@toolgate/contracts/billing';
-import { SYSTEM, type Caller } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   sessionModeOf,
@@ -12,6 +11,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { forgetConnection } from '@toolgate/contracts/policy';
+import { SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS } from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import type { Adapters } from '../adapter/adapter';

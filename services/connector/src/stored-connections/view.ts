@@ -1,5 +1,4 @@
 import type { ReadModels } from '@toolgate/bus';
-import type { Caller } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   isHeld,
@@ -11,6 +10,7 @@ import {
   type ConnectionView,
 } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter/connections';

@@ -1,4 +1,4 @@
-import { Risk, type Permission } from '@toolgate/contracts/common';
+import { Risk, type Permission } from '@toolgate/contracts/primitives';
 import type { Classification, ToolDefinition } from './definition';
 import { emailKindOf } from './email';
 import { anyOf, readName, sends, type NameReading } from './read-name';

@@ -1,6 +1,6 @@
-import type { EmailKind } from '@toolgate/contracts/common';
 import type { Connection } from '@toolgate/contracts/connector';
 import { asJsonObject } from '@toolgate/contracts/json';
+import type { EmailKind } from '@toolgate/contracts/primitives';
 import type { ToolDefinition } from './definition';
 import { anyOf, readName, sends, wordsOf, type NameReading } from './read-name';
 import * as vocabulary from './words';

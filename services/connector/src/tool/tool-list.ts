@@ -1,9 +1,9 @@
 import { knowledgeOf } from '@toolgate/catalogue';
 import { isPaid } from '@toolgate/contracts/billing';
-import { UpstreamName, type Risk } from '@toolgate/contracts/common';
 import { isHeld, toolId, TOOLS, type Connection, type Tool } from '@toolgate/contracts/connector';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { EVERY_TOOL, type App } from '@toolgate/contracts/policy';
+import { UpstreamName, type Risk } from '@toolgate/contracts/primitives';
 import type { Change } from '@toolgate/service';
 import type { Upstream } from '../adapter/upstream';
 import { classifyTool } from './classify';

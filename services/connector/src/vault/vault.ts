@@ -1,7 +1,7 @@
 import { PROVIDER_FIELDS } from '@toolgate/catalogue';
-import { recordKind } from '@toolgate/contracts/common';
 import { SECRETS, type VaultSecret } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { recordKind } from '@toolgate/contracts/primitives';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
 import { isBoundTo } from './references';

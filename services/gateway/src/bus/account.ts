@@ -1,6 +1,6 @@
 import { encodeUser, fmtCreds, type KeyPair, type User } from '@nats-io/jwt';
 import { connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { StartError, type BusClientSettings } from '@toolgate/service';
 import { newUser, signerFrom } from './key-pairs';
 import { GONE, IN, OUT } from './subjects';

@@ -1,7 +1,7 @@
 import { ACCEPT_PARTS_HEADER, BUS_REQUESTS } from '@toolgate/contracts/api';
-import { VERSION } from '@toolgate/contracts/common';
 import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { VERSION } from '@toolgate/contracts/primitives';
 import type { Settings } from '@toolgate/service';
 import { z } from 'zod';
 import { ApiSchemas, Failure } from '../http/api-schemas';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problemOf } from '@toolgate/bus';
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { Feeds } from '../feed/feeds';
 import type { Handles } from './handles';

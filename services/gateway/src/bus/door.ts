@@ -1,9 +1,9 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Subscription } from '@nats-io/transport-node';
 import { randomHex } from '@toolgate/bus';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { parseInput, ToolgateError } from '@toolgate/contracts/errors';
 import { createBusCredentials, type BusCredentials } from '@toolgate/contracts/gateway';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost, type BusClientSettings, type ServiceContext } from '@toolgate/service';
 import type { Authenticator } from '../authenticator';
 import type { CallBroker } from '../calls/broker';

@@ -1,5 +1,5 @@
-import { MINUTE_MS, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { MINUTE_MS, type Caller } from '@toolgate/contracts/primitives';
 import { CREDENTIALS } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import type { Authenticator } from '../authenticator';

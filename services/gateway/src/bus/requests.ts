@@ -1,11 +1,11 @@
 import { Match, type Msg } from '@nats-io/transport-node';
 import { ShortLivedMap, problemOf } from '@toolgate/bus';
 import { ACCEPT_PARTS_HEADER, BUS_REQUESTS, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
-import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/common';
 import { found, parseInput, problem, ToolgateError } from '@toolgate/contracts/errors';
 import { createCall, FeedRequest, getCall } from '@toolgate/contracts/gateway';
 import { stringifyExact } from '@toolgate/contracts/json';
 import type { PublicOperation } from '@toolgate/contracts/operation';
+import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { assertMayUse } from '../authenticator';
 import { toJson, type CallReply } from '../calls/call-reply';

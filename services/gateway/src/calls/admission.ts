@@ -1,7 +1,7 @@
 import { auditLag } from '@toolgate/contracts/audit';
-import { REQUEST_FRESH_MS, SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError, type ErrorCode } from '@toolgate/contracts/errors';
 import { pingPolicy } from '@toolgate/contracts/policy';
+import { REQUEST_FRESH_MS, SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import { Allowance } from './allowance';
 

@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Settings } from '@toolgate/service';
 
 /** What a gateway, or one agent at it, has in use. A second's worth of calls may come at once. */

@@ -17,14 +17,14 @@ import {
   type CallRequest,
   type Door,
 } from '@toolgate/contracts/calls';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import {
   MAX_WAIT_SECONDS,
   REQUEST_FRESH_MS,
   SECOND_MS,
   type Caller,
-} from '@toolgate/contracts/common';
-import { found, ToolgateError } from '@toolgate/contracts/errors';
-import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+} from '@toolgate/contracts/primitives';
 import { AGENTS, personOfCall, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Admission } from './admission';

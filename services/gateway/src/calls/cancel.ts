@@ -1,7 +1,7 @@
 import { withdrawCall } from '@toolgate/contracts/approval';
 import { hasEnded } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from './call-reply';
 import type { CallBroker } from './broker';

@@ -1,6 +1,6 @@
 import type { CallHeader } from '@toolgate/contracts/calls';
-import { HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { HOUR_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Workspace } from '@toolgate/contracts/workspace';
 import { digestArguments, firstCome, Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';

@@ -1,5 +1,5 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { CONFIRM_EVENT_MS, confirmEvent } from '@toolgate/contracts/gateway';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 
 /** A confirmation may come through another gateway than the one that serves the feed. */

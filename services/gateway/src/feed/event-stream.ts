@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { FEED_PATH } from '@toolgate/contracts/api';
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { parseInput, ToolgateError } from '@toolgate/contracts/errors';
 import { FeedRequest } from '@toolgate/contracts/gateway';
 import { ANY_AGENT, ANY_PERSON, type Route } from '@toolgate/contracts/operation';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import type { RequestHandler } from 'express';
 import { assertMayUse, type Authenticator } from '../authenticator';
 import type { Feeds } from './feeds';

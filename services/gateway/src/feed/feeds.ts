@@ -1,8 +1,8 @@
 import { FEED_HEARTBEAT_MS } from '@toolgate/contracts/api';
 import { PROPOSAL_HINTS, type ProposalHint } from '@toolgate/contracts/approval';
-import type { Caller, RecordKind } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { FeedRequest } from '@toolgate/contracts/gateway';
+import type { Caller, RecordKind } from '@toolgate/contracts/primitives';
 import { AGENTS, CREDENTIALS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { CallBroker } from '../calls/broker';

@@ -5,7 +5,7 @@ import {
   type Approval,
   type ProposalState,
 } from '@toolgate/contracts/approval';
-import { MINUTE_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { MINUTE_MS, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 
 /** How far to look back: a change is stored after its timestamp, which is by another clock. */

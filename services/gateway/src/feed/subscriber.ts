@@ -1,7 +1,7 @@
 import { problemOf } from '@toolgate/bus';
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { FeedMessage } from '@toolgate/contracts/gateway';
+import type { Caller } from '@toolgate/contracts/primitives';
 
 /** Room for the largest single message, with others behind it. */
 export const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;

@@ -6,7 +6,6 @@ import {
   type ProposalState,
 } from '@toolgate/contracts/approval';
 import { hasEnded, isAmong, isOwnCall } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   handEventTo,
@@ -16,6 +15,7 @@ import {
   type OutsideEvent,
 } from '@toolgate/contracts/gateway';
 import { stringifyExact } from '@toolgate/contracts/json';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { consentId, CONSENTS, isAllowed } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson } from '../calls/call-reply';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import { MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { MAX_REQUEST_BYTES } from '@toolgate/contracts/primitives';
 import { parseJsonText } from '@toolgate/text';
 
 const UTF8 = new TextDecoder();

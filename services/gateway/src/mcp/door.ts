@@ -9,7 +9,6 @@ import {
   type Tool,
 } from '@modelcontextprotocol/server';
 import { problemOf } from '@toolgate/bus';
-import { VERSION, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   asJsonObject,
@@ -17,6 +16,7 @@ import {
   isJsonObject,
   parseRounded,
 } from '@toolgate/contracts/json';
+import { VERSION, type Caller } from '@toolgate/contracts/primitives';
 import type { Logger } from 'pino';
 import type { GatewayParts } from '../bus/door';
 import { readJson } from '../http/body';

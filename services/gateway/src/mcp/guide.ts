@@ -4,7 +4,6 @@ import {
   ResourceNotFoundError,
   type Server,
 } from '@modelcontextprotocol/server';
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   getGuide,
@@ -13,6 +12,7 @@ import {
   type PageEntry,
 } from '@toolgate/contracts/guide-generator';
 import { isJsonObject } from '@toolgate/contracts/json';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 
 const URI_PREFIX = 'toolgate://guide/';

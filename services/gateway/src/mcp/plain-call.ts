@@ -4,8 +4,8 @@ import {
   PROTOCOL_VERSION_META_KEY,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
-import { AnyObject } from '@toolgate/contracts/common';
 import { isJsonObject } from '@toolgate/contracts/json';
+import { AnyObject } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import type { ToolCall } from './tools';
 

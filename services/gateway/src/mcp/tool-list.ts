@@ -1,8 +1,8 @@
 import { coreDefinitions } from '@toolgate/contracts/api';
-import type { Caller } from '@toolgate/contracts/common';
 import { listCompactTools } from '@toolgate/contracts/guide-generator';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { OfferedTool } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { ToolLists } from '../tool-lists';
 import { withoutHeaderAnnotations } from './header-annotations';

@@ -1,5 +1,5 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { addAppToken, disconnectApp, getAgent, type Agent } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
 

@@ -1,6 +1,6 @@
-import type { Permission } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
 import type { OutputOf } from '@toolgate/contracts/operation';
+import type { Permission } from '@toolgate/contracts/primitives';
 import type { findSso, Session } from '@toolgate/contracts/workspace';
 import { html, page, type Markup } from '../sign-in/page';
 

@@ -1,5 +1,5 @@
-import { VISITOR, type Caller } from '@toolgate/contracts/common';
 import { ERRORS, found, parseInput, ToolgateError, type Problem } from '@toolgate/contracts/errors';
+import { VISITOR, type Caller } from '@toolgate/contracts/primitives';
 import { connectApp, findSso, PEOPLE, signIn, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { errors, type default as Provider, type InteractionResults } from 'oidc-provider';

@@ -1,5 +1,5 @@
-import { Permission } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { Permission } from '@toolgate/contracts/primitives';
 
 export const PATHS = {
   authorization: '/oauth/authorize',

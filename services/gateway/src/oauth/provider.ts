@@ -1,6 +1,6 @@
 import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { APP_IDLE_DAYS } from '@toolgate/contracts/workspace';
 import { fetchThrough, publicOnlyConnector } from '@toolgate/http';
 import { sha256, type ServiceContext } from '@toolgate/service';

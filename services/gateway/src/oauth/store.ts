@@ -1,4 +1,4 @@
-import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { APP_IDLE_DAYS } from '@toolgate/contracts/workspace';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';

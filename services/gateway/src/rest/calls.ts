@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { hasEnded } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { ERRORS, parseInput } from '@toolgate/contracts/errors';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { checkCall } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson, type CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';

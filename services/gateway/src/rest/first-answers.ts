@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NobodyListeningError, patienceOf, problemOf, randomHex, type Answer } from '@toolgate/bus';
-import { DAY_MS, SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError, type ErrorCode } from '@toolgate/contracts/errors';
 import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
 import type { Operation } from '@toolgate/contracts/operation';
+import { DAY_MS, SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { firstCome, Schema, Sealer, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 

@@ -1,6 +1,5 @@
 import { FEED_PATH, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import { Call } from '@toolgate/contracts/calls';
-import { VERSION } from '@toolgate/contracts/common';
 import { createCall, FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import type { JsonObject } from '@toolgate/contracts/json';
 import {
@@ -9,6 +8,7 @@ import {
   type Operation,
   type PublicOperation,
 } from '@toolgate/contracts/operation';
+import { VERSION } from '@toolgate/contracts/primitives';
 import { receiveWebhook, webhookPath } from '@toolgate/contracts/trigger';
 import { z } from 'zod';
 import { ApiSchemas, Failure } from '../http/api-schemas';

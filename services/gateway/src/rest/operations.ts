@@ -1,11 +1,11 @@
 import type { Answer } from '@toolgate/bus';
 import { keepsFirstAnswer, PUBLIC_OPERATIONS, toEntityTag } from '@toolgate/contracts/api';
-import type { Caller } from '@toolgate/contracts/common';
 import { parseInput, ToolgateError } from '@toolgate/contracts/errors';
 import { cancelCall, createBusCredentials, createCall, getCall } from '@toolgate/contracts/gateway';
 import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { PublicOperation } from '@toolgate/contracts/operation';
 import { listTools } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { Express, Request, Response } from 'express';
 import type { Authenticator } from '../authenticator';

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { problemOf } from '@toolgate/bus';
-import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/common';
 import {
   clientMetadata,
   continueSignIn,
@@ -12,6 +11,7 @@ import {
   type SignInOutcome,
 } from '@toolgate/contracts/connector';
 import { ERRORS, ToolgateError } from '@toolgate/contracts/errors';
+import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { Router, type NextFunction, type Request, type Response } from 'express';
 import { Cookie } from '../sign-in/cookies';

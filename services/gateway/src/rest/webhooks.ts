@@ -1,5 +1,5 @@
-import { VISITOR } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { VISITOR } from '@toolgate/contracts/primitives';
 import { MAX_EVENT_BYTES, receiveWebhook, webhookPath } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import type { RequestHandler } from 'express';

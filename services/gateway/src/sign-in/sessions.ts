@@ -1,6 +1,6 @@
-import { VISITOR, type Caller } from '@toolgate/contracts/common';
 import { parseInput } from '@toolgate/contracts/errors';
 import type { Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import { VISITOR, type Caller } from '@toolgate/contracts/primitives';
 import {
   changePassword,
   checkPassword,

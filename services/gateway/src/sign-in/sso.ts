@@ -1,4 +1,4 @@
-import { VISITOR } from '@toolgate/contracts/common';
+import { VISITOR } from '@toolgate/contracts/primitives';
 import { beginSso, finishSso } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { Router } from 'express';

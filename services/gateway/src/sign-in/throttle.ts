@@ -1,5 +1,5 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { FixedWindows } from '@toolgate/durable';
 import { Schema, sha256, type Database } from '@toolgate/service';
 import ipaddr from 'ipaddr.js';

@@ -1,5 +1,5 @@
 import { auditLag } from '@toolgate/contracts/audit';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { Workspace } from '@toolgate/contracts/workspace';
 import { readSettings } from '@toolgate/service';
 import { Admission } from '../../src/calls/admission';

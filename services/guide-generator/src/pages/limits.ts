@@ -3,7 +3,7 @@ import {
   MAX_REQUEST_BYTES,
   MAX_WAIT_SECONDS,
   REPRESENT_LEVEL,
-} from '@toolgate/contracts/common';
+} from '@toolgate/contracts/primitives';
 import { formatMicros, RISK_WORDS } from '@toolgate/wording';
 import { blocks, bullets, counted, section } from '../text/markdown';
 import { describeLimits } from '../text/phrases';

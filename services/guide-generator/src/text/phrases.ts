@@ -1,5 +1,5 @@
-import type { Permission, RateLimits } from '@toolgate/contracts/common';
 import { ERRORS, type ErrorCode } from '@toolgate/contracts/errors';
+import type { Permission, RateLimits } from '@toolgate/contracts/primitives';
 import type { View } from '../view/view';
 import { bullets, code, counted } from './markdown';
 import { shortName } from './quoting';

@@ -1,7 +1,6 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
 import { BILLING_SETTINGS, BillingSettings, MONID } from '@toolgate/contracts/billing';
-import { toMicros, type Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isHeld, toolId, TOOLS } from '@toolgate/contracts/connector';
 import { found, type Problem } from '@toolgate/contracts/errors';
 import {
@@ -10,6 +9,7 @@ import {
   type AgentAccess,
   type AppAccess,
 } from '@toolgate/contracts/policy';
+import { toMicros, type Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, PEOPLE, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';

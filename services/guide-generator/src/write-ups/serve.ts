@@ -1,4 +1,3 @@
-import { HOUR_MS } from '@toolgate/contracts/common';
 import {
   discardWriteUp,
   draftWriteUp,
@@ -8,6 +7,7 @@ import {
   type WriteUp,
 } from '@toolgate/contracts/guide-generator';
 import { pageThrough, type OutputOf } from '@toolgate/contracts/operation';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import { assertAgentIsOn, type ServiceContext } from '@toolgate/service';
 import { reportLink } from './report-link';
 import { WriteUps } from './write-ups';

@@ -1,9 +1,9 @@
 import { newId } from '@toolgate/bus';
 import { isAmong, viewersOf } from '@toolgate/contracts/calls';
-import { DAY_MS, recordKind, SYSTEM, type Caller } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { WriteUp, type draftWriteUp } from '@toolgate/contracts/guide-generator';
 import type { ParsedInputOf } from '@toolgate/contracts/operation';
+import { DAY_MS, recordKind, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, eitherRemovedAt, PEOPLE, personOfCall } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { oneLine, shortName } from '../text/quoting';

@@ -1,5 +1,4 @@
 import type { RecordTable } from '@toolgate/bus';
-import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, isOthers } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
@@ -9,6 +8,7 @@ import {
   type AppAccess,
   type Terms,
 } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { Agent } from '@toolgate/contracts/workspace';
 import { sha256 } from '@toolgate/service';
 import { AUTONOMY_END_WORDS } from '../autonomy/end-words';

@@ -1,8 +1,8 @@
-import { DEPLOYMENT, type Caller } from '@toolgate/contracts/common';
 import type { Tool } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { assessAgent, vetExamples } from '@toolgate/contracts/policy';
+import { DEPLOYMENT, type Caller } from '@toolgate/contracts/primitives';
 import { AGENTS } from '@toolgate/contracts/workspace';
 import { descriptionOf, perRecord, type ServiceContext } from '@toolgate/service';
 import { LRUCache } from 'lru-cache';

@@ -1,6 +1,6 @@
-import { isNamedIn, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { checkDocumentAccess, type ConnectionPolicy } from '@toolgate/contracts/policy';
+import { isNamedIn, type Caller } from '@toolgate/contracts/primitives';
 import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';

@@ -1,6 +1,6 @@
-import type { Role } from '@toolgate/contracts/common';
 import type { Connection } from '@toolgate/contracts/connector';
 import type { AppView, NextAction } from '@toolgate/contracts/policy';
+import type { Role } from '@toolgate/contracts/primitives';
 
 /** What bears on an app's state for one person. */
 export interface AppFacts {

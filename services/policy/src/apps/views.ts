@@ -1,6 +1,5 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed, APPS, isConnectable, needsPersonalData } from '@toolgate/catalogue';
-import { isNamedIn, type Caller, type Role } from '@toolgate/contracts/common';
 import {
   accountFor,
   CONNECTIONS,
@@ -12,6 +11,7 @@ import {
   type Connection,
 } from '@toolgate/contracts/connector';
 import type { App, AppView } from '@toolgate/contracts/policy';
+import { isNamedIn, type Caller, type Role } from '@toolgate/contracts/primitives';
 import { PEOPLE, TEAMS } from '@toolgate/contracts/workspace';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
 import { progressOf, type AppFacts } from './state';

@@ -1,4 +1,3 @@
-import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
@@ -7,6 +6,7 @@ import {
   type AutonomyEnd,
   type AutonomyGrant,
 } from '@toolgate/contracts/policy';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   FORMER_AGENTS,

@@ -1,6 +1,6 @@
 import type { PastProposal } from '@toolgate/contracts/audit';
-import { HOUR_MS } from '@toolgate/contracts/common';
 import { ExactNumber, isJsonObject } from '@toolgate/contracts/json';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import { sha256 } from '@toolgate/service';
 
 /** An agent that no longer waits for people works faster, so this leaves it room. */

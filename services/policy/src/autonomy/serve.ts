@@ -1,5 +1,4 @@
 import type { PastProposal } from '@toolgate/contracts/audit';
-import type { Caller } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
 import { toPage, type Page } from '@toolgate/contracts/operation';
@@ -13,6 +12,7 @@ import {
   revokeAutonomy,
   type TrackRecord,
 } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { argumentsAt } from '../replay/replay';

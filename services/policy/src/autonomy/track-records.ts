@@ -3,9 +3,9 @@ import {
   readPastProposals,
   type PastProposal,
 } from '@toolgate/contracts/audit';
-import { DAY_MS, REPRESENT_LEVEL, type Caller } from '@toolgate/contracts/common';
 import { isOthers } from '@toolgate/contracts/connector';
 import { AUTONOMY, autonomyId, type Autonomy, type TrackRecord } from '@toolgate/contracts/policy';
+import { DAY_MS, REPRESENT_LEVEL, type Caller } from '@toolgate/contracts/primitives';
 import { FORMER_AGENTS, FORMER_CONNECTIONS, removedAt } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { isClosedToAgent } from '../decision/access';

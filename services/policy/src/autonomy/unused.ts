@@ -1,9 +1,9 @@
 import { readToolsUsed } from '@toolgate/contracts/audit';
-import { DAY_MS, type Caller } from '@toolgate/contracts/common';
 import { isOthers } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
 import { listUnusedTools, removeUnusedTools, UNUSED_DAYS } from '@toolgate/contracts/policy';
+import { DAY_MS, type Caller } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   FORMER_AGENTS,

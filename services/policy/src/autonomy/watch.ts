@@ -1,7 +1,7 @@
 import { countRejections } from '@toolgate/contracts/audit';
 import type { CallHeader } from '@toolgate/contracts/calls';
-import { SYSTEM } from '@toolgate/contracts/common';
 import type { AutonomyGrant, AutonomyEnd } from '@toolgate/contracts/policy';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { Schema, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { listHas } from '../decision/list-has';

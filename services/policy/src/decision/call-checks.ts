@@ -1,6 +1,6 @@
 import { answerersOf, isAmong } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Tool } from '@toolgate/contracts/connector';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { descriptionOf, digestArguments, perRecord } from '@toolgate/service';
 import { findPersonalData } from '../arguments/personal-data';
 import { compileArgumentCheck, type ArgumentCheck } from '../arguments/schema';

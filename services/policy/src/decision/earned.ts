@@ -1,5 +1,5 @@
-import { REPRESENT_LEVEL } from '@toolgate/contracts/common';
 import type { AutonomyGrant } from '@toolgate/contracts/policy';
+import { REPRESENT_LEVEL } from '@toolgate/contracts/primitives';
 import type { KnownSituation, Situation } from './situation';
 
 type Use = Pick<KnownSituation, 'workspace' | 'agent' | 'tool'>;

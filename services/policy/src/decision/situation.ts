@@ -1,7 +1,7 @@
 import type { ApprovalProof } from '@toolgate/contracts/calls';
-import type { KeyOrigin, Mode } from '@toolgate/contracts/common';
 import type { Connection, SignIn } from '@toolgate/contracts/connector';
 import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import type { KeyOrigin, Mode } from '@toolgate/contracts/primitives';
 import type { Agent, Consent, Person, Workspace } from '@toolgate/contracts/workspace';
 import type { GovernedTool } from '../rulebook/governed-tool';
 

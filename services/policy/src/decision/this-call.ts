@@ -1,6 +1,6 @@
-import type { Permission, Risk } from '@toolgate/contracts/common';
 import type { Tool } from '@toolgate/contracts/connector';
 import type { JsonObject } from '@toolgate/contracts/json';
+import type { Permission, Risk } from '@toolgate/contracts/primitives';
 import { descriptionOf, perRecord } from '@toolgate/service';
 import { fieldPath } from '../arguments/field-path';
 import { findSavingArguments, isGiven, type SavingArgument } from '../arguments/saving';

@@ -1,4 +1,4 @@
-import { REPRESENT_LEVEL } from '@toolgate/contracts/common';
+import { REPRESENT_LEVEL } from '@toolgate/contracts/primitives';
 import { RISK_WORDS } from '@toolgate/wording';
 import { personalSetting } from './access';
 import type { WaitCheck } from './check';

@@ -1,4 +1,4 @@
-import { DAY_MS, MINUTE_MS, type RateLimits } from '@toolgate/contracts/common';
+import { DAY_MS, MINUTE_MS, type RateLimits } from '@toolgate/contracts/primitives';
 import type { Agent } from '@toolgate/contracts/workspace';
 import type { Limit, SlidingWindows } from '@toolgate/durable';
 import { perRecord } from '@toolgate/service';

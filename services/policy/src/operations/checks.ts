@@ -1,5 +1,4 @@
 import type { CallRequest } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { isOthers } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import { stringifyExact } from '@toolgate/contracts/json';
@@ -10,6 +9,7 @@ import {
   type CheckOutcome,
   type Explanation,
 } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, FILE_KEY_ORIGIN, personOfCall } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { approvalOf } from '../approval-of';

@@ -1,4 +1,3 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, toolId } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { applyPatch, type OutputOf, type Patch } from '@toolgate/contracts/operation';
@@ -10,6 +9,7 @@ import {
   TOOL_SETTINGS,
   updateConnectionPolicy,
 } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { limitsOf } from '../rulebook/internal-connections';
 import type { Rulebook } from '../rulebook/rulebook';

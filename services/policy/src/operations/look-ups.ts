@@ -1,8 +1,8 @@
 import { newId } from '@toolgate/bus';
-import { SYSTEM } from '@toolgate/contracts/common';
 import { SIGN_INS, signInId, toolId } from '@toolgate/contracts/connector';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { clearLookUp } from '@toolgate/contracts/policy';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { Agent } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { decide } from '../decision/decide';

@@ -1,7 +1,7 @@
 import { quoteCall } from '@toolgate/contracts/billing';
-import { SYSTEM } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { OutputOf } from '@toolgate/contracts/operation';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { KnownSituation } from '../decision/situation';
 

@@ -1,8 +1,8 @@
 import type { ReadModels } from '@toolgate/bus';
-import { Role } from '@toolgate/contracts/common';
 import type { ConfigFault, ConfigInput } from '@toolgate/contracts/config';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { ToolSetting, type Rule } from '@toolgate/contracts/policy';
+import { Role } from '@toolgate/contracts/primitives';
 import { AGENTS, PEOPLE } from '@toolgate/contracts/workspace';
 import { compileRule } from '../arguments/rule';
 

@@ -1,5 +1,4 @@
 import { MONID } from '@toolgate/contracts/billing';
-import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pick } from '@toolgate/contracts/json';
@@ -14,6 +13,7 @@ import {
   ToolView,
   updateTool,
 } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { descriptionOf, type RecordReader, type ServiceContext } from '@toolgate/service';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { Rulebook } from '../rulebook/rulebook';

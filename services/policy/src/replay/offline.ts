@@ -1,7 +1,6 @@
 import type { RecordChange } from '@toolgate/bus';
 import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
 import type { CallRequest } from '@toolgate/contracts/calls';
-import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/common';
 import { withoutSecrets, type ProposedConfig } from '@toolgate/contracts/config';
 import {
   CONNECTIONS,
@@ -13,6 +12,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { CONNECTION_POLICIES, TOOL_SETTINGS } from '@toolgate/contracts/policy';
+import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   OFFERS,

@@ -1,5 +1,4 @@
 import type { RecordChange } from '@toolgate/bus';
-import type { Caller, RecordKind } from '@toolgate/contracts/common';
 import { withoutSecrets, type ProposedConfig } from '@toolgate/contracts/config';
 import { CONNECTIONS, toolId, TOOLS } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
@@ -14,6 +13,7 @@ import {
   TOOL_SETTINGS,
   type ProposedChange,
 } from '@toolgate/contracts/policy';
+import type { Caller, RecordKind } from '@toolgate/contracts/primitives';
 import { AGENTS, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { rehearse, type ServiceContext } from '@toolgate/service';
 import { applyOwnPart } from '../operations/apply-file';

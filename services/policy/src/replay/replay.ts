@@ -7,8 +7,8 @@ import {
   type HistorySpan,
   type PastCalls,
 } from '@toolgate/contracts/audit';
-import type { Caller } from '@toolgate/contracts/common';
 import type { Replay } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { Comparison } from './comparison';
 import { recordsOf, rulesFrom } from './rules-copy';

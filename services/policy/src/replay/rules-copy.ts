@@ -1,6 +1,6 @@
 import { RecordTable, type RecordChange } from '@toolgate/bus';
-import { DEPLOYMENT } from '@toolgate/contracts/common';
 import { CONNECTIONS, type Connection } from '@toolgate/contracts/connector';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import { Rulebook, RULEBOOK_KINDS } from '../rulebook/rulebook';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
 

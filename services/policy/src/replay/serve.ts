@@ -1,5 +1,5 @@
-import { DAY_MS } from '@toolgate/contracts/common';
 import { getReplayProgress, replayPolicy } from '@toolgate/contracts/policy';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { Rulebook } from '../rulebook/rulebook';
 import { writesOfChange, writesOfConfig } from './proposed-writes';

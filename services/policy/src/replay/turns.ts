@@ -1,6 +1,6 @@
 import { randomHex } from '@toolgate/bus';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { DueWork, type DatabaseClock, type Lease } from '@toolgate/durable';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';

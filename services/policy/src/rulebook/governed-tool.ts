@@ -1,6 +1,5 @@
 import type { PaidEndpoint } from '@toolgate/contracts/billing';
 import type { Target } from '@toolgate/contracts/calls';
-import type { EmailKind, Mode, Permission, RateLimits, Risk } from '@toolgate/contracts/common';
 import { isHeld, type Connection, type Tool } from '@toolgate/contracts/connector';
 import type {
   ConnectionPolicy,
@@ -8,6 +7,7 @@ import type {
   Rule,
   ToolSetting,
 } from '@toolgate/contracts/policy';
+import type { EmailKind, Mode, Permission, RateLimits, Risk } from '@toolgate/contracts/primitives';
 import { limitsOf, staysInside } from './internal-connections';
 
 interface ToolSources {

@@ -1,5 +1,5 @@
-import type { RateLimits } from '@toolgate/contracts/common';
 import type { Connection } from '@toolgate/contracts/connector';
+import type { RateLimits } from '@toolgate/contracts/primitives';
 
 const DEFAULT_RATE_LIMITS = { per_minute: 30, per_day: 2000 };
 const INSIDE_RATE_LIMITS = { per_minute: 600, per_day: 100_000 };

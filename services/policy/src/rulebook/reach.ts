@@ -1,5 +1,5 @@
-import { isNamedIn } from '@toolgate/contracts/common';
 import type { ConnectionPolicy } from '@toolgate/contracts/policy';
+import { isNamedIn } from '@toolgate/contracts/primitives';
 import type { Agent, Person } from '@toolgate/contracts/workspace';
 import { perRecord } from '@toolgate/service';
 import { hasAccess, isClosedToAgent } from '../decision/access';

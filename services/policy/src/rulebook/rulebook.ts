@@ -1,6 +1,5 @@
 import type { RecordTable } from '@toolgate/bus';
 import { PAID_ENDPOINTS } from '@toolgate/contracts/billing';
-import type { RecordKind } from '@toolgate/contracts/common';
 import { CONNECTIONS, SIGN_INS, TOOLS, type Tool } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
@@ -8,6 +7,7 @@ import {
   PERSONAL_MODES,
   TOOL_SETTINGS,
 } from '@toolgate/contracts/policy';
+import type { RecordKind } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   CONSENTS,

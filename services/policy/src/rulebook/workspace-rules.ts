@@ -1,7 +1,6 @@
 import type { RecordTable } from '@toolgate/bus';
 import { appNamed } from '@toolgate/catalogue';
 import { isPaid, MONID, paidEndpointOf } from '@toolgate/contracts/billing';
-import { DEPLOYMENT, type Mode } from '@toolgate/contracts/common';
 import {
   CONNECTIONS,
   SIGN_INS,
@@ -20,6 +19,7 @@ import {
   TOOL_SETTINGS,
   type AutonomyGrant,
 } from '@toolgate/contracts/policy';
+import { DEPLOYMENT, type Mode } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   consentId,

@@ -1,7 +1,6 @@
 import { approve } from '@toolgate/contracts/approval';
 import { getActivity } from '@toolgate/contracts/audit';
 import { hasEnded, type Call } from '@toolgate/contracts/calls';
-import { HOUR_MS } from '@toolgate/contracts/common';
 import {
   acceptTool,
   getConnection,
@@ -15,6 +14,7 @@ import {
   revokeAutonomy,
   setPersonalMode,
 } from '@toolgate/contracts/policy';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import { openBackstage, seedCalls, waitFor, type Backstage } from '@toolgate/testing';
 import fc from 'fast-check';
 import { anyWorld, PROBES } from '../support/decision/arbitraries';

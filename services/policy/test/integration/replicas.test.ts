@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { approve } from '@toolgate/contracts/approval';
-import { SECOND_MS, type RateLimits } from '@toolgate/contracts/common';
 import { getCall } from '@toolgate/contracts/gateway';
 import { checkCall, updateConnectionPolicy, updateTool } from '@toolgate/contracts/policy';
+import { SECOND_MS, type RateLimits } from '@toolgate/contracts/primitives';
 import { updateAgent } from '@toolgate/contracts/workspace';
 import { waitFor } from '@toolgate/testing';
 import { useToolgate, type Running } from './running';

@@ -1,5 +1,5 @@
 import { jest } from '@jest/globals';
-import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { startBareService, testServers } from '@toolgate/testing';
 import fc from 'fast-check';
 import { Counter } from '../../src/limits/counter';

@@ -1,6 +1,5 @@
 import { RecordTable } from '@toolgate/bus';
 import type { CallRequest } from '@toolgate/contracts/calls';
-import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/common';
 import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
 import {
   AUTONOMY,
@@ -8,6 +7,7 @@ import {
   TOOL_SETTINGS,
   type CheckOutcome,
 } from '@toolgate/contracts/policy';
+import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   OFFERS,

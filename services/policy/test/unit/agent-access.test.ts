@@ -1,5 +1,5 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, type Agent } from '@toolgate/contracts/workspace';
 import { assess } from '../../src/agent-access/assess';
 import { inMemory, NOW } from '../support/in-memory';

@@ -1,4 +1,4 @@
-import { HOUR_MS, SYSTEM } from '@toolgate/contracts/common';
+import { HOUR_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { keyOriginOfRun } from '../run/key-origin';
 import { newRun, runIdOf, type Run } from '../run/run';

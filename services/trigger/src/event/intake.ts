@@ -1,7 +1,7 @@
 import { newId } from '@toolgate/bus';
-import { DAY_MS } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { toPage, type OutputOf, type ParsedInputOf } from '@toolgate/contracts/operation';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { listTriggerEvents, receiveWebhook, type TriggerEvent } from '@toolgate/contracts/trigger';
 import { sha256, type ServiceContext } from '@toolgate/service';
 import { runIdOf } from '../run/run';

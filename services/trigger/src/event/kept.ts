@@ -1,6 +1,6 @@
-import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
+import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/primitives';
 import { startKeptEvents } from '@toolgate/contracts/trigger';
 import type { ServiceContext } from '@toolgate/service';
 import { TRIGGERS } from '../settings/records';

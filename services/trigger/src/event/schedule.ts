@@ -1,4 +1,4 @@
-import { HOUR_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { HOUR_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Schedule } from '@toolgate/contracts/trigger';
 import { perRecord } from '@toolgate/service';
 import { Cron } from 'croner';

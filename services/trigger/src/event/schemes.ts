@@ -1,8 +1,8 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { verify as verifyGitHub } from '@octokit/webhooks-methods';
-import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { WebhookScheme } from '@toolgate/contracts/trigger';
 import { parseJsonText } from '@toolgate/text';
 import { Webhook } from 'standardwebhooks';

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '@toolgate/contracts/common';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import type { TriggerEvent } from '@toolgate/contracts/trigger';
 import { FixedWindows } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';

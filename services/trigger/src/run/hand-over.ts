@@ -1,7 +1,7 @@
 import { NobodyListeningError } from '@toolgate/bus';
-import { SECOND_MS, SYSTEM } from '@toolgate/contracts/common';
 import { problem, ToolgateError } from '@toolgate/contracts/errors';
 import { handEventTo, type OutsideEvent } from '@toolgate/contracts/gateway';
+import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { AGENTS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { failureOf, nextAttempt, sendWebhook, type Failure } from '@toolgate/http';
 import type { ServiceContext } from '@toolgate/service';

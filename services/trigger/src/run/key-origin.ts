@@ -1,5 +1,5 @@
 import type { RecordTable } from '@toolgate/bus';
-import type { KeyOrigin } from '@toolgate/contracts/common';
+import type { KeyOrigin } from '@toolgate/contracts/primitives';
 import { FORMER_PEOPLE, REMOVED_SUFFIX, removedAt, runsKeyOf } from '@toolgate/contracts/workspace';
 import {
   attributionOf,

@@ -1,6 +1,6 @@
 import type { Call } from '@toolgate/contracts/calls';
-import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem, WAITED_OUT } from '@toolgate/contracts/errors';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { NextState, StepState } from './run';
 
 /** Longer than the longest window of a rate limit. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Caller, KeyOrigin } from '@toolgate/contracts/common';
 import type { Problem } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
+import type { Caller, KeyOrigin } from '@toolgate/contracts/primitives';
 import type { RunStatus, RunStep, WorkflowRun } from '@toolgate/contracts/trigger';
 import { stepsOf, type StoredWorkflow } from '../settings/records';
 

@@ -1,10 +1,10 @@
 import { newId } from '@toolgate/bus';
 import { getActivity, type ActivityDetail } from '@toolgate/contracts/audit';
 import { isAmong, predates, viewersOf } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { toPage } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import {
   cancelWorkflowRun,
   getWorkflowRun,

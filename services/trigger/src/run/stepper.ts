@@ -1,10 +1,10 @@
 import { withdrawCall } from '@toolgate/contracts/approval';
 import { readCall } from '@toolgate/contracts/audit';
 import { hasEnded, type Call } from '@toolgate/contracts/calls';
-import { DAY_MS, MAX_WAIT_SECONDS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem, ToolgateError, type ErrorCode } from '@toolgate/contracts/errors';
 import { placeStep } from '@toolgate/contracts/gateway';
 import { parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { DAY_MS, MAX_WAIT_SECONDS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { stepsOf } from '../settings/records';
 import { outcomeOf } from '../workflow/outcome';

@@ -1,5 +1,5 @@
 import { randomHex } from '@toolgate/bus';
-import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { DueWork, type DatabaseClock, type Lease } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';

@@ -1,5 +1,5 @@
 import { coalesce } from '@toolgate/bus';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { eitherRemovedAt } from '@toolgate/contracts/workspace';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
 import type { Settings } from '../settings/settings';

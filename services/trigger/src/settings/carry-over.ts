@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { CarryOver } from '@toolgate/service';
 import { switched, TRIGGERS } from './records';
 

@@ -1,6 +1,6 @@
-import type { Caller, RecordKind } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { sortKeys, stringifyExact } from '@toolgate/contracts/json';
+import type { Caller, RecordKind } from '@toolgate/contracts/primitives';
 import type { Trigger, Workflow } from '@toolgate/contracts/trigger';
 import { sha256, type Change, type RecordReader, type Sealer } from '@toolgate/service';
 import {

@@ -1,5 +1,5 @@
-import { Actor, recordKind, Time } from '@toolgate/contracts/common';
 import { parseExact } from '@toolgate/contracts/json';
+import { Actor, recordKind, Time } from '@toolgate/contracts/primitives';
 import {
   Switch,
   Trigger,

@@ -1,6 +1,6 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough, type ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import {
   disableTrigger,
   enableTrigger,

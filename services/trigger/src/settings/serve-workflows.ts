@@ -1,7 +1,7 @@
 import { predates } from '@toolgate/contracts/calls';
-import type { Caller } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import {
   disableWorkflow,
   draftWorkflow,

@@ -1,6 +1,6 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { foreseeTools } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { Review, Workflow } from '@toolgate/contracts/trigger';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { Editor, openSecrets } from './editor';

@@ -1,5 +1,5 @@
-import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/common';
 import { ExactNumber, isJsonObject } from '@toolgate/contracts/json';
+import { MAX_NESTING, MAX_REQUEST_BYTES } from '@toolgate/contracts/primitives';
 import { LongNumber } from '@toolgate/expressions';
 
 const WHOLE_NUMBER = /^-?\d{1,20}$/;

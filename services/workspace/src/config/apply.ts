@@ -1,5 +1,4 @@
 import { faultsOfApps } from '@toolgate/catalogue';
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import {
   applyConfig,
   applyPart,
@@ -11,6 +10,7 @@ import {
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import { rehearsePart } from '@toolgate/contracts/policy';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { CREDENTIALS } from '@toolgate/contracts/workspace';
 import { rehearse, type Change, type ServiceContext } from '@toolgate/service';
 import { z } from 'zod';

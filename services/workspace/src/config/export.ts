@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { listChannels } from '@toolgate/contracts/approval';
 import { getBillingSettings, MONID } from '@toolgate/contracts/billing';
-import type { Caller } from '@toolgate/contracts/common';
 import {
   checkConfig,
   exportConfig,
@@ -10,6 +9,7 @@ import {
   type ConfigInput,
 } from '@toolgate/contracts/config';
 import type { JsonObject } from '@toolgate/contracts/json';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, OFFERS_ID, PEOPLE, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { lastApplied, type ServiceContext } from '@toolgate/service';
 import { z } from 'zod';

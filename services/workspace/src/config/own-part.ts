@@ -1,6 +1,6 @@
-import { DEPLOYMENT } from '@toolgate/contracts/common';
 import type { Config } from '@toolgate/contracts/config';
 import { applyPatch, patchBetween } from '@toolgate/contracts/operation';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   CONSENTS,

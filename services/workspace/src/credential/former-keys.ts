@@ -1,4 +1,4 @@
-import { DAY_MS } from '@toolgate/contracts/common';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { FORMER_KEYS, type FormerKey } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 import type { Place } from '../records';

@@ -1,4 +1,4 @@
-import type { Caller } from '@toolgate/contracts/common';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { Issued, Person } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 import type { Place } from '../records';

@@ -1,6 +1,6 @@
-import { SECOND_MS, type Caller } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   createKey,

@@ -1,4 +1,4 @@
-import { DEPLOYMENT } from '@toolgate/contracts/common';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import {
   getOffers,
   OFFERS,

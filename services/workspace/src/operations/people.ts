@@ -1,5 +1,5 @@
-import type { Caller } from '@toolgate/contracts/common';
 import { applyPatch, pageThrough, type ParsedInputOf } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import {
   createPerson,
   FORMER_PEOPLE,

@@ -1,6 +1,6 @@
-import { DEPLOYMENT } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { applyPatch, pageThrough } from '@toolgate/contracts/operation';
+import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import {
   createWorkspace,
   deleteWorkspace,

@@ -1,4 +1,4 @@
-import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/common';
+import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/primitives';
 import { ERASURES, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { CarryOver, Restoration } from '@toolgate/service';
 import { eraseWorkspace } from '../operations/workspaces';

@@ -1,4 +1,4 @@
-import type { RecordKind } from '@toolgate/contracts/common';
+import type { RecordKind } from '@toolgate/contracts/primitives';
 import { AGENTS, FORMER_AGENTS, FORMER_PEOPLE, PEOPLE } from '@toolgate/contracts/workspace';
 import type { RecordReader } from '@toolgate/service';
 import { retireAgentId, retirePersonId } from '../credential/consents';

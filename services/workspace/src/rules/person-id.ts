@@ -1,4 +1,4 @@
-import { Role } from '@toolgate/contracts/common';
+import { Role } from '@toolgate/contracts/primitives';
 import type { Person } from '@toolgate/contracts/workspace';
 
 const MAX_STEM_LENGTH = 50;

@@ -1,5 +1,5 @@
-import { Role, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { Role, type Caller } from '@toolgate/contracts/primitives';
 import type { Person } from '@toolgate/contracts/workspace';
 
 export function requireOwner(caller: Caller, deed: string): void {

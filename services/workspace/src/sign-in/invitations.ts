@@ -1,5 +1,5 @@
 import { findMailServer } from '@toolgate/contracts/approval';
-import { SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import {
   PEOPLE,
   type Invitation,

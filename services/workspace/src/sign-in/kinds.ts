@@ -1,4 +1,4 @@
-import { recordKind, Time } from '@toolgate/contracts/common';
+import { recordKind, Time } from '@toolgate/contracts/primitives';
 import { NamedBy, Reset, SsoProvider } from '@toolgate/contracts/workspace';
 import { z } from 'zod';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { DAY_MS, HOUR_MS } from '@toolgate/contracts/common';
 import type { Config } from '@toolgate/contracts/config';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { DAY_MS, HOUR_MS } from '@toolgate/contracts/primitives';
 import { PEOPLE, type PasswordLink, type Person } from '@toolgate/contracts/workspace';
 import { sha256, takeDifferences, type Change, type RecordReader } from '@toolgate/service';
 import type { Place } from '../records';

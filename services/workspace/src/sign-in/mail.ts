@@ -1,5 +1,5 @@
 import { emailPerson } from '@toolgate/contracts/approval';
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { PasswordLink } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { nameWorkspace } from './sessions';

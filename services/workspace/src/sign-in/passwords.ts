@@ -1,6 +1,6 @@
-import { VISITOR, type Caller } from '@toolgate/contracts/common';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
+import { VISITOR, type Caller } from '@toolgate/contracts/primitives';
 import {
   checkPassword,
   closeSession,

@@ -1,6 +1,6 @@
 import { newId } from '@toolgate/bus';
-import { SYSTEM } from '@toolgate/contracts/common';
 import { endOwnAccounts } from '@toolgate/contracts/connector';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { RESETS, type Reset } from '@toolgate/contracts/workspace';
 import type { Change, RecordReader, ServiceContext } from '@toolgate/service';
 import { endConsentsOf } from '../credential/consents';

@@ -1,6 +1,6 @@
 import { findMailServer } from '@toolgate/contracts/approval';
-import { SYSTEM, VISITOR } from '@toolgate/contracts/common';
 import { pageThrough } from '@toolgate/contracts/operation';
+import { SYSTEM, VISITOR } from '@toolgate/contracts/primitives';
 import {
   claimToken,
   CREDENTIALS,

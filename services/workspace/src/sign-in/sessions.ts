@@ -1,4 +1,4 @@
-import { DAY_MS, type Caller } from '@toolgate/contracts/common';
+import { DAY_MS, type Caller } from '@toolgate/contracts/primitives';
 import {
   PEOPLE,
   WORKSPACES,

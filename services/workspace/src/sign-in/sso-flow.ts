@@ -1,5 +1,5 @@
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { beginSso, finishSso } from '@toolgate/contracts/workspace';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { updateAccount } from './account';

@@ -1,7 +1,7 @@
-import type { Caller } from '@toolgate/contracts/common';
 import type { Config } from '@toolgate/contracts/config';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { OutputOf } from '@toolgate/contracts/operation';
+import type { Caller } from '@toolgate/contracts/primitives';
 import {
   acceptSso,
   findSso,

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '@toolgate/contracts/common';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { serveConnectedApps } from './connected-apps';
 import { Directory } from './directory';

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, SYSTEM, type Caller } from '@toolgate/contracts/common';
+import { DAY_MS, HOUR_MS, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   APP_IDLE_DAYS,

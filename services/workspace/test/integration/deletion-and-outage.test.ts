@@ -1,5 +1,5 @@
 import { listAudit, verifyAudit } from '@toolgate/contracts/audit';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { createWorkspace, deleteWorkspace } from '@toolgate/contracts/workspace';
 import { claimTokenBy, waitFor } from '@toolgate/testing';
 import { Company, expectRefusal, useToolgate, works } from './company';

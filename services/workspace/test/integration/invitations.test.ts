@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { Id, Role } from '@toolgate/contracts/common';
+import { Id, Role } from '@toolgate/contracts/primitives';
 import {
   addPerson,
   claimTokenBy,

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from '@toolgate/contracts/common';
+import { DAY_MS, HOUR_MS } from '@toolgate/contracts/primitives';
 import { Agent, PEOPLE, Person, type Credential } from '@toolgate/contracts/workspace';
 import { sha256, type RecordReader } from '@toolgate/service';
 import { openLink } from '../../src/sign-in/links';

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { AuditEntry, Verification } from '@toolgate/contracts/audit';
-import type { Actor } from '@toolgate/contracts/common';
+import type { Actor } from '@toolgate/contracts/primitives';
 import { ScrollText, ShieldCheck } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { client } from '../../api/client';

@@ -1,4 +1,4 @@
-import { REPRESENT_LEVEL } from '@toolgate/contracts/common';
+import { REPRESENT_LEVEL } from '@toolgate/contracts/primitives';
 import type { Agent } from '@toolgate/contracts/workspace';
 import type { ReactNode } from 'react';
 import { useAll } from '../../api/hooks';

@@ -1,4 +1,4 @@
-import type { Cost } from '@toolgate/contracts/common';
+import type { Cost } from '@toolgate/contracts/primitives';
 import { formatMicros } from '@toolgate/wording';
 
 export function describeCost({ quoted_micros, charged_micros }: Cost): string {

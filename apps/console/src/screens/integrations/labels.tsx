@@ -1,5 +1,5 @@
-import type { Badge as BadgeName } from '@toolgate/contracts/common';
 import type { AppView, Category } from '@toolgate/contracts/policy';
+import type { Badge as BadgeName } from '@toolgate/contracts/primitives';
 import type { ReactNode } from 'react';
 import { Badge, StatusChip, type Status } from '../../ui';
 

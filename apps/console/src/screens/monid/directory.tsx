@@ -1,6 +1,6 @@
 import type { DirectoryEntry } from '@toolgate/contracts/billing';
-import { toMicros } from '@toolgate/contracts/common';
 import { isJsonObject } from '@toolgate/contracts/json';
+import { toMicros } from '@toolgate/contracts/primitives';
 import { formatMicros } from '@toolgate/wording';
 import { SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';

@@ -1,6 +1,6 @@
-import { MAX_PERSONAL_CONNECTIONS } from '@toolgate/contracts/common';
 import type { ConnectionView } from '@toolgate/contracts/connector';
 import type { AppView } from '@toolgate/contracts/policy';
+import { MAX_PERSONAL_CONNECTIONS } from '@toolgate/contracts/primitives';
 import type { ConnectedApp } from '@toolgate/contracts/workspace';
 import { Bot, Link2, Plug, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';

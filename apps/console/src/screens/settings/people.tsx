@@ -1,4 +1,4 @@
-import type { Role } from '@toolgate/contracts/common';
+import type { Role } from '@toolgate/contracts/primitives';
 import type { Invitation, Person } from '@toolgate/contracts/workspace';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';

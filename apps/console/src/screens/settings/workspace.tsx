@@ -1,5 +1,5 @@
 import type { Input } from '@toolgate/client';
-import type { EmailKind } from '@toolgate/contracts/common';
+import type { EmailKind } from '@toolgate/contracts/primitives';
 import { OctagonPause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { change, useAction, useApi } from '../../api/hooks';

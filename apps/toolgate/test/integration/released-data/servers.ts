@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isDate } from 'node:util/types';
 import { jetstreamManager, type JetStreamManager } from '@nats-io/jetstream';
 import { connect, credsAuthenticator, nanos } from '@nats-io/transport-node';
-import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/common';
+import { DAY_MS, MINUTE_MS } from '@toolgate/contracts/primitives';
 import { embeddedNatsLogin, startMongo, startNats } from '@toolgate/servers';
 import mongoose, { type mongo } from 'mongoose';
 

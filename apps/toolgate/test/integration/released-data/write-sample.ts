@@ -6,7 +6,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { ServiceName } from '@toolgate/contracts/common';
+import { ServiceName } from '@toolgate/contracts/primitives';
 import { freePort, startMongo, startNats } from '@toolgate/servers';
 import { secretOf, startMonid, temporaryDirectory, waitFor } from '@toolgate/testing';
 import { BODY_STREAM, replaceDatabaseWithDump, withJetStream } from './servers';

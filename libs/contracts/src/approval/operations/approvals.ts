@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { Amount } from '../../calls/amount';
 import { CallStatus } from '../../calls/call';
-import { Cost } from '../../common/money';
-import { AnyObject, Id, Time } from '../../common/names';
-import { Permission, Risk } from '../../common/tools';
+import { Cost } from '../../primitives/money';
+import { AnyObject, Id, Time } from '../../primitives/names';
+import { Permission, Risk } from '../../primitives/tools';
 import {
   ANY_AGENT,
   ANY_PERSON,

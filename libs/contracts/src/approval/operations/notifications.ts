@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Time } from '../../common/names';
+import { Id, Time } from '../../primitives/names';
 import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { NamedBy } from '../../workspace/records/sign-in';
 import { Channel } from '../records/channel';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from '../../common/names';
+import { Id } from '../../primitives/names';
 import { operation } from '../../operation/operation';
 import { Approval } from './approvals';
 

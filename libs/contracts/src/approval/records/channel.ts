@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from '../../common/names';
+import { Id } from '../../primitives/names';
 
 function isDecodable(text: string): boolean {
   try {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { Call, CallLookup, CallStatus } from '../../calls/call';
 import { Door, StartedBy } from '../../calls/events';
-import { Cost } from '../../common/money';
-import { AnyObject, Id, Time, ToolName } from '../../common/names';
-import { Permission } from '../../common/tools';
+import { Cost } from '../../primitives/money';
+import { AnyObject, Id, Time, ToolName } from '../../primitives/names';
+import { Permission } from '../../primitives/tools';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 
 const Flag = z.object({ by: z.string(), at: Time });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Actor } from '../../common/callers';
-import { AnyObject, Time } from '../../common/names';
+import { Actor } from '../../primitives/callers';
+import { AnyObject, Time } from '../../primitives/names';
 import {
   ADMINS,
   ANYONE,

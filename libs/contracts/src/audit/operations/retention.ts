@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id } from '../../common/names';
-import type { ServiceName } from '../../common/services';
+import { Id } from '../../primitives/names';
+import type { ServiceName } from '../../primitives/services';
 import { ANY_PERSON, Nothing, operation, OWNERS, type Operation } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { Retention } from '../records/retention';

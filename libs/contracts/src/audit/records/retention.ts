@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordKind } from '../../common/record-kind';
+import { recordKind } from '../../primitives/record-kind';
 
 const MAX_DAYS = 3650;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Call, FinalStatus } from '../../calls/call';
-import { Cost, Micros, Usd } from '../../common/money';
-import { AnyObject, Id, Time } from '../../common/names';
+import { Cost, Micros, Usd } from '../../primitives/money';
+import { AnyObject, Id, Time } from '../../primitives/names';
 import { Problem } from '../../errors/errors';
 import { Cursor, FilePart } from '../../operation/download';
 import {

@@ -1,4 +1,4 @@
-import type { RecordKind } from '../../common/record-kind';
+import type { RecordKind } from '../../primitives/record-kind';
 import { PAID_ENDPOINTS, SHIPPED_ENDPOINTS, type PaidEndpoint } from './paid';
 import { AGENTS, TEAMS } from '../../workspace/records/workspace';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { DAY_MS, SECOND_MS } from '../../common/limits';
-import { Usd } from '../../common/money';
-import { Id, Time } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
-import { RateLimits } from '../../common/tools';
+import { DAY_MS, SECOND_MS } from '../../primitives/limits';
+import { Usd } from '../../primitives/money';
+import { Id, Time } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
+import { RateLimits } from '../../primitives/tools';
 import { TimeoutSeconds } from '../../connector/records/connection';
 
 /** The connection whose tools are paid for by the call. */

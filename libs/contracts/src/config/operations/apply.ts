@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ServiceName } from '../../common/services';
+import type { ServiceName } from '../../primitives/services';
 import { operation, OPERATORS, type Operation } from '../../operation/operation';
 import { Issued } from '../../workspace/operations/workspaces';
 import { PasswordLink } from '../../workspace/records/sign-in';

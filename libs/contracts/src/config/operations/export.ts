@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { AnyObject } from '../../common/names';
-import type { ServiceName } from '../../common/services';
+import { AnyObject } from '../../primitives/names';
+import type { ServiceName } from '../../primitives/services';
 import { Tool } from '../../connector/records/connection';
 import { ADMINS, Nothing, operation, OWNERS, type Operation } from '../../operation/operation';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from '../../common/names';
+import { Id } from '../../primitives/names';
 import { ADMINS, operation, OWNERS, pageOf } from '../../operation/operation';
 import { connectionKind } from './kind';
 import { HttpUrl, KEPT_SIGN_IN, OAuthSetup } from './parts';

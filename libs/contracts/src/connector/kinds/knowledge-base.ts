@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Name, Time } from '../../common/names';
+import { Id, Name, Time } from '../../primitives/names';
 import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { connectionKind } from './kind';
 

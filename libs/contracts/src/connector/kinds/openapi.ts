@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnyObject } from '../../common/names';
+import { AnyObject } from '../../primitives/names';
 import { connectionKind } from './kind';
 import { Headers, HttpUrl } from './parts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { AnyObject, Id, Name, UpstreamName } from '../../common/names';
-import type { WorkerGroup } from '../../common/services';
+import { AnyObject, Id, Name, UpstreamName } from '../../primitives/names';
+import type { WorkerGroup } from '../../primitives/services';
 import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../../config/config';
 import {
   ADMINS,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Amount } from '../../calls/amount';
-import { AnyObject, Id, UpstreamName } from '../../common/names';
-import type { WorkerGroup } from '../../common/services';
+import { AnyObject, Id, UpstreamName } from '../../primitives/names';
+import type { WorkerGroup } from '../../primitives/services';
 import { ADMINS, operation, type Operation } from '../../operation/operation';
 
 const MetaCheck = z.object({

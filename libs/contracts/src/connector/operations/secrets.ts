@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Time } from '../../common/names';
+import { Time } from '../../primitives/names';
 import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { SecretName } from '../kinds';
 import { SecretCategory, SecretSetting } from '../records/vault';

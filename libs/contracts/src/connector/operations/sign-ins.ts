@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Time } from '../../common/names';
+import { Id, Time } from '../../primitives/names';
 import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { SignIn } from '../records/sign-in';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Caller } from '../../common/callers';
-import { ConnectionId, Id, Name, Time } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
-import { WorkerGroup } from '../../common/services';
-import { Badge, EmailKind, Permission, Risk } from '../../common/tools';
+import type { Caller } from '../../primitives/callers';
+import { ConnectionId, Id, Name, Time } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
+import { WorkerGroup } from '../../primitives/services';
+import { Badge, EmailKind, Permission, Risk } from '../../primitives/tools';
 import { Kind, SignInMode } from '../kinds';
 
 export const TimeoutSeconds = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Time } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
+import { Time } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
 import type { Connection } from './connection';
 
 /** Stands for the person in a connection's shared sign-in. */

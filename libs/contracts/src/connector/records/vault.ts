@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Time } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
+import { Time } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
 import { SecretName } from '../kinds';
 
 const SecretHosts = z

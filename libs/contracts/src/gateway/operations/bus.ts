@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BUS_REQUESTS, type BusRequestName } from '../../api/wire';
-import { Id, Time } from '../../common/names';
+import { Id, Time } from '../../primitives/names';
 import { ANY_AGENT, ANY_PERSON, Nothing, operation } from '../../operation/operation';
 
 const LONGEST_LIFETIME_SECONDS = 900;

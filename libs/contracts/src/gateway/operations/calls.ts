@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Call, CallLookup, CallRequest } from '../../calls/call';
 import { StartedBy } from '../../calls/events';
-import { Id } from '../../common/names';
+import { Id } from '../../primitives/names';
 import { ANY_AGENT, operation } from '../../operation/operation';
 
 export const createCall = operation({

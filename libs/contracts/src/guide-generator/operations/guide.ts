@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, ToolName } from '../../common/names';
+import { Id, ToolName } from '../../primitives/names';
 import { ADMINS, ANY_AGENT, Nothing, operation } from '../../operation/operation';
 import { OfferedTool } from '../../policy/operations/checks';
 import { Guide, GuidePage, Home, SelfCheck, ToolManual, ToolSummary } from '../guide';

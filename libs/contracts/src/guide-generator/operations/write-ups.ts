@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Time } from '../../common/names';
+import { Id, Time } from '../../primitives/names';
 import {
   ANY_AGENT,
   ANY_PERSON,

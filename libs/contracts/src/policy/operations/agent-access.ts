@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SavesWith } from '../../calls/saves-with';
-import { AnyObject, Id, ToolName } from '../../common/names';
-import { EmailKind, Permission, RateLimits, Risk } from '../../common/tools';
+import { AnyObject, Id, ToolName } from '../../primitives/names';
+import { EmailKind, Permission, RateLimits, Risk } from '../../primitives/tools';
 import { Problem } from '../../errors/errors';
 import { operation } from '../../operation/operation';
 

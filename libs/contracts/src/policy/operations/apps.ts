@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CallCounts } from '../../audit/operations/activity';
-import { Id, UpstreamName } from '../../common/names';
-import { Badge } from '../../common/tools';
+import { Id, UpstreamName } from '../../primitives/names';
+import { Badge } from '../../primitives/tools';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { App } from '../app';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ProposalOutcome } from '../../audit/operations/history';
-import { Id, ToolName } from '../../common/names';
+import { Id, ToolName } from '../../primitives/names';
 import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { AutonomyEnd, AutonomyGrant } from '../records/autonomy';
 import { Replay } from './replay';

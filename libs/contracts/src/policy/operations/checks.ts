@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { CallRequest } from '../../calls/call';
 import { ApprovalProof, CallHeader } from '../../calls/events';
 import { SavesWith } from '../../calls/saves-with';
-import { Cost } from '../../common/money';
-import { AnyObject, Id, ToolName } from '../../common/names';
-import { Permission, Risk } from '../../common/tools';
+import { Cost } from '../../primitives/money';
+import { AnyObject, Id, ToolName } from '../../primitives/names';
+import { Permission, Risk } from '../../primitives/tools';
 import { Problem } from '../../errors/errors';
 import { ADMINS, ANY_AGENT, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 

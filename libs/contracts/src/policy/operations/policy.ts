@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, ToolName, UpstreamName } from '../../common/names';
-import { EmailKind, Mode, Permission, Risk } from '../../common/tools';
+import { Id, ToolName, UpstreamName } from '../../primitives/names';
+import { EmailKind, Mode, Permission, Risk } from '../../primitives/tools';
 import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { Team } from '../../workspace/records/workspace';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, ToolName } from '../../common/names';
-import type { ServiceName } from '../../common/services';
+import { Id, ToolName } from '../../primitives/names';
+import type { ServiceName } from '../../primitives/services';
 import { ProposedConfig } from '../../config/proposed';
 import { ADMINS, Nothing, operation, type Operation } from '../../operation/operation';
 import { installTeam, updateAgent } from '../../workspace/operations/agents';

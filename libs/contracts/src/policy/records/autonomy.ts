@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, Time, ToolName } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
+import { Id, Time, ToolName } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
 
 /** An owner's word that one agent may run one tool unattended, whatever its level. */
 export const AutonomyGrant = z.strictObject({

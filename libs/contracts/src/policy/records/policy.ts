@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { PeopleOrRoles } from '../../common/callers';
-import { Id, ToolName } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
-import { EmailKind, Mode, Permission, RateLimits, Risk } from '../../common/tools';
+import { PeopleOrRoles } from '../../primitives/callers';
+import { Id, ToolName } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
+import { EmailKind, Mode, Permission, RateLimits, Risk } from '../../primitives/tools';
 
 const Scope = {
   agents: z.array(Id).max(10_000).optional().describe('Only these agents. Every agent if absent.'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Time } from '../../common/names';
+import { Id, Time } from '../../primitives/names';
 import { ADMINS, Nothing, operation, pageOf, Paging } from '../../operation/operation';
 import { Trigger, TriggerSettings, WebhookScheme } from '../records/trigger';
 import { Review, Reviewed, Switch } from './workflows';

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { ActivityDetail } from '../../audit/operations/activity';
 import { CallStatus } from '../../calls/call';
 import { StartedBy } from '../../calls/events';
-import { Actor } from '../../common/callers';
-import { AnyObject, Id, Time } from '../../common/names';
+import { Actor } from '../../primitives/callers';
+import { AnyObject, Id, Time } from '../../primitives/names';
 import { Problem } from '../../errors/errors';
 import {
   ANY_AGENT,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { SigningSecret, WebUrl } from '../../approval/records/channel';
-import { AnyObject, Id, Name, ToolName } from '../../common/names';
+import { AnyObject, Id, Name, ToolName } from '../../primitives/names';
 
 export const MAX_EVENT_BYTES = 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, Name, Time } from '../../common/names';
-import { Permission } from '../../common/tools';
+import { Id, Name, Time } from '../../primitives/names';
+import { Permission } from '../../primitives/tools';
 import { Nothing, operation } from '../../operation/operation';
 import { AppOrigin } from '../records/sign-in';
 import { changePassword, Session, setPassword, signIn } from './sign-in';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, Time } from '../../common/names';
-import { Permission } from '../../common/tools';
+import { Id, Time } from '../../primitives/names';
+import { Permission } from '../../primitives/tools';
 import {
   ADMINS,
   ANY_PERSON,

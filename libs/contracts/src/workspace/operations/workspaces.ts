@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from '../../common/names';
+import { Id } from '../../primitives/names';
 import {
   ADMINS,
   ANY_PERSON,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { KeyOrigin } from '../../common/callers';
-import { Id } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
+import type { KeyOrigin } from '../../primitives/callers';
+import { Id } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
 import type { Connection } from '../../connector/records/connection';
 
 /** Stands for whatever the configuration file gave an agent: its key, its workflows, its triggers. */

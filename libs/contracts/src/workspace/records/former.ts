@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordKind, type RecordKind } from '../../common/record-kind';
+import { recordKind, type RecordKind } from '../../primitives/record-kind';
 
 /** When an id was last given up. Whoever or whatever takes it later has no part in what came before. */
 const Former = z.strictObject({ at: z.number() });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Time } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
+import { Time } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
 
 /** Somebody else gave a person a new way in, and so what was that person's alone has ended. */
 export const Reset = z.strictObject({

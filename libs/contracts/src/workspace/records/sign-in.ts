@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Name, Time } from '../../common/names';
+import { Name, Time } from '../../primitives/names';
 
 /** An OpenID Connect provider at which a workspace's people sign in. */
 export const SsoProvider = z.strictObject({

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { DeclaredPaidTools } from '../../billing/records/paid';
-import { Role, type KeyOrigin } from '../../common/callers';
-import { ConnectionId, Id, Name, Time, ToolName, UpstreamName } from '../../common/names';
-import { recordKind } from '../../common/record-kind';
-import { EmailKind, Permission, RateLimits } from '../../common/tools';
+import { Role, type KeyOrigin } from '../../primitives/callers';
+import { ConnectionId, Id, Name, Time, ToolName, UpstreamName } from '../../primitives/names';
+import { recordKind } from '../../primitives/record-kind';
+import { EmailKind, Permission, RateLimits } from '../../primitives/tools';
 import { AppOrigin } from './sign-in';
 
 const Lapse = z.int().min(1).max(2_592_000);

@@ -1,5 +1,5 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { GitHubFileSetup } from '@toolgate/contracts/connector';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { CallFailure, type HttpOptions, type HttpReply } from '../../adapter';
 import { refusalOf } from '../shared/refusal';
 

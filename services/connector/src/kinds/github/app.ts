@@ -1,7 +1,7 @@
 import { createPrivateKey, type KeyObject } from 'node:crypto';
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import type { GitHubFileSetup, GitHubView } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { SignJWT } from 'jose';
 import type { CallScope, Credentials, HttpClient, HttpReply } from '../../adapter';
 import { apiUrl, hasNextPage, succeeded, webUrl } from './api';

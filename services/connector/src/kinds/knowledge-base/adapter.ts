@@ -1,6 +1,6 @@
 import { coalesce } from '@toolgate/bus';
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS, type SetupOf } from '@toolgate/contracts/connector';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import { fixedTool, fixedUpstream, rejected, type Adapter, type FixedTool } from '../../adapter';
 import { READS } from '../shared/classifications';

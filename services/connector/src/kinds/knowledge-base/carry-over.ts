@@ -1,4 +1,4 @@
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { Restoration, StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { Place } from '../../adapter';

@@ -1,5 +1,4 @@
 import { newId, randomHex } from '@toolgate/bus';
-import type { Caller } from '@toolgate/contracts/common';
 import {
   addDocument,
   CONNECTIONS,
@@ -12,6 +11,7 @@ import {
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { toPage } from '@toolgate/contracts/operation';
 import { checkDocumentAccess } from '@toolgate/contracts/policy';
+import type { Caller } from '@toolgate/contracts/primitives';
 import { sha256, type RecordReader, type ServiceContext } from '@toolgate/service';
 import { hasUnspaced } from '@toolgate/text';
 import { DOCUMENT_SETS, type Documents, type DocumentSet, type StoredDocument } from './store';

@@ -1,5 +1,5 @@
-import { recordKind } from '@toolgate/contracts/common';
 import type { DocumentView } from '@toolgate/contracts/connector';
+import { recordKind } from '@toolgate/contracts/primitives';
 import { perRecord, Schema, type Database, type StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { z } from 'zod';

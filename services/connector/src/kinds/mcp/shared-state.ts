@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '@toolgate/contracts/common';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { AdapterContext } from '../../adapter';
 import { CommandHost } from './command/host';

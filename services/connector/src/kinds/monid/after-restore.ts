@@ -1,5 +1,5 @@
 import { findClaimedRuns } from '@toolgate/contracts/billing';
-import { MINUTE_MS } from '@toolgate/contracts/common';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { Restore, ServiceContext } from '@toolgate/service';
 import { RunClaims } from './run-claims';
 

@@ -1,6 +1,6 @@
 import type { DirectoryEntry, EndpointAddress } from '@toolgate/contracts/billing';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { Page } from '@toolgate/contracts/operation';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import { CallFailure, failureOfReply, MIB, type CallScope, type HttpClient } from '../../adapter';
 import { MonidRun } from './run';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/common';
 import { problem } from '@toolgate/contracts/errors';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { ServiceContext } from '@toolgate/service';
 import type { OpenConnections, Outcome } from '../../adapter';

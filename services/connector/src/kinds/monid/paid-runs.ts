@@ -1,7 +1,7 @@
 import { randomHex } from '@toolgate/bus';
 import { paidEndpointOf } from '@toolgate/contracts/billing';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { parseExact } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { OpenConnections, Outcome, PaidCalls, PaidJob } from '../../adapter';
 import { Follower, type Following } from './follower';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { MonidApi } from './api';
 import { digestInput } from './run';
 import type { RunClaim, RunClaims } from './run-claims';

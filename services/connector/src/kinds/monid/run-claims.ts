@@ -1,6 +1,6 @@
 import { batchWhileBusy } from '@toolgate/bus';
 import type { EndpointAddress } from '@toolgate/contracts/billing';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { DueWork, isDuplicateKey, type DatabaseClock } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';

@@ -1,5 +1,5 @@
-import { roundUpToMicros, toPicos } from '@toolgate/contracts/common';
 import { asJsonObject, isJsonObject, parseExact, stringifyExact } from '@toolgate/contracts/json';
+import { roundUpToMicros, toPicos } from '@toolgate/contracts/primitives';
 import { digestArguments } from '@toolgate/service';
 import { z } from 'zod';
 

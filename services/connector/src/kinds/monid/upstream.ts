@@ -1,5 +1,5 @@
 import { endpointsInUse, paidEndpointOf, type PaidEndpoint } from '@toolgate/contracts/billing';
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import {
   answerWithin,

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import OAuth from 'oauth-1.0a';
 import { rejected, Slots, type CallScope, type Credentials, type HttpClient } from '../../adapter';
 import { withQuery, type Query } from '../shared/query-string';

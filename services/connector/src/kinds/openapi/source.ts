@@ -2,9 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import { documentForm, MAX_OPENAPI_BYTES, type OpenApiSetup } from '@toolgate/contracts/connector';
 import { stringifyExact } from '@toolgate/contracts/json';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { messageOf, type AdapterContext } from '../../adapter';
 
 const DOWNLOAD_MS = 60 * SECOND_MS;

@@ -1,8 +1,12 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { UpstreamName } from '@toolgate/contracts/common';
-import { asJsonObject, isJsonObject, stringifyExact } from '@toolgate/contracts/json';
 import type { OpenApiSetup } from '@toolgate/contracts/connector';
-import type { JsonObject } from '@toolgate/contracts/json';
+import {
+  asJsonObject,
+  isJsonObject,
+  stringifyExact,
+  type JsonObject,
+} from '@toolgate/contracts/json';
+import { UpstreamName } from '@toolgate/contracts/primitives';
 import { sha256 } from '@toolgate/service';
 import { MAX_TOOL_LIST_CHARACTERS, MAX_TOOLS, messageOf, type ToolDefinition } from '../../adapter';
 import { bodyOf } from './body';

@@ -1,4 +1,4 @@
-import type { Caller } from '@toolgate/contracts/common';
+import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { StoredConnections, StoredSetup } from '../../adapter';
 

@@ -1,5 +1,5 @@
-import { MAX_NESTING } from '@toolgate/contracts/common';
 import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
+import { MAX_NESTING } from '@toolgate/contracts/primitives';
 
 /** These servers take and give JSON inside strings as readily as JSON itself. */
 export function decoded(value: unknown): unknown {

@@ -1,7 +1,6 @@
 import { approve, decline } from '@toolgate/contracts/approval';
 import { flagCall, getActivity, listAudit } from '@toolgate/contracts/audit';
 import type { Call } from '@toolgate/contracts/calls';
-import { DAY_MS } from '@toolgate/contracts/common';
 import { acceptTools, refreshConnection } from '@toolgate/contracts/connector';
 import { getCall } from '@toolgate/contracts/gateway';
 import { getGuidePage, whoami } from '@toolgate/contracts/guide-generator';
@@ -14,6 +13,7 @@ import {
   removeUnusedTools,
   revokeAutonomy,
 } from '@toolgate/contracts/policy';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { createAgent, removeAgent } from '@toolgate/contracts/workspace';
 import {
   openBackstage,

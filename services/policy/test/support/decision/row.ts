@@ -1,6 +1,6 @@
-import { AnyObject, Id } from '@toolgate/contracts/common';
 import { ErrorCode } from '@toolgate/contracts/errors';
 import { PersonalMode } from '@toolgate/contracts/policy';
+import { AnyObject, Id } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import { World } from '../world';
 

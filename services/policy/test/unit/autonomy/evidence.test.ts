@@ -1,5 +1,5 @@
 import type { ProposalOutcome } from '@toolgate/contracts/audit';
-import { HOUR_MS } from '@toolgate/contracts/common';
+import { HOUR_MS } from '@toolgate/contracts/primitives';
 import fc from 'fast-check';
 import { upperBound } from '../../../src/autonomy/confidence-bound';
 import { CONFIDENCE, MAX_WRONG_BOUND, weigh } from '../../../src/autonomy/evidence';

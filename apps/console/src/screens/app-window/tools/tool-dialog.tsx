@@ -1,6 +1,6 @@
 import type { Output } from '@toolgate/client';
-import type { EmailKind } from '@toolgate/contracts/common';
 import type { ToolView } from '@toolgate/contracts/policy';
+import type { EmailKind } from '@toolgate/contracts/primitives';
 import type { ReactNode } from 'react';
 import { useMe } from '../../../api/session';
 import {

@@ -1,5 +1,5 @@
-import type { Mode } from '@toolgate/contracts/common';
 import type { ToolView } from '@toolgate/contracts/policy';
+import type { Mode } from '@toolgate/contracts/primitives';
 import type { ReactNode } from 'react';
 import { useAction } from '../../../api/hooks';
 import {

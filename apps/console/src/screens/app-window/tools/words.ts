@@ -1,4 +1,4 @@
-import type { Mode, Permission, Risk } from '@toolgate/contracts/common';
+import type { Mode, Permission, Risk } from '@toolgate/contracts/primitives';
 
 export const MODES: Record<Mode, string> = {
   allow: 'Always allow',

@@ -1,7 +1,7 @@
 import type { Input } from '@toolgate/client';
-import type { Badge } from '@toolgate/contracts/common';
 import type { ConnectionView } from '@toolgate/contracts/connector';
 import type { AppView } from '@toolgate/contracts/policy';
+import type { Badge } from '@toolgate/contracts/primitives';
 import type { ReactNode } from 'react';
 import type { Values } from '../../../ui';
 

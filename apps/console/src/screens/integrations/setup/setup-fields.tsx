@@ -1,5 +1,5 @@
-import type { Badge } from '@toolgate/contracts/common';
 import type { ConnectionView } from '@toolgate/contracts/connector';
+import type { Badge } from '@toolgate/contracts/primitives';
 import { useState, type ReactNode } from 'react';
 import { Checkbox, Notice, Select, type Values } from '../../../ui';
 import { methodOfKind } from './kinds';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { SECOND_MS } from '@toolgate/contracts/common';
 import type { McpSetup } from '@toolgate/contracts/connector';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import {
   errored,
   notSent,

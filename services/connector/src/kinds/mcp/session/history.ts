@@ -1,4 +1,4 @@
-import { DAY_MS, SECOND_MS } from '@toolgate/contracts/common';
+import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 

@@ -1,5 +1,5 @@
 import { listWaitingCallers } from '@toolgate/contracts/approval';
-import { SYSTEM } from '@toolgate/contracts/common';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../../../adapter';
 import { NoRoomError, type Session } from './session';

@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@toolgate/contracts/common';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { sha256 } from '@toolgate/service';
 import {
   answerWithin,

@@ -3,8 +3,8 @@ import { readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { coalesce } from '@toolgate/bus';
-import { MINUTE_MS } from '@toolgate/contracts/common';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   FORMER_AGENTS,
