@@ -31,6 +31,8 @@ export { descriptionOf } from './read-models/tool-description';
 export { waitAtMost } from './lifecycle/wait-at-most';
 export { firstCome } from './database/first-come';
 export { KEY_FACT } from './crypto/master-key';
+export type { CarryOver, Migration, Restoration, Restore, StoredData } from './upkeep/hooks';
+export { collectionsOf, type Needs } from './needs';
 export {
   FORMAT_FACT,
   formatNeededBy,
@@ -39,13 +41,7 @@ export {
   renameFields,
   renameJsonKeys,
   updateEach,
-  type Migration,
 } from './upkeep/migrations';
-export { RESTORE_FACT, type Restore } from './upkeep/recovery';
-export {
-  openStoredData,
-  type CarryOver,
-  type Restoration,
-  type StoredData,
-} from './upkeep/restoration';
+export { RESTORE_FACT } from './upkeep/recovery';
+export { openStoredData } from './upkeep/restoration';
 export { argumentsKeptSince, sweepEachMinute } from './upkeep/retention';

@@ -6,14 +6,13 @@ import { ERASURES } from '@toolgate/contracts/workspace';
 import type { Logger } from 'pino';
 import type { Database } from './database/database';
 import type { ReadinessCheck } from './lifecycle/readiness';
+import type { Needs } from './needs';
 import type { RecordStore } from './records/record-store';
 import type { Versions } from './records/versions';
 import type { Sealer } from './crypto/sealer';
 import type { Settings } from './environment/settings';
 import type { Metrics } from './telemetry/metrics';
-import type { Migration } from './upkeep/migrations';
-import type { Restore } from './upkeep/recovery';
-import type { CarryOver } from './upkeep/restoration';
+import type { CarryOver, Migration, Restore } from './upkeep/hooks';
 
 export type Cleanup = () => void | Promise<void>;
 
@@ -23,6 +22,7 @@ export interface Service {
   owns: RecordKind<unknown>[];
   /** The kinds that it holds in memory, its own or another service's. Reading any other throws. */
   reads: RecordKind<unknown>[];
+  needs?: Needs;
   /** In order: the first takes its data from format 1 to 2. Only ever add to the end. */
   migrations?: Migration[];
   /** Keeps a restore from bringing back what was revoked or erased. */

@@ -47,7 +47,7 @@ export interface BareService {
 /** The service runtime in the test's own process, around a service that does nothing by itself. */
 export async function startBareService(
   env: Environment,
-  service: Pick<Service, 'name'> & Partial<Pick<Service, 'owns' | 'reads'>>,
+  service: Pick<Service, 'name'> & Partial<Pick<Service, 'owns' | 'reads' | 'needs'>>,
 ): Promise<BareService> {
   const { readSettings, startServices } = await import('@toolgate/service');
   const contexts: ServiceContext[] = [];

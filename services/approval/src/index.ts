@@ -12,6 +12,7 @@ import {
 } from '@toolgate/contracts/workspace';
 import { lastApplied, sweepEachMinute, type Service } from '@toolgate/service';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { CHANNELS } from './notification/channels';
 import { startNotifying } from './notification/start';
 import { afterRestore } from './proposal/after-restore';
@@ -41,6 +42,7 @@ export const approvalService: Service = {
     FORMER_CONNECTIONS,
     FORMER_KEYS,
   ],
+  needs: NEEDS,
   migrations: MIGRATIONS,
   afterRestore,
   eraseCopies,

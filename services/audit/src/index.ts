@@ -19,6 +19,7 @@ import { Checkpoints } from './chain/checkpoints';
 import { SignedLog } from './chain/signed-log';
 import { serveActivityExports } from './export/export-activity';
 import { serveLogExports } from './export/export-log';
+import { NEEDS } from './needs';
 import { afterRestore } from './restore/after-restore';
 import { carryOver } from './restore/carry-over';
 import { finishErasures, serveErasure } from './erasure/erase-call';
@@ -69,6 +70,7 @@ export const auditService: Service = {
   name: 'audit',
   owns: [RETENTIONS, ERASED_CALLS, UNFINISHED_ERASURES],
   reads: [CONNECTIONS],
+  needs: NEEDS,
   migrations: MIGRATIONS,
   carryOver,
   afterRestore,

@@ -12,6 +12,7 @@ import { Directory } from './directory/directory';
 import { afterRestore } from './ledger/after-restore';
 import { Ledger } from './ledger/ledger';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { serveCredits } from './operations/credits';
 import { serveDirectory } from './operations/directory';
 import { serveEndpoints } from './operations/endpoints';
@@ -34,6 +35,7 @@ export const billingService: Service = {
     WORKSPACES,
     RETENTIONS,
   ],
+  needs: NEEDS,
   migrations: MIGRATIONS,
   afterRestore,
   eraseCopies,

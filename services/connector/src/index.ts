@@ -20,6 +20,7 @@ import { Claims } from './dispatch/claims';
 import { sweepClaims } from './dispatch/sweeper';
 import { ADAPTERS } from './kinds';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { SEALED_SETUPS, SetupStore } from './setups/setup-store';
 import { SIGN_IN_RECORDS, startSignIns } from './sign-in/start';
 import { startWorker } from './start-worker';
@@ -66,6 +67,7 @@ export const connectorService: Service = {
     FORMER_CONNECTIONS,
     FORMER_PEOPLE,
   ],
+  needs: NEEDS,
   carryOver: carryOverWith(ADAPTERS),
 
   async afterRestore(context, restore) {

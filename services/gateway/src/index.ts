@@ -25,6 +25,7 @@ import { Feeds } from './feed/feeds';
 import { sendFailure } from './http/reply';
 import { McpDoor } from './mcp/door';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { carryOver } from './oauth/carry-over';
 import { challengeOf } from './oauth/metadata';
 import { createApp } from './rest/app';
@@ -107,6 +108,7 @@ export const gatewayService: Service = {
   name: 'gateway',
   owns: [],
   reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, CONSENTS, FORMER_PEOPLE, FORMER_AGENTS],
+  needs: NEEDS,
   migrations: MIGRATIONS,
   carryOver,
 

@@ -18,6 +18,7 @@ import { vetExamples } from '@toolgate/contracts/policy';
 import type { Caller } from '@toolgate/contracts/primitives';
 import { FORMER_AGENTS, FORMER_PEOPLE } from '@toolgate/contracts/workspace';
 import type { Service, ServiceContext } from '@toolgate/service';
+import { NEEDS } from './needs';
 import { guideFor, readPage } from './pages/contents';
 import { home, selfCheck } from './self-check';
 import { describe } from './tools/manual';
@@ -88,6 +89,7 @@ export const guideService: Service = {
   name: 'guide-generator',
   owns: [WRITE_UPS],
   reads: [...VIEW_KINDS, FORMER_AGENTS, FORMER_PEOPLE],
+  needs: NEEDS,
 
   async start(context) {
     const views = new Views(context);

@@ -16,6 +16,7 @@ import { Judge } from './judge';
 import { Limiter } from './limits/limiter';
 import { openWindows } from './limits/windows';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { serveAgentTools } from './operations/agent-tools';
 import { serveFile } from './operations/apply-file';
 import { serveChecks } from './operations/checks';
@@ -39,6 +40,7 @@ export const policyService: Service = {
   name: 'policy',
   owns: [CONNECTION_POLICIES, TOOL_SETTINGS, PERSONAL_MODES, AUTONOMY, lastApplied('policy')],
   reads: [...RULEBOOK_KINDS, FORMER_KEYS, LAST_STOPS],
+  needs: NEEDS,
   migrations: MIGRATIONS,
 
   async start(context) {

@@ -15,6 +15,7 @@ import { Intake } from './event/intake';
 import { serveKeptEvents } from './event/kept';
 import { EventStore } from './event/store';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { afterRestore } from './run/after-restore';
 import { eraseCopies, eraseOldInputs } from './run/erasure';
 import { serveRuns } from './run/serve';
@@ -76,6 +77,7 @@ export const triggerService: Service = {
   name: 'trigger',
   owns: [WORKFLOWS, TRIGGERS, TRIGGER_SECRETS, lastApplied('trigger')],
   reads: [WORKSPACES, AGENTS, FORMER_AGENTS, FORMER_PEOPLE, RETENTIONS, WORKFLOWS, TRIGGERS],
+  needs: NEEDS,
   migrations: MIGRATIONS,
   carryOver,
   afterRestore,

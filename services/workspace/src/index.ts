@@ -2,6 +2,7 @@ import { AGENTS, ERASURES, OFFERS, PEOPLE } from '@toolgate/contracts/workspace'
 import type { Service } from '@toolgate/service';
 import { serveConfig } from './config/apply';
 import { MIGRATIONS } from './migrations';
+import { NEEDS } from './needs';
 import { serveAgents } from './operations/agents';
 import { serveConsents } from './operations/consents';
 import { serveKeys } from './operations/keys';
@@ -18,6 +19,7 @@ export const workspaceService: Service = {
   name: 'workspace',
   owns: [...WORKSPACE_KINDS, OFFERS, ERASURES],
   reads: [PEOPLE, AGENTS],
+  needs: NEEDS,
   migrations: MIGRATIONS,
   carryOver,
 

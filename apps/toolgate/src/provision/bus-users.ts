@@ -5,11 +5,10 @@ import { statusOf } from '@toolgate/contracts/operation';
 import { ServiceName } from '@toolgate/contracts/primitives';
 import { ERASURES, reissueOwnerToken } from '@toolgate/contracts/workspace';
 import type { Service } from '@toolgate/service';
-import { NEEDS } from './needs';
 import { SETUP_USER } from './setup-bus';
 
-export function permissionsOf({ name, reads }: Service): Permissions {
-  const { collections, asks = [], ...use } = NEEDS[name];
+export function permissionsOf({ name, reads, needs = {} }: Service): Permissions {
+  const { collections, asks = [], ...use } = needs;
   const snapshots = [ERASURES, ...reads].map(({ owner }) => snapshotOf(owner));
   return permissionsFor({
     ...use,

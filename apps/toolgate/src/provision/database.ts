@@ -1,10 +1,8 @@
 import { createHmac } from 'node:crypto';
-import { ServiceName } from '@toolgate/contracts/primitives';
+import type { ServiceName } from '@toolgate/contracts/primitives';
+import { collectionsOf } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import { NEEDS } from './needs';
-
-/** The service runtime keeps these for every service. */
-const RUNTIME_COLLECTIONS = ['facts', 'records', 'outbox'];
+import { SERVICES } from '../services';
 
 const ACTIONS = [
   ...['find', 'insert', 'update', 'remove'],
@@ -30,9 +28,9 @@ export function databaseUrlOf(adminUrl: string, seed: string, service: ServiceNa
 
 /** MongoDB grants by exact name only, so a release that adds a collection needs this run again. */
 export async function admitServices(database: mongo.Db, seed: string): Promise<void> {
-  for (const service of ServiceName.options) {
+  for (const { name: service, needs } of SERVICES) {
     const account = accountOf(service);
-    const privileges = [...RUNTIME_COLLECTIONS, ...NEEDS[service].collections].map((name) => ({
+    const privileges = collectionsOf(needs).map((name) => ({
       resource: { db: database.databaseName, collection: `${service}_${name}` },
       actions: ACTIONS,
     }));

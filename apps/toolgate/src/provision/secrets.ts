@@ -8,7 +8,6 @@ import { serviceKeyOf, type Service } from '@toolgate/service';
 import { SERVICES } from '../services';
 import { permissionsOf, SETUP_PERMISSIONS } from './bus-users';
 import { databaseUrlOf } from './database';
-import { NEEDS } from './needs';
 import { keptRootKeys, seedOf, type RootKeys } from './root-keys';
 import { SETUP_USER } from './setup-bus';
 
@@ -36,7 +35,7 @@ async function variablesOf(service: Service, keys: RootKeys, adminUrl: string): 
   const { master_key: master, previous_master_key: previous } = keys;
   return {
     ...(await natsLogin(keys, name, permissionsOf(service))),
-    TOOLGATE_STREAMS: NEEDS[name].keepsStreams ? 'make' : 'await',
+    TOOLGATE_STREAMS: service.needs?.keepsStreams ? 'make' : 'await',
     MONGODB_URL: databaseUrlOf(adminUrl, keys.database_seed, name),
     TOOLGATE_SERVICE_KEY: serviceKeyOf(master, name),
     TOOLGATE_PREVIOUS_SERVICE_KEY: previous && serviceKeyOf(previous, name),

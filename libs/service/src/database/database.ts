@@ -39,6 +39,7 @@ export class Database {
   constructor(
     private readonly connection: Connection,
     private readonly service: string,
+    private readonly declared: string[],
   ) {
     this.facts = (connection.db as mongo.Db).collection<Fact>(`${service}_facts`);
     this.clock = new DatabaseClock(connection.db as mongo.Db);
@@ -46,6 +47,9 @@ export class Database {
 
   /** Documents with a `workspace` are erased when that workspace is deleted. */
   async collection<Document>(name: string, schema: Schema<Document>): Promise<Model<Document>> {
+    if (!this.declared.includes(name)) {
+      throw new Error(`The ${this.service} service opens "${name}". Add it to its needs.`);
+    }
     const fullName = `${this.service}_${name}`;
     schema.set('versionKey', false).set('minimize', false);
     const model = this.connection.model<Document>(fullName, schema, fullName, {

@@ -14,6 +14,7 @@ import { guardConnection } from '../read-models/connection-guard';
 import { Database } from '../database/database';
 import { openSealer } from '../crypto/master-key';
 import { faultsOf, type ReadinessCheck } from './readiness';
+import { assertMayAsk, collectionsOf } from '../needs';
 import { RecordStore } from '../records/record-store';
 import { Versions } from '../records/versions';
 import { kindsReadBy, type Cleanup, type Service, type ServiceContext } from '../service';
@@ -75,7 +76,7 @@ export async function openContext(service: Service, host: Host): Promise<Service
   const { settings, instance, bus, cleanups, readinessChecks } = host;
   const models = new ReadModels(host.follower, kindsReadBy(service));
   const log = host.log.child({ service: service.name });
-  const database = new Database(host.connection, service.name);
+  const database = new Database(host.connection, service.name, collectionsOf(service.needs));
   await dropCallsFromBeforeRestore(database, host);
   await migrate(service, database);
   const records = await RecordStore.open(database, bus, service.name, service.owns);
@@ -88,6 +89,11 @@ export async function openContext(service: Service, host: Host): Promise<Service
     cleanups.push(cleanup);
     return cleanup;
   }
+
+  const ask: ServiceContext['ask'] = async (operation, caller, input) => {
+    assertMayAsk(service, operation);
+    return bus.requests.ask(operation, caller, input, models.sequence);
+  };
 
   const faults = (): string[] => faultsOf(readinessChecks);
   untilStop(
@@ -122,9 +128,9 @@ export async function openContext(service: Service, host: Host): Promise<Service
           },
         ),
       ),
-    ask: (operation, caller, input) => bus.requests.ask(operation, caller, input, models.sequence),
+    ask,
     askPatiently: (operation, caller, input, patienceMs = PATIENCE_MS) =>
-      untilHeard(() => bus.requests.ask(operation, caller, input, models.sequence), patienceMs),
+      untilHeard(() => ask(operation, caller, input), patienceMs),
     every: (intervalMs, work) => untilStop(repeat(intervalMs, work, log)),
     onStop: untilStop,
     beforeErasing: [],

@@ -2,22 +2,9 @@ import type { mongo } from 'mongoose';
 import type { Database } from '../database/database';
 import type { Service } from '../service';
 import { StartError } from '../environment/settings';
+import type { Migration, MigrationStep } from './hooks';
 
 export const FORMAT_FACT = 'format';
-
-export interface MigrationStep {
-  /** One of the service's own collections, by its name without the service's. */
-  collection<Document extends mongo.Document>(name: string): mongo.Collection<Document>;
-  session: mongo.ClientSession;
-  /** What the step before answered. The first has none. */
-  cursor?: string;
-}
-
-/**
- * Takes a service's data from one format to the next, some hundreds of documents at a time. It
- * answers with where to go on, or with nothing when it is done.
- */
-export type Migration = (step: MigrationStep) => Promise<string | undefined>;
 
 const DOCUMENTS_PER_STEP = 2000;
 

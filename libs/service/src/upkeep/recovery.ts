@@ -3,16 +3,10 @@ import type { Database } from '../database/database';
 import { whileLeased } from '../lease';
 import type { Cleanup, Service, ServiceContext } from '../service';
 import { StartError } from '../environment/settings';
+import type { Restore } from './hooks';
 
 /** Left among each service's facts by a restore, until that service has recovered. */
 export const RESTORE_FACT = 'restore';
-
-export interface Restore {
-  id: string;
-  /** When the backup was taken, in milliseconds since the epoch. */
-  taken_at: number;
-  is_complete: boolean;
-}
 
 async function pendingRestore(database: Database): Promise<Restore | undefined> {
   const restore = (await database.facts.findOne({ _id: RESTORE_FACT }))?.value as Restore;

@@ -1,6 +1,6 @@
 import { TimeoutError } from '@nats-io/transport-node';
-import { operation } from '@toolgate/contracts/operation';
 import { AnyObject, recordKind, SYSTEM } from '@toolgate/contracts/primitives';
+import { operation, statusOf } from '@toolgate/contracts/operation';
 import { freePort, openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
 import { z } from 'zod';
 import { firstCome, readSettings, runService, Schema, startServices, whileLeased } from '../../src';
@@ -14,8 +14,16 @@ let servers, backstage, owner, reader;
 beforeAll(async () => {
   servers = await testServers();
   backstage = await openBackstage(servers.env);
-  owner = await startBareService(servers.env, { name: 'policy', owns: [DIALS] });
-  reader = await startBareService(servers.env, { name: 'gateway', reads: [DIALS] });
+  owner = await startBareService(servers.env, {
+    name: 'policy',
+    owns: [DIALS],
+    needs: { collections: ['races'] },
+  });
+  reader = await startBareService(servers.env, {
+    name: 'gateway',
+    reads: [DIALS],
+    needs: { asks: [{ service: 'policy', name: 'echo' }] },
+  });
 });
 
 afterAll(async () => {
@@ -146,6 +154,16 @@ test('of many inserts under one id, all learn of the same winner', async () => {
     Array.from({ length: 40 }, (_, by) => replicas[by % 2]({ _id: 'prize', by })),
   );
   expect(winners).toEqual(Array(40).fill(await collection.findOne()));
+});
+
+test('a service may neither open a collection nor ask for what its needs leave out', async () => {
+  const { database, ask, askPatiently } = reader.context;
+  await expect(database.bulkCollection('races', new Schema({}))).rejects.toThrow(
+    'The gateway service opens "races"',
+  );
+  for (const asking of [ask, askPatiently]) {
+    await expect(asking(statusOf('policy'), SYSTEM, {})).rejects.toThrow('Add it to its needs');
+  }
 });
 
 describe('a start', () => {

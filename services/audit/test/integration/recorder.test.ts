@@ -16,6 +16,7 @@ import { applyRetention } from '../../src/erasure/retention';
 import { openStore } from '../../src/store';
 import { Partition } from '../../src/writer/partition';
 import { Recorder } from '../../src/writer/recorder';
+import { NEEDS } from '../../src/needs';
 
 let servers, backstage, service, store, recorder, signed;
 
@@ -29,7 +30,7 @@ const recorderOf = (index, count) =>
 beforeAll(async () => {
   servers = await testServers();
   backstage = await openBackstage(servers.env);
-  service = await startBareService(servers.env, { name: 'audit' });
+  service = await startBareService(servers.env, { name: 'audit', needs: NEEDS });
   store = await openStore(service.context.database);
   recorder = recorderOf(0, 1);
   signed = await signedWith({ masterKey: KEY });

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { Counter } from '../../src/limits/counter';
 import { openWindows } from '../../src/limits/windows';
 import { MIGRATIONS } from '../../src/migrations';
+import { NEEDS } from '../../src/needs';
 
 // Ahead of the real clock, so that MongoDB erases no window that is in use.
 const START = Date.UTC(2100, 0, 1);
@@ -15,7 +16,7 @@ const limitOf = (calls) => ({ key: `k${keys++}`, workspace: 'acme', calls, windo
 
 beforeAll(async () => {
   servers = await testServers();
-  service = await startBareService(servers.env, { name: 'policy' });
+  service = await startBareService(servers.env, { name: 'policy', needs: NEEDS });
   windows = await openWindows(service.context.database);
 });
 afterEach(() => jest.restoreAllMocks());

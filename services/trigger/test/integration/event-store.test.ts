@@ -1,11 +1,12 @@
 import { startBareService, testServers } from '@toolgate/testing';
 import { EventStore } from '../../src/event/store';
+import { NEEDS } from '../../src/needs';
 
 let servers, service;
 
 beforeAll(async () => {
   servers = await testServers();
-  service = await startBareService(servers.env, { name: 'trigger' });
+  service = await startBareService(servers.env, { name: 'trigger', needs: NEEDS });
 });
 afterAll(async () => {
   await service?.stop();

@@ -2,12 +2,13 @@ import { startBareService, testServers } from '@toolgate/testing';
 import { MIGRATIONS } from '../../../../src/migrations';
 import { search } from '../../../../src/kinds/knowledge-base/search';
 import { documentsIn } from '../../../../src/kinds/knowledge-base/store';
+import { NEEDS } from '../../../../src/needs';
 
 let servers, service;
 
 beforeAll(async () => {
   servers = await testServers();
-  service = await startBareService(servers.env, { name: 'connector' });
+  service = await startBareService(servers.env, { name: 'connector', needs: NEEDS });
 });
 afterAll(async () => {
   await service?.stop();
