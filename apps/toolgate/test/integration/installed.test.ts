@@ -60,10 +60,13 @@ test('the package holds the product alone, and imports only its dependencies', (
     .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
   expect(imported).toContain('mongoose');
   expect(imported.filter((name) => !(name in dependencies))).toEqual([]);
-  // Or installing Toolgate would fetch what only its build needs. The starter runs the one left.
-  expect(Object.keys(dependencies).filter((name) => !imported.includes(name))).toEqual([
-    '@modelcontextprotocol/server-filesystem',
-  ]);
+  const forBuilding = ['apps/console', 'scripts'].flatMap((folder) =>
+    Object.keys(
+      JSON.parse(readFileSync(join(CHECKOUT, folder, 'package.json'), 'utf8')).dependencies,
+    ),
+  );
+  expect(forBuilding).toEqual(expect.arrayContaining(['esbuild', 'react']));
+  expect(forBuilding.filter((name) => name in dependencies)).toEqual([]);
 });
 
 test('it starts outside the checkout with its console, and the doctor sees what is wrong', async () => {
