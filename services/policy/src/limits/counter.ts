@@ -59,9 +59,10 @@ export class Counter {
   /** Finds out whether the limit is reached, and takes nothing. */
   async learnIfFull(now: number): Promise<void> {
     if (this.hasInHand(now) || this.isKnownFull(now)) return;
+    // Before the wait, or the limiter could drop this counter as idle, and what it learns with it.
+    this.lastUsedAt = now;
     const until = await this.fullUntil();
     if (until === undefined || this.inHand > 0) return;
-    this.lastUsedAt = now;
     this.roomAt = until;
     this.fullAt = Date.now();
   }

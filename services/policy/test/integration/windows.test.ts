@@ -88,3 +88,11 @@ test('a count from a fixed window of format 1 holds until that window ends', asy
   expect(await cleared(counter, 30, 0)).toBe(2);
   expect(await cleared(counter, 30, 40 * SECOND_MS)).toBe(28);
 });
+
+test('a counter is not idle while it finds out whether its limit is reached', async () => {
+  const counter = new Counter(windows, limitOf(1));
+  const now = Date.now();
+  const learning = counter.learnIfFull(now);
+  expect(counter.lastUsedAt).toBe(now);
+  await learning;
+});
