@@ -1,7 +1,7 @@
 import { batchWhileBusy, type Body } from '@toolgate/bus';
 import {
+  isOwnCall,
   keyOf,
-  predates,
   type CallEvent,
   type CallHeader,
   type Wait,
@@ -113,12 +113,12 @@ export class Intake {
 
   /** The proposal that one of an agent's calls became or joined. */
   async proposalOf(callId: string, caller: Caller): Promise<Proposal> {
-    const { workspace, id: agent } = caller;
+    const { workspace } = caller;
     const receipt = await this.receipts.findById(receiptId({ workspace, id: callId })).lean();
     const result = receipt?.result;
     const hasProposal = result !== undefined && result.as !== 'refused';
     const proposal = hasProposal ? await this.store.get(workspace, result.approval_id) : null;
-    const isOwn = proposal?.call.agent === agent && !predates(proposal.call.received_at, caller);
+    const isOwn = proposal !== null && isOwnCall(caller, proposal.call);
     return found(isOwn ? proposal : null, 'proposal for this call');
   }
 
