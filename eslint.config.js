@@ -101,6 +101,11 @@ export default typescript.config(
     ignores: [`${CONNECTOR}/{index,migrations}.ts`, `${CONNECTOR}/kinds/**`],
   },
   [0, 1, 2].map(kindBoundary),
+  refuseImports(
+    ['apps/toolgate/src/**'],
+    '^@toolgate/[^/]+/internals$',
+    'A service’s internals are for the benchmarks alone.',
+  ),
   // They import the client by its name, as its users do.
   { files: ['libs/client/examples/**'], rules: { '@nx/enforce-module-boundaries': 'off' } },
   {

@@ -4,7 +4,6 @@ export { Bus } from './bus';
 export type { CallItem } from './calls/call-codec';
 export { wasTurnedDown, type StoredMessage } from './calls/call-stream';
 export type { Cancellations } from './calls/cancellations';
-export type { Drain } from './calls/durable-reader';
 export { hedged } from './concurrency/hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';
 export { ReadModels } from './settings/read-models';
@@ -19,7 +18,6 @@ export {
 } from './requests/requests';
 export { snapshotOf, type Commit, type RecordChange } from './settings/state';
 export type { Stop } from './connection';
-export type { StreamHead } from './jetstream/streams';
 export {
   enableSpans,
   startApprovedRun,
@@ -27,7 +25,6 @@ export {
   startToolCall,
   startTrace,
   traceIdOf,
-  type CallSpan,
   type Sampling,
 } from './calls/trace';
 export { permissionsFor, type BusUse, type Permissions } from './permissions';

@@ -2,7 +2,7 @@ import { CALL_READERS, type CallReader } from '@toolgate/contracts/calls';
 import type { Operation } from '@toolgate/contracts/operation';
 import type { ServiceName } from '@toolgate/contracts/primitives';
 import { inboxOf } from './connection';
-import { BUCKET, FORMER_STREAM } from './jetstream/key-values';
+import { BUCKET_PREFIX, BUCKET_STREAM, FORMER_STREAM } from './jetstream/key-values';
 import {
   BODY_STREAM,
   BODY_SUBJECT,
@@ -41,7 +41,6 @@ export interface BusUse {
 }
 
 const API = '$JS.API';
-const BUCKET_STREAM = `KV_${BUCKET}`;
 
 function pulling(stream: string, consumer: string): string[] {
   return [
@@ -66,10 +65,7 @@ function keepingStreams(): string[] {
     ...[CALL_STREAM, BODY_STREAM].map((stream) => `${API}.STREAM.PURGE.${stream}`),
     ...managing(CALL_STREAM, '*'),
     `${API}.STREAM.CREATE.${BUCKET_STREAM}`,
-    `$KV.${BUCKET}.>`,
-    // Keys are listed through a consumer, which answers the server's flow control.
-    ...following(BUCKET_STREAM),
-    `$JS.FC.${BUCKET_STREAM}.>`,
+    `${BUCKET_PREFIX}>`,
     `${API}.STREAM.MSG.GET.${FORMER_STREAM}`,
     `${API}.STREAM.DELETE.${FORMER_STREAM}`,
   ];

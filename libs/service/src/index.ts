@@ -5,19 +5,14 @@ export type { BusClientSettings } from './environment/bus-clients';
 export { digestArguments, sha256 } from './crypto/digest';
 export { answerProbe, listen } from './lifecycle/listen';
 export { whileLeased } from './lease';
-export {
-  applyFileRecords,
-  lastApplied,
-  takeDifferences,
-  type FileDifference,
-} from './records/apply-file';
+export { applyFileRecords, lastApplied, takeDifferences } from './records/apply-file';
 export type { Change, Note, RecordReader } from './records/change';
 export { toBulkWrite, type RecordStore, type StoredRecord } from './records/record-store';
 export { rehearse } from './records/rehearse';
-export { recordOfId, type ReadSetting } from './records/versions';
+export { recordOfId } from './records/versions';
 export { Sealer, serviceKeyOf } from './crypto/sealer';
 export type { Metrics } from './telemetry/metrics';
-export type { Cleanup, Service, ServiceContext } from './service';
+export { kindsReadBy, type Cleanup, type Service, type ServiceContext } from './service';
 export {
   Environment,
   natsCredsOf,

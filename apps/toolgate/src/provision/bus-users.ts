@@ -3,13 +3,14 @@ import { auditLag } from '@toolgate/contracts/audit';
 import { applyConfig } from '@toolgate/contracts/config';
 import { statusOf } from '@toolgate/contracts/operation';
 import { ServiceName } from '@toolgate/contracts/primitives';
-import { ERASURES, reissueOwnerToken } from '@toolgate/contracts/workspace';
-import type { Service } from '@toolgate/service';
+import { reissueOwnerToken } from '@toolgate/contracts/workspace';
+import { kindsReadBy, type Service } from '@toolgate/service';
 import { SETUP_USER } from './setup-bus';
 
-export function permissionsOf({ name, reads, needs = {} }: Service): Permissions {
+export function permissionsOf(service: Service): Permissions {
+  const { name, needs = {} } = service;
   const { collections, asks = [], ...use } = needs;
-  const snapshots = [ERASURES, ...reads].map(({ owner }) => snapshotOf(owner));
+  const snapshots = kindsReadBy(service).map(({ owner }) => snapshotOf(owner));
   return permissionsFor({
     ...use,
     name: `toolgate-${name}`,

@@ -1,9 +1,10 @@
 import { headers } from '@nats-io/transport-node';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
+import type { Nats } from '../connection';
 import { randomHex } from '../ids';
 import type { Publisher } from '../jetstream/publisher';
 import { RecentBodies } from './recent-bodies';
-import { BODY_STREAM, BODY_SUBJECT, MAX_MESSAGE_BYTES, type Nats } from '../jetstream/streams';
+import { BODY_STREAM, BODY_SUBJECT, MAX_MESSAGE_BYTES } from '../jetstream/streams';
 
 /** Past this, carrying a body to each reader of its call costs more than storing it apart. */
 const MAX_INLINE_CHARACTERS = 32 * 1024;

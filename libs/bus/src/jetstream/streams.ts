@@ -97,5 +97,3 @@ export async function readHead({ manager }: Nats, stream: string): Promise<Strea
   const { created, state } = await hedged(ASK_AGAIN_MS, () => manager.streams.info(stream));
   return { epoch: created, first: state.first_seq, last: state.last_seq };
 }
-
-export type { Nats };

@@ -6,7 +6,8 @@ import {
   type NatsConnection,
 } from '@nats-io/transport-node';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
-import { MAX_MESSAGE_BYTES, type Nats } from '../jetstream/streams';
+import type { Nats } from '../connection';
+import { MAX_MESSAGE_BYTES } from '../jetstream/streams';
 
 const FETCH_FROM = 'Toolgate-Fetch-From';
 const CHUNKS = 'Toolgate-Chunks';

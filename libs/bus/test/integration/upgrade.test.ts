@@ -7,6 +7,8 @@ import { startNats } from '@toolgate/servers';
 import { clearedEvent, temporaryDirectory } from '@toolgate/testing';
 import { pino } from 'pino';
 import { Bus, permissionsFor } from '../../src';
+import { connectNats } from '../../src/connection';
+import { ensureBucket } from '../../src/jetstream/key-values';
 import { BODY_STREAM, CALL_STREAM } from '../../src/jetstream/streams';
 
 const KEEPER = { serves: 'audit', feeds: ['shared'], followsCalls: true, keepsStreams: true };
@@ -94,6 +96,26 @@ describe('the values that release 0.1.0 kept in a stream', () => {
     await keyValues.put('checkpoint', 'acme', { sequence: 4 });
     await join(KEEPER);
     expect(await keyValues.get('checkpoint', 'acme')).toEqual({ sequence: 4 });
+  });
+
+  test('do not replace what a faster replica has stored since', async () => {
+    const log = pino({ level: 'silent' });
+    const slow = await connectNats({ url: server.url, creds: server.creds, name: 'slow', log });
+    buses.push(slow.connection);
+    const { streams } = slow.manager;
+    const getMessage = streams.getMessage.bind(streams);
+    let faster;
+    streams.getMessage = async (stream, query) => {
+      const message = await getMessage(stream, query);
+      if (query.last_by_subj === 'toolgate.marks.checkpoint._acme') {
+        faster = await join(KEEPER);
+        await faster.keyValues.put('checkpoint', 'acme', { sequence: 4 });
+      }
+      return message;
+    };
+
+    await ensureBucket(slow, 1);
+    expect(await faster.keyValues.get('checkpoint', 'acme')).toEqual({ sequence: 4 });
   });
 
   test('keep a restore that had begun from dropping newer calls', async () => {
