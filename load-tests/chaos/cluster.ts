@@ -1,13 +1,18 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ServiceName } from '@toolgate/contracts/primitives';
-import { freePort, startMongo, startNats, type Server } from '@toolgate/servers';
-import { secretOf, waitFor } from '@toolgate/testing';
+import { freePort, startMongo, startNats, type NatsServer, type Server } from '@toolgate/servers';
+import {
+  natsSettings,
+  nodeArgumentsFor,
+  portSettingOf,
+  secretOf,
+  waitFor,
+} from '@toolgate/testing';
 
 const READY_TIMEOUT_MS = 120_000;
-const PRELOADS = ['end-with-parent', 'stay-on-loopback'];
 
 export const OPERATOR_KEY = secretOf('the operator');
 export const MASTER_KEY = secretOf('the master key');
@@ -50,13 +55,14 @@ class OwnServer<Kind extends Server> implements Member {
   }
 }
 
+/** Unlike a test's program, it logs to a file, which outlasts a failed run of hours. */
 class Replica implements Member {
   readonly url: string;
   private child?: ChildProcess;
 
   constructor(
     readonly name: ServiceName,
-    private readonly port: number,
+    readonly port: number,
     private readonly cluster: Cluster,
   ) {
     this.url = `http://127.0.0.1:${port}`;
@@ -64,11 +70,9 @@ class Replica implements Member {
 
   async start(): Promise<void> {
     const { build, env, logPath, crashes } = this.cluster;
-    const preloads = PRELOADS.map((name) => `--import=${join(build, 'testing', name)}.js`);
-    const portSetting = this.name === 'gateway' ? 'TOOLGATE_PORT' : 'TOOLGATE_HEALTH_PORT';
     const log = openSync(logPath, 'a');
-    const child = spawn(process.execPath, [...preloads, join(build, `${this.name}.js`)], {
-      env: { ...env, [portSetting]: String(this.port) },
+    const child = spawn(process.execPath, nodeArgumentsFor(build, this.name), {
+      env: { ...env, ...portSettingOf(this) },
       stdio: ['ignore', log, log],
       // Ctrl-C must reach the run alone, which still needs the services to read the final state.
       detached: true,
@@ -160,13 +164,13 @@ export class Cluster {
     const mongo = new OwnServer('mongodb', (port) => startMongo({ ...options, port }), crashes);
     this.servers.push(nats, mongo);
     await Promise.all([nats.start(), mongo.start()]);
-    const credsPath = join(folder, 'services.creds');
-    writeFileSync(credsPath, String(nats.server?.creds), { mode: 0o600 });
+    // The WebSocket's port changes at each restart.
+    const { NATS_WEBSOCKET_URL, ...settings } = await natsSettings(
+      nats.server as NatsServer,
+      folder,
+    );
     this.env = {
-      NATS_URL: String(nats.server?.url),
-      NATS_CREDS: credsPath,
-      NATS_CLIENTS_SIGNING_KEY: String(nats.server?.clients.signingKey),
-      NATS_PUBLIC_URLS: String(nats.server?.url),
+      ...settings,
       MONGODB_URL: String(mongo.server?.url),
       TOOLGATE_MASTER_KEY: MASTER_KEY,
       TOOLGATE_OPERATOR_KEY: OPERATOR_KEY,

@@ -28,7 +28,7 @@ export function report({ waves, history, failure }: Run, violations: Violation[]
     `${faults.length} faults: ${tally(faults)}`,
     `${history.intents.length} intents: ${tally(history.intents.map(({ kind }) => kind))}`,
     `By door: ${tally(history.intents.map(({ door }) => door))}`,
-    `${history.outsiderReplies.length} replies to onlookers`,
+    `${history.outsiderReplies.length} replies to outsiders`,
     `${history.record.length} calls on record: ${tally(history.record.map((call) => call.status))}`,
     `Replies: ${tally(replies.map(({ code, status }) => String(code ?? status)))}`,
     `${history.arrivals.length} calls reached an upstream`,

@@ -1,8 +1,8 @@
-import { once } from 'node:events';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { connect, createServer } from 'node:net';
 import type { ConfigInput } from '@toolgate/contracts/config';
 import type { JsonObject } from '@toolgate/contracts/json';
 import {
+  listenOnLoopback,
   MONID_KEY,
   roomyConnection,
   secretOf,
@@ -105,7 +105,7 @@ export async function startUpstreams(): Promise<Upstreams> {
       else client.write(bytes);
     });
   });
-  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  const relayOrigin = await listenOnLoopback(relay);
 
   const monid = await startMonid([
     {
@@ -123,7 +123,7 @@ export async function startUpstreams(): Promise<Upstreams> {
     route === 'POST /v1/run' && moment === 'after' && takeDrop('monid') && 'cut';
 
   return {
-    config: configFor(`http://127.0.0.1:${(relay.address() as AddressInfo).port}/mcp`, monid.url),
+    config: configFor(`${relayOrigin}/mcp`, monid.url),
     arrivals,
     chargedMicros: () => monid.chargedMicros,
     dropReply: (of) => new Promise((dropped) => drops[of].push(dropped)),

@@ -3,7 +3,7 @@ export { MONGO_RECIPE, runningMongoUrl, startMongo } from './mongo';
 export { embeddedNatsLogin, NATS_RECIPE, startNats, trustSettings, type NatsServer } from './nats';
 export { keptSecret, newSecret, writePrivateFile } from './private-file';
 export { freePort } from './process/free-port';
-export type { Recipe, Server, ServerOptions } from './process/launch';
+export type { Recipe, Server } from './process/launch';
 export { isExecutable } from './programs/commands';
 export { cacheDirectory, findInstalled, findProgram } from './programs/find';
 export type { ProgramName } from './programs/table';

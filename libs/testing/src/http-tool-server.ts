@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { JsonObject } from '@toolgate/contracts/json';
 import { GENERATIONS } from './http-generations';
+import { listenOnLoopback } from './loopback';
 import { createScriptedServer, type RecordedCall, type ScriptedHost } from './scripted-tools';
 import { createStatefulServer } from './stateful-tools';
 
@@ -61,12 +60,11 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
     if (allowed) generation.handle(request, response).catch(() => response.destroy());
     else response.writeHead(401).end();
   });
-  await once(http.listen(options.port ?? 0, '127.0.0.1'), 'listening');
-  const { port } = http.address() as AddressInfo;
+  const origin = await listenOnLoopback(http, options.port);
 
   return {
-    url: `http://127.0.0.1:${port}/mcp`,
-    port,
+    url: `${origin}/mcp`,
+    port: Number(new URL(origin).port),
     calls,
     countSessions: () => generation.countSessions(),
     setTools(tools) {
@@ -74,10 +72,6 @@ export async function startHttpToolServer(options: HttpToolServerOptions): Promi
       generation.toolsChanged();
     },
     forgetSessions: () => generation.forgetSessions(),
-    async stop() {
-      const closed = new Promise((resolve) => http.close(resolve));
-      http.closeAllConnections();
-      await closed;
-    },
+    stop: () => new Promise((resolve) => http.close(() => resolve()).closeAllConnections()),
   };
 }

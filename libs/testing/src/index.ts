@@ -1,15 +1,21 @@
 export { freePort } from '@toolgate/servers';
-export { testServers, type TestServers } from './servers';
+export { natsSettings, testServers } from './servers';
 export { temporaryDirectory } from './temporary-directory';
 export { waitFor } from './wait-for';
 export * from './http-tool-server';
 export { usd, type RunScript, type StandInEndpoint } from './monid/market';
 export { MONID_KEY, startMonid, type MonidStandIn } from './monid/stand-in';
 export * from './scripted-server-path';
-export type { RecordedCall } from './scripted-tools';
+export { listenOnLoopback } from './loopback';
 export { startToolgate, type TestToolgate, type ToolgateOptions } from './toolgate';
 export { secretOf, withSecrets } from './toolgate-client';
-export { runProgram, type Program, type ProgramOptions } from './toolgate-process';
+export { portSettingOf } from './toolgate-fleet';
+export {
+  nodeArgumentsFor,
+  runProgram,
+  type Program,
+  type ProgramOptions,
+} from './toolgate-process';
 export * from './backstage';
 export * from './call-events';
 export * from './scripted-toolgate';

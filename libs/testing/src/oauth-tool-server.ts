@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import type { default as Provider, ClientMetadata, Configuration } from 'oidc-provider';
 import { GENERATIONS } from './http-generations';
+import { listenOnLoopback } from './loopback';
 import { createStatefulServer } from './stateful-tools';
 
 const SCOPE = 'notes';
@@ -90,10 +89,7 @@ function toolsFor(account: string, token: string, calls: OAuthToolServer['calls'
 export async function startOAuthToolServer({ isStateful = false } = {}): Promise<OAuthToolServer> {
   const { default: OidcProvider } = await import('oidc-provider');
   const servers = [createServer(), createServer()] as const;
-  await Promise.all(servers.map((server) => once(server.listen(0, '127.0.0.1'), 'listening')));
-  const [issuer, origin] = servers.map(
-    (each) => `http://127.0.0.1:${(each.address() as AddressInfo).port}`,
-  );
+  const [issuer, origin] = await Promise.all(servers.map((server) => listenOnLoopback(server)));
   const issued: { account: string; id: string; grantId: string }[] = [];
   const tokensOf = (account: string): typeof issued =>
     issued.filter((each) => each.account === account);

@@ -1,44 +1,29 @@
 import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { NATS_RECIPE, startNats } from '@toolgate/servers';
+import { NATS_RECIPE, startNats, type NatsServer } from '@toolgate/servers';
 import { dockerEngine, startInContainer } from './containers';
 import { sharedMongoUrl } from './shared-mongo';
 import { temporaryDirectory } from './temporary-directory';
 
-export interface TestServers {
-  /** `NATS_CREDS` is the path of a creds file. */
-  env: {
-    NATS_URL: string;
-    NATS_CREDS: string;
-    NATS_CLIENTS_SIGNING_KEY: string;
-    NATS_PUBLIC_URLS: string;
-    NATS_WEBSOCKET_URL: string;
-    MONGODB_URL: string;
-  };
+interface TestServers {
+  env: Record<string, string>;
   stop(): Promise<void>;
 }
 
-async function ownNats(): Promise<{
-  env: Omit<TestServers['env'], 'MONGODB_URL'>;
-  stop(): Promise<void>;
-}> {
-  const dataDir = temporaryDirectory();
-  const { url, creds, clients, stop } =
-    process.env.TOOLGATE_TEST_SERVERS === 'docker'
-      ? await startInContainer(NATS_RECIPE, await dockerEngine())
-      : await startNats({ dataDir, onProgress: console.error });
-  const credsPath = join(dataDir, 'services.creds');
+/** Toolgate's settings for this server. Its creds file is written into `folder`. */
+export async function natsSettings(
+  { url, creds, clients }: Pick<NatsServer, 'url' | 'creds' | 'clients'>,
+  folder: string,
+): Promise<Record<string, string>> {
+  const credsPath = join(folder, 'services.creds');
   await writeFile(credsPath, creds, { mode: 0o600 });
   return {
-    env: {
-      NATS_URL: url,
-      NATS_CREDS: credsPath,
-      NATS_CLIENTS_SIGNING_KEY: clients.signingKey,
-      NATS_PUBLIC_URLS: url,
-      NATS_WEBSOCKET_URL: clients.websocketUrl,
-    },
-    stop,
+    NATS_URL: url,
+    NATS_CREDS: credsPath,
+    NATS_CLIENTS_SIGNING_KEY: clients.signingKey,
+    NATS_PUBLIC_URLS: url,
+    NATS_WEBSOCKET_URL: clients.websocketUrl,
   };
 }
 
@@ -56,9 +41,13 @@ async function dropDatabase(url: string): Promise<void> {
 export async function testServers(): Promise<TestServers> {
   const database = new URL(await sharedMongoUrl());
   database.pathname = `test_${randomUUID()}`;
-  const nats = await ownNats();
+  const dataDir = temporaryDirectory();
+  const nats =
+    process.env.TOOLGATE_TEST_SERVERS === 'docker'
+      ? await startInContainer(NATS_RECIPE, await dockerEngine())
+      : await startNats({ dataDir, onProgress: console.error });
   return {
-    env: { ...nats.env, MONGODB_URL: database.href },
+    env: { ...(await natsSettings(nats, dataDir)), MONGODB_URL: database.href },
     async stop() {
       await Promise.all([nats.stop(), dropDatabase(database.href)]);
     },

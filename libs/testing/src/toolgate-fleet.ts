@@ -16,6 +16,11 @@ export interface Slot {
 export const addressOf = ({ port }: Slot): string => `http://127.0.0.1:${port}`;
 export const isDoor = ({ name }: Slot): boolean => name === 'gateway' || name === 'toolgate';
 
+/** The setting that makes the process answer `/readyz` on its port. */
+export function portSettingOf(slot: Slot): Record<string, string> {
+  return { [isDoor(slot) ? 'TOOLGATE_PORT' : 'TOOLGATE_HEALTH_PORT']: String(slot.port) };
+}
+
 export function slotsFor(processes: Processes): Promise<Slot[]> {
   const names =
     processes === 'one'
@@ -58,10 +63,9 @@ export class Fleet {
   }
 
   private launch(slot: Slot): Promise<void> {
-    const { name, port } = slot;
+    const { name } = slot;
     const args = name === 'toolgate' ? ['start', '--config', 'toolgate.json'] : [];
-    const portSetting = isDoor(slot) ? 'TOOLGATE_PORT' : 'TOOLGATE_HEALTH_PORT';
-    const env = { ...this.env, [portSetting]: String(port) };
+    const env = { ...this.env, ...portSettingOf(slot) };
     const program = runProgram(name, args, { cwd: this.directory, env });
     this.history.push({ name, program });
     slot.program = program;

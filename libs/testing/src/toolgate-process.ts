@@ -43,10 +43,15 @@ function inheritedEnvironment(): Environment {
   return { ...Object.fromEntries(kept), PATH, NODE_COMPILE_CACHE };
 }
 
+/** Runs a program of the build in `folder` so that it keeps to loopback and ends with its parent. */
+export function nodeArgumentsFor(folder: string, name: string): string[] {
+  const preloads = PRELOADS.map((preload) => `--import=${join(folder, 'testing', preload)}.js`);
+  return [...preloads, join(folder, `${name}.js`)];
+}
+
 /** Runs `dist/<name>.js`. */
 export function runProgram(name: string, args: string[], options: ProgramOptions = {}): Program {
-  const preloads = PRELOADS.map((name) => `--import=${inCheckout(`dist/testing/${name}.js`)}`);
-  const child = spawn(process.execPath, [...preloads, inCheckout(`dist/${name}.js`), ...args], {
+  const child = spawn(process.execPath, [...nodeArgumentsFor(inCheckout('dist'), name), ...args], {
     cwd: options.cwd,
     env: { ...inheritedEnvironment(), ...options.env },
   });

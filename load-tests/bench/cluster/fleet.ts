@@ -1,5 +1,6 @@
 import { ServiceName } from '@toolgate/contracts/primitives';
 import { freePort } from '@toolgate/servers';
+import { portSettingOf } from '@toolgate/testing';
 import { onCleanUp } from '../../shared/run-and-clean-up';
 import { openDatabase, startDatabase } from '../../shared/targets/database';
 import { built, startNode } from '../../shared/targets/node-process';
@@ -37,8 +38,7 @@ export async function startFleet(folder: string): Promise<Fleet> {
     .flatMap((name) => Array<ServiceName>(REPLICAS).fill(name))
     .map(async (part) => {
       const port = await freePort();
-      const portSetting = part === 'gateway' ? 'TOOLGATE_PORT' : 'TOOLGATE_HEALTH_PORT';
-      const env = { ...settings, [portSetting]: String(port) };
+      const env = { ...settings, ...portSettingOf({ name: part, port }) };
       return { part, port, ...(await startNode([built(`${part}.js`)], isReadyAt(port), env)) };
     });
   const services = await Promise.all(starting);

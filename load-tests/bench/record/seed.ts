@@ -66,11 +66,11 @@ export async function seedActivity({ database }: ServiceContext, count: number):
 
 /** Does the work with the audit service's context, and with nothing else running. */
 export async function asAudit(settings: Settings, work: Service['start']): Promise<void> {
-  const { migrations } = auditService;
+  const { needs, migrations } = auditService;
   const services: Service[] = [
     // No service starts until it has learnt which workspaces were deleted.
     { name: 'workspace', owns: [ERASURES], reads: [], start: async () => undefined },
-    { name: 'audit', owns: [], reads: [], migrations, start: work },
+    { name: 'audit', owns: [], reads: [], needs, migrations, start: work },
   ];
   await (await startServices(services, readSettings(settings))).stop();
 }

@@ -1,7 +1,6 @@
 import { sep } from 'node:path';
-import { run } from '../programs/commands';
+import { run, type OnProgress } from '../programs/commands';
 import { findInstalled, findProgram } from '../programs/find';
-import type { OnProgress } from '../programs/commands';
 import { reasonOf, SetupError } from '../setup-error';
 import { bubblewrapOptions } from './bubblewrap';
 import { seatbeltProfile } from './seatbelt';

@@ -14,7 +14,8 @@ import { SessionEnvironment, sessionSettings, type SessionSettings } from './ses
 export class StartError extends Error {}
 
 const Key = z.string().min(32, 'Use 32 characters or more');
-const Port = z.coerce.number().int().min(0).max(65_535);
+const WholeNumber = z.coerce.number().int();
+const Port = WholeNumber.min(0).max(65_535);
 
 export const Environment = z.object({
   NATS_URL: z.string('Required').describe('NATS with JetStream. Put commas between several.'),
@@ -51,10 +52,7 @@ export const Environment = z.object({
     .url({ protocol: /^https?$/ })
     .optional()
     .describe('The base of every link. By default, the gateway’s own address.'),
-  TOOLGATE_PROXY_HOPS: z.coerce
-    .number()
-    .int()
-    .min(0)
+  TOOLGATE_PROXY_HOPS: WholeNumber.min(0)
     .max(10)
     .default(0)
     .describe('Proxies before the gateway that add to `X-Forwarded-For`, for throttling sign-in.'),
@@ -69,17 +67,11 @@ export const Environment = z.object({
     .describe(
       'Origins that may show the console in a frame, with commas between. None by default.',
     ),
-  TOOLGATE_STREAM_REPLICAS: z.coerce
-    .number()
-    .int()
-    .min(1)
+  TOOLGATE_STREAM_REPLICAS: WholeNumber.min(1)
     .max(5)
     .default(1)
     .describe('Copies of each stream, when it is first made.'),
-  TOOLGATE_RECORD_PARTITIONS: z.coerce
-    .number()
-    .int()
-    .min(1)
+  TOOLGATE_RECORD_PARTITIONS: WholeNumber.min(1)
     .max(16)
     .default(1)
     .describe('Writers that share the workspaces. Each needs an audit replica to itself.'),

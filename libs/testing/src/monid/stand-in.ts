@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { JsonObject } from '@toolgate/contracts/json';
+import { listenOnLoopback } from '../loopback';
 import { Market, monidError, type Reply } from './market';
 
 export const MONID_KEY = 'monid_live_0123456789abcdef0123456789abcdef';
@@ -20,8 +20,7 @@ export class MonidStandIn extends Market {
   });
 
   async listen(): Promise<this> {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    this.url = await listenOnLoopback(this.server);
     return this;
   }
 

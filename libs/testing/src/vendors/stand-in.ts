@@ -1,6 +1,6 @@
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
+import { createServer } from 'node:http';
 import express, { type Request, type Router } from 'express';
+import { listenOnLoopback } from '../loopback';
 
 export interface SeenRequest {
   method: string;
@@ -53,17 +53,12 @@ export async function serveVendor(...routers: Router[]): Promise<VendorStandIn> 
     scripted.delete(address);
     response.status(reply.status).set(reply.headers).send(reply.body);
   });
-  const server = app.use(routers).listen(0, '127.0.0.1');
-  await once(server, 'listening');
+  const server = createServer(app.use(routers));
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: await listenOnLoopback(server),
     requests,
     answerOnce: (address, reply) => void scripted.set(address, reply),
-    async stop() {
-      const closed = new Promise((resolve) => server.close(resolve));
-      server.closeAllConnections();
-      await closed;
-    },
+    stop: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
   };
 }

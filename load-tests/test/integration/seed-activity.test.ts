@@ -1,0 +1,13 @@
+import { secretOf, testServers } from '@toolgate/testing';
+import { asAudit, seedActivity } from '../../bench/record/seed';
+
+test('the benchmarks can seed the activity log', async () => {
+  const servers = await testServers();
+  const env = { ...servers.env, TOOLGATE_MASTER_KEY: secretOf('master'), LOG_LEVEL: 'silent' };
+  let stored;
+  await asAudit(env, async (context) => {
+    await seedActivity(context, 2000);
+    stored = await context.database.storedAs('calls').countDocuments();
+  }).finally(servers.stop);
+  expect(stored).toBe(2000);
+});
