@@ -24,6 +24,7 @@ export class Counter {
   private readonly unused = new Map<number, number>();
   private fullAt = -Infinity;
   private roomyAt = -Infinity;
+  private isDropped = false;
 
   constructor(
     private readonly windows: SlidingWindows,
@@ -53,23 +54,31 @@ export class Counter {
     const request: Request = {};
     this.lastUsedAt = now;
     await this.request(request);
+    if (this.isDropped) await this.release();
     return request.slice;
   }
 
-  /** Finds out whether the limit is reached, and takes nothing. */
-  async learnIfFull(now: number): Promise<void> {
-    if (this.hasInHand(now) || this.isKnownFull(now)) return;
-    // Before the wait, or the limiter could drop this counter as idle, and what it learns with it.
+  /** Answers with when there is room again, if the limit is reached. It takes nothing. */
+  async learnIfFull(now: number): Promise<number | undefined> {
+    if (this.hasInHand(now)) return undefined;
+    if (this.isKnownFull(now)) return this.roomAt;
     this.lastUsedAt = now;
     const until = await this.fullUntil();
-    if (until === undefined || this.inHand > 0) return;
+    if (until === undefined || this.inHand > 0) return undefined;
     this.roomAt = until;
     this.fullAt = Date.now();
+    return until;
   }
 
   /** For a permit that went unused because another limit refused the call. */
   putBack(slice: number): Promise<void> {
     this.setAside(slice, 1);
+    return this.release();
+  }
+
+  /** Nothing will release it again, so a `take` that is under way gives back what it has left. */
+  drop(): Promise<void> {
+    this.isDropped = true;
     return this.release();
   }
 

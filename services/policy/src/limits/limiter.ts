@@ -94,7 +94,7 @@ export class Limiter {
   async releaseIdle(now: number): Promise<void> {
     const idle = [...this.counters].filter(([, counter]) => now - counter.lastUsedAt > IDLE_MS);
     for (const [key] of idle) this.counters.delete(key);
-    await Promise.all(idle.map(([, counter]) => counter.release()));
+    await Promise.all(idle.map(([, counter]) => counter.drop()));
   }
 
   private knownFull(limits: NamedLimit[], now: number): ReachedLimit[] {
@@ -103,6 +103,15 @@ export class Limiter {
       const isFull = counter.limit.calls === limit.calls && counter.isKnownFull(now);
       return isFull ? reached(limit, counter.roomAt) : [];
     });
+  }
+
+  /** Goes by each counter's answer, since the counter itself may be dropped during the wait. */
+  private async findFull(limits: NamedLimit[], now: number): Promise<ReachedLimit[]> {
+    const answers = limits.map(async (limit) => {
+      const until = await (await this.currentCounterOf(limit)).learnIfFull(now);
+      return until === undefined ? [] : reached(limit, until);
+    });
+    return (await Promise.all(answers)).flat();
   }
 
   private counterOf(limit: Limit): Counter {
@@ -118,7 +127,7 @@ export class Limiter {
   private async currentCounterOf(limit: Limit): Promise<Counter> {
     const counter = this.counterOf(limit);
     if (counter.limit.calls === limit.calls) return counter;
-    await counter.release();
+    await counter.drop();
     if (this.counters.get(limit.key) === counter) this.counters.delete(limit.key);
     return this.counterOf(limit);
   }
@@ -129,10 +138,9 @@ export class Limiter {
       const counter = await this.currentCounterOf(limit);
       const slice = await counter.take(now);
       if (slice === undefined) {
+        const refusing = reached(limit, counter.roomAt);
         await Promise.all([...taken].map(([each, itsSlice]) => each.putBack(itsSlice)));
-        const untried = limits.slice(taken.size + 1);
-        await Promise.all(untried.map((each) => this.counterOf(each).learnIfFull(now)));
-        return lastToEnd([reached(limit, counter.roomAt), ...this.knownFull(untried, now)]);
+        return lastToEnd([refusing, ...(await this.findFull(limits.slice(taken.size + 1), now))]);
       }
       taken.set(counter, slice);
     }
