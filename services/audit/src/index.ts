@@ -26,9 +26,11 @@ import { finishErasures, serveErasure } from './erasure/erase-call';
 import { eraseCopies } from './erasure/erase-copies';
 import { ERASED_CALLS, UNFINISHED_ERASURES } from './erasure/erased-calls';
 import { applyEveryRetention, serveRetention } from './erasure/retention';
-import { serveHistory } from './history/serve';
+import { serveFlags } from './history/flag';
+import { servePastCalls } from './history/past-calls';
+import { serveTrackRecords } from './history/past-proposals';
 import { MIGRATIONS } from './migrations';
-import { openStore, type Store } from './store';
+import { openStore, type ReaderContext } from './store';
 import { catchUp } from './writer/operations';
 import { Partition } from './writer/partition';
 import { startRecorders } from './writer/start';
@@ -43,23 +45,12 @@ const FINISH_ERASURES_EVERY_MS = 2 * SECOND_MS;
 /** The writer that was asked may have died, and every read waits behind that question. */
 const ASK_WRITER_AGAIN_MS = SECOND_MS;
 
-function serveLog(
-  { serve }: ServiceContext,
-  { store, log }: { store: Store; log: SignedLog },
-  caughtUp: () => Promise<unknown>,
-): void {
+function serveLog({ serve, serveCaughtUp, store }: ReaderContext, log: SignedLog): void {
   const public_key = log.checkpoints.keys.signer.publicKey;
   serve(getAuditKey, () => ({ algorithm: 'Ed25519' as const, public_key }));
-  serve(listAudit, async (query, { workspace }) => {
-    await caughtUp();
-    return store.log.list(workspace, query);
-  });
-  serve(verifyAudit, async ({ expect }, { workspace }) => {
-    await caughtUp();
-    return log.verify(workspace, expect);
-  });
-  serve(makeCheckpoint, async (_input, { workspace }) => {
-    await caughtUp();
+  serveCaughtUp(listAudit, (query, { workspace }) => store.log.list(workspace, query));
+  serveCaughtUp(verifyAudit, ({ expect }, { workspace }) => log.verify(workspace, expect));
+  serveCaughtUp(makeCheckpoint, async (_input, { workspace }) => {
     const checkpoint = found(await log.sign(workspace), 'entry in the audit log yet');
     return { mark: markOf(checkpoint), signed_at: new Date(checkpoint.at).toISOString() };
   });
@@ -104,14 +95,22 @@ export const auditService: Service = {
     const caughtUp = coalesce(() =>
       hedged(ASK_WRITER_AGAIN_MS, () => context.askPatiently(catchUp, SYSTEM, {})),
     );
-    serveCalls(context, store, caughtUp);
-    serveActivity(context, store, caughtUp);
-    serveActivityExports(context, store, caughtUp);
-    serveConnectionActivity(context, store, caughtUp);
-    serveHistory(context, store, caughtUp);
-    serveErasure(context, store, caughtUp);
-    serveLog(context, { store, log }, caughtUp);
-    serveLogExports(context, log, caughtUp);
+    const serveCaughtUp: ServiceContext['serve'] = (operation, handle) =>
+      context.serve(operation, async (input, caller) => {
+        await caughtUp();
+        return handle(input, caller);
+      });
+    const reader = { ...context, store, caughtUp, serveCaughtUp };
+    serveCalls(reader);
+    serveActivity(reader);
+    serveActivityExports(reader);
+    serveConnectionActivity(reader);
+    servePastCalls(reader);
+    serveTrackRecords(reader);
+    serveFlags(reader);
+    serveErasure(reader);
+    serveLog(reader, log);
+    serveLogExports(reader, log);
     serveRetention(context);
   },
 };

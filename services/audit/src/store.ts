@@ -1,4 +1,4 @@
-import { Schema, type Database } from '@toolgate/service';
+import { Schema, type Database, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BodyStore } from './calls/body-store';
 import { CallIndex } from './calls/call-index';
@@ -22,6 +22,15 @@ export interface Store {
   daily: DailyCalls;
   index: CallIndex;
   log: AuditLog;
+}
+
+/** What the operations that read the activity log or the audit log work with. */
+export interface ReaderContext extends ServiceContext {
+  store: Store;
+  /** Resolves once all that is on the call stream now is stored, so that no read is out of date. */
+  caughtUp(): Promise<unknown>;
+  /** As `serve`, with `caughtUp` awaited before each request is handled. */
+  serveCaughtUp: ServiceContext['serve'];
 }
 
 export async function openStore(database: Database): Promise<Store> {

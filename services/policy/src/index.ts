@@ -30,7 +30,6 @@ import { serveToolSettings } from './operations/tool-settings';
 import { serveReplay } from './replay/serve';
 import { Rulebook, RULEBOOK_KINDS } from './rulebook/rulebook';
 import { serveAgentAccess } from './agent-access/serve';
-import { defineVersions } from './operations/versions';
 
 export { faultsOfConfiguredRules } from './operations/references';
 export { judgeOffline, type OfflineJudge } from './replay/offline';
@@ -54,7 +53,6 @@ export const policyService: Service = {
     const judge = new Judge(context, rulebook, limiter, approved, watch);
     context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
 
-    defineVersions(context);
     serveChecks(context, rulebook, limiter, watch);
     serveRecheck(context, rulebook);
     serveLookUps(context, rulebook, limiter);

@@ -9,16 +9,16 @@ import {
 } from '@toolgate/contracts/calls';
 import { problem, WAITED_OUT, type Problem } from '@toolgate/contracts/errors';
 import { APPROVED_DEADLINE_MS, REQUEST_FRESH_MS, SECOND_MS } from '@toolgate/contracts/primitives';
-import { AGENTS, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
+import { AGENTS } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import { approvalOf } from './approval-of';
+import { attemptOf } from './attempt-of';
 import type { ApprovedDecisions } from './approved-decisions';
 import type { AutonomyWatch } from './autonomy/watch';
 import { actsFor } from './decision/access';
 import { forbiddenFields } from './decision/call-checks';
 import { decide, type Verdict } from './decision/decide';
 import { autonomyFor, withoutAutonomy } from './decision/earned';
-import { readArguments, type Attempt, type Situation } from './decision/situation';
+import type { Situation } from './decision/situation';
 import type { Limiter } from './limits/limiter';
 import type { Rulebook } from './rulebook/rulebook';
 
@@ -131,12 +131,11 @@ export class Judge {
 
     const now = Date.now();
     const settings_sequence = models.sequence;
-    const { approved, workspace, key_origin = FILE_KEY_ORIGIN } = call;
+    const { approved, workspace } = call;
     if (!approved && now - call.received_at > REQUEST_FRESH_MS) return this.tooLate(call);
 
     const situation = this.rulebook.of(workspace).situationOf(call, call.tool);
-    const approval = approved && approvalOf(models, call, approved);
-    const attempt: Attempt = { ...readArguments(argumentsJson), now, approval, key_origin };
+    const attempt = attemptOf(models, call, argumentsJson, now);
 
     let verdict = decide(situation, attempt);
     if (verdict.verdict !== 'refuse') {

@@ -1,24 +1,14 @@
 import type { Decision } from '@toolgate/contracts/calls';
-import type { SlidingWindow } from '@toolgate/durable';
-import { renameJsonKeys, type Migration } from '@toolgate/service';
+import { renameJsonKeys, updateEach, type Migration } from '@toolgate/service';
 import { withoutText } from './approved-decisions';
 
 const PAGE = 500;
 
 /** A fixed window's count becomes one slice, which counts until that window would have ended. */
-const slideWindows: Migration = async ({ collection, session, cursor = '' }) => {
-  const windows = collection<SlidingWindow>('windows');
-  const page = await windows
-    .find({ _id: { $gt: cursor } }, { sort: { _id: 1 }, limit: PAGE, session })
-    .toArray();
-  const slice = { number: 0, used: '$used', counts_until: { $toLong: '$ends_at' } };
-  await windows.updateMany(
-    { _id: { $in: page.map(({ _id }) => _id) }, slices: { $exists: false } },
-    [{ $set: { slices: [slice] } }, { $unset: 'used' }],
-    { session },
-  );
-  return page.length === PAGE ? page.at(-1)?._id : undefined;
-};
+const slideWindows = updateEach('windows', { slices: { $exists: false } }, [
+  { $set: { slices: [{ number: 0, used: '$used', counts_until: { $toLong: '$ends_at' } }] } },
+  { $unset: 'used' },
+]);
 
 /** The stored refusals of approved calls kept their text, which erasing the call did not reach. */
 const dropRefusalTexts: Migration = async ({ collection, session, cursor = '' }) => {

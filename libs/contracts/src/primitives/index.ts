@@ -1,3 +1,4 @@
+export * from './add-to';
 export * from './callers';
 export * from './limits';
 export * from './micros';

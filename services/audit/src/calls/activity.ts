@@ -7,8 +7,7 @@ import {
 import { maySee } from '@toolgate/contracts/calls';
 import { toPage, type Page } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
-import type { ServiceContext } from '@toolgate/service';
-import type { Store } from '../store';
+import { type ReaderContext, type Store } from '../store';
 import { findVisibleCall } from './call-reader';
 import { countCallsIn, findCalls, type CallQuery } from './find-calls';
 import { readObject, toActivity, toCall } from './views';
@@ -27,18 +26,10 @@ export async function readActivity(
   return toPage(listed.map(toActivity), limit, ({ id }) => id);
 }
 
-export function serveActivity(
-  context: ServiceContext,
-  store: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
-  context.serve(listActivity, async (query, caller) => {
-    await caughtUp();
-    return readActivity(store, query, caller);
-  });
+export function serveActivity({ serveCaughtUp, settings, store }: ReaderContext): void {
+  serveCaughtUp(listActivity, (query, caller) => readActivity(store, query, caller));
 
-  context.serve(summarizeActivity, async (_input, { workspace }) => {
-    await caughtUp();
+  serveCaughtUp(summarizeActivity, async (_input, { workspace }) => {
     const counts = await store.index.endedIn(workspace);
     for (const status of ['running', 'awaiting_approval'] as const) {
       counts.push([status, await countCallsIn(store, workspace, status)]);
@@ -49,11 +40,10 @@ export function serveActivity(
     };
   });
 
-  context.serve(getActivity, async ({ id }, caller) => {
-    await caughtUp();
+  serveCaughtUp(getActivity, async ({ id }, caller) => {
     const record = await findVisibleCall(store, caller, id);
     if (!maySee(caller, record)) return toActivity(record);
-    const call = await toCall(record, store.bodies, context.settings.publicUrl);
+    const call = await toCall(record, store.bodies, settings.publicUrl);
     const details = { ...call, arguments: await readObject(store.bodies, record.arguments) };
     return { ...toActivity(record), details };
   });

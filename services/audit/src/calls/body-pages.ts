@@ -27,7 +27,7 @@ export interface Chunk {
   data: Buffer | mongo.Binary;
 }
 
-export interface KeptBody {
+interface KeptBody {
   /** `<page>:<offset>:<bytes>` */
   place: string;
   /** Salted. The salt is erased with the body, after which nothing can be guessed from this. */

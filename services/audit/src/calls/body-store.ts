@@ -1,4 +1,5 @@
 import { randomHex } from '@toolgate/bus';
+import { addTo } from '@toolgate/contracts/primitives';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import {
@@ -69,9 +70,7 @@ export class BodyStore {
       const id = ids[0] as string;
       room -= bytes;
       if (ids.length > 1) texts[index] = (await this.read(place)) ?? null;
-      else if (!wanted.get(id)?.push({ index, start, bytes })) {
-        wanted.set(id, [{ index, start, bytes }]);
-      }
+      else addTo(wanted, id, { index, start, bytes });
     }
     const filter = { _id: { $in: [...wanted.keys()] }, workspace };
     for await (const { _id, data } of this.chunks.find(filter, {

@@ -3,8 +3,8 @@ import { readCall } from '@toolgate/contracts/audit';
 import { hasEnded, isOwnCall, mayCollect, maySee } from '@toolgate/contracts/calls';
 import { found } from '@toolgate/contracts/errors';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
-import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import type { Store } from '../store';
+import { waitAtMost } from '@toolgate/service';
+import { type ReaderContext, type Store } from '../store';
 import { ADVANCED_TOPIC } from '../writer/commit';
 import { callRecordId, type CallRecord } from './call-record';
 import { toCall, toWithheldCall } from './views';
@@ -30,15 +30,9 @@ export async function findVisibleCall(
 }
 
 /** Serves agents their own calls, waiting for them to end if asked. */
-export function serveCalls(
-  context: ServiceContext,
-  store: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
+export function serveCalls({ bus, caughtUp, onStop, serve, settings, store }: ReaderContext): void {
   const advances = new EventEmitter().setMaxListeners(0);
-  context.onStop(
-    context.bus.listen<string[]>(ADVANCED_TOPIC, (ids) => ids.forEach((id) => advances.emit(id))),
-  );
+  onStop(bus.listen<string[]>(ADVANCED_TOPIC, (ids) => ids.forEach((id) => advances.emit(id))));
 
   /** Listens before it reads, so that no advance can fall between the two. */
   async function waitFor(
@@ -63,13 +57,13 @@ export function serveCalls(
     }
   }
 
-  context.serve(readCall, async ({ id, wait, stop_at_approval }, caller) => {
+  serve(readCall, async ({ id, wait, stop_at_approval }, caller) => {
     const until = Date.now() + wait * SECOND_MS;
     await caughtUp();
     const isEnough = ({ status }: CallRecord): boolean =>
       hasEnded(status) || (stop_at_approval && status === 'awaiting_approval');
     const record = await waitFor(caller, id, { until, isEnough });
     const show = mayCollect(caller, record) ? toCall : toWithheldCall;
-    return show(record, store.bodies, context.settings.publicUrl);
+    return show(record, store.bodies, settings.publicUrl);
   });
 }

@@ -63,6 +63,7 @@ export const BY_STATUS = { status: 1, _id: 1 } as const;
 
 /** Holds only the calls that waited for a person. */
 export const BY_PROPOSER = { agent: 1, tool: 1, _id: 1 } as const;
+export const WAITED = { decision: 'wait' } as const;
 
 /** Each has an index of only such calls, by which their texts are erased in time. */
 export const HAS_ERROR_TEXT = { 'error.why': { $exists: true } };
@@ -76,7 +77,7 @@ export function callRecordSchema(): Schema<CallRecord> {
   const unusual = CallStatus.exclude(['succeeded']).options;
   return new Schema<CallRecord>({ _id: String, workspace: String }, { strict: false })
     .index(BY_AGENT)
-    .index(BY_PROPOSER, { partialFilterExpression: { decision: 'wait' } })
+    .index(BY_PROPOSER, { partialFilterExpression: WAITED })
     .index(BY_PERSON, { partialFilterExpression: { person: { $exists: true } } })
     .index(BY_ERROR_TEXT, { partialFilterExpression: HAS_ERROR_TEXT })
     .index(BY_REASON, { partialFilterExpression: HAS_REASON })

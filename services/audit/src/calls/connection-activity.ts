@@ -2,19 +2,15 @@ import { countCalls, listConnectionActivity } from '@toolgate/contracts/audit';
 import { maySee } from '@toolgate/contracts/calls';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
-import type { ServiceContext } from '@toolgate/service';
-import type { Store } from '../store';
+import type { ReaderContext } from '../store';
 import { toActivity } from './views';
 
-export function serveConnectionActivity(
-  { models, serve }: ServiceContext,
-  store: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
-  serve(countCalls, async (_input, { workspace }) => {
-    await caughtUp();
-    return { items: await store.daily.count(workspace, Date.now()) };
-  });
+export function serveConnectionActivity(context: ReaderContext): void {
+  const { caughtUp, models, serve, serveCaughtUp, store } = context;
+
+  serveCaughtUp(countCalls, async (_input, { workspace }) => ({
+    items: await store.daily.count(workspace, Date.now()),
+  }));
 
   serve(listConnectionActivity, async ({ id }, caller) => {
     found(models.get(CONNECTIONS, caller.workspace, id), `connection "${id}"`);

@@ -1,3 +1,5 @@
+import type { countCalls } from '@toolgate/contracts/audit';
+import type { OutputOf } from '@toolgate/contracts/operation';
 import { DAY_MS } from '@toolgate/contracts/primitives';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
@@ -20,6 +22,7 @@ interface Day {
   delete_at: Date;
 }
 
+type ConnectionCounts = OutputOf<typeof countCalls>['items'][number];
 type Tally = Pick<Day, 'workspace' | 'connection' | 'day' | 'recent'>;
 
 const dayOf = (instant: number): number => Math.floor(instant / DAY_MS);
@@ -69,13 +72,10 @@ export class DailyCalls {
   }
 
   /** Today, and today with the six days before it. */
-  count(
-    workspace: string,
-    now: number,
-  ): Promise<{ connection: string; today: number; last_7_days: number }[]> {
+  count(workspace: string, now: number): Promise<ConnectionCounts[]> {
     const today = dayOf(now);
     return this.days
-      .aggregate<{ connection: string; today: number; last_7_days: number }>([
+      .aggregate<ConnectionCounts>([
         { $match: { workspace, day: { $gt: today - WEEK_DAYS } } },
         {
           $group: {

@@ -35,6 +35,12 @@ export function idRange(workspace: string, from = '', before = AFTER_EVERY_ID): 
 
 type IdRange = { $gte: string; $lt: string };
 
+/** The record ids of a workspace's calls from one instant, and up to another. */
+export function idsBetween(workspace: string, from: number, until?: number): IdRange {
+  const before = until === undefined ? undefined : firstIdAt(until + 1);
+  return idRange(workspace, firstIdAt(from), before);
+}
+
 function rangeOf(workspace: string, query: CallQuery): IdRange {
   const { since, until } = boundsOf(query);
   const from = query.since && firstIdAt(since - ID_SLACK_MS);

@@ -5,7 +5,7 @@ import { SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { findVisibleCall } from '../calls/call-reader';
 import type { CallRecord } from '../calls/call-record';
-import type { Store } from '../store';
+import type { ReaderContext } from '../store';
 import { eraseCopies } from './erase-copies';
 import { copiesOf, markErased, placeOf, UNFINISHED_ERASURES } from './erased-calls';
 
@@ -41,14 +41,9 @@ export async function finishErasures(context: ServiceContext): Promise<void> {
   }
 }
 
-export function serveErasure(
-  context: ServiceContext,
-  store: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
-  context.serve(eraseCall, async ({ id }, caller) => {
-    await caughtUp();
-    const record = await findVisibleCall(store, caller, id);
+export function serveErasure(context: ReaderContext): void {
+  context.serveCaughtUp(eraseCall, async ({ id }, caller) => {
+    const record = await findVisibleCall(context.store, caller, id);
     assertErasable(record, caller);
     const copies = copiesOf(record);
     // Stored first, so that no erasure goes unaudited, and an interrupted one is finished later.

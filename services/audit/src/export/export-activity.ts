@@ -2,11 +2,10 @@ import { exportActivityCsv, exportActivityJsonl, type Activity } from '@toolgate
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
-import type { ServiceContext } from '@toolgate/service';
 import { toCsv } from '@toolgate/text';
 import { readActivity } from '../calls/activity';
 import { ACTIVITY_FIELDS } from '../calls/views';
-import type { Store } from '../store';
+import type { ReaderContext } from '../store';
 
 const PART_CALLS = 1000;
 
@@ -31,11 +30,7 @@ function toRow(call: Activity): (string | number | undefined)[] {
 }
 
 /** An export holds exactly what its caller's activity list does. */
-export function serveActivityExports(
-  { serve }: ServiceContext,
-  store: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
+export function serveActivityExports({ caughtUp, serve, store }: ReaderContext): void {
   async function readPart(
     query: ParsedInputOf<typeof exportActivityCsv>,
     caller: Caller,

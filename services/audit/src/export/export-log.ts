@@ -1,11 +1,11 @@
 import { exportAuditCsv, exportAuditJsonl } from '@toolgate/contracts/audit';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { FilePart, ParsedInputOf } from '@toolgate/contracts/operation';
-import type { ServiceContext } from '@toolgate/service';
 import { toCsv } from '@toolgate/text';
 import { actionNames, entryOf, type Segment } from '../chain/chain';
 import { signCheckpoint, type Checkpoint } from '../chain/checkpoint';
 import type { SignedLog, Stretch } from '../chain/signed-log';
+import { type ReaderContext } from '../store';
 import { boundsOf } from '../time-range';
 import { toExportLine, type Preamble } from './log-lines';
 
@@ -67,11 +67,7 @@ const CSV: Format = {
   checkpoint: () => '',
 };
 
-export function serveLogExports(
-  { serve }: ServiceContext,
-  log: SignedLog,
-  caughtUp: () => Promise<unknown>,
-): void {
+export function serveLogExports({ caughtUp, serve }: ReaderContext, log: SignedLog): void {
   /** The first part fixes where the export ends, and seals that. */
   async function begin(workspace: string): Promise<{ preamble: Preamble; stretch: Stretch }> {
     await caughtUp();

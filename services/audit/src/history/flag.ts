@@ -2,18 +2,12 @@ import { flagCall } from '@toolgate/contracts/audit';
 import { hasEnded } from '@toolgate/contracts/calls';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { noteFlag } from '@toolgate/contracts/policy';
-import type { ServiceContext } from '@toolgate/service';
 import { findVisibleCall } from '../calls/call-reader';
 import { callIdOf } from '../calls/call-record';
-import type { Store } from '../store';
+import type { ReaderContext } from '../store';
 
-export function serveFlags(
-  { ask, records, serve }: ServiceContext,
-  store: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
-  serve(flagCall, async ({ id }, caller) => {
-    await caughtUp();
+export function serveFlags({ ask, records, serveCaughtUp, store }: ReaderContext): void {
+  serveCaughtUp(flagCall, async ({ id }, caller) => {
     const record = await findVisibleCall(store, caller, id);
     if (!hasEnded(record.status)) {
       throw new ToolgateError('conflict', {

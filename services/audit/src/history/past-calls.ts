@@ -7,11 +7,10 @@ import {
 } from '@toolgate/contracts/audit';
 import { maySee } from '@toolgate/contracts/calls';
 import type { Caller } from '@toolgate/contracts/primitives';
-import type { ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import { BY_PROPOSER, callRecordId, type CallRecord } from '../calls/call-record';
-import type { Store } from '../store';
-import { idsBetween, WAITED } from './spans';
+import { BY_PROPOSER, callRecordId, WAITED, type CallRecord } from '../calls/call-record';
+import { idsBetween } from '../calls/find-calls';
+import type { ReaderContext } from '../store';
 
 /** Small enough that a live call that comes behind a slice hardly waits. */
 const SLICE_CALLS = 400;
@@ -60,13 +59,10 @@ function grouping(workspace: string): mongo.Document {
   };
 }
 
-export function servePastCalls(
-  { serve }: ServiceContext,
-  { calls, bodies }: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
-  serve(countHistory, async (span, { workspace }) => {
-    await caughtUp();
+export function servePastCalls({ serve, serveCaughtUp, store }: ReaderContext): void {
+  const { calls, bodies } = store;
+
+  serveCaughtUp(countHistory, async (span, { workspace }) => {
     const { filter, hint } = queryOf(workspace, span);
     return { records: await calls.countDocuments(filter, { hint }) };
   });
@@ -82,10 +78,8 @@ export function servePastCalls(
       })
       .toArray();
     const records = found.reduce((sum, { ids }) => sum + ids.length, 0);
-    const [last = null] = found
-      .map(({ ids }) => ids.at(-1))
-      .sort()
-      .slice(-1);
+    const lastIds = found.map(({ ids }) => ids.at(-1));
+    const last = lastIds.sort().at(-1) ?? null;
     return {
       groups: found.filter(({ _id }) => _id.counts).map((group) => toPastCalls(group, caller)),
       records,

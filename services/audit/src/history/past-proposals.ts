@@ -6,10 +6,9 @@ import {
   type ProposalOutcome,
 } from '@toolgate/contracts/audit';
 import type { ErrorCode } from '@toolgate/contracts/errors';
-import type { ServiceContext } from '@toolgate/service';
-import { BY_AGENT, BY_PROPOSER, callRecordId, type CallRecord } from '../calls/call-record';
-import type { Store } from '../store';
-import { idsBetween, WAITED } from './spans';
+import { BY_AGENT, BY_PROPOSER, callRecordId, WAITED, type CallRecord } from '../calls/call-record';
+import { idsBetween } from '../calls/find-calls';
+import type { ReaderContext } from '../store';
 
 /** The tool got the call and would not have it. An outage is no fault of the agent's. */
 const REJECTIONS: ErrorCode[] = ['tool_error', 'upstream_rejected'];
@@ -27,13 +26,8 @@ function outcomeOf(record: CallRecord): ProposalOutcome | undefined {
 }
 
 /** A track record is read from the calls themselves, so that no call writes anything for it. */
-export function serveTrackRecords(
-  { serve }: ServiceContext,
-  { calls }: Store,
-  caughtUp: () => Promise<unknown>,
-): void {
-  serve(countPastProposals, async ({ from, agent }, { workspace }) => {
-    await caughtUp();
+export function serveTrackRecords({ serveCaughtUp, store: { calls } }: ReaderContext): void {
+  serveCaughtUp(countPastProposals, async ({ from, agent }, { workspace }) => {
     const stages = [
       { $match: { _id: idsBetween(workspace, from), agent, ...WAITED } },
       { $group: { _id: { agent: '$agent', tool: '$tool' }, proposals: { $sum: 1 } } },
@@ -45,8 +39,7 @@ export function serveTrackRecords(
     return { items };
   });
 
-  serve(readPastProposals, async ({ from, limit, ...whose }, { workspace }) => {
-    await caughtUp();
+  serveCaughtUp(readPastProposals, async ({ from, limit, ...whose }, { workspace }) => {
     const filter = { _id: idsBetween(workspace, from), ...whose, ...WAITED };
     const records = await calls
       .find(
@@ -61,14 +54,12 @@ export function serveTrackRecords(
     return { items };
   });
 
-  serve(countRejections, async ({ ids }, { workspace }) => {
-    await caughtUp();
+  serveCaughtUp(countRejections, async ({ ids }, { workspace }) => {
     const _id = { $in: ids.map((id) => callRecordId(workspace, id)) };
     return { rejected: await calls.countDocuments({ _id, 'error.code': { $in: REJECTIONS } }) };
   });
 
-  serve(readToolsUsed, async ({ agent, from }, { workspace }) => {
-    await caughtUp();
+  serveCaughtUp(readToolsUsed, async ({ agent, from }, { workspace }) => {
     const options = { hint: BY_AGENT };
     const lately = { _id: idsBetween(workspace, from), agent, decision: { $ne: 'refuse' } };
     const [first, used] = await Promise.all([

@@ -12,8 +12,9 @@ import {
   type Noted,
   type Proposed,
 } from '@toolgate/contracts/calls';
+import type { Problem } from '@toolgate/contracts/errors';
 import { pick, type JsonObject } from '@toolgate/contracts/json';
-import { SYSTEM, type Actor, type Cost } from '@toolgate/contracts/primitives';
+import { addTo, SYSTEM, type Actor, type Cost } from '@toolgate/contracts/primitives';
 import type { BodyPages } from '../calls/body-pages';
 import { callIdOf, callRecordId, type CallRecord } from '../calls/call-record';
 import { CallTally } from '../calls/daily-calls';
@@ -46,15 +47,15 @@ function changeIn(body: string | undefined): JsonObject {
 }
 
 /**
- * Works out what a run of events does to the activity log. Any event may come twice, and a late one after
- * the call has ended: the first of each kind stands, and the rest change nothing.
+ * Works out what a run of events does to the activity log. Any event may come twice, or after its
+ * call has ended: the first of each kind stands, and the rest change nothing.
  */
 export class Batch {
   readonly changed = new Set<CallRecord>();
   readonly entries = new Map<string, Entry[]>();
   /** A call counts when it is proposed, or else when it ends. A retry that joins does neither. */
   readonly tally = new CallTally();
-  readonly progress = new CommitTotals();
+  readonly totals = new CommitTotals();
   readonly newNotes: { _id: string; workspace: string }[] = [];
 
   /** `records` and `noteIds` hold whatever is stored of the events that are to come. */
@@ -104,16 +105,12 @@ export class Batch {
     const { decision } = event;
     record.decision = decision.verdict;
     record.decided_at = event.at;
-    this.progress.decided.push(record);
+    this.totals.decided.push(record);
     record.person = event.call.person;
     record.arguments = this.keepArguments(record, body);
     if (decision.verdict === 'refuse') {
       record.connection = decision.connection;
-      return this.end(record, {
-        ...event,
-        status: statusOfRefusal(decision.error),
-        error: decision.error,
-      });
+      return this.refused(record, event.at, decision.error);
     }
     record.connection = decision.target.connection;
     record.permission = decision.target.permission;
@@ -131,15 +128,18 @@ export class Batch {
   private charged(record: CallRecord, cost: Cost): void {
     if (record.cost?.charged_micros !== undefined) return;
     record.cost = cost;
-    this.progress.chargedMicros += cost.charged_micros ?? 0;
+    this.totals.chargedMicros += cost.charged_micros ?? 0;
     this.changed.add(record);
   }
 
   private rechecked(record: CallRecord, event: Decided, body: string | undefined): void {
     const { call, decision } = event;
     if (call.approved?.edited) record.edited_arguments ??= this.keepArguments(record, body);
-    if (decision.verdict !== 'refuse') return;
-    this.end(record, { ...event, status: statusOfRefusal(decision.error), error: decision.error });
+    if (decision.verdict === 'refuse') this.refused(record, event.at, decision.error);
+  }
+
+  private refused(record: CallRecord, at: number, error: Problem): void {
+    this.end(record, { at, status: statusOfRefusal(error), error });
   }
 
   private proposed(record: CallRecord, { approval, at }: Proposed): void {
@@ -202,7 +202,7 @@ export class Batch {
     record.status = status;
     record.error = error;
     record.ended_at = at;
-    this.progress.ended.push(record);
+    this.totals.ended.push(record);
     if (record.approval === undefined) this.tally.add(record);
     this.chain(record, at, { kind: 'agent', id: record.agent }, `call.${status}`, {
       tool: record.tool,
@@ -231,7 +231,7 @@ export class Batch {
     this.noteIds.add(id);
     this.newNotes.push({ _id: id, workspace });
     const { before, after } = changeIn(body);
-    this.append(workspace, { at, actor, action, target, before, after });
+    addTo(this.entries, workspace, { at, actor, action, target, before, after });
   }
 
   private chain(
@@ -241,12 +241,6 @@ export class Batch {
     action: string,
     details: JsonObject,
   ): void {
-    this.append(record.workspace, { at, actor, action, target: callIdOf(record), details });
-  }
-
-  private append(workspace: string, entry: Entry): void {
-    const entries = this.entries.get(workspace);
-    if (entries) entries.push(entry);
-    else this.entries.set(workspace, [entry]);
+    addTo(this.entries, record.workspace, { at, actor, action, target: callIdOf(record), details });
   }
 }

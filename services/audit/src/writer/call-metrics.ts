@@ -1,5 +1,5 @@
 import { FinalStatus } from '@toolgate/contracts/calls';
-import { SECOND_MS } from '@toolgate/contracts/primitives';
+import { MICROS_PER_DOLLAR, SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Cleanup, Metrics, ServiceContext } from '@toolgate/service';
 import type { CallRecord } from '../calls/call-record';
 
@@ -34,8 +34,6 @@ const STREAM = {
   help: 'The size of the call stream, with its large bodies.',
 };
 
-const MICROS_PER_DOLLAR = 1e6;
-
 /** What one commit put on record for the first time. */
 export class CommitTotals {
   readonly decided: CallRecord[] = [];
@@ -61,17 +59,17 @@ function timeStages(metrics: Metrics, { decided, ended }: CommitTotals): void {
 }
 
 /** The writer sees each call once, so counting here costs the call itself nothing. */
-export function countCalls(metrics: Metrics, progress: CommitTotals): void {
+export function countCalls(metrics: Metrics, totals: CommitTotals): void {
   const decisions = metrics.counter(DECISIONS, ['run', 'wait', 'refuse']);
   const calls = metrics.counter(CALLS, FinalStatus.options);
   const errors = metrics.counter(ERRORS, ['out_of_credits']);
-  for (const { decision } of progress.decided) decisions.add(decision);
-  for (const { status, error } of progress.ended) {
+  for (const { decision } of totals.decided) decisions.add(decision);
+  for (const { status, error } of totals.ended) {
     calls.add(status);
     if (error) errors.add(error.code);
   }
-  metrics.counter(SPEND).add('', progress.chargedMicros / MICROS_PER_DOLLAR);
-  timeStages(metrics, progress);
+  metrics.counter(SPEND).add('', totals.chargedMicros / MICROS_PER_DOLLAR);
+  timeStages(metrics, totals);
 }
 
 export function watchLag({ metrics }: ServiceContext, lagMs: () => number): Cleanup {

@@ -131,7 +131,7 @@ export async function commit(
     );
   });
 
-  countCalls(metrics, batch.progress);
+  countCalls(metrics, batch.totals);
 
   const advanced = updated.map(({ _id }) => _id);
   for (const ids of cutIntoBatches(advanced, MAX_IDS_PER_HINT)) bus.broadcast(ADVANCED_TOPIC, ids);

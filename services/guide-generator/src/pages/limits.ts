@@ -11,13 +11,10 @@ import { whetherItWaits } from '../tools/summary';
 import type { View } from '../view/view';
 import type { Page } from './page';
 
-const UNITS = { day: 86_400, hour: 3600, minute: 60 };
+const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
 
 function duration(seconds: number): string {
-  const [unit, size] = Object.entries(UNITS).find(([, each]) => seconds % each === 0) ?? [
-    'second',
-    1,
-  ];
+  const [unit, size] = UNITS.find(([, each]) => seconds % each === 0) ?? ['second', 1];
   return counted(seconds / size, unit);
 }
 

@@ -19,15 +19,13 @@ export const WORKFLOWS: Page = {
         'that Toolgate makes in order. No model takes part, so it suits no job that needs judgement.',
       section(
         'Drafting one',
-        blocks(
-          'Give `core_workflow_draft` an id and up to 50 steps:',
-          ['```json', ...EXAMPLE, '```'].join('\n'),
-          bullets([
-            'Arguments are sent as written, except that `{"$cel": "…"}` stands for a CEL expression’s value.',
-            'An expression can use `input`, and an earlier step’s `steps.<id>.data` (its JSON), `.text` and `.status`.',
-            'A step is skipped if its `when` is false. One that fails or is declined ends the run.',
-          ]),
-        ),
+        'Give `core_workflow_draft` an id and up to 50 steps:',
+        ['```json', ...EXAMPLE, '```'].join('\n'),
+        bullets([
+          'Arguments are sent as written, except that `{"$cel": "…"}` stands for a CEL expression’s value.',
+          'An expression can use `input`, and an earlier step’s `steps.<id>.data` (its JSON), `.text` and `.status`.',
+          'A step is skipped if its `when` is false. One that fails or is declined ends the run.',
+        ]),
       ),
       section(
         'What happens next',

@@ -1,4 +1,5 @@
 import { ERRORS, type ErrorCode } from '@toolgate/contracts/errors';
+import type { Home } from '@toolgate/contracts/guide-generator';
 import type { Permission, RateLimits } from '@toolgate/contracts/primitives';
 import type { View } from '../view/view';
 import { bullets, code, counted } from './markdown';
@@ -14,11 +15,7 @@ export const PERMISSION_NAMES: Record<Permission, string> = {
   spending: 'Spending',
 };
 
-export function companyOf({ workspace: { id, name, region } }: View): {
-  id: string;
-  name: string;
-  region?: string;
-} {
+export function companyOf({ workspace: { id, name, region } }: View): Home['company'] {
   return { id, name: shortName(name ?? id), region: region && shortName(region) };
 }
 

@@ -25,7 +25,7 @@ export function toolIn({ apps }: View, name: string): { app: AgentApp; tool: Age
   });
 }
 
-export interface Task {
+interface Task {
   title: string;
   steps: { tool: AgentTool; why: string }[];
 }

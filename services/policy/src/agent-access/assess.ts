@@ -8,14 +8,15 @@ import {
   type AppAccess,
   type Terms,
 } from '@toolgate/contracts/policy';
-import type { Caller } from '@toolgate/contracts/primitives';
+import { addTo, type Caller } from '@toolgate/contracts/primitives';
 import type { Agent } from '@toolgate/contracts/workspace';
 import { sha256 } from '@toolgate/service';
-import { AUTONOMY_END_WORDS } from '../autonomy/end-words';
+import { AUTONOMY_END_WORDS } from '../autonomy/ending';
 import { hasAccess } from '../decision/access';
 import { forbiddenFields } from '../decision/call-checks';
 import { waitsForLevel } from '../decision/earned';
 import { listHas } from '../decision/list-has';
+import { trialCall, type Situation } from '../decision/situation';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import { reachOf } from '../rulebook/reach';
 import type { WorkspaceRules } from '../rulebook/workspace-rules';
@@ -38,19 +39,7 @@ interface Inquiry {
   now: number;
 }
 
-const PERSONAL = { to: 'someone@example.com' };
-const CALL_WITH_PERSONAL_DATA = {
-  args: PERSONAL,
-  argumentsJson: JSON.stringify(PERSONAL),
-  now: 0,
-  key_origin: 'no_key',
-} as const;
-
-function addTo<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
+const CALL_WITH_PERSONAL_DATA = trialCall({ to: 'someone@example.com' }, 0);
 
 function termsFor({ records, rules, agent, now }: Inquiry): (tool: GovernedTool) => Terms {
   const reached = new Map(reachOf(rules, agent).map((situation) => [situation.tool, situation]));
@@ -61,7 +50,7 @@ function termsFor({ records, rules, agent, now }: Inquiry): (tool: GovernedTool)
 
   return (tool) => {
     const { personal_to } = tool.connection;
-    const situationFor = (person?: string): ReturnType<WorkspaceRules['situationOf']> =>
+    const situationFor = (person?: string): Situation =>
       rules.situationOf({ agent: agent.id, person }, tool.tool.name);
     const situation = reached.get(tool);
     if (!situation) return termsOfLacked(tool, situationFor(personal_to ?? agent.acts_for[0]), now);

@@ -4,6 +4,7 @@ import {
   type PastProposal,
 } from '@toolgate/contracts/audit';
 import { isOthers } from '@toolgate/contracts/connector';
+import { pick } from '@toolgate/contracts/json';
 import { AUTONOMY, autonomyId, type Autonomy, type TrackRecord } from '@toolgate/contracts/policy';
 import { DAY_MS, REPRESENT_LEVEL, type Caller } from '@toolgate/contracts/primitives';
 import { FORMER_AGENTS, FORMER_CONNECTIONS, removedAt } from '@toolgate/contracts/workspace';
@@ -15,7 +16,7 @@ import { forSomeCalls } from '../decision/this-call';
 import { writesOfChange } from '../replay/proposed-writes';
 import { Replayer } from '../replay/replay';
 import type { Rulebook } from '../rulebook/rulebook';
-import { AUTONOMY_END_WORDS } from './end-words';
+import { AUTONOMY_END_WORDS } from './ending';
 import { CONFIDENCE, RECORD_DAYS, RECORD_PROPOSALS, weigh } from './evidence';
 
 export type Pair = Pick<Autonomy, 'agent' | 'tool'>;
@@ -59,11 +60,8 @@ export class TrackRecords {
       ...items.filter(({ proposals }) => proposals >= atLeast),
       ...granted.filter((each) => each.agent === agent),
     ];
-    return [
-      ...new Map(
-        all.map(({ agent, tool }) => [autonomyId({ agent, tool }), { agent, tool }]),
-      ).values(),
-    ];
+    const byId = new Map(all.map((each) => [autonomyId(each), pick(each, ['agent', 'tool'])]));
+    return [...byId.values()];
   }
 
   /** Nothing, if the agent or the tool is gone or is not the caller's to see. */

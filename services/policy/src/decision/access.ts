@@ -75,8 +75,8 @@ export function routeTo({
 }: KnownSituation): 'team' | 'agent' | 'workspace' | undefined {
   if (agent.team !== undefined && tool.teams.includes(agent.team)) return 'team';
   if (tool.paid && agent.paid_tools?.some((id) => id === tool.paid?.id)) return 'agent';
-  if (tool.setting.agents !== undefined)
-    return listHas(tool.setting.agents, agent.id) ? 'agent' : undefined;
+  const { agents } = tool.setting;
+  if (agents !== undefined) return listHas(agents, agent.id) ? 'agent' : undefined;
   return tool.teams.length > 0 ? undefined : 'workspace';
 }
 

@@ -25,11 +25,8 @@ export const isSignedIn = callCheck({
   readsArguments: false,
   setting: ({ tool }) => `connections.${tool.connection.id}.sign_in`,
   objection(situation, attempt) {
-    const {
-      tool: { connection },
-      personId,
-      signInOf,
-    } = situation;
+    const { tool, personId, signInOf } = situation;
+    const { connection } = tool;
     const refusal = missingConsent(situation, attempt);
     if (refusal || connection.sign_in === undefined) return refusal;
     const code = 'sign_in_needed';

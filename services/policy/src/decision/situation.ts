@@ -1,6 +1,6 @@
 import type { ApprovalProof } from '@toolgate/contracts/calls';
 import type { Connection, SignIn } from '@toolgate/contracts/connector';
-import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import { parseExact, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
 import type { KeyOrigin, Mode } from '@toolgate/contracts/primitives';
 import type { Agent, Consent, Person, Workspace } from '@toolgate/contracts/workspace';
 import type { GovernedTool } from '../rulebook/governed-tool';
@@ -65,4 +65,9 @@ export function readArguments(argumentsJson: string): Pick<Attempt, 'args' | 'ar
 /** A call with no arguments, to check the settings alone. */
 export function emptyCall(now: number): Attempt {
   return { args: {}, argumentsJson: '{}', now, key_origin: 'no_key' };
+}
+
+/** A call that no key makes, to try the settings with these arguments. */
+export function trialCall(given: JsonObject, now: number): Attempt {
+  return { ...emptyCall(now), ...readArguments(stringifyExact(given)) };
 }

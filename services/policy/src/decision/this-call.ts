@@ -1,19 +1,11 @@
+import type { Target } from '@toolgate/contracts/calls';
 import type { Tool } from '@toolgate/contracts/connector';
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { Permission, Risk } from '@toolgate/contracts/primitives';
 import { descriptionOf, perRecord } from '@toolgate/service';
 import { fieldPath } from '../arguments/field-path';
 import { findSavingArguments, isGiven, type SavingArgument } from '../arguments/saving';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { KnownSituation } from './situation';
-
-/** The permission and risks that one call has in place of its tool's. */
-interface Treatment {
-  permission: Permission;
-  risks: Risk[];
-  /** Told to the agent and the approver. */
-  why: string;
-}
 
 const NONE: SavingArgument[] = [];
 
@@ -33,19 +25,15 @@ export function savesWith(tool: GovernedTool): string[] | undefined {
   return names.length > 0 ? [...new Set(names)] : undefined;
 }
 
-function treated(situation: KnownSituation, treatment: Treatment): KnownSituation {
-  const { permission, risks, why } = treatment;
-  const target = { ...situation.tool.target, permission };
-  return { ...situation, tool: { ...situation.tool, permission, risks, target }, whyTreated: why };
-}
-
 function asSaving(situation: KnownSituation): KnownSituation {
-  const why = 'A call that tells this tool to save a file is a change.';
-  return treated(situation, { permission: 'write', risks: situation.tool.risks, why });
+  const permission = 'write';
+  const target: Target = { ...situation.tool.target, permission };
+  const whyTreated = 'A call that tells this tool to save a file is a change.';
+  return { ...situation, tool: { ...situation.tool, permission, target }, whyTreated };
 }
 
 /**
- * The situation with this call's own permission and risks in its tool and target. Everything after
+ * The situation with this call's own permission in its tool and target. Everything after
  * the access checks works from it, and so does whoever acts on the decision.
  */
 export function forThisCall(situation: KnownSituation, args: JsonObject): KnownSituation {

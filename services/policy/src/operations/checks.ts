@@ -12,12 +12,12 @@ import {
 import type { Caller } from '@toolgate/contracts/primitives';
 import { AGENTS, FILE_KEY_ORIGIN, personOfCall } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import { approvalOf } from '../approval-of';
+import { attemptOf } from '../attempt-of';
 import type { AutonomyWatch } from '../autonomy/watch';
 import { hasAccess } from '../decision/access';
 import { CHECK_NAMES, decide } from '../decision/decide';
 import { autonomyFor, withoutAutonomy } from '../decision/earned';
-import { readArguments, type Attempt, type Situation } from '../decision/situation';
+import { trialCall, type Attempt, type Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { Rulebook } from '../rulebook/rulebook';
 import { quoteFor } from './quote';
@@ -69,12 +69,7 @@ export function serveChecks(
 
     const checks: CheckOutcome[] = [];
     const key_origin = caller.kind === 'agent' ? (caller.key_origin ?? FILE_KEY_ORIGIN) : 'no_key';
-    const attempt: Attempt = {
-      ...readArguments(stringifyExact(given)),
-      now,
-      reachedLimit,
-      key_origin,
-    };
+    const attempt: Attempt = { ...trialCall(given, now), reachedLimit, key_origin };
     const watched = await afterWatch(situation, tool, attempt);
     const verdict = decide(watched, attempt, (outcome) => checks.push(outcome));
     for (const check of CHECK_NAMES.slice(checks.length)) {
@@ -95,12 +90,8 @@ export function serveChecks(
   // No limit is looked up, since an approved call waits those out too.
   context.serve(checkApproval, async ({ call, approved, arguments: given }, { workspace }) => {
     const situation = afterAnyPause(rulebook.of(workspace).situationOf(call, call.tool));
-    const verdict = decide(situation, {
-      ...readArguments(stringifyExact(given)),
-      now: Date.now(),
-      approval: approvalOf(context.models, call, approved),
-      key_origin: call.key_origin ?? FILE_KEY_ORIGIN,
-    });
+    const attempt = attemptOf(context.models, { ...call, approved }, stringifyExact(given));
+    const verdict = decide(situation, attempt);
     if (verdict.verdict === 'refuse') return { error: verdict.error };
     return (await quoteFor(context, verdict.situation, given)) ?? {};
   });

@@ -10,7 +10,7 @@ import {
   updateConnectionPolicy,
 } from '@toolgate/contracts/policy';
 import type { Caller } from '@toolgate/contracts/primitives';
-import type { Change, ServiceContext } from '@toolgate/service';
+import { recordOfId, type Change, type ServiceContext } from '@toolgate/service';
 import { limitsOf } from '../rulebook/internal-connections';
 import type { Rulebook } from '../rulebook/rulebook';
 import { assertNamesExist } from './references';
@@ -63,6 +63,7 @@ export function serveConnectionPolicy(context: ServiceContext, rulebook: Ruleboo
     return { ...policy, limits, locked: rulebook.of(workspace).missingOfferOf(id) };
   }
 
+  context.versions.define(getConnectionPolicy, recordOfId(CONNECTION_POLICIES));
   context.serve(getConnectionPolicy, ({ id }, { workspace }) => {
     found(models.get(CONNECTIONS, workspace, id), `connection "${id}"`);
     return toView(workspace, id, rulebook.of(workspace).policyOf(id));

@@ -1,6 +1,7 @@
 import { exportPart, exportToolDefinitions } from '@toolgate/contracts/config';
 import { CONNECTIONS, TOOLS } from '@toolgate/contracts/connector';
 import { CONNECTION_POLICIES, TOOL_SETTINGS, type ToolSetting } from '@toolgate/contracts/policy';
+import { addTo } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 
 export function serveExport({ models, serve }: ServiceContext): void {
@@ -9,9 +10,7 @@ export function serveExport({ models, serve }: ServiceContext): void {
     const whitelists = new Map<string, [string, ToolSetting][]>();
     for (const [id, setting] of models.list(TOOL_SETTINGS, workspace)) {
       const [connection = '', ...name] = id.split('/');
-      const entries = whitelists.get(connection) ?? [];
-      entries.push([name.join('/'), setting]);
-      whitelists.set(connection, entries);
+      addTo(whitelists, connection, [name.join('/'), setting]);
     }
     const entries = [...models.list(CONNECTIONS, workspace).keys()].map((id) => {
       const tools = whitelists.get(id)?.sort(([left], [right]) => (left < right ? -1 : 1));

@@ -1,12 +1,11 @@
 import { newId } from '@toolgate/bus';
 import { SIGN_INS, signInId, toolId } from '@toolgate/contracts/connector';
-import { stringifyExact } from '@toolgate/contracts/json';
 import { clearLookUp } from '@toolgate/contracts/policy';
 import { SYSTEM } from '@toolgate/contracts/primitives';
 import { Agent } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { decide } from '../decision/decide';
-import { readArguments, type Attempt, type Situation } from '../decision/situation';
+import { trialCall, type Situation } from '../decision/situation';
 import type { Limiter } from '../limits/limiter';
 import type { GovernedTool } from '../rulebook/governed-tool';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -42,8 +41,7 @@ export function serveLookUps(context: ServiceContext, rulebook: Rulebook, limite
 
   serve(clearLookUp, async ({ tool, person, arguments: given }, { workspace, kind, id }) => {
     const now = Date.now();
-    const attempt: Attempt = { ...readArguments(stringifyExact(given)), now, key_origin: 'no_key' };
-    const verdict = decide(situationOf(workspace, tool, person), attempt);
+    const verdict = decide(situationOf(workspace, tool, person), trialCall(given, now));
     if (verdict.verdict !== 'run' || (await limiter.take(verdict.situation, now))) return {};
 
     const { connection, upstream_name, fingerprint } = verdict.situation.tool.target;

@@ -19,6 +19,9 @@ export function servePersonalModes(context: ServiceContext, rulebook: Rulebook):
     return pageThrough(modes.values(), paging, ({ tool }) => tool);
   });
 
+  context.versions.define(getPersonalMode, ({ tool }, source) =>
+    source.records.get(PERSONAL_MODES, source.caller.workspace, `${source.caller.id}/${tool}`),
+  );
   context.serve(getPersonalMode, async ({ tool }, { workspace, id }) =>
     found(
       await records.get(PERSONAL_MODES, workspace, `${id}/${tool}`),

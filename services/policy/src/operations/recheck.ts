@@ -3,11 +3,11 @@ import { endedSince, type CallHeader } from '@toolgate/contracts/calls';
 import { problem, type Problem } from '@toolgate/contracts/errors';
 import type { ParsedInputOf } from '@toolgate/contracts/operation';
 import { AUTONOMY, autonomyId, recheckCall, type AutonomyEnd } from '@toolgate/contracts/policy';
-import { eitherRemovedAt, FILE_KEY_ORIGIN } from '@toolgate/contracts/workspace';
+import { eitherRemovedAt } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import { approvalOf } from '../approval-of';
+import { attemptOf } from '../attempt-of';
 import { decide } from '../decision/decide';
-import { readArguments, type Situation } from '../decision/situation';
+import type { Situation } from '../decision/situation';
 import type { Rulebook } from '../rulebook/rulebook';
 import { quoteFor } from './quote';
 
@@ -47,15 +47,8 @@ export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void 
     if (end) return end;
     if (call.received_at <= eitherRemovedAt(models, call)) return PERSON_REMOVED;
 
-    const { args } = readArguments(argumentsJson);
     const situation = asIfHealthy(rulebook.of(call.workspace).situationOf(call, call.tool));
-    const attempt = {
-      args,
-      argumentsJson,
-      now: Date.now(),
-      approval: call.approved && approvalOf(models, call, call.approved),
-      key_origin: call.key_origin ?? FILE_KEY_ORIGIN,
-    };
+    const attempt = attemptOf(models, call, argumentsJson);
     const waits: string[] = [];
     const verdict = decide(situation, attempt, ({ check, outcome }) => {
       if (outcome === 'wait') waits.push(check);
@@ -64,7 +57,7 @@ export function serveRecheck(context: ServiceContext, rulebook: Rulebook): void 
     const isLifted = (check: string): boolean => check === 'level' && keepsAutonomy(models, call);
     if (!waits.every(isLifted)) return problem('approval_needed');
     // Billing's other objections would count the call's own reservation against it.
-    const { error } = (await quoteFor(context, verdict.situation, args)) ?? {};
+    const { error } = (await quoteFor(context, verdict.situation, attempt.args)) ?? {};
     return error?.code === 'endpoint_paused' ? error : undefined;
   }
 

@@ -62,7 +62,7 @@ function assertMayChange(patch: Patch<ToolSetting>, tool: Tool | undefined, call
 /** A plain entry would put the tool on the whitelist, which a change of its mode must not do. */
 export const FIRST_ENTRY: ToolSetting = { settings_only: true };
 
-export async function entryOf(
+async function entryOf(
   records: RecordReader,
   workspace: string,
   { id, upstream_name }: { id: string; upstream_name: string },
@@ -84,6 +84,9 @@ export function serveToolSettings(context: ServiceContext, rulebook: Rulebook): 
     return { ...page, items: page.items.map(toView) };
   });
 
+  context.versions.define(getToolSetting, (tool, source) =>
+    entryOf(source.records, source.caller.workspace, tool),
+  );
   context.serve(getToolSetting, async (input, { workspace }) => {
     const entry = await entryOf(records, workspace, input);
     if (input.upstream_name === EVERY_TOOL) return { entry };

@@ -10,7 +10,6 @@ import {
   type Connection,
   type Tool,
 } from '@toolgate/contracts/connector';
-import { stringifyExact } from '@toolgate/contracts/json';
 import { CONNECTION_POLICIES, TOOL_SETTINGS } from '@toolgate/contracts/policy';
 import { DEPLOYMENT, type RecordKind } from '@toolgate/contracts/primitives';
 import {
@@ -23,7 +22,7 @@ import {
   WORKSPACES,
 } from '@toolgate/contracts/workspace';
 import { decide, type Verdict } from '../decision/decide';
-import { readArguments } from '../decision/situation';
+import { trialCall } from '../decision/situation';
 import { entriesOf } from '../operations/apply-file';
 import { rulesFrom } from './rules-copy';
 
@@ -75,10 +74,6 @@ export function judgeOffline(proposed: ProposedConfig, tools: Tool[]): OfflineJu
 
   return ({ agent, tool, on_behalf_of, arguments: given = {} }) => {
     const person = personOfCall(rules.agentNamed(agent), on_behalf_of);
-    return decide(rules.situationOf({ agent, person }, tool), {
-      ...readArguments(stringifyExact(given)),
-      now: Date.now(),
-      key_origin: 'no_key',
-    });
+    return decide(rules.situationOf({ agent, person }, tool), trialCall(given, Date.now()));
   };
 }

@@ -1,5 +1,5 @@
 import type { ConnectionPolicy } from '@toolgate/contracts/policy';
-import { isNamedIn } from '@toolgate/contracts/primitives';
+import { addTo, isNamedIn } from '@toolgate/contracts/primitives';
 import type { Agent, Person } from '@toolgate/contracts/workspace';
 import { perRecord } from '@toolgate/service';
 import { hasAccess, isClosedToAgent } from '../decision/access';
@@ -11,11 +11,7 @@ import type { WorkspaceRules } from './workspace-rules';
 function byIdAndRole(people: Person[]): Map<string, string[]> {
   const index = new Map<string, string[]>();
   for (const { id, role } of people) {
-    for (const name of new Set([id, role])) {
-      const ids = index.get(name) ?? [];
-      ids.push(id);
-      index.set(name, ids);
-    }
+    for (const name of new Set([id, role])) addTo(index, name, id);
   }
   return index;
 }

@@ -19,7 +19,7 @@ import {
   TOOL_SETTINGS,
   type AutonomyGrant,
 } from '@toolgate/contracts/policy';
-import { DEPLOYMENT, type Mode } from '@toolgate/contracts/primitives';
+import { addTo, DEPLOYMENT, type Mode } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   consentId,
@@ -43,7 +43,7 @@ import { missingOffer } from './offers';
 
 const DEFAULT_POLICY = ConnectionPolicy.parse({});
 
-interface Caller {
+interface CallParties {
   agent: string;
   person?: string;
 }
@@ -69,13 +69,11 @@ export class WorkspaceRules {
     }
     for (const team of records.list(TEAMS, workspaceId).values()) {
       const declared = [...new Set(team.paid_tools)].map((name) => toolId(MONID, name));
-      for (const id of [...neededBy(team), ...declared]) {
-        this.teamsByTool.set(id, [...(this.teamsByTool.get(id) ?? []), team.id]);
-      }
+      for (const id of [...neededBy(team), ...declared]) addTo(this.teamsByTool, id, team.id);
     }
   }
 
-  situationOf(caller: Caller, toolName: string): Situation {
+  situationOf(caller: CallParties, toolName: string): Situation {
     const { records, workspaceId } = this;
     const agent = records.get(AGENTS, workspaceId, caller.agent);
     const personId = caller.person;
@@ -154,7 +152,7 @@ export class WorkspaceRules {
   }
 
   /** A personal connection exists only for an agent that is acting for its person. */
-  private existsFor({ personal_to }: Connection, { agent, person }: Caller): boolean {
+  private existsFor({ personal_to }: Connection, { agent, person }: CallParties): boolean {
     if (personal_to === undefined) return true;
     const actsFor = this.records.get(AGENTS, this.workspaceId, agent)?.acts_for;
     return person === personal_to && actsFor !== undefined && listHas(actsFor, person);
@@ -179,7 +177,7 @@ export class WorkspaceRules {
   }
 
   /** A server that has never answered has listed no tools, though the whitelist may name them. */
-  private unreadConnectionOf(toolName: string, caller: Caller): Connection | undefined {
+  private unreadConnectionOf(toolName: string, caller: CallParties): Connection | undefined {
     const { records, workspaceId } = this;
     const [id = '', ...rest] = toolName.split('__');
     const connection = records.get(CONNECTIONS, workspaceId, id);

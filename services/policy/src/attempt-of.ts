@@ -1,10 +1,16 @@
 import type { RecordTable } from '@toolgate/bus';
 import type { CallHeader, ApprovalProof } from '@toolgate/contracts/calls';
-import { eitherRemovedAt, FORMER_PEOPLE, PEOPLE, removedAt } from '@toolgate/contracts/workspace';
-import type { Attempt } from './decision/situation';
+import {
+  eitherRemovedAt,
+  FILE_KEY_ORIGIN,
+  FORMER_PEOPLE,
+  PEOPLE,
+  removedAt,
+} from '@toolgate/contracts/workspace';
+import { readArguments, type Attempt } from './decision/situation';
 
 /** Looks up the approver, and whether the call's agent or person was removed since it was made. */
-export function approvalOf(
+function approvalOf(
   records: RecordTable,
   call: CallHeader,
   approved: ApprovalProof,
@@ -16,4 +22,16 @@ export function approvalOf(
     approver: isSameApprover ? records.get(PEOPLE, workspace, approved.by) : undefined,
     isInherited: call.received_at <= eitherRemovedAt(records, call),
   };
+}
+
+/** A call from the bus, as the decision takes it. */
+export function attemptOf(
+  records: RecordTable,
+  call: CallHeader,
+  argumentsJson: string,
+  now: number = Date.now(),
+): Attempt {
+  const { approved, key_origin = FILE_KEY_ORIGIN } = call;
+  const approval = approved && approvalOf(records, call, approved);
+  return { ...readArguments(argumentsJson), now, approval, key_origin };
 }
