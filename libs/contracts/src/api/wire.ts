@@ -39,12 +39,6 @@ const NO_FIRST_ANSWER =
   /^(session|password|bus|checks|calls|approvals|policy)\.|^(agents\.check|config\.apply)$/;
 
 /** Whether an `Idempotency-Key` makes a repeat of the operation give its first answer. */
-export function keepsFirstAnswer({
-  name,
-  route,
-}: {
-  name: string;
-  route: { method: string };
-}): boolean {
-  return route.method !== 'GET' && !NO_FIRST_ANSWER.test(name);
+export function keepsFirstAnswer(operation: { name: string; route: { method: string } }): boolean {
+  return operation.route.method !== 'GET' && !NO_FIRST_ANSWER.test(operation.name);
 }

@@ -7,7 +7,7 @@ import {
 import { maySee } from '@toolgate/contracts/calls';
 import { toPage, type Page } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
-import { type ReaderContext, type Store } from '../store';
+import type { ReaderContext, Store } from '../store';
 import { findVisibleCall } from './call-reader';
 import { countCallsIn, findCalls, type CallQuery } from './find-calls';
 import { readObject, toActivity, toCall } from './views';

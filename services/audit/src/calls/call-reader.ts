@@ -4,7 +4,7 @@ import { hasEnded, isOwnCall, mayCollect, maySee } from '@toolgate/contracts/cal
 import { found } from '@toolgate/contracts/errors';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { waitAtMost } from '@toolgate/service';
-import { type ReaderContext, type Store } from '../store';
+import type { ReaderContext, Store } from '../store';
 import { ADVANCED_TOPIC } from '../writer/commit';
 import { callRecordId, type CallRecord } from './call-record';
 import { toCall, toWithheldCall } from './views';

@@ -69,10 +69,8 @@ function outOfScope(setting: string, why: string): Objection<'out_of_scope'> {
 }
 
 /** How a tool reaches an agent, if it does. */
-export function routeTo({
-  agent,
-  tool,
-}: KnownSituation): 'team' | 'agent' | 'workspace' | undefined {
+export function routeTo(situation: KnownSituation): 'team' | 'agent' | 'workspace' | undefined {
+  const { agent, tool } = situation;
   if (agent.team !== undefined && tool.teams.includes(agent.team)) return 'team';
   if (tool.paid && agent.paid_tools?.some((id) => id === tool.paid?.id)) return 'agent';
   const { agents } = tool.setting;

@@ -1,3 +1,4 @@
+import { addTo } from '../../primitives/add-to';
 import type { RecordKind } from '../../primitives/record-kind';
 import { PAID_ENDPOINTS, SHIPPED_ENDPOINTS, type PaidEndpoint } from './paid';
 import { AGENTS, TEAMS } from '../../workspace/records/workspace';
@@ -21,12 +22,10 @@ export function endpointsInUse(records: Records, workspace: string): EndpointInU
   const teams = records.list(TEAMS, workspace);
   const declarers = new Map<string, string[]>();
   for (const id of records.list(PAID_ENDPOINTS, workspace).keys()) declarers.set(id, []);
-  for (const { id: agent, team = '', paid_tools = [] } of records
-    .list(AGENTS, workspace)
-    .values()) {
+  const agents = records.list(AGENTS, workspace).values();
+  for (const { id: agent, team = '', paid_tools = [] } of agents) {
     for (const id of new Set([...paid_tools, ...(teams.get(team)?.paid_tools ?? [])])) {
-      if (!declarers.has(id)) declarers.set(id, []);
-      declarers.get(id)?.push(agent);
+      addTo(declarers, id, agent);
     }
   }
   return [...declarers].map(([id, declared_by]) => ({

@@ -5,7 +5,7 @@ import { EmailKind, Permission, RateLimits, Risk } from '../../primitives/tools'
 import { Problem } from '../../errors/errors';
 import { operation } from '../../operation/operation';
 
-/** Policy's word on one agent's use of a tool, as far as it can be given without arguments. */
+/** What policy decides about an agent's use of a tool, as far as it can without arguments. */
 export const Terms = z.object({
   permission: Permission,
   risks: z.array(Risk),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Id, Time, ToolName } from '../../primitives/names';
 import { recordKind } from '../../primitives/record-kind';
 
-/** An owner's word that one agent may run one tool unattended, whatever its level. */
+/** An owner's permission for one agent to run one tool unattended, whatever its level. */
 export const AutonomyGrant = z.strictObject({
   by: Id,
   at: Time,

@@ -42,11 +42,11 @@ export function keysAllowedBy(consent: Consent | undefined): string[] {
 }
 
 export function isAllowed(
-  key_origin: KeyOrigin,
+  origin: KeyOrigin,
   person: string,
   consent: Consent | undefined,
 ): boolean {
-  return key_origin.made_by === person || keysAllowedBy(consent).includes(key_origin.key);
+  return origin.made_by === person || keysAllowedBy(consent).includes(origin.key);
 }
 
 /** Whether a call on it reaches what is one person's own. */
