@@ -6,9 +6,7 @@ import { exactTime } from '../ui/time';
 
 const SEEN = 'toolgate.reset-seen';
 
-/**
- * It is dismissed per browser, so that whoever used the reset link cannot hide it from the person.
- */
+/** Dismissed per browser, so that whoever used the reset link cannot hide it from the person. */
 export function ResetNotice(): ReactNode {
   const reset = useApi('people.me', {}).data?.last_reset;
   const [seen, setSeen] = useState(() => localStorage.getItem(SEEN));

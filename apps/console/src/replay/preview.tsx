@@ -7,8 +7,8 @@ import { useApi } from '../api/hooks';
 import { Button, Dialog, Notice, ProblemNotice } from '../ui';
 import { ReplayFindings } from './findings';
 
-/** Most replays are done by then, and one that finds nothing is never seen. */
-const DEBOUNCE_MS = 1500;
+/** Most replays are done by then, so one that finds nothing never shows its dialog. */
+const SHOW_PROGRESS_AFTER_MS = 1500;
 const PROGRESS_MS = 500;
 
 const FREEDOM = { refuse: 0, wait: 1, run: 2 };
@@ -99,7 +99,7 @@ export function confirmByReplay(change: ProposedChange): Promise<boolean> {
       );
     }
 
-    const waiting = setTimeout(show, DEBOUNCE_MS);
+    const waiting = setTimeout(show, SHOW_PROGRESS_AFTER_MS);
     void replayInTurn(change).then((outcome) => {
       if (isAnswered) return;
       if (needsALook(change, outcome)) show(outcome);

@@ -104,3 +104,11 @@ export function DialogButton({
     </OpenButton>
   );
 }
+
+/** For a row's button that removes or ends something, and so asks first. */
+export function ConfirmButton(
+  props: Omit<Parameters<typeof DialogButton>[0], 'submit'> & { label: string; submit?: string },
+): ReactNode {
+  const button = { small: true, ...props.button };
+  return <DialogButton danger submit={props.label} {...props} button={button} />;
+}

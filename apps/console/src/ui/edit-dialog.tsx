@@ -21,14 +21,14 @@ export function EditDialog<Read extends OperationName, Write extends OperationNa
   );
 }
 
-/** A button that opens an `EditDialog`. */
+/** A small button that opens an `EditDialog`. */
 export function EditButton<Read extends OperationName, Write extends OperationName>({
   label,
   button,
   ...dialog
 }: Props<Read, Write> & Opener): ReactNode {
   return (
-    <OpenButton label={label} button={button}>
+    <OpenButton label={label} button={{ small: true, ...button }}>
       {(close) => <EditDialog {...dialog} onClose={close} />}
     </OpenButton>
   );

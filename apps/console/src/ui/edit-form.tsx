@@ -19,8 +19,9 @@ import type { Values } from './values';
 
 export interface EditProps<Read extends OperationName, Write extends OperationName> extends Omit<
   FormProps,
-  'onSubmit' | 'onTouch' | 'children'
+  'submit' | 'onSubmit' | 'onTouch' | 'children'
 > {
+  submit?: string;
   read: Read;
   /** A PATCH is sent the changed fields. A PUT is sent the latest setting with those in it. */
   write: Write;
@@ -122,7 +123,7 @@ function DraftForm<Read extends OperationName, Write extends OperationName>({
   }
 
   return (
-    <Form {...form} onSubmit={save} onTouch={touch}>
+    <Form {...form} submit={form.submit ?? 'Save'} onSubmit={save} onTouch={touch}>
       <Fragment key={draft.number}>{children(draft.reading.value)}</Fragment>
     </Form>
   );

@@ -1,7 +1,8 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ComponentProps, type ReactNode } from 'react';
 import type { Paged } from '../api/hooks';
 import { Button } from './button';
+import { Card } from './layout';
 import { Loaded } from './states';
 import { RelativeTime } from './time';
 
@@ -33,7 +34,7 @@ interface Props<Row> {
   label: string;
   columns: Column<Row>[];
   rowKey(row: Row): string | number;
-  empty: ReactNode;
+  empty?: ReactNode;
 }
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
@@ -121,12 +122,19 @@ export function ShowMore({ more }: Pick<Paged<unknown>, 'more'>): ReactNode {
   );
 }
 
-/** A table of what `usePaged` or `useAll` reads, with its loading and error states. */
-export function QueryTable<Row>({
-  query,
-  ...table
-}: Props<Row> & { query: Paged<Row> }): ReactNode {
+type TableCardProps<Row> = Omit<Props<Row>, 'label'> &
+  Omit<ComponentProps<typeof Card>, 'flush'> &
+  ({ title: string; label?: string } | { label: string }) & { query: Paged<Row> };
+
+/** A card with a table of what `usePaged` or `useAll` reads. Its title is the default label. */
+export function TableCard<Row>(props: TableCardProps<Row>): ReactNode {
+  const { title, description, actions, children, query, label = String(title), ...table } = props;
   return (
-    <Loaded query={query}>{(rows) => <Table rows={rows} more={query.more} {...table} />}</Loaded>
+    <Card title={title} description={description} actions={actions} flush>
+      <Loaded query={query}>
+        {(rows) => <Table label={label} rows={rows} more={query.more} {...table} />}
+      </Loaded>
+      {children}
+    </Card>
   );
 }

@@ -28,6 +28,16 @@ export function Untrusted({ text, code }: { text: string; code?: boolean }): Rea
   );
 }
 
+/** A line of such text in small print, as under a name in a table. Nothing if there is none. */
+export function SmallPrint({ text, code }: { text?: string; code?: boolean }): ReactNode {
+  if (!text) return null;
+  return (
+    <small>
+      <Untrusted text={text} code={code} />
+    </small>
+  );
+}
+
 /** A block of such text, which scrolls when it is long. */
 export function UntrustedBlock({ label, text }: { label: string; text: string }): ReactNode {
   return (

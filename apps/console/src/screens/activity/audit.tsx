@@ -8,7 +8,6 @@ import { usePaged } from '../../api/hooks';
 import { useNames } from '../../api/session';
 import {
   Button,
-  Card,
   Dialog,
   Empty,
   exactTime,
@@ -16,8 +15,9 @@ import {
   Notice,
   Page,
   ProblemNotice,
-  QueryTable,
   SearchField,
+  SmallPrint,
+  TableCard,
   timeColumn,
   Untrusted,
   UntrustedJson,
@@ -87,9 +87,7 @@ export default function AuditLog(): ReactNode {
       cell: (entry) => (
         <button className="row-link" onClick={() => open(entry)}>
           {entry.action}
-          <small>
-            <Untrusted text={entry.target} />
-          </small>
+          <SmallPrint text={entry.target} />
         </button>
       ),
     },
@@ -120,15 +118,13 @@ export default function AuditLog(): ReactNode {
       <div className="row">
         <SearchField label="Filter by action" value={action} onChange={setAction} />
       </div>
-      <Card flush>
-        <QueryTable
-          label="Audit log"
-          query={usePaged('audit.list', filter)}
-          columns={columns}
-          rowKey={({ sequence }) => sequence}
-          empty={empty}
-        />
-      </Card>
+      <TableCard
+        label="Audit log"
+        query={usePaged('audit.list', filter)}
+        columns={columns}
+        rowKey={({ sequence }) => sequence}
+        empty={empty}
+      />
       {opened && <Entry entry={opened} onClose={() => open(undefined)} />}
     </Page>
   );

@@ -7,9 +7,8 @@ import { useNames } from '../../api/session';
 import {
   Badge,
   CallStatusChip,
-  Card,
   Empty,
-  QueryTable,
+  TableCard,
   timeColumn,
   Untrusted,
   type Column,
@@ -62,14 +61,12 @@ export function CallsTable({ filter }: { filter: ActivityFilter }): ReactNode {
     </Empty>
   );
   return (
-    <Card flush>
-      <QueryTable
-        label="Calls"
-        query={usePaged('activity.list', filter)}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={empty}
-      />
-    </Card>
+    <TableCard
+      label="Calls"
+      query={usePaged('activity.list', filter)}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={empty}
+    />
   );
 }

@@ -5,14 +5,15 @@ import { change, useAll, type ItemOf } from '../../api/hooks';
 import {
   actionsColumn,
   Card,
+  ConfirmButton,
   CopyField,
   Dialog,
   DialogButton,
   Empty,
-  QueryTable,
   RelativeTime,
   Select,
   ShownOnce,
+  TableCard,
   type Column,
   type Option,
   type Send,
@@ -86,13 +87,11 @@ export function Keys({ id }: { id: string }): ReactNode {
       cell: ({ expires_at }) => (expires_at ? <RelativeTime time={expires_at} /> : 'Never'),
     },
     actionsColumn('6.5rem', (key) => (
-      <DialogButton
+      <ConfirmButton
         label="Revoke"
-        button={{ small: true }}
         title="Revoke this key?"
         description="Whatever uses it is refused at once."
         submit="Revoke key"
-        danger
         done="Key revoked"
         onSubmit={() => change('agents.keys.revoke', { id, key_id: key.id })}
       />
@@ -106,15 +105,15 @@ export function Keys({ id }: { id: string }): ReactNode {
   );
   return (
     <>
-      <Card title="Keys" description="A key is shown only when it is made." actions={add} flush>
-        <QueryTable
-          label="Keys"
-          query={useAll('agents.keys.list', { id })}
-          columns={columns}
-          rowKey={(key) => key.id}
-          empty={<Empty icon={KeyRound} title="It has no key" />}
-        />
-      </Card>
+      <TableCard
+        title="Keys"
+        description="A key is shown only when it is made."
+        actions={add}
+        query={useAll('agents.keys.list', { id })}
+        columns={columns}
+        rowKey={(key) => key.id}
+        empty={<Empty icon={KeyRound} title="It has no key" />}
+      />
       <Card
         title="Connect it"
         description="Paste this into the MCP client’s settings, with one of its keys."

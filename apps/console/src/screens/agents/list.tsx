@@ -5,11 +5,10 @@ import { Link } from 'wouter';
 import { useAll } from '../../api/hooks';
 import { nameOf, useMe, useNames } from '../../api/session';
 import {
-  Card,
   DialogButton,
   Empty,
   Page,
-  QueryTable,
+  TableCard,
   TextField,
   Untrusted,
   type Column,
@@ -99,15 +98,13 @@ export default function Agents(): ReactNode {
       actions={isAdmin && addButton}
     >
       {isAdmin && <Suggestions />}
-      <Card flush>
-        <QueryTable
-          label="Agents"
-          query={useAll('agents.list', {})}
-          columns={columns}
-          rowKey={({ id }) => id}
-          empty={empty}
-        />
-      </Card>
+      <TableCard
+        label="Agents"
+        query={useAll('agents.list', {})}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={empty}
+      />
       {key && <NewKeyDialog secret={key} onClose={() => setKey(undefined)} />}
     </Page>
   );

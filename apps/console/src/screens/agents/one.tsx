@@ -54,7 +54,6 @@ function AgentSettings({ agent }: { agent: Agent }): ReactNode {
           write="agents.update"
           target={{ id }}
           fieldsIn={settingsIn}
-          submit="Save"
           done="Saved"
         >
           {(saved) => (

@@ -10,6 +10,7 @@ import {
   Form,
   Notice,
   Select,
+  SmallPrint,
   StatusChip,
   Table,
   TextArea,
@@ -40,16 +41,8 @@ const COLUMNS: Column<CheckOutcome>[] = [
     cell: ({ check, why, setting }) => (
       <>
         {check.replaceAll('_', ' ')}
-        {why && (
-          <small>
-            <Untrusted text={why} />
-          </small>
-        )}
-        {setting && (
-          <small>
-            <Untrusted code text={setting} />
-          </small>
-        )}
+        <SmallPrint text={why} />
+        <SmallPrint code text={setting} />
       </>
     ),
   },
@@ -73,13 +66,7 @@ export function Verdict({ verdict, checks, error, cost }: Explanation): ReactNod
         {cost && ` It costs at most ${formatMicros(cost.quoted_micros)}.`}
       </Notice>
       <Card flush>
-        <Table
-          label="Checks"
-          rows={checks}
-          columns={COLUMNS}
-          rowKey={({ check }) => check}
-          empty={null}
-        />
+        <Table label="Checks" rows={checks} columns={COLUMNS} rowKey={({ check }) => check} />
       </Card>
     </>
   );

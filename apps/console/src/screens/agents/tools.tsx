@@ -10,9 +10,9 @@ import {
   Card,
   Checkbox,
   Empty,
-  QueryTable,
   SearchField,
   Switch,
+  TableCard,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -115,19 +115,15 @@ export function SentTools({ agent }: { agent: Agent }): ReactNode {
           onChange={(scoped) => update.mutate({ id, scoped })}
         />
       </Card>
-      <Card
+      <TableCard
         title="What this agent is sent"
         actions={<SearchField label="Search tools" value={search} onChange={setSearch} />}
-        flush
-      >
-        <QueryTable
-          label="Tools"
-          query={rows}
-          columns={isChoosing ? [tick, ...columns] : columns}
-          rowKey={({ name }) => name}
-          empty={<Empty icon={Wrench} title="No tools found" />}
-        />
-      </Card>
+        label="Tools"
+        query={rows}
+        columns={isChoosing ? [tick, ...columns] : columns}
+        rowKey={({ name }) => name}
+        empty={<Empty icon={Wrench} title="No tools found" />}
+      />
     </>
   );
 }

@@ -3,16 +3,7 @@ import { useMemo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useApi, type ItemOf } from '../../api/hooks';
 import { useNames } from '../../api/session';
-import {
-  CallStatusChip,
-  Card,
-  Empty,
-  Loaded,
-  RelativeTime,
-  Table,
-  Untrusted,
-  type Column,
-} from '../../ui';
+import { CallStatusChip, Empty, RelativeTime, TableCard, Untrusted, type Column } from '../../ui';
 
 type Row = ItemOf<'connections.activity'> & { place: number };
 
@@ -21,7 +12,7 @@ const FRESH_MS = 10_000;
 export function ActivityTab({ id }: { id: string }): ReactNode {
   const calls = useApi('connections.activity', { id }, { refetchInterval: FRESH_MS });
   const rows = useMemo(
-    () => calls.data?.items.map((call, place) => ({ ...call, place })) ?? [],
+    () => calls.data?.items.map((call, place) => ({ ...call, place })),
     [calls.data],
   );
   const agentName = useNames('agents.list');
@@ -61,22 +52,17 @@ export function ActivityTab({ id }: { id: string }): ReactNode {
     },
   ];
   return (
-    <Card title="Recent calls" description="The last 40 in 30 days." flush>
-      <Loaded query={calls}>
-        {() => (
-          <Table
-            label="Recent calls"
-            rows={rows}
-            columns={columns}
-            rowKey={({ place }) => place}
-            empty={
-              <Empty icon={Activity} title="No calls yet">
-                They show here as soon as an agent uses one of its tools.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
-    </Card>
+    <TableCard
+      title="Recent calls"
+      description="The last 40 in 30 days."
+      query={{ ...calls, data: rows }}
+      columns={columns}
+      rowKey={({ place }) => place}
+      empty={
+        <Empty icon={Activity} title="No calls yet">
+          They show here as soon as an agent uses one of its tools.
+        </Empty>
+      }
+    />
   );
 }

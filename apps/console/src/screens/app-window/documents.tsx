@@ -7,13 +7,13 @@ import { change, useApi, usePaged } from '../../api/hooks';
 import { useMe, useNames } from '../../api/session';
 import {
   actionsColumn,
-  Card,
+  ConfirmButton,
   Dialog,
   DialogButton,
   EditDialog,
   Empty,
   Loaded,
-  QueryTable,
+  TableCard,
   TextArea,
   TextField,
   timeColumn,
@@ -75,7 +75,6 @@ function OpenDocument({
       target={place}
       fieldsIn={contentIn}
       fieldsOf={({ title, text }) => ({ title, text })}
-      submit="Save"
       done="Document saved"
     >
       {({ title, text }) => <DocumentFields title={title} text={text} />}
@@ -115,13 +114,10 @@ export function Documents({ id }: { id: string }): ReactNode {
       '7rem',
       (document) =>
         mayEdit(document) && (
-          <DialogButton
+          <ConfirmButton
             label="Remove"
-            button={{ small: true }}
             title="Remove this document?"
             description={<Untrusted text={document.title} />}
-            submit="Remove"
-            danger
             done="Document removed"
             onSubmit={() => change('documents.remove', { id, document_id: document.document_id })}
           />
@@ -142,23 +138,19 @@ export function Documents({ id }: { id: string }): ReactNode {
     </DialogButton>
   );
   return (
-    <Card
+    <TableCard
       title="Documents"
       description="Agents that have this connection can search and read all of them."
       actions={add}
-      flush
+      query={usePaged('documents.list', { id })}
+      columns={columns}
+      rowKey={({ document_id }) => document_id}
+      empty={
+        <Empty icon={FileText} title="No documents yet">
+          Add policies, price lists or anything else that agents should know.
+        </Empty>
+      }
     >
-      <QueryTable
-        label="Documents"
-        query={usePaged('documents.list', { id })}
-        columns={columns}
-        rowKey={({ document_id }) => document_id}
-        empty={
-          <Empty icon={FileText} title="No documents yet">
-            Add policies, price lists or anything else that agents should know.
-          </Empty>
-        }
-      />
       {opened && (
         <OpenDocument
           id={id}
@@ -167,6 +159,6 @@ export function Documents({ id }: { id: string }): ReactNode {
           onClose={() => open(undefined)}
         />
       )}
-    </Card>
+    </TableCard>
   );
 }

@@ -91,8 +91,6 @@ function GitHubActions({ id }: { id: string }): ReactNode {
     write: 'connections.github.set',
     target: { id },
     fieldsOf: reachOf,
-    button: { small: true },
-    submit: 'Save',
   } as const;
   return (
     <>

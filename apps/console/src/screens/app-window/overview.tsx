@@ -9,9 +9,9 @@ import {
   Chip,
   Empty,
   Facts,
-  QueryTable,
   RelativeTime,
   Stat,
+  TableCard,
   timeColumn,
   Untrusted,
   type Column,
@@ -55,15 +55,13 @@ function Accounts({ connection: { id, sign_in }, mayManage }: Opened): ReactNode
     ),
   ];
   return (
-    <Card title="Linked accounts" flush>
-      <QueryTable
-        label="Linked accounts"
-        query={useAll('connections.sign-ins', { id })}
-        columns={columns}
-        rowKey={({ account }) => account}
-        empty={<Empty icon={UserRound} title="Nobody has signed in yet" />}
-      />
-    </Card>
+    <TableCard
+      title="Linked accounts"
+      query={useAll('connections.sign-ins', { id })}
+      columns={columns}
+      rowKey={({ account }) => account}
+      empty={<Empty icon={UserRound} title="Nobody has signed in yet" />}
+    />
   );
 }
 

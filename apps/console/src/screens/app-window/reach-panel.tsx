@@ -45,9 +45,7 @@ function CataloguePanel({
   const edit = isOwner && query.data && (
     <EditButton
       label={`Edit ${name}`}
-      button={{ small: true }}
       title={`Approved ${name}`}
-      submit="Save"
       done={`${labels[name]} saved`}
       read={read}
       write={`connections.${kind}.set` as ReachOperation<'set'>}

@@ -1,7 +1,7 @@
 import type { Input } from '@toolgate/client';
 import type { SessionMode } from '@toolgate/contracts/connector';
 import type { AppView, ConnectionPolicy } from '@toolgate/contracts/policy';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useAction, useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
@@ -9,6 +9,7 @@ import {
   Button,
   Card,
   EditForm,
+  OpenButton,
   RemoveButton,
   Select,
   TextArea,
@@ -38,7 +39,6 @@ const connectionIn = (values: Values): Partial<Input<'connections.update'>> => (
 function SetupCard({ card, connection }: Opened): ReactNode {
   const { id } = connection;
   const { isOwner } = useMe();
-  const [isOpen, setOpen] = useState(false);
   const refreshing = useAction('connections.refresh');
   const mayReplace =
     connection.kind !== 'knowledge_base' && (isOwner || !hasReach(connection.kind));
@@ -62,9 +62,11 @@ function SetupCard({ card, connection }: Opened): ReactNode {
             Read its tools again
           </Button>
           {mayReplace && (
-            <Button small onClick={() => setOpen(true)}>
-              Replace the set-up
-            </Button>
+            <OpenButton label="Replace the set-up" button={{ small: true }}>
+              {(close) => (
+                <ReconnectDialog connection={connection} app={card.app} onClose={close} />
+              )}
+            </OpenButton>
           )}
         </>
       }
@@ -75,7 +77,6 @@ function SetupCard({ card, connection }: Opened): ReactNode {
         target={{ id }}
         fieldsIn={connectionIn}
         fieldsOf={(saved) => ({ ...saved, name: saved.name ?? card.name })}
-        submit="Save"
         done="Connection saved"
       >
         {({ name = card.name, timeout_seconds, session }) => (
@@ -105,9 +106,6 @@ function SetupCard({ card, connection }: Opened): ReactNode {
           </>
         )}
       </EditForm>
-      {isOpen && (
-        <ReconnectDialog connection={connection} app={card.app} onClose={() => setOpen(false)} />
-      )}
     </Card>
   );
 }

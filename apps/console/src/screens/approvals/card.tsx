@@ -8,14 +8,27 @@ import {
   exactTime,
   Facts,
   RelativeTime,
+  StatusChip,
   Untrusted,
   UntrustedJson,
+  type Status,
 } from '../../ui';
 import { Answering } from './answer';
 import { AmountText, Arguments } from './arguments';
 import { describeCost } from './cost';
-import { ApprovalChip } from './status';
 import './approvals.css';
+
+const STATUSES: Record<Approval['status'], Status> = {
+  pending: ['Awaiting approval', 'amber'],
+  approved: ['Approved', 'green'],
+  declined: ['Declined', 'neutral'],
+  lapsed: ['Lapsed', 'neutral'],
+  withdrawn: ['Withdrawn', 'neutral'],
+};
+
+export function ApprovalChip({ approval }: { approval: Approval }): ReactNode {
+  return <StatusChip status={STATUSES[approval.status]} />;
+}
 
 function Outcome({ approval }: { approval: Approval }): ReactNode {
   const personName = useNames('people.list');

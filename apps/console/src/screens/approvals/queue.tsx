@@ -10,15 +10,15 @@ import {
   Empty,
   Loaded,
   Page,
-  QueryTable,
   ShowMore,
+  SmallPrint,
+  TableCard,
   Tabs,
   timeColumn,
   Untrusted,
   type Column,
 } from '../../ui';
-import { ApprovalCard } from './card';
-import { ApprovalChip } from './status';
+import { ApprovalCard, ApprovalChip } from './card';
 
 const CARDS_AT_A_TIME = 20;
 
@@ -54,9 +54,7 @@ function History(): ReactNode {
       cell: ({ id, tool, agent }) => (
         <Link className="row-link" href={`/approvals/${id}`}>
           <Untrusted text={tool} />
-          <small>
-            <Untrusted text={agentName(agent)} />
-          </small>
+          <SmallPrint text={agentName(agent)} />
         </Link>
       ),
     },
@@ -68,15 +66,13 @@ function History(): ReactNode {
     timeColumn('Proposed', ({ created_at }) => created_at),
   ];
   return (
-    <Card flush>
-      <QueryTable
-        label="All requests"
-        query={usePaged('approvals.list', {})}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={<Empty title="No requests yet" />}
-      />
-    </Card>
+    <TableCard
+      label="All requests"
+      query={usePaged('approvals.list', {})}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={<Empty title="No requests yet" />}
+    />
   );
 }
 

@@ -1,10 +1,19 @@
 import type { TriggerView, WorkflowView } from '@toolgate/contracts/trigger';
 import { Plus, Workflow, Zap } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAll } from '../../api/hooks';
 import { nameOf, useMe, useNames } from '../../api/session';
-import { Button, Card, Empty, Page, QueryTable, Tabs, Untrusted, type Column } from '../../ui';
+import {
+  Empty,
+  OpenButton,
+  Page,
+  SmallPrint,
+  TableCard,
+  Tabs,
+  Untrusted,
+  type Column,
+} from '../../ui';
 import { OnSwitch, type Kind } from './review';
 import { Runs } from './runs';
 import { sourceOf } from './trigger-fields';
@@ -24,9 +33,7 @@ function useColumns<Row extends TriggerView | WorkflowView>(
           <Link className="row-link" href={`/automation/${kind}/${row.id}`}>
             <Untrusted text={nameOf(row)} />
           </Link>
-          <small>
-            <Untrusted text={summaryOf(row)} />
-          </small>
+          <SmallPrint text={summaryOf(row)} />
         </>
       ),
     },
@@ -53,19 +60,17 @@ function Triggers(): ReactNode {
       `${sourceOf(trigger)}, ${trigger.workflow ? `starts ${trigger.workflow}` : 'goes to its agent'}`,
   );
   return (
-    <Card flush>
-      <QueryTable
-        label="Triggers"
-        query={useAll('triggers.list', {})}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={
-          <Empty icon={Zap} title="No triggers yet">
-            A trigger starts a workflow or wakes an agent, on a webhook or a schedule.
-          </Empty>
-        }
-      />
-    </Card>
+    <TableCard
+      label="Triggers"
+      query={useAll('triggers.list', {})}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={
+        <Empty icon={Zap} title="No triggers yet">
+          A trigger starts a workflow or wakes an agent, on a webhook or a schedule.
+        </Empty>
+      }
+    />
   );
 }
 
@@ -76,39 +81,35 @@ function Workflows(): ReactNode {
       `${steps.length} ${steps.length === 1 ? 'step' : 'steps'}${changed_by.kind === 'agent' ? ', drafted by an AI agent' : ''}`,
   );
   return (
-    <Card flush>
-      <QueryTable
-        label="Workflows"
-        query={useAll('workflows.list', {})}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={
-          <Empty icon={Workflow} title="No workflows yet">
-            A workflow is a saved list of tool calls. Write one, or ask an agent for a draft.
-          </Empty>
-        }
-      />
-    </Card>
+    <TableCard
+      label="Workflows"
+      query={useAll('workflows.list', {})}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={
+        <Empty icon={Workflow} title="No workflows yet">
+          A workflow is a saved list of tool calls. Write one, or ask an agent for a draft.
+        </Empty>
+      }
+    />
   );
 }
 
 export default function Automation(): ReactNode {
   const { isAdmin } = useMe();
-  const [adding, add] = useState<Kind>();
-  const close = (): void => add(undefined);
   return (
     <Page
       title="Triggers and workflows"
       description="Work that starts by itself. Each step passes the same checks as any other call."
       actions={
         <>
-          <Button icon={Plus} onClick={() => add('workflows')}>
-            New workflow
-          </Button>
+          <OpenButton label="New workflow" button={{ icon: Plus }}>
+            {(close) => <WorkflowDialog onClose={close} />}
+          </OpenButton>
           {isAdmin && (
-            <Button variant="primary" icon={Plus} onClick={() => add('triggers')}>
-              New trigger
-            </Button>
+            <OpenButton label="New trigger" button={{ variant: 'primary', icon: Plus }}>
+              {(close) => <TriggerDialog onClose={close} />}
+            </OpenButton>
           )}
         </>
       }
@@ -121,8 +122,6 @@ export default function Automation(): ReactNode {
           { id: 'runs', label: 'Run history', content: <Runs /> },
         ]}
       />
-      {adding === 'triggers' && <TriggerDialog onClose={close} />}
-      {adding === 'workflows' && <WorkflowDialog onClose={close} />}
     </Page>
   );
 }

@@ -7,7 +7,6 @@ import { useNames } from '../../api/session';
 import {
   ActionButton,
   CallStatusChip,
-  Card,
   Chip,
   Dialog,
   Disclosure,
@@ -16,8 +15,8 @@ import {
   Facts,
   Loaded,
   Notice,
-  QueryTable,
   RelativeTime,
+  TableCard,
   Untrusted,
   UntrustedJson,
   type Column,
@@ -144,19 +143,18 @@ export function Runs(filter: { workflow?: string; trigger?: string }): ReactNode
     { header: 'Status', width: '10.5rem', cell: ({ status }) => <RunChip status={status} /> },
   ];
   return (
-    <Card flush>
-      <QueryTable
-        label="Runs"
-        query={{ ...runs, more }}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={
-          <Empty icon={History} title="No runs yet">
-            Runs stay here for 30 days.
-          </Empty>
-        }
-      />
+    <TableCard
+      label="Runs"
+      query={{ ...runs, more }}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={
+        <Empty icon={History} title="No runs yet">
+          Runs stay here for 30 days.
+        </Empty>
+      }
+    >
       {opened && <RunDialog id={opened} onClose={() => open(undefined)} />}
-    </Card>
+    </TableCard>
   );
 }

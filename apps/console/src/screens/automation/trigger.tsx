@@ -13,10 +13,10 @@ import {
   Loaded,
   Notice,
   Page,
-  QueryTable,
   RelativeTime,
   RemoveButton,
   StatusChip,
+  TableCard,
   Tabs,
   Untrusted,
   type Column,
@@ -57,15 +57,13 @@ const EVENT_COLUMNS: Column<TriggerEvent>[] = [
 
 function Events({ id }: { id: string }): ReactNode {
   return (
-    <Card flush>
-      <QueryTable
-        label="Events"
-        query={usePaged('triggers.events', { id })}
-        columns={EVENT_COLUMNS}
-        rowKey={(event) => event.id}
-        empty={<Empty icon={Zap} title="No events yet" />}
-      />
-    </Card>
+    <TableCard
+      label="Events"
+      query={usePaged('triggers.events', { id })}
+      columns={EVENT_COLUMNS}
+      rowKey={(event) => event.id}
+      empty={<Empty icon={Zap} title="No events yet" />}
+    />
   );
 }
 

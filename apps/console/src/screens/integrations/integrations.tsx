@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
-import { Avatar, Button, Empty, Loaded, Page, SearchField, Select, Untrusted } from '../../ui';
+import { Avatar, Empty, Loaded, OpenButton, Page, SearchField, Select, Untrusted } from '../../ui';
 import { AppBadge, CATEGORIES, StateChip, windowOf } from './labels';
 import { NextActionButton } from './next-action';
 import { AddDialog } from './setup/connect-dialog';
@@ -83,7 +83,6 @@ export default function Integrations(): ReactNode {
   const cards = useAll('apps.list', {});
   const [words, setWords] = useState('');
   const [category, setCategory] = useState('');
-  const [isAdding, setAdding] = useState(false);
 
   // Monid has a screen of its own.
   const matches = ({ id, name, host, app }: AppView): boolean =>
@@ -97,9 +96,9 @@ export default function Integrations(): ReactNode {
       description="Everything this workspace can connect"
       actions={
         isAdmin && (
-          <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
-            Add a connection
-          </Button>
+          <OpenButton label="Add a connection" button={{ variant: 'primary', icon: Plus }}>
+            {(close) => <AddDialog onClose={close} />}
+          </OpenButton>
         )
       }
     >
@@ -114,7 +113,6 @@ export default function Integrations(): ReactNode {
         />
       </div>
       <Loaded query={cards}>{(all) => <Sections cards={all.filter(matches)} />}</Loaded>
-      {isAdding && <AddDialog onClose={() => setAdding(false)} />}
     </Page>
   );
 }

@@ -1,7 +1,7 @@
 import type { AppView } from '@toolgate/contracts/policy';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { change } from '../../api/hooks';
-import { ActionButton, Button, Checkbox, DialogButton, LinkButton } from '../../ui';
+import { ActionButton, Button, Checkbox, DialogButton, LinkButton, OpenButton } from '../../ui';
 import { windowOf } from './labels';
 import { ConnectDialog } from './setup/connect-dialog';
 import { SignInButton } from './vendor-sign-in';
@@ -42,24 +42,16 @@ export function RequestConsent({ id, ...look }: Look & { id: string }): ReactNod
   );
 }
 
-function Connect({ card, ...look }: Look & { card: AppView }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button {...look} aria-label={`Connect ${card.name}`} onClick={() => setOpen(true)}>
-        Connect
-      </Button>
-      {isOpen && <ConnectDialog card={card} onClose={() => setOpen(false)} />}
-    </>
-  );
-}
-
 /** Nothing, where the next step is somebody else's. */
 export function NextActionButton({ card, ...look }: Look & { card: AppView }): ReactNode {
   const { id } = card;
   switch (card.next_action?.action) {
     case 'connect':
-      return <Connect card={card} {...look} />;
+      return (
+        <OpenButton label="Connect" button={{ ...look, 'aria-label': `Connect ${card.name}` }}>
+          {(close) => <ConnectDialog card={card} onClose={close} />}
+        </OpenButton>
+      );
     case 'sign_in':
       return (
         <SignInButton id={id} {...look}>

@@ -4,7 +4,7 @@ import { useEffect, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { client, formError } from '../../api/client';
 import { change } from '../../api/hooks';
-import { Button, DialogButton, Loading, Page, toast, toastProblem } from '../../ui';
+import { Button, ConfirmButton, Loading, Page, toast, toastProblem } from '../../ui';
 
 const CAME_FROM = 'toolgate.before-vendor';
 
@@ -42,13 +42,10 @@ export function UnlinkButton({ id, person }: { id: string; person?: string }): R
     toast('Account unlinked', { detail: AFTER_SIGN_OUT[revocation] });
   }
   return (
-    <DialogButton
+    <ConfirmButton
       label="Unlink"
-      button={{ small: true }}
       title="Unlink this account?"
       description="Calls that use it are refused until it is linked again."
-      submit="Unlink"
-      danger
       onSubmit={unlink}
     />
   );

@@ -9,11 +9,10 @@ import { useMe } from '../../api/session';
 import {
   actionsColumn,
   Button,
-  Card,
   Empty,
-  QueryTable,
   SearchField,
   Select,
+  TableCard,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -91,19 +90,15 @@ export function Directory(): ReactNode {
     </>
   );
   return (
-    <Card
+    <TableCard
       title="All Monid endpoints"
       description={whole && `${whole.total.toLocaleString()} in all`}
       actions={<div className="filter-pair">{filters}</div>}
-      flush
+      query={found}
+      columns={columns}
+      rowKey={({ provider, endpoint }) => provider + endpoint}
+      empty={<Empty icon={SearchX} title="No endpoint matches" />}
     >
-      <QueryTable
-        label="All Monid endpoints"
-        query={found}
-        columns={columns}
-        rowKey={({ provider, endpoint }) => provider + endpoint}
-        empty={<Empty icon={SearchX} title="No endpoint matches" />}
-      />
       {chosen && (
         <GiveDialog
           address={chosen}
@@ -116,6 +111,6 @@ export function Directory(): ReactNode {
           onClose={() => choose(undefined)}
         />
       )}
-    </Card>
+    </TableCard>
   );
 }

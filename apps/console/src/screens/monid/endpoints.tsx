@@ -7,11 +7,11 @@ import {
   ActionButton,
   actionsColumn,
   Button,
-  Card,
-  DialogButton,
+  ConfirmButton,
   Empty,
-  QueryTable,
+  SmallPrint,
   StatusChip,
+  TableCard,
   Untrusted,
   type Column,
   type Status,
@@ -61,13 +61,11 @@ function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
         </Button>
       )}
       {(agents.length > 0 || endpoint.declared_by.length === 0) && (
-        <DialogButton
+        <ConfirmButton
           label="Remove"
-          button={{ small: true, variant: 'quiet' }}
+          button={{ variant: 'quiet' }}
           title={`Remove ${id}?`}
           description="The agents that it was given to lose it. Past results stay."
-          submit="Remove"
-          danger
           done="Endpoint removed"
           onSubmit={() => change('monid.endpoints.remove', { id })}
         />
@@ -89,11 +87,7 @@ function EndpointStatus({ status, reason }: EndpointView): ReactNode {
   return (
     <>
       <StatusChip status={STATUSES[status]} />
-      {reason && (
-        <small>
-          <Untrusted text={reason} />
-        </small>
-      )}
+      <SmallPrint text={reason} />
     </>
   );
 }
@@ -107,9 +101,7 @@ export function EndpointsInUse(): ReactNode {
       cell: ({ tool, provider, endpoint }) => (
         <>
           <Untrusted code text={tool} />
-          <small>
-            <Untrusted text={`${provider} ${endpoint}`} />
-          </small>
+          <SmallPrint text={`${provider} ${endpoint}`} />
         </>
       ),
     },
@@ -126,18 +118,16 @@ export function EndpointsInUse(): ReactNode {
   ];
   if (isAdmin) columns.push(actionsColumn('26%', (endpoint) => <Actions endpoint={endpoint} />));
   return (
-    <Card title="What your agents use" flush>
-      <QueryTable
-        label="What your agents use"
-        query={useAll('monid.endpoints.list', {})}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={
-          <Empty icon={Coins} title="No agent has a paid endpoint">
-            An owner can give one from the list below.
-          </Empty>
-        }
-      />
-    </Card>
+    <TableCard
+      title="What your agents use"
+      query={useAll('monid.endpoints.list', {})}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={
+        <Empty icon={Coins} title="No agent has a paid endpoint">
+          An owner can give one from the list below.
+        </Empty>
+      }
+    />
   );
 }

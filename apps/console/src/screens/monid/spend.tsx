@@ -79,9 +79,7 @@ function OwnersActions(): ReactNode {
     <>
       <EditButton
         label="Cap and budgets"
-        button={{ small: true }}
         title="Cap and budgets"
-        submit="Save"
         done="Cap and budgets saved"
         read="billing.settings.get"
         write="billing.settings.update"

@@ -4,12 +4,13 @@ import type { ReactNode } from 'react';
 import { change, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
-  Card,
   Chip,
+  ConfirmButton,
   DialogButton,
   Empty,
-  QueryTable,
   RelativeTime,
+  SmallPrint,
+  TableCard,
   Untrusted,
   type Column,
 } from '../../ui';
@@ -18,13 +19,10 @@ function Answer({ consent }: { consent: KeyConsent }): ReactNode {
   const { agent, key, made_by, allowed } = consent;
   if (made_by === useMe().id) return <Chip tone="green">Your own</Chip>;
   return allowed ? (
-    <DialogButton
+    <ConfirmButton
       label="Withdraw"
-      button={{ small: true }}
       title="Keep this key from your accounts?"
       description="The agent can still use the workspace’s shared apps."
-      submit="Withdraw"
-      danger
       done="Consent withdrawn"
       onSubmit={() => change('consents.withdraw', { agent, key })}
     />
@@ -47,9 +45,7 @@ const COLUMNS: Column<KeyConsent>[] = [
     cell: ({ agent, key, made_by }) => (
       <>
         <Untrusted text={agent} />
-        <small>
-          <Untrusted text={made_by ? `${key}, made by ${made_by}` : key} />
-        </small>
+        <SmallPrint text={made_by ? `${key}, made by ${made_by}` : key} />
       </>
     ),
   },
@@ -69,18 +65,13 @@ const COLUMNS: Column<KeyConsent>[] = [
 
 export function Consents(): ReactNode {
   return (
-    <Card
+    <TableCard
       title="Keys that act for you"
       description="Only those that you allow can read and change your own accounts and personal connections."
-      flush
-    >
-      <QueryTable
-        label="Keys that act for you"
-        query={useAll('consents.list', {})}
-        columns={COLUMNS}
-        rowKey={({ agent, key }) => `${agent} ${key}`}
-        empty={<Empty icon={KeyRound} title="No agent with a key acts for you" />}
-      />
-    </Card>
+      query={useAll('consents.list', {})}
+      columns={COLUMNS}
+      rowKey={({ agent, key }) => `${agent} ${key}`}
+      empty={<Empty icon={KeyRound} title="No agent with a key acts for you" />}
+    />
   );
 }

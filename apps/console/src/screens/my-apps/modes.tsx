@@ -5,12 +5,11 @@ import { change, useAll } from '../../api/hooks';
 import {
   ActionButton,
   actionsColumn,
-  Card,
   DialogButton,
   Empty,
   Loaded,
-  QueryTable,
   Select,
+  TableCard,
   Untrusted,
   type Column,
   type Values,
@@ -79,19 +78,14 @@ export function TightenedModes({ cards }: { cards: AppView[] }): ReactNode {
     </DialogButton>
   );
   return (
-    <Card
+    <TableCard
       title="Tightened tools"
       description="Be stricter than the workspace for calls made on your behalf."
       actions={add}
-      flush
-    >
-      <QueryTable
-        label="Tightened tools"
-        query={useAll('modes.list', {})}
-        columns={columns}
-        rowKey={({ tool }) => tool}
-        empty={<Empty icon={ShieldCheck} title="The workspace’s modes apply to you" />}
-      />
-    </Card>
+      query={useAll('modes.list', {})}
+      columns={columns}
+      rowKey={({ tool }) => tool}
+      empty={<Empty icon={ShieldCheck} title="The workspace’s modes apply to you" />}
+    />
   );
 }

@@ -1,4 +1,3 @@
-import type { ConnectionView } from '@toolgate/contracts/connector';
 import type { AppView } from '@toolgate/contracts/policy';
 import { MAX_PERSONAL_CONNECTIONS } from '@toolgate/contracts/primitives';
 import type { ConnectedApp } from '@toolgate/contracts/workspace';
@@ -12,12 +11,13 @@ import {
   Button,
   Card,
   Chip,
-  DialogButton,
+  ConfirmButton,
   Empty,
   Loaded,
   Page,
-  QueryTable,
+  SmallPrint,
   Table,
+  TableCard,
   timeColumn,
   Untrusted,
   type Column,
@@ -67,43 +67,34 @@ function NameLink({ id, name, host }: Pick<AppView, 'id' | 'name' | 'host'>): Re
       <Link className="row-link" href={windowOf(id)}>
         <Untrusted text={name} />
       </Link>
-      <small>
-        <Untrusted text={host ?? ''} />
-      </small>
+      <SmallPrint text={host} />
     </>
   );
 }
 
 function Links({ cards }: { cards: AppView[] }): ReactNode {
-  const takesLinks = (
-    connections: ConnectionView[],
-    { id, personal_to, state }: AppView,
-  ): boolean =>
+  const connections = useAll('connections.list', {});
+  const takesLinks = ({ id, personal_to, state }: AppView): boolean | undefined =>
     !personal_to &&
     state !== 'not_enabled' &&
-    connections.some((each) => each.id === id && each.sign_in === 'each_member');
+    connections.data?.some((each) => each.id === id && each.sign_in === 'each_member');
   const columns: Column<AppView>[] = [
     { header: 'App', width: '40%', cell: (card) => <NameLink {...card} /> },
     { header: 'Your account', alignEnd: true, cell: ({ id }) => <MyLink id={id} /> },
   ];
   return (
-    <Card title="Your accounts" description="Agents that act for you use these apps as you." flush>
-      <Loaded query={useAll('connections.list', {})}>
-        {(connections) => (
-          <Table
-            label="Your accounts"
-            rows={cards.filter((card) => takesLinks(connections, card))}
-            columns={columns}
-            rowKey={byId}
-            empty={
-              <Empty icon={Link2} title="Nothing to link">
-                No app here has each member sign in themselves.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
-    </Card>
+    <TableCard
+      title="Your accounts"
+      description="Agents that act for you use these apps as you."
+      query={{ ...connections, data: connections.data && cards.filter(takesLinks) }}
+      columns={columns}
+      rowKey={byId}
+      empty={
+        <Empty icon={Link2} title="Nothing to link">
+          No app here has each member sign in themselves.
+        </Empty>
+      }
+    />
   );
 }
 
@@ -150,22 +141,17 @@ const CLIENT_COLUMNS: Column<ConnectedApp>[] = [
     cell: (app) => (
       <>
         <Untrusted text={nameOf(app)} /> {!app.enabled && <Chip>Off</Chip>}
-        <small>
-          <Untrusted text={app.redirect_host} />
-        </small>
+        <SmallPrint text={app.redirect_host} />
       </>
     ),
   },
   { header: 'May', hideOnPhone: true, cell: ({ permissions }) => permissions.join(', ') },
   timeColumn('Signed in', ({ connected_at }) => connected_at),
   actionsColumn('8rem', ({ id }) => (
-    <DialogButton
+    <ConfirmButton
       label="Disconnect"
-      button={{ small: true }}
       title="Disconnect this agent?"
       description="It stops working at once, until you sign in from it again."
-      submit="Disconnect"
-      danger
       done="Agent disconnected"
       onSubmit={() => change('connected-apps.revoke', { id })}
     />
@@ -183,19 +169,14 @@ export default function MyApps(): ReactNode {
             <PersonalConnections cards={cards} />
             <Consents />
             <TightenedModes cards={cards} />
-            <Card
+            <TableCard
               title="Signed-in agents"
               description="MCP clients that you have let act for you."
-              flush
-            >
-              <QueryTable
-                label="Signed-in agents"
-                query={clients}
-                columns={CLIENT_COLUMNS}
-                rowKey={byId}
-                empty={<Empty icon={Bot} title="No agent is signed in as you" />}
-              />
-            </Card>
+              query={clients}
+              columns={CLIENT_COLUMNS}
+              rowKey={byId}
+              empty={<Empty icon={Bot} title="No agent is signed in as you" />}
+            />
           </>
         )}
       </Loaded>

@@ -7,6 +7,7 @@ import {
   actionsColumn,
   Card,
   Chip,
+  ConfirmButton,
   DialogButton,
   EditButton,
   Empty,
@@ -65,23 +66,20 @@ function Actions({ secret }: { secret: SecretView }): ReactNode {
   return (
     <div className="row">
       {is_set && (
-        <DialogButton
+        <ConfirmButton
           label="Remove"
-          button={{ small: true, variant: 'quiet', 'aria-label': `Remove ${title}` }}
+          button={{ variant: 'quiet', 'aria-label': `Remove ${title}` }}
           title={`Remove ${title}?`}
           description="Connections that use it stop working."
-          submit="Remove"
-          danger
           done="Secret removed"
           onSubmit={() => change('secrets.remove', { name })}
         />
       )}
       <EditButton
         label={verb}
-        button={{ small: true, 'aria-label': `${verb} ${title}` }}
+        button={{ 'aria-label': `${verb} ${title}` }}
         title={title}
         description="Nobody can read it back."
-        submit="Save"
         done="Secret saved"
         read="secrets.get"
         write="secrets.set"

@@ -6,17 +6,17 @@ import { useMe } from '../../api/session';
 import {
   actionsColumn,
   Button,
-  Card,
   Chip,
+  ConfirmButton,
   DialogButton,
   EditButton,
   Empty,
-  QueryTable,
   SecretField,
   Select,
+  SmallPrint,
+  TableCard,
   TextField,
   toast,
-  Untrusted,
   type Column,
   type Option,
   type Values,
@@ -90,7 +90,6 @@ function ChannelActions({ id }: { id: string }): ReactNode {
       </Button>
       <EditButton
         label="Replace"
-        button={{ small: true }}
         title="Replace the channel"
         description="Its address and secret are sealed, so give them again."
         read="notifications.get"
@@ -104,12 +103,10 @@ function ChannelActions({ id }: { id: string }): ReactNode {
       >
         {(channel) => <ChannelFields channel={channel} />}
       </EditButton>
-      <DialogButton
+      <ConfirmButton
         label="Remove"
-        button={{ small: true }}
         title="Remove this channel?"
         submit="Remove channel"
-        danger
         done="Removed"
         onSubmit={() => change('notifications.remove', { id })}
       />
@@ -128,11 +125,7 @@ export function Notifications(): ReactNode {
           <small>
             {KINDS[kind].words} · {host}
           </small>
-          {last_failure && (
-            <small>
-              <Untrusted text={last_failure.why} />
-            </small>
-          )}
+          {last_failure && <SmallPrint text={last_failure.why} />}
         </>
       ),
     },
@@ -157,19 +150,15 @@ export function Notifications(): ReactNode {
     </Empty>
   );
   return (
-    <Card
+    <TableCard
       title="Notifications"
       description="Where people are told of requests and faults."
       actions={isOwner && addButton}
-      flush
-    >
-      <QueryTable
-        label="Channels"
-        query={useAll('notifications.list', {})}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={empty}
-      />
-    </Card>
+      label="Channels"
+      query={useAll('notifications.list', {})}
+      columns={columns}
+      rowKey={({ id }) => id}
+      empty={empty}
+    />
   );
 }

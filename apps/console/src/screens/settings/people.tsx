@@ -6,15 +6,15 @@ import { change, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf, useMe } from '../../api/session';
 import {
   actionsColumn,
-  Card,
   Chip,
+  ConfirmButton,
   Dialog,
   DialogButton,
   EditButton,
   exactTime,
-  QueryTable,
   Select,
   ShownOnce,
+  TableCard,
   TextField,
   Untrusted,
   type Column,
@@ -109,14 +109,11 @@ function InvitationDialog(props: { invitation: Invitation; onClose(): void }): R
 
 function Changes({ person }: { person: Person }): ReactNode {
   const { id } = person;
-  const small = { small: true };
   return (
     <>
       <EditButton
         label="Edit"
-        button={small}
         title={`Edit ${nameOf(person)}`}
-        submit="Save"
         done="Saved"
         read="people.get"
         write="people.update"
@@ -125,13 +122,11 @@ function Changes({ person }: { person: Person }): ReactNode {
       >
         {(saved) => <PersonFields person={saved} />}
       </EditButton>
-      <DialogButton
+      <ConfirmButton
         label="Remove"
-        button={small}
         title={`Remove ${nameOf(person)}?`}
         description="They are signed out, and agents can no longer act for them."
         submit="Remove person"
-        danger
         done="Removed"
         onSubmit={() => change('people.remove', { id })}
       />
@@ -194,20 +189,14 @@ export function People(): ReactNode {
   );
   return (
     <>
-      <Card
+      <TableCard
         title="People"
         description="Who can sign in, and whom agents can act for."
         actions={addButton}
-        flush
-      >
-        <QueryTable
-          label="People"
-          query={people}
-          columns={columns}
-          rowKey={({ id }) => id}
-          empty={null}
-        />
-      </Card>
+        query={people}
+        columns={columns}
+        rowKey={({ id }) => id}
+      />
       {invitation && (
         <InvitationDialog invitation={invitation} onClose={() => setInvitation(undefined)} />
       )}

@@ -64,7 +64,6 @@ export function SingleSignOn(): ReactNode {
               fieldsIn={providerIn}
               fieldsOf={(saved) => saved.provider ?? {}}
               sealed
-              submit="Save"
               done="Saved"
             >
               {({ provider: saved }) => (

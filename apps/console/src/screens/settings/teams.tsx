@@ -6,12 +6,12 @@ import { change, CREATE_ONLY, useAll, type ItemOf } from '../../api/hooks';
 import { nameOf } from '../../api/session';
 import {
   actionsColumn,
-  Card,
   Chip,
+  ConfirmButton,
   DialogButton,
   EditButton,
   Empty,
-  QueryTable,
+  TableCard,
   TextArea,
   TextField,
   Untrusted,
@@ -97,7 +97,6 @@ const COLUMNS: Column<ItemOf<'teams.list'>>[] = [
     <div className="row">
       <EditButton
         label="Edit"
-        button={{ small: true }}
         title="Edit the team"
         read="teams.get"
         write="teams.install"
@@ -108,13 +107,11 @@ const COLUMNS: Column<ItemOf<'teams.list'>>[] = [
       >
         {(saved) => <TeamFields team={saved} />}
       </EditButton>
-      <DialogButton
+      <ConfirmButton
         label="Remove"
-        button={{ small: true }}
         title="Remove this team?"
         description="It must have no agents left."
         submit="Remove team"
-        danger
         done="Removed"
         onSubmit={() => change('teams.remove', { id: team.id })}
       />
@@ -124,19 +121,14 @@ const COLUMNS: Column<ItemOf<'teams.list'>>[] = [
 
 export function Teams(): ReactNode {
   return (
-    <Card
+    <TableCard
       title="Teams"
       description="A team’s agents stay off until every tool that it needs is connected."
       actions={<AddTeam />}
-      flush
-    >
-      <QueryTable
-        label="Teams"
-        query={useAll('teams.list', {})}
-        columns={COLUMNS}
-        rowKey={({ id }) => id}
-        empty={<Empty icon={Users} title="No teams yet" />}
-      />
-    </Card>
+      query={useAll('teams.list', {})}
+      columns={COLUMNS}
+      rowKey={({ id }) => id}
+      empty={<Empty icon={Users} title="No teams yet" />}
+    />
   );
 }

@@ -75,7 +75,6 @@ export function General(): ReactNode {
               write="workspace.update"
               target={{}}
               fieldsIn={generalIn}
-              submit="Save"
               done="Saved"
             >
               {({ id, name, approvals }) => (

@@ -130,7 +130,6 @@ export function ToolDialog({
           target={{ id, upstream_name: tool.upstream_name }}
           fieldsIn={(values) => settingsIn(values, isOwner)}
           fieldsOf={settingsOf}
-          submit="Save"
           done="Tool saved"
           onSaved={onClose}
           onCancel={onClose}

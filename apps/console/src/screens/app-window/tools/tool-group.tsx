@@ -139,7 +139,6 @@ export function ToolGroup(props: {
         rows={tools}
         columns={columns}
         rowKey={({ upstream_name }) => upstream_name}
-        empty={null}
       />
     </Card>
   );
