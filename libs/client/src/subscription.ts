@@ -118,8 +118,7 @@ export class Subscription {
 
   private takeEvent(event: OutsideEvent): void {
     this.tellOnce(`event ${event.id}`, () => this.listener.onEvent?.(event));
-    // Confirmed after the listener has it. If that fails, the event comes again and is confirmed
-    // then.
+    // Confirmed only after the listener has it. If confirming fails, the event comes again.
     this.tell(() => void this.confirmEvent(event.id).catch(() => undefined));
   }
 

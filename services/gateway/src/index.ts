@@ -51,11 +51,11 @@ async function createDoors(
   mcp: McpDoor,
   bus: BusDoor | undefined,
 ): Promise<Server> {
-  const { context, authenticator, broker, feeds } = parts;
+  const { context, authenticator, broker } = parts;
   const sessions = new Sessions(context, authenticator, await Throttle.open(context.database));
   const challenge = challengeOf(context.settings.publicUrl);
   const firstAnswers = await FirstAnswers.open(context);
-  const app = createApp(context, { authenticator, sessions }, broker, feeds, bus, firstAnswers);
+  const app = createApp({ ...parts, sessions, bus, firstAnswers });
 
   const serveMcp: Serve = mcp.handle.bind(mcp);
   const posts = new Map<string, Serve>([

@@ -9,7 +9,7 @@ import { serveKeys } from './operations/keys';
 import { serveOffers } from './operations/offers';
 import { servePeople } from './operations/people';
 import { serveTeams } from './operations/teams';
-import { serveWorkspaces } from './operations/workspaces';
+import { serveOwnWorkspace, serveWorkspaces } from './operations/workspaces';
 import { WORKSPACE_KINDS } from './records';
 import { carryOver } from './restore/carry-over';
 import { startSignIn } from './sign-in/start';
@@ -25,6 +25,7 @@ export const workspaceService: Service = {
 
   async start(context) {
     defineVersions(context);
+    serveOwnWorkspace(context);
     serveWorkspaces(context);
     serveOffers(context);
     servePeople(context);

@@ -74,10 +74,7 @@ export async function refuseDeletedWorkspace(reader: RecordReader, id: string): 
   });
 }
 
-/**
- * Rechecks the caller's token, or a request that raced a reset could create access that outlasts
- * it.
- */
+/** Rechecks the token, or a request that raced a reset could create access that outlasts it. */
 async function refuseEndedToken(reader: RecordReader, caller: Caller): Promise<void> {
   const { workspace, id, token_id } = caller;
   if (token_id === undefined) return;

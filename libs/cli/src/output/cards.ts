@@ -2,7 +2,8 @@ import type { Approval } from '@toolgate/contracts/approval';
 import { hasEnded, type Call } from '@toolgate/contracts/calls';
 import type { Problem } from '@toolgate/contracts/errors';
 import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
-import type { Explanation } from '@toolgate/contracts/policy';
+import type { Explanation, Replay, TrackRecord } from '@toolgate/contracts/policy';
+import { describeUnjudged } from '@toolgate/wording';
 import { oneLine } from '../terminal';
 import { card, indent, table } from './layout';
 
@@ -53,4 +54,32 @@ export function describeExplanation({ verdict, checks, cost, error }: Explanatio
     error && describeProblem(error),
   ];
   return parts.filter(Boolean).join('\n\n');
+}
+
+export function describeReplay(replay: Replay): string {
+  const { calls, changed, changes, unjudged, unjudged_calls } = replay;
+  const rows = changes.map(({ examples: [example], ...row }) => ({ ...row, example }));
+  const parts = [
+    `${changed} of ${calls} past calls would get another verdict. Nothing was changed.`,
+    changed > 0 && table(rows, ['agent', 'tool', 'from', 'to', 'code', 'calls', 'example']),
+    unjudged > 0 && describeUnjudged(replay).join('\n'),
+    unjudged > 0 && table(unjudged_calls, ['agent', 'tool', 'why', 'calls']),
+    replay.is_cut_short && 'Some rows are left out. The totals are whole.',
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** A card and no table row, since the end of `why` says what is still missing. */
+export function describeTrackRecord(record: TrackRecord): string {
+  const { agent, tool, state, proposals, why, grant, ended, replay } = record;
+  const counts = Object.entries(proposals).map(([outcome, count]) => `${count} ${outcome}`);
+  const fields = {
+    proposals: counts,
+    why,
+    granted:
+      grant && `by ${grant.by} at ${grant.at}, for up to ${grant.max_per_hour} calls an hour`,
+    ended: ended && `at ${ended.at}. ${ended.why}`,
+    replay: replay && `${replay.changed} of ${replay.calls} past proposals would have run at once`,
+  };
+  return `${oneLine(`${agent} with ${tool}: ${state}`)}\n${indent(card(fields))}`;
 }

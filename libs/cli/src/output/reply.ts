@@ -16,10 +16,14 @@ import {
 } from '@toolgate/contracts/policy';
 import { listAgents } from '@toolgate/contracts/workspace';
 import { print } from '../terminal';
-import { describeApproval, describeCall, describeExplanation } from './cards';
+import {
+  describeApproval,
+  describeCall,
+  describeExplanation,
+  describeReplay,
+  describeTrackRecord,
+} from './cards';
 import { card, table } from './layout';
-import { describeReplay } from './replay';
-import { describeTrackRecord } from './track-record';
 
 const EXIT = { ok: 0, no: 1, notEnded: 2 };
 

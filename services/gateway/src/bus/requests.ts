@@ -72,18 +72,15 @@ export class BusRequests {
     } catch (err) {
       const error = problemOf(err);
       if (error.code === 'internal') this.context.log.error({ err }, 'A request failed');
-      this.publisher.send(addressing.reply, Buffer.from(JSON.stringify({ error })));
+      this.sendJson(addressing.reply, { error });
     } finally {
       this.open.delete(number);
     }
   }
 
-  /**
-   * Answers every open request. A bus client sees no socket close, and would wait for its timeout.
-   */
+  /** Answers every open request: a bus client sees no socket close, and would only time out. */
   abandonAll(): void {
-    const bytes = Buffer.from(JSON.stringify({ error: STOPPED }));
-    for (const reply of this.open.values()) this.publisher.send(reply, bytes);
+    for (const reply of this.open.values()) this.sendJson(reply, { error: STOPPED });
   }
 
   private async serve(message: Msg, { handle, operation, reply }: Addressing): Promise<void> {
@@ -134,9 +131,10 @@ export class BusRequests {
     }
     const { id, tool, status } =
       typeof answer === 'string' ? ({} as CallReply['call']) : answer.call;
-    this.publisher.send(
-      subject,
-      Buffer.from(JSON.stringify({ id, tool, status, error: TOO_LARGE })),
-    );
+    this.sendJson(subject, { id, tool, status, error: TOO_LARGE });
+  }
+
+  private sendJson(subject: string, value: object): void {
+    this.publisher.send(subject, Buffer.from(JSON.stringify(value)));
   }
 }

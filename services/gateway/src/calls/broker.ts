@@ -27,18 +27,16 @@ import {
 } from '@toolgate/contracts/primitives';
 import { AGENTS, personOfCall, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
+import { tolerate } from '../tolerate';
 import type { Admission } from './admission';
 import { replyTo, type CallReply } from './call-reply';
-import { checkKey, useOf, type IdempotencyKeys, type KeyUse } from './idempotency';
+import { checkKey, useOf, type IdempotencyKeys } from './idempotency';
 import { unconfirmedCallError } from './unconfirmed-call';
 
 const HOLD_MS = MAX_WAIT_SECONDS * SECOND_MS;
 const KEY_RETRY_MS = 50;
 
-/**
- * After this, a retry may take over an idempotency key: policy would refuse the first call as
- * stale.
- */
+/** By then policy would refuse the first call as stale, so a retry may take its key over. */
 const TAKE_OVER_AFTER_MS = REQUEST_FRESH_MS + 2 * SECOND_MS;
 
 /** For a door that follows its call while it is open. */
@@ -238,30 +236,19 @@ export class CallBroker {
       const use = useOf({ key, since: caller.since }, attempt, argumentsJson, workspace);
       const first = await this.keys.take(use);
       if (first.call_id === call.id) {
-        // Dated as its key is, so that policy refuses it as stale once a retry may take the key
-        // over.
+        // Dated as its key is, so that it is stale for policy once a retry may take the key over.
         const dated = { ...call, received_at: first.received_at };
         return this.publish(caller, dated, argumentsJson, holdMs, true);
       }
-      // One error for both, or a caller who may not see the first call could guess at its
-      // arguments.
+      // One error for both, or a caller who may not see the first call could guess its arguments.
       if (first.request_digest !== use.request_digest || !mayCollect(caller, first))
         throw new ToolgateError('idempotency_conflict');
 
       const isAbandoned = Date.now() - first.received_at > TAKE_OVER_AFTER_MS;
-      const reply = await this.readFirst(caller, first);
+      const reply = await this.readHeld(caller, first.call_id).catch(tolerate('not_found'));
       if (reply) return reply;
       if (isAbandoned) await this.keys.takeOver(first, use);
       else await sleep(KEY_RETRY_MS);
-    }
-  }
-
-  private async readFirst(caller: Caller, first: KeyUse): Promise<CallReply | undefined> {
-    try {
-      return await this.readHeld(caller, first.call_id);
-    } catch (error) {
-      if (error instanceof ToolgateError && error.problem.code === 'not_found') return undefined;
-      throw error;
     }
   }
 }

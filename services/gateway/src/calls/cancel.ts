@@ -1,8 +1,8 @@
 import { withdrawCall } from '@toolgate/contracts/approval';
 import { hasEnded } from '@toolgate/contracts/calls';
-import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
+import { tolerate } from '../tolerate';
 import type { CallReply } from './call-reply';
 import type { CallBroker } from './broker';
 
@@ -39,9 +39,6 @@ export async function stopCall(
   const after = await broker.read(caller, { id, wait: SETTLE_SECONDS, stop_at_approval: true });
   if (after.call.status !== 'awaiting_approval') return after;
 
-  await context.ask(withdrawCall, caller, { id }).catch((error: unknown) => {
-    const isAnswered = error instanceof ToolgateError && error.problem.code === 'already_answered';
-    if (!isAnswered) throw error;
-  });
+  await context.ask(withdrawCall, caller, { id }).catch(tolerate('already_answered'));
   return broker.read(caller, { id, wait: SETTLE_SECONDS });
 }

@@ -72,11 +72,7 @@ export class IdempotencyKeys {
   }
 
   /** Gives the key to a retry, when the first call was never stored. */
-  async takeOver(first: KeyUse, retry: KeyUse): Promise<boolean> {
-    const { matchedCount } = await this.uses.replaceOne(
-      { _id: first._id, call_id: first.call_id },
-      retry,
-    );
-    return matchedCount > 0;
+  async takeOver(first: KeyUse, retry: KeyUse): Promise<void> {
+    await this.uses.replaceOne({ _id: first._id, call_id: first.call_id }, retry);
   }
 }

@@ -124,10 +124,8 @@ export class WorkspaceFeed {
   }
 
   private async sendOutcome(subscriber: Subscriber, { call_id }: ProposalState): Promise<void> {
-    const reply = await this.broker.read(subscriber.caller, {
-      id: call_id,
-      wait: END_WAIT_SECONDS,
-    });
+    const lookup = { id: call_id, wait: END_WAIT_SECONDS };
+    const reply = await this.broker.read(subscriber.caller, lookup);
     if (!hasEnded(reply.call.status)) throw new ToolgateError('unavailable');
     await subscriber.send(`{"type":"call","call":${toJson(reply)}}`);
   }

@@ -165,12 +165,8 @@ export class McpDoor {
         next_step: 'Send each call by itself, with the headers of its protocol version unencoded.',
       });
     }
-    const auth: AuthInfo = {
-      token: '',
-      clientId: mcpRequest.caller.id,
-      scopes: [],
-      extra: { mcpRequest },
-    };
+    const { id: clientId } = mcpRequest.caller;
+    const auth: AuthInfo = { token: '', clientId, scopes: [], extra: { mcpRequest } };
     return this.sdk(Object.assign(request, { auth }), response, plainBody);
   }
 }

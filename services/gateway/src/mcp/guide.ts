@@ -4,7 +4,6 @@ import {
   ResourceNotFoundError,
   type Server,
 } from '@modelcontextprotocol/server';
-import { ToolgateError } from '@toolgate/contracts/errors';
 import {
   getGuide,
   getGuidePage,
@@ -14,6 +13,7 @@ import {
 import { isJsonObject } from '@toolgate/contracts/json';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
+import { tolerate } from '../tolerate';
 
 const URI_PREFIX = 'toolgate://guide/';
 const mimeType = 'text/markdown';
@@ -82,13 +82,8 @@ export class McpGuide {
     return (await this.context.ask(getGuide, caller, {})).pages;
   }
 
-  private async page(caller: Caller, page: string): Promise<GuidePage | undefined> {
-    try {
-      return await this.context.ask(getGuidePage, caller, { page });
-    } catch (error) {
-      const code = error instanceof ToolgateError ? error.problem.code : undefined;
-      if (code === 'not_found' || code === 'invalid_request') return undefined;
-      throw error;
-    }
+  private page(caller: Caller, page: string): Promise<GuidePage | undefined> {
+    const reading = this.context.ask(getGuidePage, caller, { page });
+    return reading.catch(tolerate('not_found', 'invalid_request'));
   }
 }

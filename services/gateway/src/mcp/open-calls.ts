@@ -97,10 +97,7 @@ export class OpenCalls {
     );
   }
 
-  /**
-   * A task id is given only once the activity log has the call. Until then the plain result is
-   * sent.
-   */
+  /** Gives no task until the activity log has the call, so the plain result is sent instead. */
   private async taskFor(caller: Caller, result: JsonObject): Promise<JsonObject | undefined> {
     const call = callOf(result);
     if (call === undefined || hasEnded(call.status)) return undefined;

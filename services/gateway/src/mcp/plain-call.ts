@@ -11,10 +11,10 @@ import type { ToolCall } from './tools';
 
 const MODERN_VERSION = '2026-07-28';
 
+const RpcRequest = z.object({ jsonrpc: z.literal('2.0'), id: z.union([z.string(), z.int()]) });
+
 const ToolCallMessage = z.compile(
-  z.object({
-    jsonrpc: z.literal('2.0'),
-    id: z.union([z.string(), z.int()]),
+  RpcRequest.extend({
     method: z.literal('tools/call'),
     params: z.object({
       name: z.string(),
@@ -24,16 +24,12 @@ const ToolCallMessage = z.compile(
   }),
 );
 
-const ToolListMessage = z.object({
-  jsonrpc: z.literal('2.0'),
-  id: z.union([z.string(), z.int()]),
+const ToolListMessage = RpcRequest.extend({
   method: z.literal('tools/list'),
   params: z.strictObject({ _meta: AnyObject.optional() }).default({}),
 });
 
-const ModernRequest = z.object({
-  jsonrpc: z.literal('2.0'),
-  id: z.union([z.string(), z.int()]),
+const ModernRequest = RpcRequest.extend({
   method: z.string(),
   params: z.looseObject({ _meta: AnyObject }),
 });

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { CLIENT_CAPABILITIES_META_KEY, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { problemOf, timeOfId } from '@toolgate/bus';
+import { timeOfId } from '@toolgate/bus';
 import { hasEnded } from '@toolgate/contracts/calls';
 import { problem } from '@toolgate/contracts/errors';
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
@@ -9,6 +9,7 @@ import type { ServiceContext } from '@toolgate/service';
 import type { CallReply } from '../calls/call-reply';
 import { stopCall } from '../calls/cancel';
 import type { CallBroker } from '../calls/broker';
+import { tolerate } from '../tolerate';
 import type { ModernRequest } from './plain-call';
 import { asRpcError, sendError, sendResult } from './rpc';
 import { toToolResult } from './tool-result';
@@ -44,7 +45,7 @@ export function toTask({ call }: CallReply): JsonObject {
       approval &&
       `Nothing ran yet. ${approval.why} A person can answer at ${approval.url} until ${approval.expires_at}.`,
     createdAt: new Date(timeOfId(call.id)).toISOString(),
-    // An agent's view of a call has no times, so this is when it was last read from the activity log.
+    // An agent's view of a call has no times, so this is when the call was last read.
     lastUpdatedAt: new Date().toISOString(),
     ttlMs: null,
     pollIntervalMs: approval ? 2 * SECOND_MS : SECOND_MS / 2,
@@ -75,7 +76,8 @@ export class McpTasks {
       return sendError(response, 400, id, { code: HEADER_MISMATCH, message });
     }
     const { data: taskId } = Id.safeParse(params.taskId);
-    const result = taskId === undefined ? undefined : await this.answer(caller, method, taskId);
+    const result =
+      taskId && (await this.answer(caller, method, taskId).catch(tolerate('not_found')));
     if (result) return sendResult(response, id, { resultType: 'complete', ...result });
     const unknown = problem('not_found', {
       why: 'This agent has no such task.',
@@ -84,25 +86,16 @@ export class McpTasks {
     sendError(response, 200, id, asRpcError(ProtocolErrorCode.InvalidParams, unknown));
   }
 
-  private async answer(
-    caller: Caller,
-    method: string,
-    id: string,
-  ): Promise<JsonObject | undefined> {
-    try {
-      if (method === 'tasks/cancel') {
-        await stopCall(this.context, this.broker, caller, id);
-        return {};
-      }
-      const reply = await this.broker.read(caller, { id, wait: 0 });
-      // No task asks for input, and answers that were not asked for are to be ignored.
-      if (method === 'tasks/update') return {};
-      const task = toTask(reply);
-      if (task.status !== 'completed') return task;
-      return { ...task, result: { ...toToolResult(reply), resultType: 'complete' } };
-    } catch (error) {
-      if (problemOf(error).code === 'not_found') return undefined;
-      throw error;
+  private async answer(caller: Caller, method: string, id: string): Promise<JsonObject> {
+    if (method === 'tasks/cancel') {
+      await stopCall(this.context, this.broker, caller, id);
+      return {};
     }
+    const reply = await this.broker.read(caller, { id, wait: 0 });
+    // No task asks for input, and answers that were not asked for are to be ignored.
+    if (method === 'tasks/update') return {};
+    const task = toTask(reply);
+    if (task.status !== 'completed') return task;
+    return { ...task, result: { ...toToolResult(reply), resultType: 'complete' } };
   }
 }

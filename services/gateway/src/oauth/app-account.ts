@@ -1,7 +1,7 @@
-import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Caller } from '@toolgate/contracts/primitives';
 import { addAppToken, disconnectApp, getAgent, type Agent } from '@toolgate/contracts/workspace';
 import { sha256, type ServiceContext } from '@toolgate/service';
+import { tolerate } from '../tolerate';
 
 /** To the authorization server, an account is one connected app's agent. */
 export function accountIdOf(workspace: string, agent: string): string {
@@ -18,14 +18,9 @@ export class AppAccounts {
   constructor(private readonly context: ServiceContext) {}
 
   /** Asked rather than read from memory, so that an outage shows before a refresh token is spent. */
-  async find(accountId: string): Promise<Agent | undefined> {
+  find(accountId: string): Promise<Agent | undefined> {
     const agent = asAgent(accountId);
-    try {
-      return await this.context.ask(getAgent, agent, { id: agent.id });
-    } catch (error) {
-      if (error instanceof ToolgateError && error.problem.code === 'not_found') return undefined;
-      throw error;
-    }
+    return this.context.ask(getAgent, agent, { id: agent.id }).catch(tolerate('not_found'));
   }
 
   /** From here on it is a credential like any key, which each gateway finds in memory. */

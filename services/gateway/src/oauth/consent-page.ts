@@ -28,7 +28,7 @@ export interface SignInForm extends Partial<OutputOf<typeof findSso>> {
   problem?: Problem;
 }
 
-function describeApplicant({ name, host }: RequestingClient): Markup {
+function describeRequester({ name, host }: RequestingClient): Markup {
   return html`<div class="client">
     <strong><bdi>${name}</bdi></strong>
     <span class="quiet">Returns you to <strong>${host}</strong></span>
@@ -72,11 +72,9 @@ function ssoForm({ sso, needs_workspace, path }: SignInForm): Markup | false | u
 
 export function signInPage(requester: RequestingClient, form: SignInForm): string {
   const { email, workspaces, problem, publicUrl } = form;
-  const title = 'Sign in to connect an app';
   return page(
-    title,
-    html`<h1>${title}</h1>
-      ${describeApplicant(requester)} ${alertOf(problem)}
+    'Sign in to connect an app',
+    html`${describeRequester(requester)} ${alertOf(problem)}
       <form method="post">
         ${workspaces && workspaceChoices(workspaces)}
         <label class="field"
@@ -112,11 +110,9 @@ export function consentPage(
   requester: RequestingClient,
   { person, workspace, problem }: { person: string; workspace: string; problem?: Problem },
 ): string {
-  const title = 'Let this app act for you?';
   return page(
-    title,
-    html`<h1>${title}</h1>
-      ${describeApplicant(requester)}
+    'Let this app act for you?',
+    html`${describeRequester(requester)}
       <p class="quiet">
         The app chose this name itself. Go on only if you just asked it to connect.
       </p>

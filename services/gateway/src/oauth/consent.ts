@@ -13,7 +13,7 @@ import { displayName, redirectHost } from './client-rules';
 import { consentPage, signInPage, type RequestingClient, type SignInForm } from './consent-page';
 import { CONSENT_PATH, permissionsIn, resourceOf } from './metadata';
 
-interface ConsentRequest extends Exchange {
+interface PendingConsent extends Exchange {
   requester: RequestingClient;
   clientId: string;
   resources: string[];
@@ -38,46 +38,41 @@ export class Consent {
   ) {}
 
   async show(exchange: Exchange): Promise<void> {
-    await this.render(await this.visitOf(exchange));
+    await this.render(await this.pendingOf(exchange));
   }
 
   async answer(exchange: Exchange): Promise<void> {
     refuseForgery(exchange.request, this.context.settings.publicUrl);
-    const consentRequest = await this.visitOf(exchange);
+    const pending = await this.pendingOf(exchange);
     const form = new URLSearchParams((await readBytes(exchange.request)).toString());
     try {
-      await this.act(consentRequest, form);
+      await this.act(pending, form);
     } catch (error) {
       if (!(error instanceof ToolgateError)) throw error;
-      await this.render(consentRequest, {
-        problem: error.problem,
-        email: form.get('email') ?? undefined,
-      });
+      await this.render(pending, { problem: error.problem, email: form.get('email') ?? undefined });
     }
   }
 
-  private async act(consentRequest: ConsentRequest, form: URLSearchParams): Promise<void> {
+  private async act(pending: PendingConsent, form: URLSearchParams): Promise<void> {
     switch (form.get('action')) {
       case 'sign-in':
-        return this.signIn(consentRequest, form);
+        return this.signIn(pending, form);
       case 'sso':
-        return this.startSso(consentRequest, form.get('workspace')?.trim());
+        return this.startSso(pending, form.get('workspace')?.trim());
       case 'sign-out':
-        await this.sessions.signOut(consentRequest);
-        return this.reload(consentRequest);
+        await this.sessions.signOut(pending);
+        return this.reload(pending);
       case 'allow':
-        return consentRequest.caller
-          ? this.allow(consentRequest, consentRequest.caller, form)
-          : this.reload(consentRequest);
+        return pending.caller ? this.allow(pending, pending.caller, form) : this.reload(pending);
       default:
-        return this.finish(consentRequest, {
+        return this.finish(pending, {
           error: 'access_denied',
           error_description: 'The person did not allow it.',
         });
     }
   }
 
-  private async visitOf(exchange: Exchange): Promise<ConsentRequest> {
+  private async pendingOf(exchange: Exchange): Promise<PendingConsent> {
     const { request, response } = exchange;
     const { params, uid, result } = await this.provider
       .interactionDetails(request, response)
@@ -100,19 +95,16 @@ export class Consent {
   }
 
   private async render(
-    { response, requester, caller, path }: ConsentRequest,
+    { response, requester, caller, path }: PendingConsent,
     shown: Pick<SignInForm, 'email' | 'workspaces'> & { problem?: Problem } = {},
   ): Promise<void> {
     const { ask, models, settings } = this.context;
     const { problem } = shown;
     const status = problem ? ERRORS[problem.code].status : 200;
     if (caller === undefined) {
-      const form = { ...shown, ...(await ask(findSso, VISITOR, {})), path };
-      return sendPage(
-        response,
-        status,
-        signInPage(requester, { ...form, publicUrl: settings.publicUrl }),
-      );
+      const sso = await ask(findSso, VISITOR, {});
+      const form = { ...shown, ...sso, path, publicUrl: settings.publicUrl };
+      return sendPage(response, status, signInPage(requester, form));
     }
     const { email, name } = models.get(PEOPLE, caller.workspace, caller.id) ?? {};
     const workspace = models.get(WORKSPACES, caller.workspace, caller.workspace)?.name;
@@ -120,30 +112,27 @@ export class Consent {
     sendPage(response, status, consentPage(requester, { ...who, problem }));
   }
 
-  private async signIn(consentRequest: ConsentRequest, form: URLSearchParams): Promise<void> {
+  private async signIn(pending: PendingConsent, form: URLSearchParams): Promise<void> {
     const { action, ...fields } = Object.fromEntries(form);
     const input = parseInput(signIn.input, fields);
-    const { session, workspaces } = await this.sessions.signIn(input, consentRequest);
+    const { session, workspaces } = await this.sessions.signIn(input, pending);
     return session
-      ? this.reload(consentRequest)
-      : this.render(consentRequest, { email: input.email, workspaces });
+      ? this.reload(pending)
+      : this.render(pending, { email: input.email, workspaces });
   }
 
-  private async startSso(
-    { response, path }: ConsentRequest,
-    workspace: string | undefined,
-  ): Promise<void> {
+  private async startSso({ response, path }: PendingConsent, workspace?: string): Promise<void> {
     const { sso } = await this.context.ask(findSso, VISITOR, { workspace });
     const { url } = found(sso, 'single sign-on for a workspace with that id');
     response.redirect(303, `${url}?${new URLSearchParams({ return_to: path })}`);
   }
 
   private async allow(
-    consentRequest: ConsentRequest,
+    pending: PendingConsent,
     caller: Caller,
     form: URLSearchParams,
   ): Promise<void> {
-    const { requester, clientId, resources } = consentRequest;
+    const { requester, clientId, resources } = pending;
     const ticked = form.getAll('permission');
     const permissions = requester.permissions.filter((asked) => ticked.includes(asked));
     if (permissions.length === 0) {
@@ -161,14 +150,14 @@ export class Consent {
       if (withheld.length > 0) grant.rejectResourceScope(resource, withheld.join(' '));
     }
     const consent = { grantId: await grant.save() };
-    await this.finish(consentRequest, { login: { accountId, remember: false }, consent });
+    await this.finish(pending, { login: { accountId, remember: false }, consent });
   }
 
-  private reload({ response, path }: ConsentRequest): void {
+  private reload({ response, path }: PendingConsent): void {
     response.redirect(303, this.context.settings.publicUrl + path);
   }
 
-  private finish({ request, response }: ConsentRequest, result: InteractionResults): Promise<void> {
+  private finish({ request, response }: PendingConsent, result: InteractionResults): Promise<void> {
     return this.provider.interactionFinished(request, response, result);
   }
 }

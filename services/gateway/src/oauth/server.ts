@@ -45,12 +45,8 @@ export async function createAuthorizationServer(
     asSeenFromOutside(request, publicUrl);
     next();
   });
-  router.get([PATHS.authorization, `${PATHS.authorization}/:uid`], (request, response) =>
-    callback(request, response),
-  );
-  router.all([PATHS.token, PATHS.revocation, PATHS.registration], (request, response) =>
-    callback(request, response),
-  );
+  router.get([PATHS.authorization, `${PATHS.authorization}/:uid`], callback);
+  router.all([PATHS.token, PATHS.revocation, PATHS.registration], callback);
   router.get(`${CONSENT_PATH}/:uid`, (request, response) => consent.show({ request, response }));
   router.post(`${CONSENT_PATH}/:uid`, (request, response) => consent.answer({ request, response }));
   return router.use(showFailures(context.log));

@@ -1,7 +1,6 @@
 import { CONFIG_SCHEMA_PATH, configJsonSchema } from '@toolgate/contracts/config';
 import { SIGN_IN_PATH } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import type { ServiceContext } from '@toolgate/service';
 import express, {
   type Express,
   type NextFunction,
@@ -9,20 +8,14 @@ import express, {
   type RequestHandler,
   type Response,
 } from 'express';
-import type { Authenticator } from '../authenticator';
 import { asyncApiDocument } from '../bus/asyncapi';
-import type { BusDoor } from '../bus/door';
-import type { CallBroker } from '../calls/broker';
 import { consolePages } from '../console/pages';
 import { FEED_ROUTE, serveFeed } from '../feed/event-stream';
-import type { Feeds } from '../feed/feeds';
 import { sendFailure, sendJson } from '../http/reply';
 import { oauthRoutes } from '../oauth/routes';
-import type { Sessions } from '../sign-in/sessions';
 import { ssoRoutes } from '../sign-in/sso';
-import type { FirstAnswers } from './first-answers';
 import { openApiDocument } from './openapi';
-import { serveOperations } from './operations';
+import { serveOperations, type RestParts } from './operations';
 import { signInPages } from './vendor-sign-in';
 import { takeWebhook, WEBHOOK_PATH } from './webhooks';
 
@@ -43,20 +36,14 @@ function serveDocument(make: () => object): RequestHandler {
 }
 
 /** Everything that the gateway serves through Express. */
-export function createApp(
-  context: ServiceContext,
-  { authenticator, sessions }: { authenticator: Authenticator; sessions: Sessions },
-  broker: CallBroker,
-  feeds: Feeds,
-  bus: BusDoor | undefined,
-  firstAnswers: FirstAnswers,
-): Express {
+export function createApp(parts: RestParts): Express {
+  const { context, authenticator, sessions, feeds } = parts;
   const { log, settings } = context;
   const app = express().disable('x-powered-by').set('trust proxy', settings.proxyHops);
 
   app.use(refuseBadPath);
   app.post(WEBHOOK_PATH, takeWebhook(context));
-  serveOperations(app, { context, authenticator, sessions, broker, bus, firstAnswers });
+  serveOperations(app, parts);
   app.get(FEED_ROUTE.path, serveFeed(feeds, authenticator));
   app.use(SIGN_IN_PATH, signInPages(context));
   app.use(ssoRoutes(context, sessions), oauthRoutes(context, authenticator, sessions));

@@ -110,12 +110,10 @@ class Describer {
       description,
       content: asJson(this.schemas.of(schema, 'output')),
     });
+    const failure = answer('Refused or failed.', Failure);
     if (download) {
       const content = { [download.mediaType]: { schema: { type: 'string' } } };
-      return {
-        200: { description: 'The file.', content },
-        default: answer('Refused or failed.', Failure),
-      };
+      return { 200: { description: 'The file.', content }, default: failure };
     }
     if (name !== createCall.name) {
       return {
@@ -124,7 +122,7 @@ class Describer {
           ...(isVersioned(operation) && { headers: VERSION_HEADERS }),
         },
         ...(takesPreconditions(operation) && { 412: answer('It has changed meanwhile.', Failure) }),
-        default: answer('Refused or failed.', Failure),
+        default: failure,
       };
     }
     return {

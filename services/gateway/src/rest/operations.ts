@@ -6,13 +6,10 @@ import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contrac
 import type { PublicOperation } from '@toolgate/contracts/operation';
 import { listTools } from '@toolgate/contracts/policy';
 import type { Caller } from '@toolgate/contracts/primitives';
-import type { ServiceContext } from '@toolgate/service';
 import type { Express, Request, Response } from 'express';
-import type { Authenticator } from '../authenticator';
-import { busIsOff, type BusDoor } from '../bus/door';
+import { busIsOff, type BusDoor, type GatewayParts } from '../bus/door';
 import { toJson } from '../calls/call-reply';
 import { stopCall } from '../calls/cancel';
-import type { CallBroker } from '../calls/broker';
 import { checkKey } from '../calls/idempotency';
 import { readJson } from '../http/body';
 import { sendJson } from '../http/reply';
@@ -23,11 +20,8 @@ import { sendDownload } from './download';
 import type { FirstAnswers } from './first-answers';
 import { preconditionsOf } from './preconditions';
 
-interface Parts {
-  context: ServiceContext;
-  authenticator: Authenticator;
+export interface RestParts extends GatewayParts {
   sessions: Sessions;
-  broker: CallBroker;
   bus: BusDoor | undefined;
   firstAnswers: FirstAnswers;
 }
@@ -44,7 +38,7 @@ async function inputOf(request: Request): Promise<JsonObject> {
 /** Gives each public operation its route. Most are simply asked of the service that serves them. */
 export function serveOperations(
   app: Express,
-  { context, authenticator, sessions, broker, bus, firstAnswers }: Parts,
+  { context, authenticator, sessions, broker, bus, firstAnswers }: RestParts,
 ): void {
   const { ask, models } = context;
   const toolLists = new ToolLists(models);
@@ -85,9 +79,8 @@ export function serveOperations(
       return toJson(await broker.read(caller, parseInput(getCall.input, input)));
     }
     if (operation.name === cancelCall.name) {
-      return toJson(
-        await stopCall(context, broker, caller, parseInput(cancelCall.input, input).id),
-      );
+      const { id } = parseInput(cancelCall.input, input);
+      return toJson(await stopCall(context, broker, caller, id));
     }
     if (operation.name === createBusCredentials.name) {
       if (bus === undefined) throw busIsOff();

@@ -23,11 +23,7 @@ const OUTCOME_LENGTH = 200;
 const CONTINUE_FORM = html`<form method="post"><button class="primary">Continue</button></form>`;
 
 function notice(title: string, paragraphs: string[], form?: Markup): string {
-  return page(
-    title,
-    html`<h1>${title}</h1>
-      ${paragraphs.map((text) => html`<p>${text}</p>`)}${form}`,
-  );
+  return page(title, html`${paragraphs.map((text) => html`<p>${text}</p>`)}${form}`);
 }
 
 /** The pages that a browser passes through on its way to a vendor's sign-in and back. */

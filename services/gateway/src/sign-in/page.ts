@@ -55,7 +55,10 @@ export function page(title: string, content: Markup): string {
       <body>
         <main>
           <p class="brand">Toolgate</p>
-          <div class="card">${content}</div>
+          <div class="card">
+            <h1>${title}</h1>
+            ${content}
+          </div>
         </main>
       </body>
     </html>`.text;
@@ -65,11 +68,9 @@ export function failurePage(
   { why, next_step }: Pick<Problem, 'why' | 'next_step'>,
   signInUrl?: string,
 ): string {
-  const title = 'That did not work';
   return page(
-    title,
-    html`<h1>${title}</h1>
-      <p>${why}</p>
+    'That did not work',
+    html`<p>${why}</p>
       <p class="quiet">${next_step}</p>
       ${signInUrl && html`<p><a href="${signInUrl}">Back to sign-in</a></p>`}`,
   );

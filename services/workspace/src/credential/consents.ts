@@ -55,9 +55,7 @@ export async function followActsFor(
   }
 }
 
-/**
- * Allows the file's keys for each person whom the file newly names, even one added earlier by API.
- */
+/** Allows the file's keys for each person whom it newly names, even one added earlier by API. */
 export async function followFile(change: Change, agent: Place, actsFor: ActsFor): Promise<void> {
   const named = new Set(newIn(actsFor));
   for (const consent of (await change.list(CONSENTS, agent.workspace, `${agent.id}/`)).values()) {

@@ -23,6 +23,7 @@ import { credentialsOf } from '../credential/keyring';
 import { changeWorkspace } from '../records';
 import { hasExpired } from '../rules/expiry';
 
+type Nothing = Record<string, never>;
 type OneKey = Pick<KeyConsent, 'agent' | 'key'>;
 
 const isRuns = (key: string): boolean => peopleInRunsKey(key).length > 0;
@@ -53,9 +54,9 @@ async function keysSeenBy(
   const keys = new Map<string, KeyConsent>();
   for (const credential of await credentialsOf(reader, workspace, { kind: 'agent', id: agent })) {
     if (hasExpired(credential, Date.now())) continue;
-    const key_origin = keyOriginOf(credential) ?? FILE_KEY_ORIGIN;
-    const allowed = isAllowed(key_origin, person, consent);
-    keys.set(key_origin.key, { agent, ...key_origin, created_at: credential.created_at, allowed });
+    const origin = keyOriginOf(credential) ?? FILE_KEY_ORIGIN;
+    const allowed = isAllowed(origin, person, consent);
+    keys.set(origin.key, { agent, ...origin, created_at: credential.created_at, allowed });
   }
   const runs = keysAllowedBy(consent).filter(isRuns);
   return [...keys.values(), ...runs.map((key) => ({ agent, key, allowed: true }))];
@@ -64,7 +65,7 @@ async function keysSeenBy(
 export function serveConsents(context: ServiceContext): void {
   const { serve, records, models } = context;
 
-  function setConsent(caller: Caller, { agent, key }: OneKey, allowed: boolean): Promise<void> {
+  function setConsent(caller: Caller, { agent, key }: OneKey, allowed: boolean): Promise<Nothing> {
     return changeWorkspace(context, caller, async (change, workspace) => {
       const stored = await change.get(AGENTS, workspace, agent);
       const isOwn = stored !== undefined && asksConsentOf(stored, caller.id);
@@ -87,6 +88,7 @@ export function serveConsents(context: ServiceContext): void {
       const keys = allowed ? [...others, key] : others;
       const action = allowed ? 'consent.given' : 'consent.withdrawn';
       await change.set(CONSENTS, place, { ...pair, keys }, { action });
+      return {};
     });
   }
 
@@ -97,13 +99,6 @@ export function serveConsents(context: ServiceContext): void {
     return pageThrough(keys.flat(), paging, ({ agent, key }) => `${agent} ${key}`);
   });
 
-  serve(giveConsent, async (input, caller) => {
-    await setConsent(caller, input, true);
-    return {};
-  });
-
-  serve(withdrawConsent, async (input, caller) => {
-    await setConsent(caller, input, false);
-    return {};
-  });
+  serve(giveConsent, (input, caller) => setConsent(caller, input, true));
+  serve(withdrawConsent, (input, caller) => setConsent(caller, input, false));
 }

@@ -57,8 +57,8 @@ function findWorkingKey(keys: Keyring, secret: string, nowMs: number): Credentia
  * the old key. It keeps the source too, so that it ends when the file replaces the file's key.
  */
 function termsOfSuccessor(current: Credential): Terms {
-  const key_origin = keyOriginOf(current);
-  return { source: current.source, made_by: key_origin?.made_by, successor_of: key_origin?.key };
+  const origin = keyOriginOf(current);
+  return { source: current.source, made_by: origin?.made_by, successor_of: origin?.key };
 }
 
 async function addKey(keys: Keyring, terms: Terms, nowMs: number): Promise<Issued> {

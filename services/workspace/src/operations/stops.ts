@@ -1,10 +1,7 @@
 import { AGENTS, EVERY_AGENT, LAST_STOPS, WORKSPACES } from '@toolgate/contracts/workspace';
 import type { Change } from '@toolgate/service';
 
-/**
- * Stores when agents were stopped, so that a call from before is refused even once the stop is
- * lifted.
- */
+/** Dates each stop of agents, so that an earlier call is refused even once the stop is lifted. */
 export async function noteStops(change: Change): Promise<void> {
   const stop = { at: Date.now() };
   for (const { kind, workspace, id } of [...change.writes.values()]) {

@@ -60,7 +60,7 @@ export async function eraseWorkspace(change: Change, workspace: string): Promise
   change.note(DEPLOYMENT, { action: 'workspace.deleted', target: workspace });
 }
 
-function serveSettings(context: ServiceContext): void {
+export function serveOwnWorkspace(context: ServiceContext): void {
   const { serve, records } = context;
 
   serve(getWorkspace, (_, caller) => mustGet(records, WORKSPACES, placeOf(caller.workspace)));
@@ -80,7 +80,8 @@ function serveSettings(context: ServiceContext): void {
   );
 }
 
-function serveOperator(context: ServiceContext): void {
+/** The operations on any workspace, which are the operator’s. */
+export function serveWorkspaces(context: ServiceContext): void {
   const { serve, records } = context;
   const { publicUrl } = context.settings;
 
@@ -140,9 +141,4 @@ function serveOperator(context: ServiceContext): void {
     await changeWorkspace(context, { ...operator, workspace: id }, eraseWorkspace);
     return {};
   });
-}
-
-export function serveWorkspaces(context: ServiceContext): void {
-  serveSettings(context);
-  serveOperator(context);
 }

@@ -27,9 +27,7 @@ export async function inviteOwnersAgain({ change, workspace }: RestoredWorkspace
   }
 }
 
-/**
- * Keeps the file from adding again a secret that it gave after the backup and that was then ended.
- */
+/** Keeps the file from adding again a secret that it gave after the backup and that has ended. */
 export async function keepGivenSecretsEnded(
   target: RestoredWorkspace,
   newer: RecordReader,

@@ -35,9 +35,7 @@ export async function takeNewerAccounts(
   }
 }
 
-/**
- * Whoever runs a single sign-on provider can sign in as anybody, so a retired one is not restored.
- */
+/** A retired single sign-on provider is not restored: whoever runs it can sign in as anybody. */
 export async function endRetiredProvider(
   target: RestoredWorkspace,
   newer: RecordReader,

@@ -8,10 +8,7 @@ import { hasAccess } from './resets';
 // Whoever runs the mail server or the single sign-on provider can sign in as anybody. So an owner
 // who switches to another must not get what people had set up before the switch.
 
-/**
- * The owner who switched to this server after the person's `started_at`, if they have access to
- * lose.
- */
+/** The owner who switched to this server after `started_at`, if the person has access to lose. */
 export async function whoSwitchedServer(
   reader: RecordReader,
   place: Place,
