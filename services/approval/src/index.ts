@@ -19,12 +19,12 @@ import { afterRestore } from './proposal/after-restore';
 import { callEventHandler } from './proposal/call-events';
 import { eraseCopies } from './proposal/erasure';
 import { Intake } from './proposal/intake';
-import { watchProposals } from './proposal/metrics';
 import { Relay } from './proposal/relay';
 import { serveProposals } from './proposal/serve';
 import { ProposalStore } from './proposal/store';
-import { Sweeper } from './proposal/sweeper';
 import { Withdrawals } from './proposal/withdrawals';
+
+const PENDING = { name: 'toolgate_approvals_pending', help: 'Proposals that wait for a person.' };
 
 /** Keeps the calls that wait for a person, and tells people of them. */
 export const approvalService: Service = {
@@ -51,14 +51,13 @@ export const approvalService: Service = {
     const store = await ProposalStore.open(context.database);
     const intake = await Intake.open(context, store);
     const relay = new Relay(context, store);
-    const sweeper = new Sweeper(store, relay);
     const withdrawals = await Withdrawals.open(context, store, relay);
     const announcer = await startNotifying(context, store);
 
-    watchProposals(context, store);
+    context.metrics.gauge(PENDING, async () => [[await store.countAllPending(Date.now())]]);
     serveProposals(context, { store, intake, relay, withdrawals });
 
-    context.every(SECOND_MS, () => sweeper.runOnce(Date.now()));
+    context.every(SECOND_MS, () => relay.lapseOverdue(Date.now()));
     context.every(SECOND_MS / 5, () => withdrawals.runOnce());
     context.every(SECOND_MS, () => relay.runOnce());
     sweepEachMinute(context, () =>

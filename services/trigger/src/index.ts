@@ -27,7 +27,6 @@ import { TRIGGER_SECRETS, TRIGGERS, WORKFLOWS } from './settings/records';
 import { serveTriggers } from './settings/serve-triggers';
 import { serveWorkflows } from './settings/serve-workflows';
 import { Settings } from './settings/settings';
-import { defineVersions } from './settings/versions';
 
 export { faultsOfAutomation } from './settings/faults';
 
@@ -98,7 +97,6 @@ export const triggerService: Service = {
     serveKeptEvents(context, events, dispatch);
     context.every(SECOND_MS, () => intake.fireSchedules(Date.now()));
 
-    defineVersions(context);
     serveWorkflows(context, settings);
     serveTriggers(context, settings);
     serveRuns(context, runs, worker.wake);

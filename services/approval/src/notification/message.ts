@@ -17,6 +17,13 @@ export interface Message {
   data: JsonObject;
 }
 
+export interface OutgoingMessage {
+  /** The same for each attempt, so that a receiver can tell a repeat. */
+  id: string;
+  message: Message;
+  email?: string;
+}
+
 function namesOf(people: Person[]): string {
   const names = people.slice(0, MAX_NAMES).map(({ id, name }) => name ?? id);
   const more = people.length - names.length;

@@ -8,7 +8,7 @@ import { statusAt } from '../proposal/proposal';
 import type { ProposalStore } from '../proposal/store';
 import type { Channels, OpenChannel } from './channels';
 import { channelIdOf, type Deliveries, type Delivery, type ChannelKey } from './deliveries';
-import type { OutgoingMessage } from './send/outgoing-message';
+import type { OutgoingMessage } from './message';
 import { send } from './send/send';
 
 const SEND_TIMEOUT_MS = 15 * SECOND_MS;
@@ -91,8 +91,9 @@ export class NotificationSender {
   private async deliver(key: ChannelKey, delivery: Delivery): Promise<void> {
     const to = await this.channels.open(key.workspace, key.channel);
     const outgoing = await this.messageFor(delivery);
-    if (to?.channel.kind !== delivery.kind || !outgoing)
+    if (to?.channel.kind !== delivery.kind || !outgoing) {
       return this.deliveries.noteAttempt(delivery);
+    }
 
     const failure = await this.attempt(key, to, outgoing);
     const tried = { since: delivery.message.at, attempts: delivery.attempts };

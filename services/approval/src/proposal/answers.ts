@@ -52,12 +52,8 @@ export class Answers {
       input.arguments && (await checkEdit(this.context, proposal, input.arguments, caller));
     const at = Date.now();
     const answer = { by: caller.id, at, reason: input.reason };
-    return this.settle(
-      proposal,
-      { status: 'approved', answer, account, edited: edit?.info },
-      at,
-      edit,
-    );
+    const changes = { status: 'approved', answer, account, edited: edit?.info } as const;
+    return this.settle(proposal, changes, at, edit);
   }
 
   async restate(
@@ -104,10 +100,8 @@ export class Answers {
     now: number,
     edit?: Edit,
   ): Promise<Approval> {
-    const relaying = { ...changes, ...(await this.relay.firstRetry()) };
-    const settled = await this.store.answer(proposal, relaying, now, edit?.json);
+    const settled = await this.relay.answer(proposal, changes, now, edit?.json);
     if (settled === null) throw new ToolgateError('already_answered');
-    await this.relay.publish(settled);
     return this.queue.show(settled, now);
   }
 }

@@ -6,8 +6,7 @@ import type { ServiceContext } from '@toolgate/service';
 import { formatMicros } from '@toolgate/wording';
 import { argumentsInfoOf } from './admit';
 import { amountOf } from './amount';
-import { proofOf } from './proof';
-import type { ArgumentsInfo, Proposal } from './proposal';
+import { proofOf, type ArgumentsInfo, type Proposal } from './proposal';
 
 export interface Edit {
   json: string;

@@ -31,9 +31,7 @@ interface Receipt {
   delete_at: Date;
 }
 
-/**
- * Each intake transaction writes its agent's document, so that concurrent ones conflict and retry.
- */
+/** Each intake transaction writes its agent's document, so concurrent ones conflict and retry. */
 interface Turn {
   _id: string;
   workspace: string;
@@ -190,12 +188,7 @@ export class Intake {
     const delete_at = new Date(Date.now() + PROPOSALS_KEPT_MS);
     const receipts = ids
       .filter((_id) => !knownIds.has(_id))
-      .map((_id) => ({
-        _id,
-        workspace,
-        result: admitted.get(_id) ?? ARGUMENTS_LOST,
-        delete_at,
-      }));
+      .map((_id) => ({ _id, workspace, result: admitted.get(_id) ?? ARGUMENTS_LOST, delete_at }));
     await this.receipts.insertMany(receipts, { session, lean: true });
     return new Map([...known, ...receipts].map(({ _id, result }) => [_id, result]));
   }

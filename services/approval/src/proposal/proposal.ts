@@ -3,6 +3,7 @@ import {
   REMOVALS,
   type Amount,
   type Answer,
+  type ApprovalProof,
   type CallHeader,
   type FinalStatus,
   type Removal,
@@ -80,6 +81,20 @@ export function statusAt({ status, expires_at }: Proposal, now: number): Approva
 /** Tells the agent, and whoever comes to answer, why a proposal was withdrawn. */
 export function whyWithdrawn({ removal }: Proposal): string {
   return removal ? `${REMOVALS[removal].why} Its proposal was withdrawn.` : ERRORS.withdrawn.why;
+}
+
+/** The proof that the call carries if this answer approves the proposal. */
+export function proofOf(proposal: Proposal, answer: Answer): ApprovalProof {
+  const { _id, target, revision, edited, proposed, cancelled } = proposal;
+  return {
+    ...answer,
+    approval_id: _id,
+    fingerprint: target.fingerprint,
+    revision,
+    arguments_digest: (edited ?? proposed).digest ?? '',
+    edited: edited !== undefined,
+    cancelled,
+  };
 }
 
 export const QUEUE_INDEX = { workspace: 1, answerers: 1, status: 1, _id: -1 } as const;

@@ -6,16 +6,12 @@ import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { digestArguments, type ServiceContext } from '@toolgate/service';
 import { hintChange } from './changes';
-import { proofOf } from './proof';
-import { argumentsId, whyWithdrawn, type Proposal } from './proposal';
+import { argumentsId, proofOf, whyWithdrawn, type Proposal } from './proposal';
 import { MAX_BATCH_BYTES, ROUND_SIZE, type ProposalStore } from './store';
 
 const BACKOFF: Backoff = { firstMs: 2 * SECOND_MS, factor: 1.25, longestMs: 15 * SECOND_MS };
 
-/** When to publish again, after so many times. */
-export function afterRelays(relays: number, now: number): Partial<Proposal> {
-  return { relays, not_before: now + backoffMs(BACKOFF, relays - 1) };
-}
+const bytesOf = ({ edited, proposed }: Proposal): number => (edited ?? proposed).bytes;
 
 type Ending = Pick<Finished, 'status' | 'error' | 'answer'>;
 
@@ -52,9 +48,26 @@ export class Relay {
     private readonly store: ProposalStore,
   ) {}
 
-  /** To be stored with an answer, so that `runOnce` publishes it again if the first try is lost. */
-  async firstRetry(): Promise<Partial<Proposal>> {
-    return afterRelays(1, await this.context.database.clock.now());
+  /** Stores an answer and publishes it. Gives null if the proposal was answered first or lapsed. */
+  async answer(
+    proposal: Proposal,
+    changes: Partial<Proposal>,
+    now: number,
+    editedJson?: string,
+  ): Promise<Proposal | null> {
+    const relaying = { ...changes, ...(await this.firstRetry()) };
+    const answered = await this.store.answer(proposal, relaying, now, editedJson);
+    if (answered) await this.publish(answered);
+    return answered;
+  }
+
+  /** Ends the proposals that nobody answered in time. */
+  async lapseOverdue(now: number): Promise<void> {
+    let overdue: Proposal[];
+    do {
+      overdue = await this.store.findOverdue(now);
+      await Promise.all(overdue.map((proposal) => this.lapse(proposal)));
+    } while (overdue.length === ROUND_SIZE);
   }
 
   /** Never fails: the answer is stored, and `runOnce` comes back to it. */
@@ -75,14 +88,20 @@ export class Relay {
     let due: Proposal[];
     do {
       due = await this.store.dueToRelay.findDue(ROUND_SIZE);
-      for (const batch of cutIntoBatches(
-        due,
-        MAX_BATCH_BYTES,
-        ({ edited, proposed }) => (edited ?? proposed).bytes,
-      )) {
+      for (const batch of cutIntoBatches(due, MAX_BATCH_BYTES, bytesOf)) {
         await Promise.all(batch.map((proposal) => this.publishAgain(proposal)));
       }
     } while (due.length === ROUND_SIZE);
+  }
+
+  /** Stored with an answer, so that `runOnce` publishes it again if the first try is lost. */
+  private async firstRetry(): Promise<Partial<Proposal>> {
+    return { relays: 1, not_before: (await this.context.database.clock.now()) + BACKOFF.firstMs };
+  }
+
+  private async lapse(proposal: Proposal): Promise<void> {
+    const lapsed = await this.store.lapse(proposal, await this.firstRetry());
+    if (lapsed) await this.publish(lapsed);
   }
 
   private async publishAgain(proposal: Proposal): Promise<void> {
@@ -99,17 +118,10 @@ export class Relay {
     if (body === undefined || digestArguments(body) !== digest) return finished(proposal, ALTERED);
 
     const approved = proofOf(proposal, proposal.answer as Answer);
-    const settings_sequence = this.context.models.sequence;
     const { traceparent, tracestate, end } = startApprovedRun(call);
     end({ callId: call.id });
-    const header = {
-      ...call,
-      gateway: NO_GATEWAY,
-      traceparent,
-      tracestate,
-      settings_sequence,
-      approved,
-    };
+    const traced = { ...call, gateway: NO_GATEWAY, traceparent, tracestate };
+    const header = { ...traced, approved, settings_sequence: this.context.models.sequence };
     return { event: { type: 'requested', call: header }, body };
   }
 }

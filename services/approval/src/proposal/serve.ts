@@ -1,8 +1,11 @@
 import {
+  approvalUrl,
   approve,
   decline,
   getApproval,
   listApprovals,
+  listWaitingCallers,
+  listWaitingCalls,
   markCollected,
   restateAmount,
   withdrawCall,
@@ -14,7 +17,6 @@ import type { Intake } from './intake';
 import { Queue } from './queue';
 import type { Relay } from './relay';
 import type { ProposalStore } from './store';
-import { serveWaitingCalls } from './waiting-calls';
 import type { Withdrawals } from './withdrawals';
 
 interface Parts {
@@ -22,6 +24,23 @@ interface Parts {
   intake: Intake;
   relay: Relay;
   withdrawals: Withdrawals;
+}
+
+/** For an agent's self-check and the connector's sessions, which get nothing of a call's data. */
+function serveWaitingCalls({ serve, settings }: ServiceContext, store: ProposalStore): void {
+  serve(listWaitingCalls, async (query, { workspace }) => {
+    const { count, first } = await store.findPendingOf({ workspace, ...query }, Date.now());
+    const items = first.map(({ _id, call, expires_at }) => ({
+      call_id: call.id,
+      tool: call.tool,
+      url: approvalUrl(settings.publicUrl, _id),
+      expires_at: new Date(expires_at).toISOString(),
+    }));
+    return { count, items };
+  });
+  serve(listWaitingCallers, async ({ connection }, { workspace }) => ({
+    items: await store.findCallersWaitingOn(workspace, connection),
+  }));
 }
 
 export function serveProposals(context: ServiceContext, parts: Parts): void {

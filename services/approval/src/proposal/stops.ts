@@ -3,8 +3,7 @@ import { parseExact, type JsonObject } from '@toolgate/contracts/json';
 import { checkApproval } from '@toolgate/contracts/policy';
 import { SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import { agentOffProblem, waitAtMost, type ServiceContext } from '@toolgate/service';
-import { proofOf } from './proof';
-import { argumentsId, type Proposal } from './proposal';
+import { argumentsId, proofOf, type Proposal } from './proposal';
 import type { ProposalStore } from './store';
 
 /** An approval does not depend on policy being up, since the call is checked again anyway. */

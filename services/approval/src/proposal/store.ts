@@ -4,7 +4,7 @@ import type { CallHeader, FinalStatus } from '@toolgate/contracts/calls';
 import { DAY_MS, type Caller } from '@toolgate/contracts/primitives';
 import { DueWork } from '@toolgate/durable';
 import type { Database } from '@toolgate/service';
-import type { Model, mongo } from 'mongoose';
+import type { Cursor, Model, mongo } from 'mongoose';
 import { bothArgumentsIds, EXPIRING_FIELDS } from './erasure';
 import {
   argumentsId,
@@ -37,6 +37,11 @@ export interface QueueQuery {
 }
 
 const STOP_RELAYING = { $unset: { not_before: true, relays: true } } as const;
+
+function openOrEndedSince(since: number): object {
+  const ends = [{ ended_at: null }, { ended_at: { $gte: since } }];
+  return { $or: ends.map((end) => ({ delete_at: null, ...end })) };
+}
 
 /** Each change of a proposal's state is one conditional write. */
 export class ProposalStore {
@@ -100,9 +105,8 @@ export class ProposalStore {
 
   /** With only the fields that tell a proposal's state and whom it concerns. */
   findOpenOrEndedSince(workspace: string, since: number): Promise<Proposal[]> {
-    const ends = [{ ended_at: null }, { ended_at: { $gte: since } }];
     return this.proposals
-      .find({ workspace, $or: ends.map((end) => ({ delete_at: null, ...end })) })
+      .find({ workspace, ...openOrEndedSince(since) })
       .select('status call_status answerers call.id call.agent')
       .lean();
   }
@@ -189,7 +193,7 @@ export class ProposalStore {
     });
   }
 
-  everyPendingIn(workspace: string, now: number): AsyncIterable<Proposal> {
+  everyPendingIn(workspace: string, now: number): Cursor<Proposal, unknown> {
     return this.proposals
       .find({ workspace, status: 'pending', expires_at: { $gt: now } })
       .lean()
@@ -238,11 +242,7 @@ export class ProposalStore {
   }
 
   everyOpenOrEndedSince(since: number): AsyncIterable<Proposal> {
-    const ends = [{ ended_at: null }, { ended_at: { $gte: since } }];
-    return this.proposals
-      .find({ $or: ends.map((end) => ({ delete_at: null, ...end })) })
-      .lean()
-      .cursor();
+    return this.proposals.find(openOrEndedSince(since)).lean().cursor();
   }
 
   async amend(id: string, changes: Partial<Proposal>): Promise<void> {

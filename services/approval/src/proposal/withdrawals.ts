@@ -60,27 +60,15 @@ export class Withdrawals {
     if (removal === undefined && !this.cancellations.overrides(call)) return false;
 
     const now = Date.now();
-    const changes = {
-      ...withdrawnAt(now),
-      ...(removal && { removal }),
-      ...(await this.relay.firstRetry()),
-    };
-    const withdrawn = await this.store.answer(proposal, changes, now);
-    if (withdrawn) await this.relay.publish(withdrawn);
+    await this.relay.answer(proposal, { ...withdrawnAt(now), ...(removal && { removal }) }, now);
     return true;
   }
 
   private async sweep(workspace: string): Promise<void> {
-    const pending = this.store.everyPendingIn(workspace, Date.now());
-    let round: Proposal[] = [];
-    const finishRound = (): Promise<unknown> =>
+    const withdrawAll = (round: Proposal[]): Promise<boolean[]> =>
       Promise.all(round.map((proposal) => this.withdrawIfKnownVoid(proposal)));
-    for await (const proposal of pending) {
-      if (round.push(proposal) < ROUND_SIZE) continue;
-      await finishRound();
-      round = [];
-    }
-    await finishRound();
+    const pending = this.store.everyPendingIn(workspace, Date.now());
+    await pending.eachAsync(withdrawAll, { batchSize: ROUND_SIZE });
     await this.passOnCancellations(workspace);
   }
 

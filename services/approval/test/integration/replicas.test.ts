@@ -19,7 +19,6 @@ import {
 import { secretOf, waitFor } from '@toolgate/testing';
 import mongoose from 'mongoose';
 import type { Proposal } from '../../src/proposal/proposal';
-import { afterRelays } from '../../src/proposal/relay';
 import { MIGRATIONS } from '../../src/migrations';
 import { ProposalStore } from '../../src/proposal/store';
 import { openOffice, type Office } from './office';
@@ -170,7 +169,7 @@ test('after kill -9, proposals still wait or lapse, and stored answers take effe
   await office.toolgate.kill('approval');
 
   const now = Date.now();
-  const answer = { answer: { by: 'boss', at: now }, ...afterRelays(0, now) };
+  const answer = { answer: { by: 'boss', at: now }, relays: 0, not_before: now };
   await store.answer(await stored(approved.id), { status: 'approved', ...answer }, now);
   await store.answer(await stored(declined.id), { status: 'declined', ...answer }, now);
   await store.answer(await stored(overdue.id), { expires_at: now }, now);

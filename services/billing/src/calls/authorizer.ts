@@ -8,7 +8,12 @@ import {
   type Wait,
 } from '@toolgate/contracts/calls';
 import { problem } from '@toolgate/contracts/errors';
-import { parseExact, type JsonObject } from '@toolgate/contracts/json';
+import {
+  isJsonObject,
+  parseExact,
+  stringifyExact,
+  type JsonObject,
+} from '@toolgate/contracts/json';
 import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { firstCome, Schema, type ServiceContext } from '@toolgate/service';
 import { formatMicros } from '@toolgate/wording';
@@ -17,7 +22,6 @@ import { idIn, type Reservation } from '../ledger/documents';
 import type { Ledger } from '../ledger/ledger';
 import type { Pricer, Quote } from '../price/pricer';
 import { settingsOf } from '../settings';
-import { noteOf } from './note';
 
 /** Longer than any proposal can wait. */
 const QUOTE_KEPT_MS = 40 * DAY_MS;
@@ -33,6 +37,18 @@ interface ShownQuote extends Outcome {
 }
 
 const TOO_LATE: Quote = { error: problem('expired') };
+
+const MAX_NOTE_LENGTH = 200;
+
+/** One line of a run's arguments, by which its agent can recognise it later. */
+function noteOf(args: JsonObject): string {
+  const note = Object.values(args)
+    .flatMap((part) => (isJsonObject(part) ? Object.entries(part) : []))
+    .map(([name, value]) => `${name}: ${stringifyExact(value)}`)
+    .join(', ');
+  const line = note.slice(0, MAX_NOTE_LENGTH).replace(/\s+/g, ' ');
+  return note.length > MAX_NOTE_LENGTH ? `${line}…` : line || 'No arguments';
+}
 
 /** Prices the paid calls that policy lets through, and reserves credits for those that are to run. */
 export class SpendAuthorizer {

@@ -73,7 +73,9 @@ export class Ledger {
 
   /** Resolves once the movement is stored, with its call's reservation as it then stands. */
   async move(workspace: string, movement: Movement): Promise<Reservation | undefined> {
-    const join = this.queues.get(workspace) ?? this.openQueue(workspace);
+    const join =
+      this.queues.get(workspace) ??
+      batchWhileBusy((all: Movement[]) => this.commit(workspace, all));
     this.queues.set(workspace, join);
     return (await join(movement)).stored.reservations.get(movement.id);
   }
@@ -94,16 +96,9 @@ export class Ledger {
     return { ...emptyAccount(workspace), ...stored };
   }
 
-  private openQueue(workspace: string): (movement: Movement) => Promise<LedgerBatch> {
-    return batchWhileBusy((movements: Movement[]) => this.commit(workspace, movements));
-  }
-
   private batchOf(stored: Stored): LedgerBatch {
-    return new LedgerBatch(
-      stored,
-      settingsOf(this.context.models, stored.account.workspace),
-      Date.now(),
-    );
+    const settings = settingsOf(this.context.models, stored.account.workspace);
+    return new LedgerBatch(stored, settings, Date.now());
   }
 
   private async talliesOf(

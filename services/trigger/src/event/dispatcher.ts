@@ -9,9 +9,7 @@ import type { EventStore, StoredEvent } from './store';
 
 const BATCH = 100;
 
-/**
- * The hour that an event counts against. It goes by arrival, so a backlog is not taken for a burst.
- */
+/** The hour that an event counts against: that of its arrival, so a backlog is no burst. */
 function periodOf({ trigger, queued, received_at }: StoredEvent): string {
   const hour = Math.floor((received_at - Date.parse(queued?.switched_at ?? '')) / HOUR_MS);
   return `${trigger} ${queued?.switched_at} ${hour}`;

@@ -24,15 +24,8 @@ function viewOf(
 ): TriggerEvent {
   const run_id = outcome === 'started' ? runIdOf(id) : undefined;
   const can_start = kept?.recipient === recipient;
-  return {
-    id,
-    type,
-    received_at: new Date(received_at).toISOString(),
-    outcome,
-    why,
-    run_id,
-    can_start,
-  };
+  const time = new Date(received_at).toISOString();
+  return { id, type, received_at: time, outcome, why, run_id, can_start };
 }
 
 /** Takes in webhooks and the times of schedules, and stores each once. */
@@ -108,11 +101,8 @@ export class Intake {
     trigger: StoredTrigger,
     event: SignedEvent,
   ): Promise<{ id: string; duplicate: boolean }> {
-    const disposition = dispositionOf(
-      trigger,
-      event,
-      recipientOf(this.context, workspace, trigger),
-    );
+    const recipient = recipientOf(this.context, workspace, trigger);
+    const disposition = dispositionOf(trigger, event, recipient);
     if (disposition.kept) await assertRoomToKeep(this.store, workspace, trigger.id);
     const [id, now] = [newId('evt'), Date.now()];
     const first = await this.store.add({

@@ -17,9 +17,7 @@ export interface StoredEvent extends Pick<TriggerEvent, 'id' | 'type' | 'outcome
   workspace: string;
   trigger: string;
   received_at: number;
-  /**
-   * Present until its run starts. `switched_at` is when the trigger that let it in was switched on.
-   */
+  /** Present until its run starts. `switched_at` is when its trigger had been switched on. */
   queued?: EventInput & {
     switched_at: string;
     /** When a person asked for it to start, if it had been kept. */

@@ -67,11 +67,8 @@ export async function handOver(
   run: Run,
 ): Promise<NextState> {
   const { models } = context;
-  const {
-    workspace,
-    agent,
-    started_by: { trigger: id = '' },
-  } = run;
+  const { workspace, agent } = run;
+  const { trigger: id = '' } = run.started_by;
   if (!models.isCurrent()) await models.confirm();
   // The trigger may now be another agent's, whose address must not get this event.
   if (run.is_cancelled || models.get(TRIGGERS, workspace, id)?.agent !== agent) {

@@ -20,10 +20,7 @@ interface Origin {
 function attributionsIn({ workflow, trigger }: Origin): Attribution[] {
   const switches = [workflow, trigger].map((each) => each && attributionOf(each));
   const attributions = [...switches, trigger?.saved, trigger?.secret_chosen];
-  return attributions.filter(
-    (attribution): attribution is Attribution =>
-      attribution !== undefined && attribution.by.kind !== 'file',
-  );
+  return attributions.filter((each) => each !== undefined).filter(({ by }) => by.kind !== 'file');
 }
 
 /** A run needs the same consent as a key made by those who wrote its steps or can start it. */

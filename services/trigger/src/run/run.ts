@@ -19,9 +19,7 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   workflow?: string;
   /** The steps as they were when it started. */
   steps_json: string;
-  /**
-   * The prefix of its steps' idempotency keys. It is secret, so the agent's own keys cannot clash.
-   */
+  /** The secret prefix of its steps' idempotency keys, so the agent's own keys cannot clash. */
   key: string;
   key_origin?: KeyOrigin;
   event_type?: string;

@@ -76,15 +76,15 @@ export class RunStore {
     await this.write(run, { $set: { status: 'running', steps, outcomes_json } });
   }
 
-  async leave(run: Run, rest: NextState, now: number): Promise<void> {
-    const { status, error } = rest;
+  async leave(run: Run, next: NextState, now: number): Promise<void> {
+    const { status, error } = next;
     const { steps, attempts, outcomes_json } = run;
-    const isOpen = 'until' in rest;
+    const isOpen = 'until' in next;
     const fields = {
       ...{ status, error, steps, attempts, holder: undefined },
       outcomes_json: isOpen ? outcomes_json : undefined,
-      not_before: isOpen ? await this.clock.fromLocal(rest.until) : undefined,
-      waits_for: isOpen ? rest.waits_for : undefined,
+      not_before: isOpen ? await this.clock.fromLocal(next.until) : undefined,
+      waits_for: isOpen ? next.waits_for : undefined,
       ended_at: isOpen ? undefined : now,
       delete_at: isOpen ? undefined : new Date(now + RUNS_KEPT_MS),
     };

@@ -51,10 +51,10 @@ export class Worker {
     const { context, settings, store } = this;
     try {
       if (await this.hasOutlivedAnId(run)) run.is_cancelled = true;
-      const rest = await (run.workflow === undefined
+      const next = await (run.workflow === undefined
         ? handOver(context, settings, run)
         : new Stepper(context, store, run).advance());
-      await store.leave(run, rest, Date.now());
+      await store.leave(run, next, Date.now());
     } catch (err) {
       if (err instanceof RunTakenOver) return;
       context.log.warn({ err, run_id: run._id }, 'A run will be resumed');

@@ -4,8 +4,7 @@ import { takeDifferences, type ServiceContext } from '@toolgate/service';
 import { versionOf, type Editor } from './editor';
 import { serveExport } from './export';
 import { faultsOfAutomation } from './faults';
-import { TRIGGERS, WORKFLOWS } from './records';
-import { withRunner } from './runner';
+import { TRIGGERS, withRunner, WORKFLOWS } from './records';
 import type { Settings } from './settings';
 
 type Section = 'workflows' | 'triggers';

@@ -1,3 +1,4 @@
+import { found } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
 import { Actor, recordKind, Time } from '@toolgate/contracts/primitives';
 import {
@@ -7,6 +8,7 @@ import {
   webhookPath,
   WebhookScheme,
   Workflow,
+  type TriggerSettings,
   type WorkflowStep,
   type WorkflowView,
 } from '@toolgate/contracts/trigger';
@@ -78,6 +80,16 @@ export function personOf(
   { agent, on_behalf_of }: { agent: string; on_behalf_of?: string },
 ): string | undefined {
   return personOfCall(models.get(AGENTS, workspace, agent), on_behalf_of);
+}
+
+/** A trigger that names no agent runs as its workflow would if a person started it. */
+export function withRunner(
+  trigger: TriggerSettings,
+  workflow: Pick<Workflow, 'agent' | 'on_behalf_of'> | undefined,
+): Trigger {
+  if (trigger.agent !== undefined) return { ...trigger, agent: trigger.agent };
+  const { agent, on_behalf_of } = found(workflow, `workflow "${trigger.workflow}"`);
+  return { ...trigger, agent, on_behalf_of: trigger.on_behalf_of ?? on_behalf_of };
 }
 
 export function workflowView(stored: StoredWorkflow): WorkflowView {

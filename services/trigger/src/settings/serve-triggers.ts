@@ -19,11 +19,11 @@ import { faultOfRunner, faultOfTrigger, refuseFault } from './faults';
 import {
   TRIGGERS,
   triggerView,
+  withRunner,
   WORKFLOWS,
   type StoredTrigger,
   type StoredWorkflow,
 } from './records';
-import { withRunner } from './runner';
 import { assertReviewed, type Settings } from './settings';
 
 interface Reviewable {
@@ -78,12 +78,15 @@ export function serveTriggers(context: ServiceContext, settings: Settings): void
     return editor.saveTrigger(trigger, isKept ? kept.deliver_to : undefined);
   }
 
+  context.versions.define(getTrigger, async ({ id }, { caller, records: reader }) => {
+    const trigger = await reader.get(TRIGGERS, caller.workspace, id);
+    // Being switched off by Toolgate is no edit, and must not fail somebody's `If-Match`.
+    return trigger && [trigger.version, trigger.enabled || trigger.off_because !== undefined];
+  });
+
   context.serve(listTriggers, (paging, caller) => {
-    const page = pageThrough(
-      models.list(TRIGGERS, caller.workspace).values(),
-      paging,
-      ({ id }) => id,
-    );
+    const all = models.list(TRIGGERS, caller.workspace).values();
+    const page = pageThrough(all, paging, ({ id }) => id);
     return { ...page, items: page.items.map((trigger) => viewOf(trigger, caller)) };
   });
 

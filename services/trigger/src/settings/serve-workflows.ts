@@ -77,6 +77,11 @@ function serveDrafts(context: ServiceContext, settings: Settings): void {
 export function serveWorkflows(context: ServiceContext, settings: Settings): void {
   serveDrafts(context, settings);
 
+  context.versions.define(getWorkflow, async ({ id }, { caller, records }) => {
+    const workflow = await records.get(WORKFLOWS, caller.workspace, id);
+    return workflow && [workflow.version, workflow.enabled];
+  });
+
   context.serve(listWorkflows, (paging, caller) => {
     const all = [...context.models.list(WORKFLOWS, caller.workspace).values()];
     const visible = all.filter((workflow) => mayManage(context, caller, workflow));

@@ -9,7 +9,7 @@ import {
   type SendOptions,
 } from '@toolgate/http';
 import { createTransport, type NodemailerError, type SendMailOptions } from 'nodemailer';
-import type { OutgoingMessage } from './outgoing-message';
+import type { OutgoingMessage } from '../message';
 
 const SUBMISSION_PORT = 587;
 const SUBMISSION_TLS_PORT = 465;

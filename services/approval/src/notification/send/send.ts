@@ -1,7 +1,7 @@
 import { failureOf, sendWebhook, type Failure } from '@toolgate/http';
 import type { OpenChannel } from '../channels';
 import { sendEmail } from './email';
-import type { OutgoingMessage } from './outgoing-message';
+import type { OutgoingMessage } from '../message';
 import { sendToSlack } from './slack';
 
 /** Answers with what went wrong, if anything did, and never throws. */

@@ -1,7 +1,6 @@
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { Message } from '../message';
+import type { Message, OutgoingMessage } from '../message';
 import { post, type Failure, type SendOptions } from '@toolgate/http';
-import type { OutgoingMessage } from './outgoing-message';
 
 const MAX_TEXT_LENGTH = 3000;
 const ERROR_NAME = /^[a-z]+(_[a-z]+)+$/;
