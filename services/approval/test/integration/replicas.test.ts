@@ -20,6 +20,7 @@ import { secretOf, waitFor } from '@toolgate/testing';
 import mongoose from 'mongoose';
 import type { Proposal } from '../../src/proposal/proposal';
 import { MIGRATIONS } from '../../src/migrations';
+import { NEEDS } from '../../src/needs';
 import { ProposalStore } from '../../src/proposal/store';
 import { openOffice, type Office } from './office';
 
@@ -39,7 +40,14 @@ beforeAll(async () => {
   office = await openOffice({ processes: { approval: 2 }, config: { agents, workspace } });
   const start = async (opened: ServiceContext) => void (context = opened);
   const settings = readSettings({ ...office.toolgate.env, LOG_LEVEL: 'silent' });
-  const service: Service = { name: 'approval', owns: [], reads: [], migrations: MIGRATIONS, start };
+  const service: Service = {
+    name: 'approval',
+    owns: [],
+    reads: [],
+    needs: NEEDS,
+    migrations: MIGRATIONS,
+    start,
+  };
   probe = await startServices([service], settings);
   store = await ProposalStore.open(context.database);
   database = new mongoose.mongo.MongoClient(settings.mongodbUrl).db();
