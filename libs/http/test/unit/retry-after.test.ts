@@ -28,6 +28,10 @@ test('seconds and every form of date agree on the same moment', () => {
   );
 });
 
+test('seconds may have a fraction', () => {
+  expect(['2.0', '0.5'].map((header) => waitOf(header))).toEqual([2000, 500]);
+});
+
 test('no header asks for less than nothing, or for more than the limit', () => {
   const digits = fc.stringMatching(/^\d{1,400}$/, { size: 'max' });
   const dates = fc.date({ noInvalidDate: true }).map((date) => date.toUTCString());
@@ -47,7 +51,7 @@ test('a year of two digits that would be over 50 years ahead is in the past', ()
 test.each([
   [''],
   ['-1'],
-  ['1.5'],
+  ['1.'],
   ['1e3'],
   ['May 2030'],
   ['2030-01-01T00:00:00Z'],
