@@ -51,3 +51,14 @@ export interface ProviderField {
   /** It opens nothing by itself, so an adapter may read it and replies may hold it. */
   isPlain?: true;
 }
+
+/** A provider whose only secret is an API key. */
+export function keyProvider(
+  name: string,
+  category: SecretCategory,
+  key: string,
+  host: string,
+  menuPath: string,
+): Provider {
+  return { name, category, hosts: [host], fields: [{ name: key, label: 'API key', menuPath }] };
+}

@@ -1,6 +1,5 @@
 import { ENTRIES } from './apps';
-import { keyProvider } from './apps/key-provider';
-import type { Provider, ProviderField } from './entry';
+import { keyProvider, type Provider, type ProviderField } from './entry';
 
 const AWS_KEY = 'IAM > Users > your user > Security credentials > Create access key';
 

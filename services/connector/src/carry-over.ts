@@ -2,8 +2,7 @@ import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
 import { SYSTEM } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS } from '@toolgate/contracts/workspace';
 import type { CarryOver, Restoration } from '@toolgate/service';
-import type { Adapters } from './adapter/adapter';
-import type { Place } from './adapter/connections';
+import type { Adapters, Place } from './adapter';
 import { REVOCATIONS, SEALED_GRANTS } from './sign-in/grants';
 import { deleteConnection } from './stored-connections/store';
 

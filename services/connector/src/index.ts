@@ -12,12 +12,10 @@ import {
   TEAMS,
 } from '@toolgate/contracts/workspace';
 import { lastApplied, whileLeased, type Service } from '@toolgate/service';
-import type { Adapter } from './adapter/adapter';
-import { CONFIG_FILES } from './adapter/config-files';
+import { CONFIG_FILES, type Adapter } from './adapter';
 import { carryOverWith } from './carry-over';
 import { serveFile } from './config-file/apply';
-import { Claims } from './dispatch/claims';
-import { sweepClaims } from './dispatch/sweeper';
+import { Claims, sweepClaims } from './dispatch/claims';
 import { ADAPTERS } from './kinds';
 import { MIGRATIONS } from './migrations';
 import { NEEDS } from './needs';

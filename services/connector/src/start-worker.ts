@@ -2,17 +2,37 @@ import { syncConnection } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import type { WorkerGroup } from '@toolgate/contracts/primitives';
 import { waitAtMost, type Cleanup, type ServiceContext } from '@toolgate/service';
-import type { Place } from './adapter/connections';
-import type { PaidCalls } from './adapter/paid-calls';
+import { Credentials, type PaidCalls, type Place, type StoredConnections } from './adapter';
 import { NAMED_IN_FILE } from './config-file/apply';
 import type { Claims } from './dispatch/claims';
-import { Dispatcher } from './dispatch/dispatcher';
 import { ClearanceGuard } from './dispatch/clearance-guard';
+import { Dispatcher } from './dispatch/dispatcher';
 import { serveLookUps } from './look-ups/operations';
-import type { LinkParts } from './open-connections/link-parts';
+import type { LinkParts } from './open-connections/link';
 import { Worker } from './open-connections/worker';
-import { storedConnections } from './stored-connections/for-adapters';
-import { tryConnection } from './stored-connections/store';
+import type { SetupStore } from './setups/setup-store';
+import { assertMayConnect } from './stored-connections/connect-checks';
+import { saveConnection, tryConnection } from './stored-connections/store';
+import { readSettings } from './stored-connections/versions';
+import { freshView } from './stored-connections/view';
+import type { Vault } from './vault/vault';
+
+function storedConnections(
+  context: ServiceContext,
+  setups: SetupStore,
+  vault: Vault,
+): StoredConnections {
+  return {
+    readSetup: (reader, place) => setups.read(reader, place),
+    readSettings,
+    assertMayConnect: (caller, setup, hasConfirmed) =>
+      assertMayConnect(context, setups, caller, setup, hasConfirmed),
+    save: (change, place, fields) => saveConnection(change, setups, place, fields),
+    tryConnection: (place, options) => tryConnection(context, place, options),
+    view: (caller, id) => freshView(context, caller, id),
+    credentialsOf: (workspace) => new Credentials(workspace, vault, []),
+  };
+}
 
 /** Every replica has the shared group's connections open, so any can serve an adapter's operations. */
 async function startAdapters(

@@ -1,5 +1,4 @@
-import type { CatalogueEntry } from '../entry';
-import { keyProvider } from './key-provider';
+import { keyProvider, type CatalogueEntry } from '../entry';
 import { TICK } from './steps';
 
 const WITH_SECRETS = 'With provider secrets';

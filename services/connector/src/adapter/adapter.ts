@@ -11,15 +11,14 @@ import type {
 } from '@toolgate/service';
 import type { Logger } from 'pino';
 import type { MonidSetup, OpenConnections, Place, StoredConnections } from './connections';
-import type { Credentials } from './credentials';
-import type { HttpClient, HttpOptions } from './http-client';
+import type { Credentials, HttpOptions } from './credentials';
+import type { HttpClient } from './http-client';
 import type { PaidCalls } from './paid-calls';
 import type { Upstream, UpstreamEvents } from './upstream';
 
 /** One kind of connection. Its calls pass the same checks as any other's. */
 export interface Adapter<Setup, Shared = unknown> {
-  /** What may be shown of a set-up. Without a badge, it is not verified. */
-  describe(setup: Setup): { worker_group: WorkerGroup; host: string; badge?: Badge };
+  describe(setup: Setup): Description;
   /** The addresses in a set-up, which must be public HTTPS if it came through the API. */
   urls?(setup: Setup): string[];
   /** The credentials written in a set-up, to be taken out of replies. See `secretsAmong`. */
@@ -41,6 +40,16 @@ export interface Adapter<Setup, Shared = unknown> {
   /** For the one kind whose calls are paid for. */
   startPaidCalls?(context: ServiceContext, open: OpenConnections): Promise<PaidCalls>;
   storage?: AdapterStorage;
+}
+
+/** What may be shown of a set-up. */
+export interface Description {
+  worker_group: WorkerGroup;
+  host: string;
+  /** Without one, it is not verified. */
+  badge?: Badge;
+  /** The app of the catalogue that its address shows it to be. */
+  app?: string;
 }
 
 /** For a kind that stores data of its own. Most of it is as in `Service`. */

@@ -5,6 +5,17 @@ import type { Vault } from '../vault/vault';
 /** A reply may echo a value that was replaced while its request was under way. */
 const VALUES_KEPT = 2;
 
+export interface HttpOptions {
+  /** Requests go to this origin alone. */
+  url: string;
+  /** From the set-up, and sent with every request. Only these may name secrets of the vault. */
+  headers?: Record<string, string>;
+  /** Adds the bearer token of the call's sign-in. */
+  signIn?: boolean;
+  /** A redirect is the reply, for an adapter that must know where each request goes. */
+  noRedirects?: boolean;
+}
+
 /** The sign-ins of one connection. */
 export interface Tokens {
   /** The account to name in a call that is approved by, or else made for, this person. */
@@ -69,11 +80,7 @@ export class Credentials {
   }
 
   async headersFor(
-    {
-      url,
-      headers = {},
-      signIn,
-    }: { url: string; headers?: Record<string, string>; signIn?: boolean },
+    { url, headers = {}, signIn }: HttpOptions,
     account: string | undefined,
   ): Promise<Record<string, string>> {
     const { hostname } = new URL(url);

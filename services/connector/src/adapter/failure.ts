@@ -1,6 +1,5 @@
 import { isJsonObject } from '@toolgate/contracts/json';
-import { MAX_RESULT_BYTES, MIB } from './limits';
-import type { HttpRefusal, UpstreamAnswer } from './upstream';
+import { MAX_RESULT_BYTES, MIB, type HttpRefusal, type UpstreamAnswer } from './upstream';
 
 export type Failure = Exclude<UpstreamAnswer, { kind: 'result' }>;
 

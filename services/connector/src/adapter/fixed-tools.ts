@@ -6,6 +6,11 @@ import { answerWithin, jsonResult, rejected } from './answers';
 import { messageOf } from './failure';
 import type { CallScope, Upstream, UpstreamCall } from './upstream';
 
+export const READS: Classification = { permission: 'read', risks: [] };
+export const ADDS: Classification = { permission: 'write', risks: [] };
+export const SENDS: Classification = { permission: 'write', risks: ['sends'] };
+export const OVERWRITES: Classification = { permission: 'write', risks: ['destructive'] };
+
 export interface FixedTool<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;

@@ -1,29 +1,22 @@
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
-import { Endpoint, type Resolver, type ResponseHeaders } from '@toolgate/http';
+import { Endpoint, type BodyReader, type Resolver, type ResponseHeaders } from '@toolgate/http';
 import { CallFailure, rejected } from './answers';
-import type { Credentials } from './credentials';
+import type { Credentials, HttpOptions } from './credentials';
 import { messageOf, notSent, tooLarge, type Failure } from './failure';
-import { HELD_UP_CHECK_MS, isStoppedUnsent } from './held-up';
 import { failureOfConnection, failureOfStatus } from './http-failure';
-import { MAX_RESULT_BYTES } from './limits';
-import { STOPPED, type CallScope } from './upstream';
+import {
+  HELD_UP_CHECK_MS,
+  isStoppedUnsent,
+  MAX_RESULT_BYTES,
+  STOPPED,
+  type CallScope,
+} from './upstream';
 
 const DEFAULT_TIMEOUT_MS = 15 * SECOND_MS;
 const MAX_OTHER_ORIGINS = 3;
 const MAX_QUOTED_CHARACTERS = 600;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-
-export interface HttpOptions {
-  /** Requests go to this origin alone. */
-  url: string;
-  /** From the set-up, and sent with every request. Only these may name secrets of the vault. */
-  headers?: Record<string, string>;
-  /** Adds the bearer token of the call's sign-in. */
-  signIn?: boolean;
-  /** A redirect is the reply, for an adapter that must know where each request goes. */
-  noRedirects?: boolean;
-}
 
 export interface HttpRequest {
   method?: string;
@@ -174,6 +167,24 @@ function inLowerCase(headers: Record<string, string> = {}): Record<string, strin
   );
 }
 
+/** Reads a body to its end, or calls `overflow` as soon as it passes `maxBytes`. */
+export function wholeBody(
+  maxBytes: number,
+  done: (body: Buffer, error?: Error) => void,
+  overflow: () => void,
+): BodyReader {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  return {
+    feed(chunk) {
+      bytes += chunk.length;
+      if (bytes > maxBytes) overflow();
+      else chunks.push(chunk);
+    },
+    end: (error) => done(Buffer.concat(error ? [] : chunks), error),
+  };
+}
+
 function exchange(
   endpoint: Endpoint,
   request: HttpRequest,
@@ -202,20 +213,12 @@ function exchange(
       { method, path, headers, body, message },
       {
         started(status, replyHeaders) {
-          const chunks: Buffer[] = [];
-          let bytes = 0;
-          return {
-            feed(chunk) {
-              bytes += chunk.length;
-              if (bytes > maxBytes) fail(tooLarge(maxBytes));
-              else chunks.push(chunk);
-            },
-            end(error) {
-              if (error) return fail(failureOfConnection(url, error, true));
-              clearTimeout(timer);
-              resolve({ status, headers: replyHeaders, body: Buffer.concat(chunks) });
-            },
+          const done = (replyBody: Buffer, error?: Error): void => {
+            if (error) return fail(failureOfConnection(url, error, true));
+            clearTimeout(timer);
+            resolve({ status, headers: replyHeaders, body: replyBody });
           };
+          return wholeBody(maxBytes, done, () => fail(tooLarge(maxBytes)));
         },
         failed: (error, connected) => fail(failureOfConnection(url, error, connected)),
       },

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
-import { isJsonObject } from '@toolgate/contracts/json';
+import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import { parseRetryAfterMs, type ResponseHeaders } from '@toolgate/http';
 import { lost, notSent, showsToolStarted, type Failure } from './failure';
 
@@ -34,7 +34,7 @@ export function failureOfStatus(
   body: string,
   now = Date.now(),
 ): Failure {
-  const error = rpcErrorIn(body);
+  const error = objectIn(body).error;
   const words = isJsonObject(error) && typeof error.message === 'string' ? error.message : body;
   const isProse = /^\s*[^<\s]/.test(words);
   const detail = [
@@ -74,10 +74,11 @@ function scopeAdvice({ 'www-authenticate': challenge = '' }: ResponseHeaders): s
   return `It asks for the scope "${scope}". An owner can add that to oauth.scopes and sign in again.`;
 }
 
-function rpcErrorIn(body: string): unknown {
+/** The JSON object in a reply's text, or an empty one if it holds none. */
+export function objectIn(text: string): JsonObject {
   try {
-    return (JSON.parse(body) as { error?: unknown }).error;
+    return asJsonObject(JSON.parse(text));
   } catch {
-    return undefined;
+    return {};
   }
 }

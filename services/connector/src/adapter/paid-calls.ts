@@ -17,6 +17,17 @@ export interface CallSubject {
   approval_id?: string;
 }
 
+/** The right to send one change or paid run. Only one is ever given for a call. */
+export interface Claim extends CallSubject {
+  _id: string;
+  workspace: string;
+  /** Tells the claimant's own insert from another's, should it have to try again. */
+  token: string;
+  /** Set until the call's outcome is on the bus. Past this time, the claimant is presumed dead. */
+  due_at?: Date;
+  closed_at?: Date;
+}
+
 export interface PaidJob {
   subject: CallSubject;
   endpointId: string;

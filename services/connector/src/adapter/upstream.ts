@@ -2,6 +2,13 @@ import type { Progress } from '@toolgate/contracts/calls';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Classification, ToolDefinition } from '../tool/definition';
 
+export const MIB = 1024 * 1024;
+
+export const MAX_RESULT_BYTES = 64 * MIB;
+
+export const MAX_TOOLS = 10_000;
+export const MAX_TOOL_LIST_CHARACTERS = 32 * MIB;
+
 /** An agent, together with the person it acts for. */
 export interface SessionCaller {
   agent: string;
@@ -81,6 +88,18 @@ export const STOPPED = {
   detail: 'The call was stopped before it left.',
   isStopped: true,
 } satisfies UpstreamAnswer;
+
+/** A request may be held up after its last check: by a full pipe, a slow handshake or a token. */
+export const HELD_UP_CHECK_MS = 100;
+
+/** True if the request has still not left, and must now be given up. */
+export async function isStoppedUnsent(
+  request: { left: boolean },
+  mayLeave: UpstreamCall['mayLeave'],
+): Promise<boolean> {
+  if (request.left || mayLeave === undefined) return false;
+  return !(await mayLeave()) && !request.left;
+}
 
 export interface UpstreamEvents {
   toolsChanged(): void;

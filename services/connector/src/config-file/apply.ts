@@ -16,11 +16,8 @@ import {
   type Change,
   type ServiceContext,
 } from '@toolgate/service';
-import type { Adapters } from '../adapter/adapter';
-import { CONFIG_FILES } from '../adapter/config-files';
-import type { ConnectionChange, StoredSetup } from '../adapter/connections';
-import { setupOf } from '../setups/app-setup';
-import type { SetupStore } from '../setups/setup-store';
+import { CONFIG_FILES, type Adapters, type ConnectionChange, type StoredSetup } from '../adapter';
+import { setupOf, type SetupStore } from '../setups/setup-store';
 import { deleteConnection, saveConnection, tryConnection } from '../stored-connections/store';
 import { applySecrets } from '../vault/operations';
 import { serveExport } from './export';

@@ -1,22 +1,13 @@
+import type { Bus } from '@toolgate/bus';
+import { problem } from '@toolgate/contracts/errors';
 import { DueWork, type DatabaseClock } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import type { CallSubject } from '../adapter/paid-calls';
+import type { Claim } from '../adapter';
 
 /** Past any deadline, after which a call that is delivered again would not be sent anyway. */
 const KEPT_SECONDS = 2 * 3600;
 const SWEEP_BATCH = 500;
-
-/** The right to send one change. Only one is ever given for a call. */
-export interface Claim extends CallSubject {
-  _id: string;
-  workspace: string;
-  /** Tells the claimant's own insert from another's, should it have to try again. */
-  token: string;
-  /** Set until the call's outcome is on the bus. Past this time, the claimant is presumed dead. */
-  due_at?: Date;
-  closed_at?: Date;
-}
 
 export class Claims {
   private readonly insert: (claim: Claim) => Promise<Claim>;
@@ -71,4 +62,18 @@ export class Claims {
   overdue(): Promise<Claim[]> {
     return this.due.findDue(SWEEP_BATCH);
   }
+}
+
+/** Ends the calls whose claimant died. If it published an outcome after all, that one stands. */
+export async function sweepClaims(claims: Claims, bus: Bus, now: number): Promise<void> {
+  const overdue = await claims.overdue();
+  await Promise.all(
+    overdue.map(async ({ call, source, approval_id }) => {
+      const ending = { status: 'outcome_unknown', error: problem('outcome_unknown') } as const;
+      await bus.calls.publish({
+        event: { type: 'finished', call, at: now, source, approval_id, ...ending },
+      });
+      claims.closeSoon(call.id);
+    }),
+  );
 }

@@ -3,7 +3,7 @@ import type { Cancellations } from '@toolgate/bus';
 import { recheckCall } from '@toolgate/contracts/policy';
 import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import { Slots } from '../adapter/slots';
+import { Slots } from '../adapter';
 import type { Worker } from '../open-connections/worker';
 import { isPastDeadline, type Job } from './job';
 import { unsent } from './outcome';

@@ -1,9 +1,15 @@
 import type { Body } from '@toolgate/bus';
 import type { CallHeader, Decided, Run } from '@toolgate/contracts/calls';
+import { ToolgateError } from '@toolgate/contracts/errors';
+import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import type { Outcome, PaidCalls } from '../adapter/paid-calls';
-import { callerOf } from '../adapter/session-caller';
-import type { SlotOutcome } from '../adapter/slots';
+import {
+  callerOf,
+  type Outcome,
+  type PaidCalls,
+  type Reservation,
+  type SlotOutcome,
+} from '../adapter';
 import type { Link } from '../open-connections/link';
 import type { Worker } from '../open-connections/worker';
 import type { Claims } from './claims';
@@ -11,7 +17,6 @@ import type { ClearanceGuard } from './clearance-guard';
 import { accountOf, isPastDeadline, type Job } from './job';
 import { unsent, withoutLink } from './outcome';
 import { persistWhileOpen, type Persist } from './persist';
-import { awaitServer, awaitSession } from './prepare';
 import { Sender } from './sender';
 import { Settler, type End } from './settler';
 
@@ -121,4 +126,37 @@ export class Dispatcher {
     if (this.worker.isClosed) throw new WorkerClosedError('The connector is stopping.');
     return this.settler.settle(job, end);
   }
+}
+
+/** Waits out a Retry-After and the renewal of a token, or says why the call cannot leave. */
+async function awaitServer(link: Link, job: Job): Promise<Outcome | undefined> {
+  const account = accountOf(link, job);
+  const waitMs = link.retryAfter.msLeft(account, Date.now());
+  if (waitMs > 0 && Date.now() + waitMs >= job.deadline) {
+    const why = 'The service has asked to be left alone for a while.';
+    return unsent('rate_limited', { why, retry_after_seconds: Math.ceil(waitMs / SECOND_MS) });
+  }
+  if (waitMs > 0) await link.wait(waitMs);
+  try {
+    await link.accounts?.tokenOf(account);
+    return undefined;
+  } catch (error) {
+    const cause = error instanceof ToolgateError ? error.problem : undefined;
+    if (cause?.code === 'sign_in_needed') return unsent(cause.code, cause);
+    return unsent('connection_down', {
+      why: `The sign-in could not be renewed. ${cause?.why ?? ''}`,
+    });
+  }
+}
+
+/** Waits for the call's session to open, or says why the call cannot leave. */
+async function awaitSession(
+  { opening }: Reservation,
+  { deadline }: Job,
+): Promise<Outcome | undefined> {
+  const outcome = await waitAtMost(deadline - Date.now(), opening);
+  if (outcome === undefined) return unsent('expired');
+  if (outcome === 'tried') return undefined;
+  const why = 'Toolgate has as many sessions open as it may, and each of them has a call running.';
+  return unsent('connection_busy', { why });
 }

@@ -2,8 +2,7 @@ import type { Body, RecordTable } from '@toolgate/bus';
 import type { CallHeader, Run } from '@toolgate/contracts/calls';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
-import type { Outcome } from '../adapter/paid-calls';
-import type { Reservation, Upstream } from '../adapter/upstream';
+import type { Outcome, Reservation, Upstream } from '../adapter';
 import type { Link } from '../open-connections/link';
 
 /** A call that policy has cleared, from when the connector takes it until it has ended. */

@@ -1,9 +1,7 @@
 import { statusOfRefusal, type FinalStatus } from '@toolgate/contracts/calls';
 import { ERRORS, problem, type ErrorCode, type ProblemDetails } from '@toolgate/contracts/errors';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
-import type { Failure } from '../adapter/failure';
-import type { Outcome } from '../adapter/paid-calls';
-import type { UpstreamAnswer } from '../adapter/upstream';
+import type { Failure, Outcome, UpstreamAnswer } from '../adapter';
 import type { Link } from '../open-connections/link';
 
 /** For a call that the connector did not send. */

@@ -1,10 +1,19 @@
-import { startToolCall } from '@toolgate/bus';
-import { CONNECTIONS, toolId, TOOLS, type Tool } from '@toolgate/contracts/connector';
+import { startToolCall, type RecordTable } from '@toolgate/bus';
+import type { CallHeader } from '@toolgate/contracts/calls';
+import {
+  accountFor,
+  CONNECTIONS,
+  SECRETS,
+  SIGN_INS,
+  signInId,
+  toolId,
+  TOOLS,
+  type Tool,
+} from '@toolgate/contracts/connector';
 import { problem } from '@toolgate/contracts/errors';
 import { parseExact } from '@toolgate/contracts/json';
 import { perRecord, type ServiceContext } from '@toolgate/service';
-import type { Outcome } from '../adapter/paid-calls';
-import type { UpstreamAnswer, UpstreamCall } from '../adapter/upstream';
+import type { Outcome, UpstreamAnswer, UpstreamCall } from '../adapter';
 import type { Link } from '../open-connections/link';
 import type { ToolDefinition } from '../tool/definition';
 import type { ClearanceGuard } from './clearance-guard';
@@ -12,7 +21,6 @@ import { accountOf, isPastDeadline, isSentOnce, timeoutMsOf, type Job } from './
 import { outcomeOf, unsent, withoutLink } from './outcome';
 import type { Persist } from './persist';
 import { progressRelay } from './progress';
-import { whyCredentialsDiffer } from './replaced-credentials';
 
 const definitionOf = perRecord((tool: Tool) => parseExact(tool.definition_json) as ToolDefinition);
 
@@ -20,6 +28,30 @@ const REOPENED = {
   why: 'The connection was opened anew while this call waited for its session.',
   next_step: 'Call again.',
 };
+
+/**
+ * Why an approved call might now reach another account than it was approved for. A secret must be
+ * unchanged since the proposal, as nothing shows whose it is. A sign-in, whose account the approver
+ * sees, must be unchanged since the approval.
+ */
+function whyCredentialsDiffer(
+  records: RecordTable,
+  { place: { workspace, id }, credentials }: Pick<Link, 'place' | 'credentials'>,
+  { approved, received_at }: CallHeader,
+): string | undefined {
+  if (approved === undefined) return undefined;
+  for (const name of credentials?.wanted ?? []) {
+    const secret = records.get(SECRETS, workspace, name);
+    if (secret && Date.parse(secret.set_at) > received_at) {
+      return `The secret "${name}" changed after the call was proposed, and may open another account.`;
+    }
+  }
+  const connection = records.get(CONNECTIONS, workspace, id);
+  const account = connection && accountFor(connection, approved.by);
+  const signIn = account && records.get(SIGN_INS, workspace, signInId(id, account));
+  if (!signIn || Date.parse(signIn.linked_at) <= approved.at) return undefined;
+  return `Somebody signed in to ${id} after the call was approved, perhaps as another account.`;
+}
 
 /** Makes the last checks of a call, and hands it to its server. */
 export class Sender {

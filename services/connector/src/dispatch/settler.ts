@@ -2,7 +2,7 @@ import { randomHex } from '@toolgate/bus';
 import { keyOf, type Finished, type Source } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
-import type { CallSubject, Outcome, PaidCalls } from '../adapter/paid-calls';
+import type { CallSubject, Outcome, PaidCalls } from '../adapter';
 import type { Claims } from './claims';
 import { isSentOnce, timeoutMsOf, type Job } from './job';
 import { ofRepeatedRead } from './outcome';

@@ -1,7 +1,7 @@
 import type { MetaCheck } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
-import { HttpClient } from '../adapter/http-client';
+import { HttpClient } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 import { connectionAt } from '../stored-connections/view';
 import { META_SERVER, PIPEBOARD_SERVER } from './amount/ad-servers';

@@ -1,8 +1,6 @@
 import type { MetaCheck } from '@toolgate/contracts/connector';
 import { asJsonObject, isJsonObject, type JsonObject } from '@toolgate/contracts/json';
-import { messageOf } from '../adapter/failure';
-import type { HttpClient } from '../adapter/http-client';
-import type { CallScope } from '../adapter/upstream';
+import { messageOf, type CallScope, type HttpClient } from '../adapter';
 import { toMetaId } from './amount/ads';
 import { toCurrency } from './amount/currency';
 

@@ -1,6 +1,5 @@
 import { SHARED_ACCOUNT, type SignInMode } from '@toolgate/contracts/connector';
-import type { Place } from '../adapter/connections';
-import type { Tokens } from '../adapter/credentials';
+import type { Place, Tokens } from '../adapter';
 import type { SignIns } from '../sign-in/sign-ins';
 
 /** How many members' links are tried before a connection counts as failed. */

@@ -1,4 +1,4 @@
-import type { UpstreamAnswer } from '../adapter/upstream';
+import type { UpstreamAnswer } from '../adapter';
 
 const FAILURES_TO_PAUSE = 3;
 

@@ -7,7 +7,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Change, Note, ServiceContext } from '@toolgate/service';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 import { isPaused } from '../stored-connections/view';
 import { storeTools } from '../tool/tool-list';
 

@@ -12,21 +12,27 @@ import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { ServiceContext } from '@toolgate/service';
 import type { Logger } from 'pino';
-import type { Place } from '../adapter/connections';
-import { Credentials } from '../adapter/credentials';
-import { refusalIn } from '../adapter/failure';
-import { Slots } from '../adapter/slots';
-import type { Upstream, UpstreamAnswer, UpstreamCall } from '../adapter/upstream';
+import {
+  Credentials,
+  refusalIn,
+  Slots,
+  type Adapter,
+  type Place,
+  type Upstream,
+  type UpstreamAnswer,
+  type UpstreamCall,
+} from '../adapter';
+import type { SetupStore } from '../setups/setup-store';
+import type { SignIns } from '../sign-in/sign-ins';
 import type { ToolDefinition } from '../tool/definition';
 import { toTools } from '../tool/tool-list';
+import type { Vault } from '../vault/vault';
 import { Accounts } from './accounts';
 import { FailureStreak } from './failure-streak';
 import { HealthLog } from './health';
-import type { LinkParts } from './link-parts';
 import { openUpstream, type Opened } from './open';
 import { OpenCallCounter } from './open-call-counter';
-import { retryOnce } from './retry';
-import { RetryAfterTracker } from './retry-after-tracker';
+import { RetryAfterTracker, retryOnce } from './retry';
 
 const MAX_CALLS_AT_ONCE = 128;
 const MAX_QUEUED_CALLS = 2000;
@@ -34,6 +40,15 @@ const MAX_QUEUED_CALLS = 2000;
 /** How often the tools are read again, for servers that do not announce their changes. */
 const RELIST_MS = 5 * MINUTE_MS;
 const BACKOFF: Backoff = { firstMs: 250, factor: 2, longestMs: 10 * SECOND_MS };
+
+/** What all of one connector's links are opened with. */
+export interface LinkParts {
+  setups: SetupStore;
+  vault: Vault;
+  signIns: SignIns;
+  /** What each adapter's `prepare` made. */
+  shared: Map<Adapter<unknown>, unknown>;
+}
 
 /** Keeps one connection open: connects, reads its tools, and reconnects when it breaks. */
 export class Link {

@@ -1,4 +1,4 @@
-import type { Upstream } from '../adapter/upstream';
+import type { Upstream } from '../adapter';
 
 /** Counts a link's calls, so that an upstream that is replaced is closed only after its last one. */
 export class OpenCallCounter {

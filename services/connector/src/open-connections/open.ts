@@ -1,9 +1,13 @@
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
-import type { Adapter, AdapterContext } from '../adapter/adapter';
-import type { Credentials } from '../adapter/credentials';
-import { messageOf, reworded } from '../adapter/failure';
-import { HttpClient } from '../adapter/http-client';
-import type { Upstream } from '../adapter/upstream';
+import {
+  HttpClient,
+  messageOf,
+  reworded,
+  type Adapter,
+  type AdapterContext,
+  type Credentials,
+  type Upstream,
+} from '../adapter';
 import type { ToolDefinition } from '../tool/definition';
 
 export interface Opened extends Upstream {

@@ -1,14 +1,41 @@
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost } from '@toolgate/service';
-import { refusalIn, type Failure } from '../adapter/failure';
-import type { Upstream, UpstreamAnswer, UpstreamCall } from '../adapter/upstream';
+import {
+  refusalIn,
+  type Failure,
+  type Upstream,
+  type UpstreamAnswer,
+  type UpstreamCall,
+} from '../adapter';
 import type { Accounts } from './accounts';
-import type { RetryAfterTracker } from './retry-after-tracker';
 
 const PAUSE_MS = 100;
 const RENEWAL_WAIT_MS = 15 * SECOND_MS;
 /** A timer may fire a little before the clock says so. */
 const CLOCK_SLACK_MS = 10;
+
+/** Remembers a server's Retry-After. One that was said to a member's own account binds only them. */
+export class RetryAfterTracker {
+  private readonly untilByAccount = new Map<string | undefined, number>();
+
+  note(account: string | undefined, retryAfterMs: number | undefined, now: number): void {
+    if (!retryAfterMs) return;
+    this.untilByAccount.set(
+      account,
+      Math.max(now + retryAfterMs, this.untilByAccount.get(account) ?? 0),
+    );
+  }
+
+  get hasAny(): boolean {
+    return this.untilByAccount.size > 0;
+  }
+
+  msLeft(account: string | undefined, now: number): number {
+    const left = (this.untilByAccount.get(account) ?? 0) - now;
+    if (left <= 0) this.untilByAccount.delete(account);
+    return Math.max(left, 0);
+  }
+}
 
 /** The part of a link that a second try needs. */
 interface RetryingLink {

@@ -8,10 +8,8 @@ import {
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { WorkerGroup } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
-import type { OpenConnections, Place } from '../adapter/connections';
-import type { Upstream } from '../adapter/upstream';
-import { Link } from './link';
-import type { LinkParts } from './link-parts';
+import type { OpenConnections, Place, Upstream } from '../adapter';
+import { Link, type LinkParts } from './link';
 
 const keyOf = ({ workspace, id }: Place): string => `${workspace}/${id}`;
 

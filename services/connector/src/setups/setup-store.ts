@@ -1,12 +1,23 @@
-import { appAt, appNamed, appOfKind } from '@toolgate/catalogue';
+import {
+  appNamed,
+  appOfKind,
+  faultOfChoice,
+  setupOfApp,
+  type AppChoice,
+} from '@toolgate/catalogue';
 import { MONID } from '@toolgate/contracts/billing';
-import { kindsIn, type Connection, type Kind } from '@toolgate/contracts/connector';
-import { found } from '@toolgate/contracts/errors';
+import {
+  kindsIn,
+  splitSetup,
+  type Connection,
+  type Kind,
+  type Setups,
+} from '@toolgate/contracts/connector';
+import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { recordKind } from '@toolgate/contracts/primitives';
 import type { RecordReader, Sealer } from '@toolgate/service';
 import { z } from 'zod';
-import type { Adapter, Adapters } from '../adapter/adapter';
-import type { Place, StoredSetup } from '../adapter/connections';
+import type { Adapter, Adapters, Place, StoredSetup } from '../adapter';
 
 /** By connection id. */
 export const SEALED_SETUPS = recordKind({
@@ -17,6 +28,14 @@ export const SEALED_SETUPS = recordKind({
 });
 
 type Identity = Pick<Connection, 'kind' | 'worker_group' | 'host' | 'badge' | 'sign_in' | 'app'>;
+
+/** A connection's own set-up, or else the one that its app stands for. */
+export function setupOf(fields: AppChoice & Setups): Setups | undefined {
+  const fault = faultOfChoice(fields);
+  if (fault !== undefined) throw new ToolgateError('invalid_request', { why: `${fault}.` });
+  const app = appNamed(fields.app);
+  return splitSetup(fields).setup ?? (app && setupOfApp(app, fields));
+}
 
 /** Seals and opens connections' set-ups, and asks their adapters what they mean. */
 export class SetupStore {
@@ -50,24 +69,16 @@ export class SetupStore {
    */
   identify(setup: StoredSetup): Identity {
     const { kind, adapter, fields } = this.kindOf(setup);
-    const { worker_group, host, badge = 'not_verified' } = adapter.describe(fields);
-    const sign_in = adapter.signIn?.(fields)?.sign_in;
-    const listed = setup.mcp && 'url' in setup.mcp ? appAt(setup.mcp.url) : undefined;
-    const app = listed ?? appOfKind(kind) ?? appNamed(setup.app);
-    return { kind, worker_group, host, badge: listed?.badge ?? badge, sign_in, app: app?.id };
+    const { worker_group, host, badge = 'not_verified', app: listed } = adapter.describe(fields);
+    const app = listed ?? (appOfKind(kind) ?? appNamed(setup.app))?.id;
+    return { kind, worker_group, host, badge, sign_in: adapter.signIn?.(fields)?.sign_in, app };
   }
 
   /** What people agreed to when they signed in: where their tokens go, and for which app. */
   signInTerms(setup: StoredSetup): string {
     const { kind, adapter, fields } = this.kindOf(setup);
-    const plan = adapter.signIn?.(fields);
+    const { server, sign_in, client_id, scopes } = adapter.signIn?.(fields) ?? {};
     const destination = [kind, adapter.describe(fields).host, adapter.urls?.(fields)];
-    return JSON.stringify([
-      destination,
-      plan?.server,
-      plan?.sign_in,
-      plan?.client_id,
-      plan?.scopes,
-    ]);
+    return JSON.stringify([destination, server, sign_in, client_id, scopes]);
   }
 }

@@ -2,9 +2,8 @@ import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { HttpUrl } from '@toolgate/contracts/connector';
 import { assertPublicUrl, resolvePublic, type Resolver } from '@toolgate/http';
 import { z } from 'zod';
-import type { OAuthEndpoints } from '../adapter/adapter';
-import type { Guard } from '../adapter/http-client';
-import { askVendor, objectIn, signInFailed } from './vendor-fetch';
+import { objectIn, type Guard, type OAuthEndpoints } from '../adapter';
+import { askVendor, signInFailed } from './vendor-fetch';
 
 const Words = z.array(z.string()).optional().catch(undefined);
 const Flag = z.boolean().optional().catch(undefined);

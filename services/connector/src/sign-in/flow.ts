@@ -11,14 +11,14 @@ import type { OutputOf } from '@toolgate/contracts/operation';
 import { PEOPLE, RESETS } from '@toolgate/contracts/workspace';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { generateRandomCodeVerifier, generateRandomState } from 'oauth4webapi';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 import { SEALED_SETUPS } from '../setups/setup-store';
 import type { Attempt, Attempts } from './attempts';
 import { discover, fixedServer, guardFor, type OAuthServer } from './discovery';
 import { ISSUERS, storeGrant } from './grants';
 import { authorizationUrl, codeIn, GrantRefused, requestTokens } from './oauth';
-import type { SignInSetup, SignInSetups } from './sign-in-setups';
 import { needsOwnApp, register } from './registration';
+import type { SignInSetup, SignInSetups } from './sign-in-setups';
 import { signInFailed } from './vendor-fetch';
 
 const MAX_NAME_LENGTH = 200;

@@ -5,8 +5,7 @@ import { MINUTE_MS, recordKind, SYSTEM } from '@toolgate/contracts/primitives';
 import { RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import type { Adapters } from '../adapter/adapter';
-import type { Place } from '../adapter/connections';
+import type { Adapters, Place } from '../adapter';
 import { deleteConnection } from '../stored-connections/store';
 import { retireSignIn } from './grants';
 

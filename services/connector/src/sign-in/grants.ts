@@ -3,7 +3,7 @@ import { SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
 import { MINUTE_MS, recordKind } from '@toolgate/contracts/primitives';
 import type { Change, Sealer } from '@toolgate/service';
 import { z } from 'zod';
-import type { Place, StoredSetup } from '../adapter/connections';
+import type { Place, StoredSetup } from '../adapter';
 import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import type { OAuthServer } from './discovery';
 import type { TokenSet } from './oauth';
@@ -107,11 +107,7 @@ export async function retireOutdatedSignIns(
   setup: StoredSetup,
 ): Promise<void> {
   const sealed = await change.get(SEALED_SETUPS, place.workspace, place.id);
-  if (
-    sealed === undefined ||
-    setups.signInTerms(setups.open(place, sealed)) === setups.signInTerms(setup)
-  ) {
-    return;
-  }
-  await retireSignIns(change, place);
+  if (sealed === undefined) return;
+  const termsBefore = setups.signInTerms(setups.open(place, sealed));
+  if (termsBefore !== setups.signInTerms(setup)) await retireSignIns(change, place);
 }

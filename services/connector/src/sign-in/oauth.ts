@@ -2,11 +2,12 @@ import type { JsonObject } from '@toolgate/contracts/json';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import * as oauth from 'oauth4webapi';
 import { z } from 'zod';
+import { objectIn } from '../adapter';
 import { secretRemover } from '../redaction/secret-remover';
 import { inForm } from '../redaction/spellings';
 import type { OAuthServer } from './discovery';
 import type { OAuthClient } from './registration';
-import { askVendor, objectIn, quoteError, signInFailed } from './vendor-fetch';
+import { askVendor, quoteError, signInFailed } from './vendor-fetch';
 
 export interface TokenSet {
   access: string;

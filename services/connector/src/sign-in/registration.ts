@@ -2,8 +2,9 @@ import { clientMetadata, signInCallbackUrl } from '@toolgate/contracts/connector
 import { ToolgateError } from '@toolgate/contracts/errors';
 import { isLoopbackHost } from '@toolgate/http';
 import { z } from 'zod';
+import { objectIn } from '../adapter';
 import type { OAuthServer } from './discovery';
-import { askVendor, objectIn, quoteError } from './vendor-fetch';
+import { askVendor, quoteError } from './vendor-fetch';
 
 export interface OAuthClient {
   id: string;

@@ -10,7 +10,7 @@ import {
 import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { howToSignIn } from '@toolgate/wording';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
 import { GrantRefused, requestTokens } from './oauth';
 import type { SignInSetup, SignInSetups } from './sign-in-setups';

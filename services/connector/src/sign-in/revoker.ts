@@ -3,7 +3,7 @@ import type { OutputOf } from '@toolgate/contracts/operation';
 import { DAY_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 import { placeOfGrant, retireSignIn, REVOCATIONS, type OAuthGrant } from './grants';
 import { revokeTokens } from './oauth';
 import type { SignInSetups } from './sign-in-setups';

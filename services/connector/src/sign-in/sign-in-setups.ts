@@ -1,9 +1,13 @@
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import type { Sealer, ServiceContext } from '@toolgate/service';
-import type { IssuedOAuthGrant, SignInPlan } from '../adapter/adapter';
-import type { Place, StoredSetup } from '../adapter/connections';
-import { Credentials } from '../adapter/credentials';
-import { HttpClient } from '../adapter/http-client';
+import {
+  Credentials,
+  HttpClient,
+  type IssuedOAuthGrant,
+  type Place,
+  type SignInPlan,
+  type StoredSetup,
+} from '../adapter';
 import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import type { Vault } from '../vault/vault';
 import type { OAuthGrant } from './grants';

@@ -4,10 +4,10 @@ import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import { howToSignIn } from '@toolgate/wording';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 import { placeOfGrant, SEALED_GRANTS, type OAuthGrant } from './grants';
-import type { SignInSetups } from './sign-in-setups';
 import { expiryMessage, Renewal } from './renewal';
+import type { SignInSetups } from './sign-in-setups';
 
 const MAX_RENEWALS_AT_ONCE = 8;
 const RENEWAL_RETRY_MS = 10 * SECOND_MS;

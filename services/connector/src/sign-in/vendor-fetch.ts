@@ -1,6 +1,6 @@
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
-import { HttpClient, type Guard, type HttpReply, type HttpRequest } from '../adapter/http-client';
+import type { JsonObject } from '@toolgate/contracts/json';
+import { HttpClient, type Guard, type HttpReply, type HttpRequest } from '../adapter';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
 
@@ -23,16 +23,6 @@ export async function askVendor(
     return await client.send({ ...request, headers, maxBytes: MAX_REPLY_BYTES });
   } finally {
     await client.close();
-  }
-}
-
-/** The reply's JSON object, or an empty one if it has none. */
-export function objectIn(text: string): JsonObject {
-  try {
-    const value: unknown = JSON.parse(text);
-    return asJsonObject(value);
-  } catch {
-    return {};
   }
 }
 

@@ -5,9 +5,8 @@ import { findLock } from '@toolgate/contracts/policy';
 import type { Caller } from '@toolgate/contracts/primitives';
 import { assertPublicUrl } from '@toolgate/http';
 import type { ServiceContext } from '@toolgate/service';
-import type { StoredSetup } from '../adapter/connections';
-import { setupOf } from '../setups/app-setup';
-import type { SetupStore } from '../setups/setup-store';
+import type { StoredSetup } from '../adapter';
+import { setupOf, type SetupStore } from '../setups/setup-store';
 
 const WARNINGS = {
   third_party: 'is run by a third party, through which your data would pass',

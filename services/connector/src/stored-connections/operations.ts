@@ -20,7 +20,7 @@ import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
-import type { StoredSetup } from '../adapter/connections';
+import type { StoredSetup } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 import { assertMayConnect, setupInRequest, withSignIn } from './connect-checks';
 import { asPersonal } from './personal';

@@ -8,7 +8,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { RecordReader } from '@toolgate/service';
-import type { Place, StoredSetup } from '../adapter/connections';
+import type { Place, StoredSetup } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 
 /** A set-up or a request. Any kind's fields may say how people sign in, under `oauth`. */

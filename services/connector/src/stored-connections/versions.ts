@@ -7,7 +7,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { getToolSetting } from '@toolgate/contracts/policy';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 
 /** What a connection's version covers. Its `revision` stands for the sealed set-up. */
 export async function readSettings(

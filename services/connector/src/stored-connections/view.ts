@@ -13,7 +13,7 @@ import { found } from '@toolgate/contracts/errors';
 import type { Caller } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
-import type { Place } from '../adapter/connections';
+import type { Place } from '../adapter';
 
 export function viewsOf(
   models: ReadModels,

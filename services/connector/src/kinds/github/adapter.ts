@@ -1,12 +1,12 @@
 import { picksAreApproved, type GitHubFileSetup } from '@toolgate/contracts/connector';
-import { fixedUpstream, type Adapter } from '../../adapter';
+import { fixedUpstream, type Adapter, type SignInPlan } from '../../adapter';
 import { describeVendor, unlessBusy } from '../shared/vendor';
+import { apiUrl, succeeded, webUrl } from './api';
 import { GitHubClient } from './client';
 import { findTools } from './find-tools';
 import { issueTools } from './issue-tools';
 import { serveGitHub, type GitHubUpstream } from './operations';
 import { pullTools } from './pull-tools';
-import { gitHubSignIn } from './sign-in';
 
 /** Left out, the picked repositories stay, since without any every repository is open. */
 function keepPicks(setup: GitHubFileSetup, replaced: GitHubFileSetup): GitHubFileSetup {
@@ -15,6 +15,36 @@ function keepPicks(setup: GitHubFileSetup, replaced: GitHubFileSetup): GitHubFil
     picksAreApproved({ ...setup, repositories: [picked] }),
   );
   return { ...setup, repositories };
+}
+
+function gitHubSignIn(setup: GitHubFileSetup): SignInPlan | undefined {
+  if (!setup.oauth) return undefined;
+  return {
+    scopes: ['repo', 'read:org'],
+    ...setup.oauth,
+    server: {
+      authorization: webUrl(setup, '/login/oauth/authorize'),
+      token: webUrl(setup, '/login/oauth/access_token'),
+    },
+
+    async nameAccount({ accessToken, http }) {
+      const headers = { authorization: `Bearer ${accessToken}` };
+      const reply = await http({ url: apiUrl(setup, '/user') }).send({ headers });
+      return succeeded(reply).json<{ login: string }>().login;
+    },
+
+    /**
+     * Revokes only this token. Ending the whole grant would sign the person out of other
+     * connections too.
+     */
+    async revoke({ accessToken, clientId, clientSecret, http }) {
+      const url = apiUrl(setup, `/applications/${encodeURIComponent(clientId)}/token`);
+      const basic = Buffer.from(`${clientId}:${clientSecret}`).toString('base64');
+      const headers = { authorization: `Basic ${basic}` };
+      const json = { access_token: accessToken };
+      succeeded(await http({ url }).send({ method: 'DELETE', headers, json }));
+    },
+  };
 }
 
 export const gitHubAdapter: Adapter<GitHubFileSetup> = {

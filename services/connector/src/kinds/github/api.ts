@@ -1,7 +1,7 @@
 import type { GitHubFileSetup } from '@toolgate/contracts/connector';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { CallFailure, type HttpOptions, type HttpReply } from '../../adapter';
-import { refusalOf } from '../shared/refusal';
+import { refusalOf } from '../shared/vendor';
 
 const GITHUB_COM = { web_url: 'https://github.com', api_url: 'https://api.github.com' };
 

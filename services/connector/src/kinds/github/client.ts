@@ -6,7 +6,7 @@ import {
   type HttpClient,
   type HttpReply,
 } from '../../adapter';
-import { withQuery, type Query } from '../shared/query-string';
+import { withQuery, type Query } from '../shared/vendor';
 import { apiOptions, apiUrl, hasNextPage, succeeded } from './api';
 import { GitHubApp } from './app';
 import { Reach } from './reach';

@@ -1,7 +1,6 @@
 import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
-import { fixedTool, rejected, type CallScope, type FixedTool } from '../../adapter';
-import { READS } from '../shared/classifications';
+import { fixedTool, READS, rejected, type CallScope, type FixedTool } from '../../adapter';
 import type { GitHubClient } from './client';
 import {
   InRepository,

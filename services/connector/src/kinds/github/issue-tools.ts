@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { fixedTool, type FixedTool } from '../../adapter';
-import { ADDS, OVERWRITES, READS, SENDS } from '../shared/classifications';
+import { ADDS, fixedTool, OVERWRITES, READS, SENDS, type FixedTool } from '../../adapter';
 import type { GitHubClient } from './client';
 import {
   InRepository,

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { fixedTool, type FixedTool } from '../../adapter';
-import { ADDS, READS } from '../shared/classifications';
+import { ADDS, fixedTool, READS, type FixedTool } from '../../adapter';
 import type { GitHubClient } from './client';
 import {
   InRepository,

@@ -1,8 +1,15 @@
-import type { JiraFileSetup } from '@toolgate/contracts/connector';
-import { fixedUpstream, type Adapter, type SignInPlan } from '../../adapter';
+import { getJira, setJiraReach, type JiraFileSetup } from '@toolgate/contracts/connector';
+import { found } from '@toolgate/contracts/errors';
+import type { ServiceContext } from '@toolgate/service';
+import {
+  fixedUpstream,
+  type Adapter,
+  type SignInPlan,
+  type StoredConnections,
+} from '../../adapter';
+import { changeReach } from '../shared/reach';
 import { describeVendor, unlessBusy } from '../shared/vendor';
 import { hostOfSite, JiraClient } from './client';
-import { serveJira } from './operations';
 import { readTools } from './read-tools';
 import { writeTools } from './write-tools';
 
@@ -26,6 +33,25 @@ function signIn({ oauth, server = ATLASSIAN }: JiraFileSetup): SignInPlan {
       return reply.json<{ name: string }>().name;
     },
   };
+}
+
+function serveJira(context: ServiceContext, stored: StoredConnections): void {
+  const { records, serve } = context;
+
+  serve(getJira, async ({ id }, { workspace }) => {
+    const { jira } = await stored.readSetup(records, { workspace, id });
+    const { site, projects } = found(jira, `Jira connection "${id}"`);
+    return { site, projects };
+  });
+
+  serve(setJiraReach, async ({ id, projects }, caller) => {
+    const changed = await changeReach(context, stored, { caller, id }, (setup) => {
+      const jira = found(setup.jira, `Jira connection "${id}"`);
+      const sides = { before: { projects: jira.projects }, after: { projects } };
+      return { setup: { ...setup, jira: { ...jira, projects } }, ...sides };
+    });
+    return { site: changed.setup.jira.site, projects };
+  });
 }
 
 export const jiraAdapter: Adapter<JiraFileSetup> = {

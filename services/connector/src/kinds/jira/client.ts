@@ -1,7 +1,6 @@
 import type { JiraFileSetup } from '@toolgate/contracts/connector';
 import { rejected, type CallScope, type HttpClient, type HttpRequest } from '../../adapter';
-import { withQuery } from '../shared/query-string';
-import { refusalOf } from '../shared/refusal';
+import { refusalOf, withQuery } from '../shared/vendor';
 import type { Issue } from './shapes';
 
 interface JiraError {

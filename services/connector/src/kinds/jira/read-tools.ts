@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { fixedTool, type FixedTool } from '../../adapter';
-import { READS } from '../shared/classifications';
-import { withQuery } from '../shared/query-string';
+import { fixedTool, READS, type FixedTool } from '../../adapter';
+import { withQuery } from '../shared/vendor';
 import type { JiraClient } from './client';
 import { withinProjects } from './jql';
 import {

@@ -1,8 +1,7 @@
 import { JiraProjectKey } from '@toolgate/contracts/connector';
 import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
-import { fixedTool, type FixedTool } from '../../adapter';
-import { ADDS, OVERWRITES, SENDS } from '../shared/classifications';
+import { ADDS, fixedTool, OVERWRITES, SENDS, type FixedTool } from '../../adapter';
 import type { JiraClient } from './client';
 import { IssueKey, OnIssue, shownComment, WikiText, type Comment } from './shapes';
 

@@ -2,15 +2,21 @@ import { coalesce } from '@toolgate/bus';
 import { CONNECTIONS, type SetupOf } from '@toolgate/contracts/connector';
 import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
-import { fixedTool, fixedUpstream, rejected, type Adapter, type FixedTool } from '../../adapter';
-import { READS } from '../shared/classifications';
+import {
+  fixedTool,
+  fixedUpstream,
+  READS,
+  rejected,
+  type Adapter,
+  type FixedTool,
+} from '../../adapter';
 import { carryOverDocuments } from './carry-over';
 import { serveDocuments } from './operations';
 import { search } from './search';
 import {
+  DOCUMENT_SETS,
   documentsIn,
   eraseOrphanDocuments,
-  DOCUMENT_SETS,
   type Documents,
   type DocumentSet,
 } from './store';

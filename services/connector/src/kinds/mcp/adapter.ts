@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { appAt } from '@toolgate/catalogue';
 import type { McpSetup } from '@toolgate/contracts/connector';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import {
@@ -58,7 +59,7 @@ function openRemote({ url, headers, oauth }: Remote, context: McpContext): Promi
       connectTimeoutMs: URL_CONNECT_MS,
       hide: (text: string) => credentials.removerFor(account).fromText(text),
     };
-    return openMcp({ ...target, secrets: [], signal }, events, log);
+    return openMcp({ ...target, signal }, events, log);
   }
 
   /** A token that the server refuses is replaced, and the new one gets a try. */
@@ -73,10 +74,11 @@ function openRemote({ url, headers, oauth }: Remote, context: McpContext): Promi
 }
 
 export const mcpAdapter: Adapter<McpSetup, McpShared> = {
-  describe: (mcp) =>
-    'url' in mcp
-      ? { worker_group: 'shared', host: new URL(mcp.url).host }
-      : { worker_group: 'stdio', host: basename(mcp.command) },
+  describe(mcp) {
+    if (!('url' in mcp)) return { worker_group: 'stdio', host: basename(mcp.command) };
+    const app = appAt(mcp.url);
+    return { worker_group: 'shared', host: new URL(mcp.url).host, badge: app?.badge, app: app?.id };
+  },
   urls: (mcp) => ('url' in mcp ? [mcp.url] : []),
   secrets: (mcp) => secretsAmong(namedValues(mcp)),
   signIn: (mcp) => ('url' in mcp && mcp.oauth ? { ...mcp.oauth, server: mcp.url } : undefined),

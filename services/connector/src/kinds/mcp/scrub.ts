@@ -3,17 +3,14 @@ import type { McpTarget } from './target';
 
 const MAX_DETAIL_CHARACTERS = 1000;
 
-/** A shorter piece of a secret or an address, such as `v1`, would match ordinary words. */
+/** A shorter piece of an address, such as `v1`, would match ordinary words. */
 const MIN_PIECE_CHARACTERS = 8;
 
 /** Makes a server's words fit for a detail or a log: one short line without secrets. */
 export type Scrub = (text: string) => string;
 
 export function createScrub(target: McpTarget): Scrub {
-  const hidden = [
-    ...target.secrets.flatMap((secret) => [secret, ...longPieces(secret.split(/\s+/))]),
-    ...('url' in target ? privatePartsOf(target.url) : []),
-  ];
+  const hidden = 'url' in target ? privatePartsOf(target.url) : [];
   const longestFirst = [...new Set(hidden.flatMap(spellingsOf))]
     .filter((spelling) => spelling !== '')
     .sort((a, b) => b.length - a.length);
@@ -21,7 +18,7 @@ export function createScrub(target: McpTarget): Scrub {
 
   return (text) => {
     // Secrets are hidden before the text is shortened, or the cut could leave half of one.
-    const clean = (target.hide?.(text) ?? text).replace(pattern, '[hidden]');
+    const clean = target.hide(text).replace(pattern, '[hidden]');
     const short =
       clean.length > MAX_DETAIL_CHARACTERS ? `${clean.slice(0, MAX_DETAIL_CHARACTERS)}…` : clean;
     return short.replace(/[\s\p{Cc}]+/gu, ' ').trim();
@@ -32,13 +29,7 @@ export function createScrub(target: McpTarget): Scrub {
 function privatePartsOf(address: string): string[] {
   if (!URL.canParse(address)) return [];
   const { pathname, search, searchParams } = new URL(address);
-  return [
-    pathname === '/' ? '' : pathname,
-    search,
-    ...longPieces([...pathname.split('/'), ...searchParams.values()]),
-  ];
-}
-
-function longPieces(pieces: string[]): string[] {
-  return pieces.filter((piece) => piece.length >= MIN_PIECE_CHARACTERS);
+  const pieces = [...pathname.split('/'), ...searchParams.values()];
+  const longPieces = pieces.filter((piece) => piece.length >= MIN_PIECE_CHARACTERS);
+  return [pathname === '/' ? '' : pathname, search, ...longPieces];
 }

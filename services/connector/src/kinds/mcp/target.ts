@@ -7,10 +7,8 @@ export interface StdioTarget extends Invocation {
 }
 
 export type McpTarget = (StdioTarget | HttpTarget) & {
-  /** Values to keep out of every detail, error message and log line. */
-  secrets: string[];
-  /** The same for secrets that may change. */
-  hide?: (text: string) => string;
+  /** Takes the connection's secrets out of every detail, error message and log line. */
+  hide: (text: string) => string;
   /** Aborts the opening. It has no effect on a link that is open. */
   signal: AbortSignal;
   /** Bounds the opening, and later each listing of tools and each renewal of a session. */

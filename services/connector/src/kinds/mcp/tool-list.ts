@@ -5,7 +5,7 @@ import {
   type JsonObject,
 } from '@toolgate/contracts/json';
 import { MAX_TOOL_LIST_CHARACTERS, MAX_TOOLS, MIB, type ToolDefinition } from '../../adapter';
-import { hasFaultyHeaderAnnotations } from './http/header-annotations';
+import { hasFaultyHeaderAnnotations } from './http/mirrored-headers';
 import { MAX_DEFINITION_DEPTH, MAX_TOOL_PAGES } from './limits';
 
 export interface ToolList {

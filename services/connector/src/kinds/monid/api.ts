@@ -2,7 +2,14 @@ import type { DirectoryEntry, EndpointAddress } from '@toolgate/contracts/billin
 import type { Page } from '@toolgate/contracts/operation';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
-import { CallFailure, failureOfReply, MIB, type CallScope, type HttpClient } from '../../adapter';
+import {
+  CallFailure,
+  failureOfReply,
+  MIB,
+  objectIn,
+  type CallScope,
+  type HttpClient,
+} from '../../adapter';
 import { MonidRun } from './run';
 
 /** A result holds the output twice, once as text. */
@@ -47,14 +54,6 @@ const Catalogue = z.object({ items: z.array(Card.nullable().catch(null)), cursor
 
 const OwnError = z.object({ code: z.number(), message: z.string() });
 
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function pagePath(path: string, cursor: string | undefined): string {
   return `${path}?${new URLSearchParams({ limit: '100', ...(cursor && { cursor }) })}`;
 }
@@ -90,7 +89,7 @@ export class MonidApi {
     const request = { method: 'POST', path: '/v1/run', headers, body, maxBytes: MAX_OUTPUT_BYTES };
     const reply = await this.http.send(request, scope);
     const text = reply.text();
-    const answer = jsonIn(text);
+    const answer = objectIn(text);
     if (MonidRun.safeParse(answer).success) return text;
     const { failure } = failureOfReply(reply);
     // A proxy's error leaves the request under way, whereas Monid's own has ended it.

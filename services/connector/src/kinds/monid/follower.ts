@@ -4,11 +4,11 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primi
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { ServiceContext } from '@toolgate/service';
 import type { OpenConnections, Outcome } from '../../adapter';
-import { reachMonid } from './reach';
 import type { Reconciler } from './reconcile';
 import { outcomeOfRun } from './result';
 import { chargeOf, hasOutcome, hasSucceeded, isFinal, type MonidRun } from './run';
 import type { RunClaim } from './run-claims';
+import { reachMonid } from './upstream';
 
 const BACKOFF: Backoff = { firstMs: 250, factor: 1.5, longestMs: 10 * SECOND_MS };
 

@@ -1,5 +1,5 @@
 import { randomHex } from '@toolgate/bus';
-import { paidEndpointOf } from '@toolgate/contracts/billing';
+import { findClaimedRuns, paidEndpointOf } from '@toolgate/contracts/billing';
 import { parseExact } from '@toolgate/contracts/json';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
@@ -26,9 +26,17 @@ export class PaidRuns implements PaidCalls {
   }
 
   static async open(context: ServiceContext, connections: OpenConnections): Promise<PaidRuns> {
-    const runs = new PaidRuns(context, connections, await RunClaims.open(context.database));
-    context.every(SECOND_MS, () => runs.claims.renew([...runs.held]));
-    context.every(SECOND_MS, () => runs.takeOverOrphans());
+    const claims = await RunClaims.open(context.database);
+    const runs = new PaidRuns(context, connections, claims);
+    context.every(SECOND_MS, () => claims.renew([...runs.held]));
+    context.every(SECOND_MS, () =>
+      claims.takeOverOrphans((claim) => {
+        if (!runs.held.has(claim._id)) void runs.follow(claim);
+      }),
+    );
+    context.serve(findClaimedRuns, async ({ call_ids }) => ({
+      call_ids: await claims.claimedAmong(call_ids),
+    }));
     return runs;
   }
 
@@ -81,11 +89,5 @@ export class PaidRuns implements PaidCalls {
       .close(_id)
       .catch(() => undefined)
       .finally(() => this.held.delete(_id));
-  }
-
-  private takeOverOrphans(): Promise<void> {
-    return this.claims.takeOverOrphans((claim) => {
-      if (!this.held.has(claim._id)) void this.follow(claim);
-    });
   }
 }

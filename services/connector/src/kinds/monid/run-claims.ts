@@ -4,21 +4,14 @@ import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { DueWork, isDuplicateKey, type DatabaseClock } from '@toolgate/durable';
 import { firstCome, Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
-import type { CallSubject } from '../../adapter';
+import type { Claim } from '../../adapter';
 
 /** Longer than any run is followed, so that a lost call cannot take another's run for its own. */
 const KEPT_SECONDS = 2 * 24 * 3600;
 const LEASE_MS = 4 * SECOND_MS;
 
 /** The right to send one paid run, and what is needed to follow it from another process. */
-export interface RunClaim extends CallSubject, Partial<EndpointAddress> {
-  _id: string;
-  workspace: string;
-  /** Tells the claimant's own insert from another's, should it have to try again. */
-  token: string;
-  /** Past this time, whoever follows the run is presumed dead. */
-  due_at?: Date;
-  closed_at?: Date;
+export interface RunClaim extends Claim, Partial<EndpointAddress> {
   quoted_micros: number;
   input_digest: string;
   claimed_at: number;

@@ -1,4 +1,10 @@
-import { endpointsInUse, paidEndpointOf, type PaidEndpoint } from '@toolgate/contracts/billing';
+import {
+  endpointsInUse,
+  MONID,
+  paidEndpointOf,
+  type PaidEndpoint,
+} from '@toolgate/contracts/billing';
+import { ToolgateError } from '@toolgate/contracts/errors';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import {
@@ -9,6 +15,7 @@ import {
   type AdapterContext,
   type Classification,
   type MonidSetup,
+  type OpenConnections,
   type ToolDefinition,
   type Upstream,
   type UpstreamAnswer,
@@ -101,4 +108,16 @@ export class MonidUpstream implements Upstream {
       return this.known.get(endpoint.id);
     }
   }
+}
+
+export async function reachMonid(
+  connections: OpenConnections,
+  workspace: string,
+): Promise<MonidUpstream> {
+  const link = connections.linkTo({ workspace, id: MONID });
+  if (link?.upstream === undefined) await link?.tried();
+  const upstream = link?.upstream?.bare;
+  if (upstream instanceof MonidUpstream) return upstream;
+  const why = link ? 'Monid cannot be reached.' : 'Monid is not connected.';
+  throw new ToolgateError('connection_down', { why });
 }

@@ -3,8 +3,7 @@ import type { JsonObject } from '@toolgate/contracts/json';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import OAuth from 'oauth-1.0a';
 import { rejected, Slots, type CallScope, type Credentials, type HttpClient } from '../../adapter';
-import { withQuery, type Query } from '../shared/query-string';
-import { refusalOf } from '../shared/refusal';
+import { refusalOf, withQuery, type Query } from '../shared/vendor';
 
 /** An account's few concurrent requests are shared with all of the company's other systems. */
 const MAX_REQUESTS_AT_ONCE = 2;

@@ -1,8 +1,7 @@
 import type { JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
-import { fixedTool, type FixedTool } from '../../adapter';
-import { READS } from '../shared/classifications';
-import type { Query } from '../shared/query-string';
+import { fixedTool, READS, type FixedTool } from '../../adapter';
+import type { Query } from '../shared/vendor';
 import type { NetSuiteClient, NetSuitePage } from './client';
 import { asReadOnlyQuery } from './suiteql';
 

@@ -11,9 +11,8 @@ import {
   type ToolDefinition,
   type Upstream,
 } from '../../adapter';
-import { classifyOperation } from './classify';
 import { parseDocument } from './parse';
-import { planOf } from './plan';
+import { classifyOperation, planOf } from './plan';
 import { toRequest } from './request';
 import { toAnswer } from './result';
 import { documentReader, documentUrl } from './source';

@@ -6,8 +6,7 @@ import {
   type CallScope,
   type HttpClient,
 } from '../../adapter';
-import { withQuery, type Query } from '../shared/query-string';
-import { refusalOf } from '../shared/refusal';
+import { refusalOf, withQuery, type Query } from '../shared/vendor';
 import { dialectOf } from './odata';
 
 const LOCKED_OUT =

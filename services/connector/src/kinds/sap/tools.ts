@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { fixedTool, type FixedTool } from '../../adapter';
-import { READS } from '../shared/classifications';
+import { fixedTool, READS, type FixedTool } from '../../adapter';
 import type { SapClient } from './client';
 import { dialectOf, keyPredicate, SERVICE_ROOT } from './odata';
 import { ACCOUNTING_ITEMS, BUSINESS_PARTNERS, SALES_ORDERS } from './tenant';

@@ -1,7 +1,6 @@
 import type { SearchSetup } from '@toolgate/contracts/connector';
 import { z } from 'zod';
-import { fixedTool, type FixedTool, type HttpClient, type HttpReply } from '../../adapter';
-import { READS } from '../shared/classifications';
+import { fixedTool, READS, type FixedTool, type HttpClient, type HttpReply } from '../../adapter';
 import { addressAt, providerAdapter, providerRefusal } from '../shared/key-provider';
 
 const MAX_WORDS = 50;

@@ -7,7 +7,7 @@ import {
   type HttpClient,
   type HttpReply,
 } from '../../adapter';
-import { refusalOf } from './refusal';
+import { refusalOf } from './vendor';
 
 interface ProviderSetup {
   secret: string;
@@ -40,11 +40,8 @@ export function providerAdapter<Setup extends ProviderSetup>(
   return {
     describe({ base_url }) {
       const { host } = new URL(base_url);
-      return {
-        worker_group: 'shared',
-        host,
-        badge: host === provider.host ? 'official' : undefined,
-      };
+      const badge = host === provider.host ? 'official' : undefined;
+      return { worker_group: 'shared', host, badge };
     },
     urls: ({ base_url }) => [base_url],
     open(setup, { http, credentials }) {

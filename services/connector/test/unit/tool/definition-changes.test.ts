@@ -1,7 +1,7 @@
 import { parseExact } from '@toolgate/contracts/json';
 import fc from 'fast-check';
+import { fingerprintOf } from '../../../src/tool/definition';
 import { describeChanges } from '../../../src/tool/difference';
-import { fingerprintOf } from '../../../src/tool/fingerprint';
 
 const SEEDED = { seed: 3, numRuns: 500 };
 const TOOL = { name: 'read', description: 'Reads.', inputSchema: { required: ['a', 'b'] } };

@@ -119,7 +119,7 @@ export async function openCommand(
     const { target, home } = prepareProcess(invocation, { confined, profile, isPerCaller });
     if (home) cleanups.push(home.watch());
     const hide = credentials.removerFor(undefined).fromText;
-    const opening = { ...target, connectTimeoutMs: COMMAND_START_MS, secrets: [], hide, signal };
+    const opening = { ...target, connectTimeoutMs: COMMAND_START_MS, hide, signal };
     return withUpkeep(
       await openMcp(opening, events, log),
       { hiddenFiles, home, cleanups },

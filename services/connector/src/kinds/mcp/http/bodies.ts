@@ -1,6 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import {
   failureOfStatus,
+  wholeBody,
   type BodyReader,
   type Failure,
   type ResponseHeaders,
@@ -33,31 +34,14 @@ export function carriesMessage({ event }: EventSourceMessage): boolean {
   return event === undefined || event === 'message';
 }
 
-/** Reads a body to its end, or calls `overflow` as soon as it passes `maxBytes`. */
-export function wholeBody(
-  maxBytes: number,
-  done: (text: string, error?: Error) => void,
-  overflow: () => void,
-): BodyReader {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  return {
-    feed(chunk) {
-      bytes += chunk.length;
-      if (bytes > maxBytes) overflow();
-      else chunks.push(chunk);
-    },
-    end: (error) => done(error ? '' : Buffer.concat(chunks).toString(), error),
-  };
-}
-
 /** Reads the body of an error status. `done` must hang up, in case that body has no end. */
 export function errorBody(
   status: number,
   headers: ResponseHeaders,
   done: (failure: Failure) => void,
 ): BodyReader {
-  const finish = (text = ''): void => done(failureOfStatus(status, headers, text));
+  const finish = (body?: Buffer): void =>
+    done(failureOfStatus(status, headers, body?.toString() ?? ''));
   return wholeBody(MAX_ERROR_BODY_BYTES, finish, finish);
 }
 

@@ -2,20 +2,14 @@ import {
   failureOfConnection,
   lost,
   tooLarge,
+  wholeBody,
   type BodyReader,
   type Failure,
   type ResponseHeaders,
 } from '../../../adapter';
 import { MAX_MESSAGE_BYTES } from '../limits';
 import type { Outgoing, WireListener } from '../wire';
-import {
-  carriesMessage,
-  errorBody,
-  eventStream,
-  isEventStream,
-  isSuccess,
-  wholeBody,
-} from './bodies';
+import { carriesMessage, errorBody, eventStream, isEventStream, isSuccess } from './bodies';
 
 /** A stream that ends soon after its reply leaves a connection that can be used again. */
 const LINGER_MS = 1000;
@@ -57,8 +51,8 @@ export function replyReader(
   if (isEventStream(status, headers)) return replyStream(context);
   return wholeBody(
     MAX_MESSAGE_BYTES,
-    (text, error) => {
-      listener.received(text);
+    (body, error) => {
+      listener.received(body.toString());
       endUnanswered(context, error);
     },
     () => abandon(context, tooLarge()),

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { pino } from 'pino';
 import { openMcp } from '../../../../src/kinds/mcp/open';
+import { secretRemover } from '../../../../src/redaction/secret-remover';
 
 export const TRACEPARENT = '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01';
 
@@ -32,12 +33,12 @@ export function node(args, env = {}) {
 }
 
 /** Opens a link that records its events and log lines, and is closed after the test. */
-export async function open(target) {
+export async function open({ secrets = [], ...target }) {
   const seen = { toolsChanged: 0, broken: [], logs: [] };
   const upstream = await openMcp(
     {
       headers: {},
-      secrets: [],
+      hide: secretRemover(secrets).fromText,
       signal: new AbortController().signal,
       connectTimeoutMs: 30_000,
       ...target,

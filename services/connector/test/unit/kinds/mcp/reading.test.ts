@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { replyIdAt } from '../../../../src/kinds/mcp/incoming';
 import { edgesOf, LineReader } from '../../../../src/kinds/mcp/line-reader';
 import { createScrub } from '../../../../src/kinds/mcp/scrub';
+import { secretRemover } from '../../../../src/redaction/secret-remover';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 
@@ -39,8 +40,8 @@ it("never takes an id inside a result for the reply's own", () => {
 
 it('hides a secret as written, in JSON and in a URL, also where the text is cut', () => {
   const property = fc.property(fc.string(), fc.integer({ min: 960, max: 1000 }), (middle, at) => {
-    const secret = `QQ${middle}QQ`;
-    const scrub = createScrub({ secrets: ['', secret] });
+    const secret = `QQQQ${middle}QQQQ`;
+    const scrub = createScrub({ hide: secretRemover(['', secret]).fromText });
     for (const spelling of [secret, JSON.stringify(secret), encodeURIComponent(secret)]) {
       expect(scrub(`${'é'.repeat(at)}${spelling}`)).not.toContain('Q');
     }

@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import { stringifyExact } from '@toolgate/contracts/json';
 import { Ajv2020 } from 'ajv/dist/2020';
 import type { ToolDefinition } from '../../../../src/adapter';
-import { classifyOperation } from '../../../../src/kinds/openapi/classify';
 import { parseDocument } from '../../../../src/kinds/openapi/parse';
-import { planOf } from '../../../../src/kinds/openapi/plan';
+import { classifyOperation, planOf } from '../../../../src/kinds/openapi/plan';
 import { imported, toolOf } from './imported';
 
 const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });

@@ -1,11 +1,11 @@
 import { clientMetadata, signInCallbackUrl } from '@toolgate/contracts/connector';
 import { generateRandomCodeVerifier, generateRandomState } from 'oauth4webapi';
 import { pino } from 'pino';
+import { refusalIn } from '../../../../../src/adapter/failure';
+import { openMcp } from '../../../../../src/kinds/mcp/open';
 import { discover } from '../../../../../src/sign-in/discovery';
 import { authorizationUrl, codeIn, requestTokens } from '../../../../../src/sign-in/oauth';
 import { register } from '../../../../../src/sign-in/registration';
-import { refusalIn } from '../../../../../src/adapter/failure';
-import { openMcp } from '../../../../../src/kinds/mcp/open';
 
 /** Only ever named in requests to the suite's own servers. Nothing is sent to it. */
 const PUBLIC_URL = 'https://conformance-test.local';
@@ -52,7 +52,7 @@ function callsFor({ name, context }, tools) {
 async function listAndCall(scenario, headers) {
   const { signal } = new AbortController();
   const upstream = await openMcp(
-    { url: scenario.url, headers, secrets: [], signal, connectTimeoutMs: 60_000 },
+    { url: scenario.url, headers, hide: (text) => text, signal, connectTimeoutMs: 60_000 },
     { toolsChanged: () => undefined, broken: () => undefined },
     pino({ level: 'silent' }),
   );
