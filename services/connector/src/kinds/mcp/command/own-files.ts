@@ -6,7 +6,7 @@ import { cacheDirectory, foldersAbove, trace } from '@toolgate/servers';
 
 /** The package's folder may hold the user's files too. In a clone, `npm start` builds from these. */
 const PROGRAM_PARTS = [
-  ...['dist', 'deploy', 'libs', 'services', 'load-tests'],
+  ...['dist', 'apps', 'deploy', 'libs', 'scripts', 'services', 'load-tests'],
   ...['package.json', 'package-lock.json', 'tsconfig.base.json', '.npmrc'],
 ];
 

@@ -73,6 +73,7 @@ describe.each(['plain', 'shared', 'writer', 'tight'])('the command %s', (connect
 
   test('can read Toolgate’s program, packages and cache, and cannot change them', async () => {
     const parts = ['dist', 'dist/toolgate.js', 'node_modules/zod', 'package.json', 'libs'];
+    parts.push('apps/toolgate/src', 'scripts/build.mjs', 'scripts/set-up.mjs');
     const paths = [...parts.map((part) => resolve(part)), process.execPath, cacheDirectory()];
     const script = `for path in ${paths.join(' ')}; do [ -r $path -a ! -w $path ] || echo $path; done`;
     expect(await run(connection, script)).toMatchObject({ ok: true, output: '' });
