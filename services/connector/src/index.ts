@@ -37,7 +37,6 @@ export const connectorService: Service = {
   name: 'connector',
   migrations: MIGRATIONS,
   owns: [
-    PAID_ENDPOINTS,
     CONNECTIONS,
     FORMER_CONNECTIONS,
     TOOLS,

@@ -1,4 +1,7 @@
+import type { Config, ProposedConfig } from '@toolgate/contracts/config';
 import type { Kind, OAuthSetup, SessionMode, SetupOf } from '@toolgate/contracts/connector';
+import type { ProblemDetails } from '@toolgate/contracts/errors';
+import type { JsonObject } from '@toolgate/contracts/json';
 import type { Badge, WorkerGroup } from '@toolgate/contracts/primitives';
 import type {
   CarryOver,
@@ -40,6 +43,17 @@ export interface Adapter<Setup, Shared = unknown> {
   /** For the one kind whose calls are paid for. */
   startPaidCalls?(context: ServiceContext, open: OpenConnections): Promise<PaidCalls>;
   storage?: AdapterStorage;
+  section?: FileSection<Setup>;
+}
+
+/** For a kind with one connection and a section of the file, both named after the kind. */
+export interface FileSection<Setup> {
+  /** For a request that gives its connection another kind's set-up. */
+  refusal: ProblemDetails;
+  connectionIn(config: Config): { fields: Setup; timeout_seconds: number } | undefined;
+  /** Stores what else the section holds, and answers how much of it differed. */
+  applyRecords(change: Change, config: ProposedConfig): Promise<number>;
+  exportRecords(records: RecordReader, workspace: string): Promise<JsonObject>;
 }
 
 /** What may be shown of a set-up. */

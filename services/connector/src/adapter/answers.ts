@@ -10,9 +10,7 @@ const CODES = {
   lost: 'upstream_failed',
 } as const;
 
-/**
- * A grace past the deadline, so that the request's own timeout can report whether it had been sent.
- */
+/** Past the deadline, so that the request's own timeout can first report whether it was sent. */
 const GRACE_MS = 50;
 
 /** Ends a tool call with this failure. Thrown from an operation, it reaches the caller as an error. */

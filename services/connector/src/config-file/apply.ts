@@ -1,22 +1,20 @@
 import {
-  MONID,
-  PAID_ENDPOINTS,
-  type MonidConfig,
-  type PaidEndpoint,
-} from '@toolgate/contracts/billing';
-import { applyPart, type ConnectionConfig, type ProposedConfig } from '@toolgate/contracts/config';
+  applyPart,
+  type Config,
+  type ConnectionConfig,
+  type ProposedConfig,
+} from '@toolgate/contracts/config';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { rehearsePart } from '@toolgate/contracts/policy';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import {
-  applyFileRecords,
   rehearse,
   takeDifferences,
   waitAtMost,
   type Change,
   type ServiceContext,
 } from '@toolgate/service';
-import { CONFIG_FILES, type Adapters, type ConnectionChange, type StoredSetup } from '../adapter';
+import { CONFIG_FILES, type ConnectionChange, type StoredSetup } from '../adapter';
 import { setupOf, type SetupStore } from '../setups/setup-store';
 import { deleteConnection, saveConnection, tryConnection } from '../stored-connections/store';
 import { applySecrets } from '../vault/operations';
@@ -27,6 +25,8 @@ export const NAMED_IN_FILE = 'connection-in-file';
 
 /** A server that takes longer goes on connecting while Toolgate serves the rest. */
 const FIRST_TRY_MS = 8 * SECOND_MS;
+
+const CONNECTIONS_SECTION = { owner: 'connector', name: CONNECTIONS.name } as const;
 
 type FileSettings = Pick<ConnectionConfig, 'name' | 'timeout_seconds' | 'session'>;
 type Entry = FileSettings & { address_digest: string };
@@ -53,20 +53,18 @@ function changedSettings(was: Entry | undefined, now: Entry): ConnectionChange['
 async function applyConnections(
   change: Change,
   setups: SetupStore,
-  file: {
-    workspace: string;
-    connections: ConnectionConfig[];
-    monid?: MonidConfig;
-    directory?: string;
-  },
+  config: Config,
+  directory: string | undefined,
 ): Promise<number> {
-  const { workspace, connections, monid, directory } = file;
+  const { connections } = config;
+  const workspace = config.workspace.id;
   const setupsById = new Map(connections.map((each) => [each.id, setupInFile(each, directory)]));
   const wanted: (FileSettings & { id: string })[] = [...connections];
-  if (monid) {
-    const { api_key, base_url, timeout_seconds } = monid;
-    setupsById.set(MONID, { monid: { api_key, base_url }, isFromFile: true });
-    wanted.push({ id: MONID, timeout_seconds });
+  for (const [id, section] of setups.sections) {
+    const own = section.connectionIn(config);
+    if (own === undefined) continue;
+    setupsById.set(id, { [id]: own.fields, isFromFile: true });
+    wanted.push({ id, timeout_seconds: own.timeout_seconds });
   }
   const entries = new Map<string, Entry>(
     wanted.map(({ id, name, timeout_seconds, session }) => [
@@ -74,8 +72,7 @@ async function applyConnections(
       { name, timeout_seconds, session, address_digest: setups.sealer.digest(setupsById.get(id)) },
     ]),
   );
-  const section = { owner: 'connector', name: CONNECTIONS.name, workspace } as const;
-  const differences = await takeDifferences(change, section, entries);
+  const differences = await takeDifferences(change, { ...CONNECTIONS_SECTION, workspace }, entries);
   const live = await change.list(CONNECTIONS, workspace);
 
   for (const { id, was, now } of differences) {
@@ -85,42 +82,37 @@ async function applyConnections(
     }
     const base = live.has(id) ? was : undefined;
     const setup = base?.address_digest === now.address_digest ? undefined : setupsById.get(id);
-    await saveConnection(
-      change,
-      setups,
-      { workspace, id },
-      { settings: changedSettings(base, now), setup },
-    );
+    const settings = changedSettings(base, now);
+    await saveConnection(change, setups, { workspace, id }, { settings, setup });
   }
-  return differences.length + (await applyEndpoints(change, workspace, monid?.endpoints));
+  return differences.length + (await applySections(change, setups, config));
 }
 
-async function applyEndpoints(
+async function applySections(
   change: Change,
-  workspace: string,
-  endpoints: PaidEndpoint[] = [],
+  { sections }: SetupStore,
+  config: ProposedConfig,
 ): Promise<number> {
-  const byId = new Map(endpoints.map((endpoint) => [endpoint.id, endpoint]));
-  return (await applyFileRecords(change, PAID_ENDPOINTS, workspace, byId)).length;
+  let changes = 0;
+  for (const section of sections.values()) changes += await section.applyRecords(change, config);
+  return changes;
 }
 
-/** What can be known of a file without its set-ups: the connections it drops, and its endpoints. */
+/** What can be known of a file without its set-ups: the connections it drops, and its other records. */
 async function applyWithoutSetups(
   change: Change,
-  adapters: Adapters,
+  setups: SetupStore,
   config: ProposedConfig,
 ): Promise<void> {
   const workspace = config.workspace.id;
-  const ids = [...config.connections.map(({ id }) => id), ...(config.monid ? [MONID] : [])];
-  const section = { owner: 'connector', name: CONNECTIONS.name, workspace } as const;
-  for (const { id, now } of await takeDifferences(
-    change,
-    section,
-    new Map(ids.map((each) => [each, {}])),
-  )) {
-    if (now === undefined) await deleteConnection(change, adapters, { workspace, id });
+  const ofSections = [...setups.sections.keys()].filter((id) => config[id as keyof ProposedConfig]);
+  const ids = [...config.connections.map(({ id }) => id), ...ofSections];
+  const entries = new Map(ids.map((id) => [id, {}]));
+  const differences = await takeDifferences(change, { ...CONNECTIONS_SECTION, workspace }, entries);
+  for (const { id, now } of differences) {
+    if (now === undefined) await deleteConnection(change, setups.adapters, { workspace, id });
   }
-  await applyEndpoints(change, workspace, config.monid?.endpoints);
+  await applySections(change, setups, config);
 }
 
 export function serveFile(context: ServiceContext, setups: SetupStore): void {
@@ -128,15 +120,14 @@ export function serveFile(context: ServiceContext, setups: SetupStore): void {
 
   serveExport(context, setups);
   serve(rehearsePart.connector, ({ config }) =>
-    rehearse(records, (change) => applyWithoutSetups(change, setups.adapters, config)),
+    rehearse(records, (change) => applyWithoutSetups(change, setups, config)),
   );
   serve(applyPart.connector, async ({ config, directory, file: path }, caller) => {
     const workspace = config.workspace.id;
-    const file = { workspace, connections: config.connections, monid: config.monid, directory };
     const changes = await records.change(caller, async (change) => {
       if (path) await change.set(CONFIG_FILES, { workspace, id: workspace }, path, false);
       const changedSecrets = await applySecrets(change, setups.sealer, workspace, config.secrets);
-      return changedSecrets + (await applyConnections(change, setups, file));
+      return changedSecrets + (await applyConnections(change, setups, config, directory));
     });
 
     await models.confirm();

@@ -1,5 +1,4 @@
 import { PROVIDER_FIELDS } from '@toolgate/catalogue';
-import { MONID, PAID_ENDPOINTS } from '@toolgate/contracts/billing';
 import { exportPart, withheld } from '@toolgate/contracts/config';
 import {
   CONNECTIONS,
@@ -25,35 +24,27 @@ export function serveExport({ records, serve }: ServiceContext, setups: SetupSto
   ): Promise<JsonObject> {
     const { id, name, timeout_seconds, session } = connection;
     const setup = await setups.read(records, { workspace, id });
-    if (setup.monid) {
-      const endpoints = [...(await records.list(PAID_ENDPOINTS, workspace)).values()];
-      return {
-        ...withholdSecrets({ ...setup.monid }, [delimiter, MONID]),
-        timeout_seconds,
-        endpoints,
-      };
-    }
     const { kind, fields } = setups.kindOf(setup);
-    return {
-      id,
-      name,
-      app: setup.app,
-      [kind]: withholdSecrets(fields as JsonObject, [delimiter, id]),
-      timeout_seconds,
-      session,
-    };
+    const shown = withholdSecrets(fields as JsonObject, [delimiter, id]);
+    const section = setups.sections.get(kind);
+    if (!section) return { id, name, app: setup.app, [kind]: shown, timeout_seconds, session };
+    return { ...shown, timeout_seconds, ...(await section.exportRecords(records, workspace)) };
   }
 
   serve(exportPart.connector, async ({ delimiter }, { workspace }) => {
-    const stored = await records.list(CONNECTIONS, workspace);
-    const monid = stored.get(MONID);
-    const shared = [...stored.values()].filter((each) => each !== monid && !each.personal_to);
+    const connections: JsonObject[] = [];
+    const sections: JsonObject = {};
+    for (const connection of (await records.list(CONNECTIONS, workspace)).values()) {
+      if (connection.personal_to) continue;
+      const entry = await entryOf(workspace, connection, delimiter);
+      if (setups.sections.has(connection.id)) sections[connection.id] = entry;
+      else connections.push(entry);
+    }
+    const secrets = [...(await records.list(SECRETS, workspace)).values()];
     return {
-      connections: await Promise.all(shared.map((each) => entryOf(workspace, each, delimiter))),
-      secrets: [...(await records.list(SECRETS, workspace)).values()].map((each) =>
-        secretEntry(each, delimiter),
-      ),
-      monid: monid && (await entryOf(workspace, monid, delimiter)),
+      connections,
+      secrets: secrets.map((each) => secretEntry(each, delimiter)),
+      ...sections,
     };
   });
 }

@@ -42,10 +42,7 @@ export class Claims {
     return (await this.insert({ ...claim, due_at })).token === claim.token;
   }
 
-  /**
-   * Closes the claim in the background. If that is lost, the sweeper's late outcome is just
-   * ignored.
-   */
+  /** If this closing is lost, the sweeper publishes a late outcome, which is ignored. */
   closeSoon(id: string): void {
     this.ended.push(id);
   }

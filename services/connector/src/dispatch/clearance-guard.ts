@@ -12,10 +12,7 @@ import { Waits } from './waits';
 const RETRY_MS = 500;
 const MAX_QUESTIONS_AT_ONCE = 64;
 
-/**
- * If settings keep changing while policy is asked, a prompt answer is accepted after this many
- * tries.
- */
+/** If settings keep changing while policy is asked, this many prompt answers are enough. */
 const ENOUGH_ANSWERS = 3;
 const PROMPT_MS = 250;
 

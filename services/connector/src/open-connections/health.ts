@@ -18,10 +18,7 @@ function ifShared({ personal_to }: Connection, notice: Note['notice']): Note['no
   return personal_to === undefined ? notice : undefined;
 }
 
-/**
- * Stores what one link learns of its server, unless the connection's set-up has been replaced
- * since.
- */
+/** Stores what one link learns of its server, unless the set-up has been replaced since. */
 export class HealthLog {
   constructor(
     private readonly context: ServiceContext,

@@ -153,10 +153,7 @@ export class Link {
     if (this.credentials?.wanted.has(name)) this.reopen();
   }
 
-  /**
-   * A link opened for the API reaches only public addresses, so it is reopened once the file names
-   * it.
-   */
+  /** A link opened for the API reaches only public addresses, and the file's may reach any. */
   namedInFile(): void {
     if (this.isFromFile === false) this.reopen();
   }

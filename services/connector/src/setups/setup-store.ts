@@ -5,19 +5,12 @@ import {
   setupOfApp,
   type AppChoice,
 } from '@toolgate/catalogue';
-import { MONID } from '@toolgate/contracts/billing';
-import {
-  kindsIn,
-  splitSetup,
-  type Connection,
-  type Kind,
-  type Setups,
-} from '@toolgate/contracts/connector';
+import { splitSetup, type Connection, type Setups } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { recordKind } from '@toolgate/contracts/primitives';
 import type { RecordReader, Sealer } from '@toolgate/service';
 import { z } from 'zod';
-import type { Adapter, Adapters, Place, StoredSetup } from '../adapter';
+import type { Adapter, Adapters, FileSection, Place, StoredSetup } from '../adapter';
 
 /** By connection id. */
 export const SEALED_SETUPS = recordKind({
@@ -39,10 +32,17 @@ export function setupOf(fields: AppChoice & Setups): Setups | undefined {
 
 /** Seals and opens connections' set-ups, and asks their adapters what they mean. */
 export class SetupStore {
+  /** By the name of the kind, which is also the id of its one connection. */
+  readonly sections = new Map<string, FileSection<unknown>>();
+
   constructor(
     readonly sealer: Sealer,
     readonly adapters: Adapters,
-  ) {}
+  ) {
+    for (const [kind, { section }] of Object.entries(adapters)) {
+      if (section) this.sections.set(kind, section);
+    }
+  }
 
   seal({ workspace, id }: Place, setup: StoredSetup): string {
     return this.sealer.seal(setup, `${workspace}/${id}`);
@@ -59,7 +59,8 @@ export class SetupStore {
 
   /** `fields` is the part of the set-up that stands under the kind's name, which the adapter takes. */
   kindOf(setup: StoredSetup): { kind: keyof Adapters; adapter: Adapter<unknown>; fields: unknown } {
-    const kind = setup.monid ? MONID : (kindsIn(setup)[0] as Kind);
+    const kinds = Object.keys(this.adapters) as (keyof Adapters)[];
+    const kind = kinds.find((each) => setup[each] !== undefined) as keyof Adapters;
     return { kind, adapter: this.adapters[kind], fields: setup[kind] };
   }
 

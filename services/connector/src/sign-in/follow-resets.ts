@@ -22,10 +22,7 @@ async function personalConnectionsOf(reader: RecordReader, person: Place): Promi
   return connections.filter(({ personal_to }) => personal_to === person.id).map(({ id }) => id);
 }
 
-/**
- * Personal connections are deleted, not only signed out, since a key may be anywhere in their set-
- * up.
- */
+/** Personal connections are deleted, not signed out: a key may be anywhere in their set-up. */
 async function follow(
   { ask, models, records }: ServiceContext,
   adapters: Adapters,

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { randomHex } from '@toolgate/bus';
-import { MONID } from '@toolgate/contracts/billing';
 import {
   CONNECTIONS,
   sessionModeOf,
@@ -19,7 +18,7 @@ import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import { retireOutdatedSignIns, retireSignIns } from '../sign-in/grants';
 import { connectionAt } from './view';
 
-/** The file takes over a connection from the API, as it is. Its proposals and grants still hold. */
+/** The file takes over a connection from the API, as it is. Its proposals and approvals still hold. */
 function isAdoption(setups: SetupStore, before: StoredSetup, after: StoredSetup): boolean {
   if (before.isFromFile || !after.isFromFile) return false;
   // A set-up from the API names no file or command, so the folder plays no part.
@@ -38,11 +37,9 @@ export async function saveConnection(
   place: Place,
   { settings, setup }: ConnectionChange,
 ): Promise<void> {
-  if (place.id === MONID && setup && !setup.monid) {
-    throw new ToolgateError('invalid_request', {
-      why: 'Monid takes only a key.',
-      next_step: 'Use PUT /v1/monid/key.',
-    });
+  const section = setups.sections.get(place.id);
+  if (section && setup && setups.kindOf(setup).kind !== place.id) {
+    throw new ToolgateError('invalid_request', section.refusal);
   }
   const stored = await change.get(CONNECTIONS, place.workspace, place.id);
   const isAdopted = stored && setup && isAdoption(setups, await setups.read(change, place), setup);

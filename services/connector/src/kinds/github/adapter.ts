@@ -33,10 +33,7 @@ function gitHubSignIn(setup: GitHubFileSetup): SignInPlan | undefined {
       return succeeded(reply).json<{ login: string }>().login;
     },
 
-    /**
-     * Revokes only this token. Ending the whole grant would sign the person out of other
-     * connections too.
-     */
+    /** Only this token: ending the grant would sign the person out of other connections too. */
     async revoke({ accessToken, clientId, clientSecret, http }) {
       const url = apiUrl(setup, `/applications/${encodeURIComponent(clientId)}/token`);
       const basic = Buffer.from(`${clientId}:${clientSecret}`).toString('base64');

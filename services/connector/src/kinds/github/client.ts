@@ -70,10 +70,7 @@ export class GitHubClient {
     return { repositories, hasMore: hasNextPage(reply) };
   }
 
-  /**
-   * For a renamed repository. Its new name is told only if approved, and the agent must call
-   * again.
-   */
+  /** Tells a renamed repository's new name only if that is approved. The agent must call again. */
   private async explainMove(name: string, path: string, scope: CallScope): Promise<string> {
     const reply = await this.send(organisationOf(name), { path }, scope);
     const newName = reply.status === 200 ? reply.json<Repository>().full_name : '';

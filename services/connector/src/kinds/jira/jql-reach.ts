@@ -68,10 +68,7 @@ function strayPartOf(
   return stray && `${stray}(…)`;
 }
 
-/**
- * Refuses conditions on other projects: which approved issues match them would leak what those
- * hold.
- */
+/** Refuses conditions on other projects, since the matches would leak what those projects hold. */
 export function assertAsksOnlyOf(condition: string, projects: string[]): void {
   const isOwnIssue = (token: string): boolean =>
     projects.includes(/^(.+)-\d+$/.exec(unquoted(token))?.[1]?.toUpperCase() ?? '');

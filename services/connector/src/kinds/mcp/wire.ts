@@ -30,10 +30,7 @@ export interface Subscription {
 
 /** Carries messages to a server and back, without reading them. */
 export interface Wire {
-  /**
-   * Whether hanging up on a request cancels it. If not, the server needs a `cancelled`
-   * notification.
-   */
+  /** Whether hanging up cancels a request. If not, the server needs a `cancelled` notification. */
   readonly cancelsByHangingUp?: boolean;
   /** Whether it repeats the arguments that a schema marks in headers. */
   readonly mirrorsHeaders?: boolean;

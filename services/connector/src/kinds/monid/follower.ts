@@ -47,10 +47,7 @@ export class Follower {
   constructor(
     private readonly following: Following,
     private readonly claim: RunClaim,
-    /**
-     * The error that Monid answered with. It is the outcome unless the run list shows that a run
-     * began.
-     */
+    /** The error that Monid answered with. It is the outcome unless the run list shows a run. */
     private readonly error?: Outcome,
   ) {}
 

@@ -10,10 +10,7 @@ const STYLES: Record<Location, string[]> = {
   cookie: ['form'],
 };
 
-/**
- * Headers that no argument may set: they carry credentials, frame the message, or reroute the
- * request.
- */
+/** No argument may set these: they carry credentials, frame the message, or reroute it. */
 const RESERVED_HEADERS = [
   /^(authorization|cookie|(x-)?(api-?key|(auth|access|api)-token))$/,
   /^(connection|keep-alive|te|trailer|transfer-encoding|upgrade|expect|host|via|proxy-.*)$/,

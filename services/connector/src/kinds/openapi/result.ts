@@ -53,10 +53,7 @@ function contentOf(reply: HttpReply, uri: string): Content {
   return { block: asBytes(reply, mimeType || 'application/octet-stream', uri) };
 }
 
-/**
- * These end the call as a failure. Any other status is the API's own answer, and becomes the
- * result.
- */
+/** These end the call as a failure. Any other status is the API's answer, and the result. */
 function isFailure({ status, headers }: HttpReply): boolean {
   if (status === 429) return headers['retry-after'] !== undefined;
   return status >= 500 || status === 307 || status === 308;

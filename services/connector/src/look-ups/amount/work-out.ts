@@ -12,10 +12,7 @@ const RULES: Record<NonNullable<Knowledge['amount']>, AmountRule> = {
   stripe: stripeAmount,
 };
 
-/**
- * The amount is unknown unless the catalogue has a rule for the tool, since a number's unit cannot
- * be guessed.
- */
+/** Unknown unless the catalogue has a rule for the tool: a number's unit cannot be guessed. */
 export async function stateAmount(
   { app, tool, args }: { app: string | undefined; tool: string; args: JsonObject },
   lookUp: LookUp,

@@ -36,10 +36,7 @@ export class CommandHost {
     return this.finding;
   }
 
-  /**
-   * Toolgate's own files, which a command of the configuration in this folder must not read or
-   * change.
-   */
+  /** Toolgate's own files, to keep from a command whose configuration is in this folder. */
   guardedFrom(directory: string): Pick<Confinement, 'hidden' | 'readOnly'> {
     const { configFile, mongodbUrl } = this.context.settings;
     const configFiles = new Set([
@@ -57,10 +54,7 @@ export class CommandHost {
     };
   }
 
-  /**
-   * Tells when a configuration is applied from another file, and returns a function that stops
-   * that.
-   */
+  /** Tells when a configuration is applied from another file. Returns a function that stops it. */
   onConfigFile(listener: (file: string) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

@@ -43,10 +43,7 @@ export function programFiles(): string[] {
   ];
 }
 
-/**
- * The cache of downloaded programs. It is made if missing, or a command could make it and plant
- * programs.
- */
+/** The cache of downloaded programs. Made if missing, or a command could plant programs there. */
 export function programCache(): string {
   const folder = cacheDirectory();
   ifPossible(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));

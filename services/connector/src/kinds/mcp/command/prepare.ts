@@ -46,10 +46,7 @@ function isAmongOwnPackages(invocation: Invocation): boolean {
   return files.some((file) => programFiles().some((folder) => isWithin(file, folder)));
 }
 
-/**
- * A shared process needs a profile only if its sandbox keeps it from writing its state in the
- * usual place.
- */
+/** A shared process needs a profile only if it cannot write its state in the usual place. */
 export function needsProfile(invocation: Invocation, confined?: Confined): boolean {
   const cannotKeepMemory =
     confined !== undefined && isMemoryWithoutFile(invocation) && isAmongOwnPackages(invocation);
@@ -65,10 +62,7 @@ function assertMayRunIn(cwd: string, { rules }: Confined): void {
   );
 }
 
-/**
- * The server gets access to this folder, where another command may have put a link to Toolgate's
- * files.
- */
+/** Another command may have made this folder a link to Toolgate's files. */
 function assertMayWriteIn(output: string, { rules }: Confined): void {
   const real = realpathSync(output);
   if (accessAt(viewOf({ ...rules, own: [] }), real) === 'write') return;

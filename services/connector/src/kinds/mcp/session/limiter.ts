@@ -62,10 +62,7 @@ export class SessionLimiter {
     return [...groups].sort(([, left], [, right]) => right.length - left.length);
   }
 
-  /**
-   * The sessions whose callers have no call awaiting approval. If approval cannot be asked, there
-   * are none.
-   */
+  /** The sessions whose callers have no call awaiting approval. None, if approval is down. */
   private async withoutProposals(place: Place, sessions: Session[]): Promise<Session[]> {
     const { ask, log } = this.context;
     const { workspace, id: connection } = place;

@@ -30,10 +30,7 @@ export interface Profile {
   home: string;
   /** For the files whose place Toolgate gives the server, in an argument or a variable. */
   state: string;
-  /**
-   * Until this is called, the profile is not deleted, even if its connection or its caller is
-   * removed.
-   */
+  /** Until this is called, the profile stays, even if its connection or its caller is removed. */
   release(): void;
 }
 
