@@ -1,4 +1,4 @@
-export { lockDataDirectory, type Lock } from './lock';
+export { lockDataDirectory } from './lock';
 export { MONGO_RECIPE, runningMongoUrl, startMongo } from './mongo';
 export { embeddedNatsLogin, NATS_RECIPE, startNats, trustSettings, type NatsServer } from './nats';
 export { keptSecret, newSecret, writePrivateFile } from './private-file';

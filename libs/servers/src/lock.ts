@@ -6,13 +6,10 @@ import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reasonOf, SetupError } from './setup-error';
 
-export interface Lock {
-  release(): Promise<void>;
-}
-
-export interface FileLock extends Lock {
+interface Lock {
   /** A child that inherits this descriptor holds the lock too. */
   descriptor: number;
+  release(): Promise<void>;
 }
 
 const OPEN_OR_CREATE = constants.O_RDWR | constants.O_CREAT;
@@ -62,7 +59,7 @@ export async function lockFile(
   path: string,
   patienceMs: number,
   onWait?: () => void,
-): Promise<FileLock | undefined> {
+): Promise<Lock | undefined> {
   const deadline = performance.now() + patienceMs;
   let descriptor = openLocked(path);
   if (descriptor === undefined) onWait?.();
@@ -74,7 +71,7 @@ export async function lockFile(
   return heldLock(descriptor);
 }
 
-function heldLock(descriptor: number): FileLock {
+function heldLock(descriptor: number): Lock {
   let held = true;
   return {
     descriptor,

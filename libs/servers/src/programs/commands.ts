@@ -6,13 +6,17 @@ export type OnProgress = (line: string) => void;
 
 const COMMAND_TIMEOUT_MS = 15 * 60_000;
 
-export function isExecutable(path: string): boolean {
+export function isAllowed(path: string, mode: number): boolean {
   try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
+    accessSync(path, mode);
+    return true;
   } catch {
     return false;
   }
+}
+
+export function isExecutable(path: string): boolean {
+  return isAllowed(path, constants.X_OK) && !!statSync(path, { throwIfNoEntry: false })?.isFile();
 }
 
 export function findOnPath(name: string): string | undefined {

@@ -1,5 +1,6 @@
-import { accessSync, constants, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { constants, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { isAllowed } from '../programs/commands';
 import { foldersAbove } from './paths';
 import { accessAt, homeIn, rootIn, type Layer, type View } from './view';
 
@@ -11,15 +12,6 @@ const KERNEL_SETTINGS = '/sys';
 
 const unique = (paths: string[]): string[] => [...new Set(paths)];
 const isFolder = (path: string): boolean => statSync(path).isDirectory();
-
-function isAllowed(path: string, mode: number): boolean {
-  try {
-    accessSync(path, mode);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /**
  * Nothing can be mounted on a symbolic link. So the folder that holds a guarded one becomes
