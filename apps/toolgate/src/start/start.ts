@@ -1,19 +1,18 @@
 import { dirname, resolve } from 'node:path';
 import { print, readConfig, tell } from '@toolgate/cli';
 import { applyConfig } from '@toolgate/contracts/config';
-import type { OutputOf } from '@toolgate/contracts/operation';
 import { OPERATOR } from '@toolgate/contracts/primitives';
 import { reissueOwnerToken } from '@toolgate/contracts/workspace';
 import { faultsOfConfiguredRules } from '@toolgate/policy';
 import { faultsOfAutomation } from '@toolgate/trigger';
-import { withInstance, type Instance } from './instance';
+import { withInstance } from './instance';
 import { unlessAborted, watchForInterruption } from './interruption';
 import { isConfined, whyNoSandbox } from './sandbox';
 import { STARTER_FILE, writeStarter } from './starter';
 import { connectionWarnings } from './warnings';
 import { describeIssued, describeLinks, describeReady } from './welcome';
 
-export interface StartFlags {
+interface StartFlags {
   config?: string;
   dataDir: string;
   port?: string;
@@ -41,15 +40,6 @@ function environmentWith({ port, host, publicUrl }: StartFlags): NodeJS.ProcessE
   };
 }
 
-function reissue(
-  { running }: Instance,
-  id: string,
-  owner: string | true,
-): Promise<OutputOf<typeof reissueOwnerToken>> {
-  const person = owner === true ? undefined : owner;
-  return running.bus.requests.ask(reissueOwnerToken, OPERATOR, { id, person });
-}
-
 export async function start(flags: StartFlags): Promise<void> {
   const interruption = watchForInterruption();
   const folder = usersFolder();
@@ -66,15 +56,14 @@ export async function start(flags: StartFlags): Promise<void> {
   if (interruption.aborted) return;
 
   const options = { dataDir, configFile: file, environment: environmentWith(flags), interruption };
-  await withInstance(options, async (instance) => {
-    const { running, settings, during } = instance;
+  await withInstance(options, async ({ running, settings, during }) => {
+    const { requests } = running.bus;
     const application = { config, directory: dirname(file), file };
-    const { issued, links = [] } = await during(
-      running.bus.requests.ask(applyConfig, OPERATOR, application),
-    );
+    const { issued, links = [] } = await during(requests.ask(applyConfig, OPERATOR, application));
     if (issued.length > 0) print(describeIssued(issued));
-    const reissued =
-      flags.reissueToken && (await reissue(instance, config.workspace.id, flags.reissueToken));
+    const person = flags.reissueToken === true ? undefined : flags.reissueToken;
+    const owner = { id: config.workspace.id, person };
+    const reissued = flags.reissueToken && (await requests.ask(reissueOwnerToken, OPERATOR, owner));
     if (reissued) print(describeIssued([reissued]));
     // The last link that is made for a person is the one that works.
     const newest = new Map(

@@ -1,25 +1,23 @@
 import { DEFAULT_URL } from '@toolgate/cli';
 import type { Issued, PasswordLink } from '@toolgate/contracts/workspace';
 
+const section = (heading: string, lines: string[]): string =>
+  [heading, '', ...lines, ''].join('\n');
+
 /** One line for each: `token <person> <secret>` or `key <agent> <secret>`. */
 export function describeIssued(issued: Issued[]): string {
   const lines = issued.map(({ holder, secret }) => {
     return `${holder.kind === 'agent' ? 'key' : 'token'} ${holder.id} ${secret}`;
   });
-  return ['Shown only this once. Keep people’s tokens away from agents.', '', ...lines, ''].join(
-    '\n',
-  );
+  return section('Shown only this once. Keep people’s tokens away from agents.', lines);
 }
 
 /** One line for each: `link <person> <url>`. */
 export function describeLinks(links: PasswordLink[]): string {
-  const lines = links.map(({ person, url }) => `link ${person} ${url}`);
-  return [
+  return section(
     'To set a password and enter the console, open this within 7 days. It works once.',
-    '',
-    ...lines,
-    '',
-  ].join('\n');
+    links.map(({ person, url }) => `link ${person} ${url}`),
+  );
 }
 
 export function describeReady(url: string, issued: Issued[]): string {
