@@ -26,7 +26,6 @@ interface Check {
 
 export interface Findings {
   scenarios: number;
-  passedChecks: number;
   /** Failures and warnings that the baseline does not list. */
   unexpected: string[];
   /** Entries of the baseline that no longer fail. */
@@ -67,7 +66,6 @@ export async function runConformance(
     entry === scenario || entry === `${scenario}:${id}`;
   return {
     scenarios: new Set(checks.map(({ scenario }) => scenario)).size,
-    passedChecks: checks.filter(({ status }) => status === 'SUCCESS').length,
     unexpected: faults
       .filter((fault) => !expected.some((entry) => covers(entry, fault)))
       .map((fault) => `${fault.scenario}:${fault.id} ${fault.errorMessage ?? fault.description}`),

@@ -9,6 +9,8 @@ import { createStatefulServer } from './stateful-tools';
 const SCOPE = 'notes';
 const METADATA_PATH = '/.well-known/oauth-protected-resource/mcp';
 
+type IssuedToken = { accountId: string; jti: string; grantId?: string };
+
 export interface OAuthToolServer {
   url: string;
   /** The life of access tokens that are issued from now on. */
@@ -90,9 +92,9 @@ export async function startOAuthToolServer({ isStateful = false } = {}): Promise
   const { default: OidcProvider } = await import('oidc-provider');
   const servers = [createServer(), createServer()] as const;
   const [issuer, origin] = await Promise.all(servers.map((server) => listenOnLoopback(server)));
-  const issued: { account: string; id: string; grantId: string }[] = [];
-  const tokensOf = (account: string): typeof issued =>
-    issued.filter((each) => each.account === account);
+  const issued: IssuedToken[] = [];
+  const tokensOf = (account: string): IssuedToken[] =>
+    issued.filter(({ accountId }) => accountId === account);
 
   const self: OAuthToolServer = {
     url: `${origin}/mcp`,
@@ -103,14 +105,14 @@ export async function startOAuthToolServer({ isStateful = false } = {}): Promise
     async isLinked(account) {
       const find = async (id: string): Promise<boolean | undefined> =>
         ((await provider.AccessToken.find(id)) ?? (await provider.RefreshToken.find(id)))?.isValid;
-      return (await Promise.all(tokensOf(account).map(({ id }) => find(id)))).includes(true);
+      return (await Promise.all(tokensOf(account).map(({ jti }) => find(jti)))).includes(true);
     },
     async withdrawConsent(account) {
       for (const { grantId } of tokensOf(account)) {
-        await provider.RefreshToken.revokeByGrantId(grantId);
+        await provider.RefreshToken.revokeByGrantId(grantId as string);
       }
-      for (const { id } of tokensOf(account)) {
-        await (await provider.AccessToken.find(id))?.destroy();
+      for (const { jti } of tokensOf(account)) {
+        await (await provider.AccessToken.find(jti))?.destroy();
       }
     },
     addApp({ redirect_uri, ...app }) {
@@ -129,18 +131,10 @@ export async function startOAuthToolServer({ isStateful = false } = {}): Promise
   };
 
   const provider = new OidcProvider(issuer as string, configurationOf(self));
-  const noteToken = ({
-    accountId,
-    jti,
-    grantId,
-  }: {
-    accountId: string;
-    jti: string;
-    grantId?: string;
-  }): void => {
-    issued.push({ account: accountId, id: jti, grantId: grantId as string });
-    self.secrets.push(jti);
-  };
+  function noteToken(token: IssuedToken): void {
+    issued.push(token);
+    self.secrets.push(token.jti);
+  }
   provider.on('access_token.saved', noteToken).on('refresh_token.saved', noteToken);
   provider.on('authorization_code.saved', ({ jti }) => void self.secrets.push(jti));
   provider.on('grant.error', (_, { error }) => void self.exchanges.push(`error ${error}`));
@@ -174,10 +168,8 @@ export async function startOAuthToolServer({ isStateful = false } = {}): Promise
       return response.writeHead(401, { 'www-authenticate': challenge }).end();
     }
     if (isStateful) return stateful.handle(request, response);
-    return toNodeHandler(createMcpHandler(() => toolsFor(token.accountId, bearer, self.calls)))(
-      request,
-      response,
-    );
+    const handler = createMcpHandler(() => toolsFor(token.accountId, bearer, self.calls));
+    return toNodeHandler(handler)(request, response);
   }
   servers[1].on('request', (request, response) => {
     serveTools(request, response).catch(() => response.destroy());

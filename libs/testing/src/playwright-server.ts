@@ -1,11 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import type { McpCommand } from '@toolgate/contracts/connector';
 import { findProgram } from '@toolgate/servers';
 import type { z } from 'zod';
+import { inCheckout } from './toolgate-process';
 
-const SERVER = fileURLToPath(
-  new URL('../../../node_modules/@playwright/mcp/cli.js', import.meta.url),
-);
+const SERVER = inCheckout('node_modules/@playwright/mcp/cli.js');
 
 /** The real `@playwright/mcp` with a headless Chromium, as the `mcp` of a connection. */
 export async function playwrightCommand(...args: string[]): Promise<z.input<typeof McpCommand>> {

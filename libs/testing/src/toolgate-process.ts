@@ -30,7 +30,7 @@ const STOP_TIMEOUT_MS = 30_000;
 const PRELOADS = ['end-with-parent', 'stay-on-loopback'];
 const SETTING = /^(NATS_|MONGODB_|OTEL_|LOG_LEVEL$|TOOLGATE_(?!CACHE_DIR|PROGRAM_SOURCES))/;
 
-const inCheckout = (path: string): string =>
+export const inCheckout = (path: string): string =>
   fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
 /** A test must never reach servers that the developer's shell happens to name. */

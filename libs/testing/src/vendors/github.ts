@@ -1,5 +1,5 @@
 import type { JsonObject } from '@toolgate/contracts/json';
-import { Router, type Request, type Response } from 'express';
+import { Router, type Request } from 'express';
 import { appRoutes, oauthAppRoutes, type GitHubApps, type GitHubTokens } from './github-sign-in';
 import { repositoryRoutes, showIssue, type GitHubRepository } from './github-repository';
 import { sendGitHubPage } from './github-paging';
@@ -25,10 +25,6 @@ function ownerOf({ full_name }: GitHubRepository): string | undefined {
 function show({ full_name }: GitHubRepository): JsonObject {
   const html_url = `https://github.com/${full_name}`;
   return { full_name, html_url, private: true, default_branch: 'main', description: null };
-}
-
-function notFound(response: Response): void {
-  response.status(404).json({ message: 'Not Found' });
 }
 
 /** Several `org:`, `user:` and `repo:` qualifiers add up, and a former name still finds its repository. */
@@ -96,10 +92,10 @@ export async function startGitHub(world: GitHubWorld): Promise<GitHubStandIn> {
     sendGitHubPage(request, response, owned.map(show));
   });
 
-  api.get('/repositories/:id', (request, response) => {
+  api.get('/repositories/:id', (request, response, next) => {
     const repository = world.repositories[Number(request.params.id)];
     if (repository && reachable(request).includes(repository)) response.json(show(repository));
-    else notFound(response);
+    else next();
   });
 
   api.use('/repos/:owner/:repo', (request, response, next) => {
@@ -111,12 +107,13 @@ export async function startGitHub(world: GitHubWorld): Promise<GitHubStandIn> {
       return void response.json({ message: 'Moved Permanently', url: location });
     }
     const repository = reachable(request).find(({ full_name }) => same(full_name, name));
-    if (!repository) return notFound(response);
+    if (!repository) return next();
     const author = tokens.get(bearerOf(request))?.login ?? '';
     repositoryRoutes(repository, author)(request, response, next);
   });
 
-  api.use(searchRoutes(reachable), (_: Request, response: Response) => notFound(response));
+  api.use(searchRoutes(reachable));
+  api.use((_, response) => void response.status(404).json({ message: 'Not Found' }));
   const server = await serveVendor(oauthAppRoutes(world, tokens), appRoutes(world, tokens), api);
   return { ...server, tokens };
 }
