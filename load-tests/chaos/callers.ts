@@ -3,7 +3,7 @@ import { hasEnded } from '@toolgate/contracts/calls';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Issued } from '@toolgate/contracts/workspace';
 import { secretOf } from '@toolgate/testing';
-import { BusDoor, McpDoor, RestDoor, type Door } from './doors';
+import { busDoor, mcpDoor, restDoor, type Door } from './doors';
 import type { Gateways } from './gateways';
 import {
   CONFIDENTIAL,
@@ -41,14 +41,13 @@ function argumentsOf({ tag: text, kind }: Intent, { ms }: Plan): JsonObject {
 /** Agents and their people, who note every reply that they get. */
 export class Callers {
   readonly intents: Intent[] = [];
-  private readonly doors: Record<DoorName, Door> & { bus: BusDoor };
+  private readonly doors: Record<DoorName, Door> & { bus: ReturnType<typeof busDoor> };
 
   constructor(
     private readonly gateways: Gateways,
     private readonly outsiders: Outsiders,
   ) {
-    const [rest, mcp, bus] = [new RestDoor(gateways), new McpDoor(gateways), new BusDoor(gateways)];
-    this.doors = { rest, mcp, bus };
+    this.doors = { rest: restDoor(gateways), mcp: mcpDoor(gateways), bus: busDoor(gateways) };
   }
 
   /** Carries an intent as far as its caller can. */
@@ -62,7 +61,7 @@ export class Callers {
     return intent;
   }
 
-  close(): Promise<void> {
+  close(): Promise<unknown> {
     return this.doors.bus.close();
   }
 

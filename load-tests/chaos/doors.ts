@@ -32,22 +32,18 @@ function toldOf({ id, status, approval, error, result, source }: Partial<Call>):
   return { at: Date.now(), id, status, approvalId: approval?.id, code, why, result: labelled };
 }
 
-export class RestDoor implements Door {
-  constructor(private readonly gateways: Gateways) {}
-
-  call(asker: Asker, { traceparent, key, ...body }: Order): Promise<CallReply | undefined> {
-    const headers = { traceparent, ...(key && { 'idempotency-key': key }) };
-    return this.ask(asker, '/v1/calls', { body, headers });
-  }
-
-  wait(asker: Asker, id: string): Promise<CallReply | undefined> {
-    return this.ask(asker, `/v1/calls/${id}?wait=${WAIT_SECONDS}`);
-  }
-
-  private async ask(...request: Parameters<Gateways['send']>): Promise<CallReply | undefined> {
-    const reply = await this.gateways.send(...request);
+export function restDoor(gateways: Gateways): Door {
+  async function ask(...request: Parameters<Gateways['send']>): Promise<CallReply | undefined> {
+    const reply = await gateways.send(...request);
     return reply && { ...toldOf(JSON.parse(reply.text)), httpStatus: reply.httpStatus };
   }
+  return {
+    call(asker, { traceparent, key, ...body }) {
+      const headers = { traceparent, ...(key && { 'idempotency-key': key }) };
+      return ask(asker, '/v1/calls', { body, headers });
+    },
+    wait: (asker, id) => ask(asker, `/v1/calls/${id}?wait=${WAIT_SECONDS}`),
+  };
 }
 
 interface McpReply {
@@ -60,19 +56,8 @@ interface McpReply {
   };
 }
 
-export class McpDoor implements Door {
-  constructor(private readonly gateways: Gateways) {}
-
-  call(asker: Asker, { tool, traceparent, key, ...order }: Order): Promise<CallReply | undefined> {
-    const meta = { traceparent, 'toolgate/idempotency_key': key };
-    return this.ask(asker, tool, order.arguments, meta);
-  }
-
-  wait(asker: Asker, id: string): Promise<CallReply | undefined> {
-    return this.ask(asker, 'core_call_wait', { call_id: id, seconds: WAIT_SECONDS });
-  }
-
-  private async ask(
+export function mcpDoor(gateways: Gateways): Door {
+  async function ask(
     asker: Asker,
     name: string,
     input: JsonObject,
@@ -84,7 +69,7 @@ export class McpDoor implements Door {
       'io.modelcontextprotocol/clientCapabilities': {},
     };
     const params = { name, arguments: input, _meta };
-    const reply = await this.gateways.send(asker, '/mcp', {
+    const reply = await gateways.send(asker, '/mcp', {
       body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
       headers: {
         accept: 'application/json, text/event-stream',
@@ -101,39 +86,26 @@ export class McpDoor implements Door {
     if (result === undefined || result.isError) return told;
     return { ...told, result: { label: MCP_LABEL.exec(result.content.at(-1)?.text ?? '')?.[1] } };
   }
+  return {
+    call: (asker, { tool, arguments: input, traceparent, key }) =>
+      ask(asker, tool, input, { traceparent, 'toolgate/idempotency_key': key }),
+    wait: (asker, id) => ask(asker, 'core_call_wait', { call_id: id, seconds: WAIT_SECONDS }),
+  };
 }
 
 /** Gets its credentials from one gateway. Any gateway may then take its requests. */
-export class BusDoor implements Door {
-  private readonly clients = new Map<string, ToolgateClient>();
+export function busDoor(gateways: Gateways): Door & { close(): Promise<unknown> } {
+  const clients = new Map<string, ToolgateClient>();
 
-  constructor(private readonly gateways: Gateways) {}
-
-  call(asker: Asker, { tool, traceparent, key, ...order }: Order): Promise<CallReply | undefined> {
-    return this.ask(asker, (client, signal) =>
-      client.call(tool, order.arguments, { traceparent, idempotencyKey: key, signal }),
-    );
-  }
-
-  wait(asker: Asker, id: string): Promise<CallReply | undefined> {
-    return this.ask(asker, (client, signal) =>
-      client.run('calls.get', { id, wait: WAIT_SECONDS }, { signal }),
-    );
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.clients.values()].map((client) => client.close()));
-  }
-
-  private async ask(
+  async function ask(
     { gateway, secret: token }: Asker,
     send: (client: ToolgateClient, signal: AbortSignal) => Promise<Call>,
   ): Promise<CallReply | undefined> {
-    const url = this.gateways.urlOf(gateway);
+    const url = gateways.urlOf(gateway);
     const client =
-      this.clients.get(url + token) ??
+      clients.get(url + token) ??
       new ToolgateClient({ url, token, retries: 0, transport: overNats() });
-    this.clients.set(url + token, client);
+    clients.set(url + token, client);
     try {
       return toldOf(await send(client, AbortSignal.timeout(BUS_TIMEOUT_MS)));
     } catch (failure) {
@@ -141,4 +113,15 @@ export class BusDoor implements Door {
       return error && toldOf({ error });
     }
   }
+  return {
+    call: (asker, { tool, arguments: input, traceparent, key }) =>
+      ask(asker, (client, signal) =>
+        client.call(tool, input, { traceparent, idempotencyKey: key, signal }),
+      ),
+    wait: (asker, id) =>
+      ask(asker, (client, signal) =>
+        client.run('calls.get', { id, wait: WAIT_SECONDS }, { signal }),
+      ),
+    close: () => Promise.all([...clients.values()].map((client) => client.close())),
+  };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ToolgateClient } from '@toolgate/client';
+import type { Page } from '@toolgate/contracts/operation';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { History } from './history';
 
@@ -7,7 +8,6 @@ import type { History } from './history';
 const SETTLE_MS = 90 * SECOND_MS;
 
 type FinalState = Pick<History, 'record' | 'ledger' | 'creditsMicros' | 'isChainValid'>;
-type Page<Item> = { items: Item[]; next_cursor: string | null };
 
 async function everyItem<Item>(
   list: (paging: { cursor?: string; limit: number }) => Promise<Page<Item>>,

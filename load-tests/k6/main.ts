@@ -9,7 +9,7 @@ import { built } from '../shared/targets/node-process';
 import { startServers, startEmptyToolgate } from '../shared/targets/system';
 import { confirmAuditLog, type Deployment } from '../shared/targets/toolgate';
 import { toolCount, Workspace, type Size } from '../shared/targets/workspace';
-import { runScenario, type Method, type Outcome } from './run-scenario';
+import { holds, runScenario, type Method, type Outcome } from './run-scenario';
 import { K6Runner } from './k6-runner';
 import { writeReport } from './report';
 import { SCENARIO_NAMES, SCENARIOS, warmUp, type ScenarioName } from './scenarios';
@@ -104,6 +104,5 @@ await runAndCleanUp(async (folder) => {
         ...(await runOnOwnToolgate(scenarios.filter(needsLimit), join(folder, 'limited'), limit)),
       ];
   console.log(`\n${await writeReport(options.out, outcomes)}\n\nThe report is in ${options.out}`);
-  if (outcomes.some(({ faults, misses }) => faults.length + misses.length > 0))
-    process.exitCode = 1;
+  if (!outcomes.every(holds)) process.exitCode = 1;
 });

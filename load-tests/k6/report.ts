@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { table, whole } from '../shared/figures';
 import type { Outcome } from './run-scenario';
 import { svgOf, type Plot } from './plot';
-import type { MetricsSample } from './server-metrics';
+import { peak, type MetricsSample } from './server-metrics';
 
 const ms = (value: number): string => (value > 0 ? value.toFixed(1) : '');
 
@@ -33,18 +33,16 @@ function stagesTable(outcomes: Outcome[]): string {
 
 function verdictsTable(outcomes: Outcome[]): string {
   const rows = outcomes.map(({ name, counts, samples, faults, misses }) => {
-    const peak = (figure: keyof MetricsSample, digits: number): string =>
-      samples.length > 0
-        ? Math.max(...samples.map((it) => it[figure])).toFixed(digits)
-        : 'not watched';
+    const peakOf = (figure: keyof MetricsSample, digits: number): string =>
+      samples.length > 0 ? peak(samples, figure).toFixed(digits) : 'not watched';
     const flaws = [...faults.map((it) => `WRONG: ${it}`), ...misses.map((it) => `missed: ${it}`)];
     return [
       name,
       [counts.acknowledged, counts.recorded].map(whole).join(' / '),
       [counts.ran, counts.seen, counts.succeeded].map(whole).join(' / '),
-      peak('megabytes', 0),
-      peak('streamMegabytes', 0),
-      peak('lagSeconds', 2),
+      peakOf('megabytes', 0),
+      peakOf('streamMegabytes', 0),
+      peakOf('lagSeconds', 2),
       flaws.join('; ') || 'passed',
     ];
   });

@@ -18,7 +18,7 @@ export interface Outcome extends Run {
 
 const LOWER_SHARES = [0.25, 0.5];
 
-const holds = ({ faults, misses }: Run): boolean => faults.length + misses.length === 0;
+export const holds = ({ faults, misses }: Run): boolean => faults.length + misses.length === 0;
 
 function showProgress({ stages, faults, misses }: Run): void {
   const figures = stages.map(({ stage, p99Ms }) => `${stage.rate}/s: p99 ${p99Ms.toFixed(1)} ms`);

@@ -1,6 +1,6 @@
 import type { Stage, Traffic } from './plan';
 import type { Run, StageResult } from './k6-runner';
-import type { MetricsSample } from './server-metrics';
+import { peak, type MetricsSample } from './server-metrics';
 
 export interface Scale {
   seconds: number;
@@ -49,9 +49,6 @@ function steady(traffic: Traffic, rate: number, p99Ms: number): Scenario {
 
 const named = ({ stages }: Run, name: string): StageResult =>
   stages.find(({ stage }) => stage.name === name) as StageResult;
-
-const peak = (samples: MetricsSample[], figure: keyof MetricsSample): number =>
-  Math.max(0, ...samples.map((sample) => sample[figure]));
 
 function missesOfOthers(run: Run): (string | false)[] {
   const [calm, others] = [named(run, 'calm'), named(run, 'others')];

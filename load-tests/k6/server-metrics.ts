@@ -7,6 +7,9 @@ export interface MetricsSample {
   lagSeconds: number;
 }
 
+export const peak = (samples: MetricsSample[], figure: keyof MetricsSample): number =>
+  Math.max(0, ...samples.map((sample) => sample[figure]));
+
 async function readSample(metricsUrl: string, second: number): Promise<MetricsSample> {
   const text = await (await fetch(metricsUrl)).text();
   const gauge = (name: string): number => {

@@ -5,6 +5,7 @@ import { connect } from '@nats-io/transport-node';
 import { findProgram, freePort } from '@toolgate/servers';
 import { waitFor } from '@toolgate/testing';
 import { startProgram, type NodeProcess } from '../../shared/targets/node-process';
+import { repeat } from '../../shared/timing';
 
 export interface NatsCluster {
   urls: string[];
@@ -18,15 +19,13 @@ export const NODES = 3;
 const CALL_STREAM = 'TOOLGATE_CALLS';
 
 const freeAddresses = (): Promise<string[]> =>
-  Promise.all(Array.from({ length: NODES }, async () => `127.0.0.1:${await freePort()}`));
+  repeat(NODES, async () => `127.0.0.1:${await freePort()}`);
 
 export async function startNatsCluster(folder: string): Promise<NatsCluster> {
   const program = await findProgram('nats-server', console.error);
-  const [clients, peers, monitors] = [
-    await freeAddresses(),
-    await freeAddresses(),
-    await freeAddresses(),
-  ];
+  const clients = await freeAddresses();
+  const peers = await freeAddresses();
+  const monitors = await freeAddresses();
   const routes = peers.map((peer) => `nats://${peer}`);
 
   async function startOne(listen: string, index: number): Promise<NodeProcess> {

@@ -18,11 +18,6 @@ export interface Finding {
 const CALLERS = 16;
 const PATIENCE = { timeoutMs: 180_000 };
 
-const inParallel = <Result>(
-  count: number,
-  work: (turn: number) => Promise<Result>,
-): Promise<Result[]> => repeat(count, work, CALLERS);
-
 /** Asks again with the same key until the call has ended, as a careful agent does. */
 function callUntilEnded(agent: ToolgateClient, tool: string, text: string): Promise<Call> {
   return waitFor(async () => {
@@ -64,11 +59,12 @@ export class Trial {
   ): Promise<{ calls: Call[]; finding: Finding }> {
     const { upstream, size } = this.workspace;
     const textOf = (turn: number): string => `Change ${turn} of round ${this.round}.`;
-    const answers = await inParallel(this.changes, async (turn) => {
+    const send = async (turn: number): Promise<Call[]> => {
       if (turn === Math.floor(this.changes / 3)) await fault?.();
       const tool = nthTool('write', turn, size.tools);
       return Promise.all(this.agents().map((agent) => callUntilEnded(agent, tool, textOf(turn))));
-    });
+    };
+    const answers = await repeat(this.changes, send, CALLERS);
     const untrue = answers.filter(([call, ...twins], turn) => {
       const times = upstream.changes.get(textOf(turn)) ?? 0;
       const isTrue =
@@ -93,13 +89,11 @@ export class Trial {
       limits: { per_day: this.round * DAILY_LIMIT },
     });
     const [before, agents] = [upstream.calls, this.agents()];
-    const calls = await inParallel(3 * DAILY_LIMIT, (turn) =>
-      callUntilEnded(
-        agents[turn % agents.length] as ToolgateClient,
-        LIMITED_TOOL,
-        `Read ${turn} of round ${this.round}.`,
-      ),
-    );
+    const read = (turn: number): Promise<Call> => {
+      const agent = agents[turn % agents.length] as ToolgateClient;
+      return callUntilEnded(agent, LIMITED_TOOL, `Read ${turn} of round ${this.round}.`);
+    };
+    const calls = await repeat(3 * DAILY_LIMIT, read, CALLERS);
     const succeeded = calls.filter(({ status }) => status === 'succeeded').length;
     const finding = {
       promise: `A limit of ${DAILY_LIMIT} is exact`,
@@ -111,11 +105,11 @@ export class Trial {
 
   private async readBack(calls: Call[], recorded: number): Promise<Finding> {
     const agent = this.workspace.as(0);
-    const matches = await inParallel(calls.length, async (turn) => {
+    const matches = async (turn: number): Promise<boolean> => {
       const { id, status } = calls[turn] as Call;
       return (await agent.run('calls.get', { id })).status === status;
-    });
-    const matching = matches.filter(Boolean).length;
+    };
+    const matching = (await repeat(calls.length, matches, CALLERS)).filter(Boolean).length;
     await confirmAuditLog(this.workspace.owner);
     return {
       promise: 'The record is whole',

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
-import { median, percentile } from '../../shared/figures';
 import type { Toolgate } from '../../shared/targets/toolgate';
 import { elapsedMs } from '../../shared/timing';
 
@@ -8,9 +7,7 @@ const CALL_EVERY_MS = 10;
 
 export interface Live {
   seconds: number;
-  calls: number;
-  p50Ms: number;
-  p99Ms: number;
+  timesMs: number[];
   peakMegabytes: number;
 }
 
@@ -46,7 +43,6 @@ export async function liveCallsDuring(
   await work.then(end, end);
   clearInterval(calling);
   const seconds = (performance.now() - start) / SECOND_MS;
-  const [times] = await Promise.all([Promise.all(calls), watching]);
-  const [p50Ms, p99Ms] = [median(times), percentile(times, 0.99)];
-  return { seconds, calls: times.length, p50Ms, p99Ms, peakMegabytes };
+  const [timesMs] = await Promise.all([Promise.all(calls), watching]);
+  return { seconds, timesMs, peakMegabytes };
 }

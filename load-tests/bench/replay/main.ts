@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { getReplayProgress, replayPolicy, type ProposedChange } from '@toolgate/contracts/policy';
 import { DAY_MS } from '@toolgate/contracts/primitives';
 import { seedCalls, type SeededCall } from '@toolgate/testing';
-import { table, whole } from '../../shared/figures';
+import { percentile, table, whole } from '../../shared/figures';
 import { openDatabase, startDatabase, type Database } from '../../shared/targets/database';
 import { startEchoToolgate } from '../../shared/targets/echo-toolgate';
 import { WORKSPACE, type Toolgate } from '../../shared/targets/toolgate';
@@ -39,10 +39,10 @@ async function seed(database: Database, count: number): Promise<void> {
 }
 
 function rowOf(name: string, live: Live, progress: string = ''): string[] {
-  const { seconds, calls, p50Ms, p99Ms, peakMegabytes } = live;
-  const times = [p50Ms, p99Ms].map((ms) => `${ms.toFixed(2)} ms`);
+  const { seconds, timesMs, peakMegabytes } = live;
+  const times = [0.5, 0.99].map((share) => `${percentile(timesMs, share).toFixed(2)} ms`);
   const memory = `${whole(peakMegabytes)} MB`;
-  return [name, `${seconds.toFixed(1)} s`, whole(calls), ...times, memory, progress];
+  return [name, `${seconds.toFixed(1)} s`, whole(timesMs.length), ...times, memory, progress];
 }
 
 async function measureReplay(
