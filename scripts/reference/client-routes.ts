@@ -1,16 +1,5 @@
-import { OPERATION_ENTRIES, PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
+import { PUBLIC_OPERATIONS } from '@toolgate/contracts/api';
 import type { PublicOperation } from '@toolgate/contracts/operation';
-
-const aliasOf = (entry: string): string => entry.replace('-', '_');
-
-const importOf = (entry: string): string =>
-  `import type * as ${aliasOf(entry)} from '@toolgate/contracts/${entry}';`;
-
-const QUALIFIED_NAMES = new Map<unknown, string>(
-  Object.entries(OPERATION_ENTRIES).flatMap(([entry, exported]) =>
-    Object.entries(exported).map(([name, value]) => [value, `${aliasOf(entry)}.${name}`] as const),
-  ),
-);
 
 function rowOf({ name, route, timeoutMs, download }: PublicOperation): string {
   const more = [timeoutMs && `timeoutMs: ${timeoutMs}`, download && 'isDownload: true'];
@@ -24,19 +13,13 @@ export function clientRoutes(): string {
   return [
     '// Written by `npm run reference`.',
     "import type { Route } from '@toolgate/contracts/operation';",
-    ...Object.keys(OPERATION_ENTRIES).map(importOf),
+    '',
+    "export type Row = [method: Route['method'], path: string, more?: { timeoutMs?: number; isDownload?: true }];",
     '',
     '// prettier-ignore',
-    'export interface Operations {',
-    ...operations.map((each) => `  '${each.name}': typeof ${QUALIFIED_NAMES.get(each)};`),
-    '}',
-    '',
-    "type Row = [method: Route['method'], path: string, more?: { timeoutMs?: number; isDownload?: true }];",
-    '',
-    '// prettier-ignore',
-    'export const ROUTES: Record<keyof Operations, Row> = {',
+    'export const ROUTES = {',
     ...operations.map(rowOf),
-    '};',
+    '} satisfies Record<string, Row>;',
     '',
   ].join('\n');
 }

@@ -1,10 +1,11 @@
+import type { Operations } from '@toolgate/contracts/api';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { InputOf, Operation, OutputOf } from '@toolgate/contracts/operation';
 import { toRequest } from './http/request';
-import { ROUTES, type Operations } from './routes';
+import { ROUTES, type Row } from './routes';
 import type { Endpoint } from './transport';
 
-export type OperationName = keyof Operations;
+export type OperationName = keyof typeof ROUTES;
 
 /** An operation's name, or its definition. */
 export type Runnable = OperationName | Operation;
@@ -23,7 +24,7 @@ export function endpointOf(operation: Runnable): Endpoint {
     throw new Error(`${name} is not a public operation.`);
   }
   if (!Object.hasOwn(ROUTES, operation)) throw new Error(`No operation is named ${operation}.`);
-  const [method, path, more] = ROUTES[operation];
+  const [method, path, more]: Row = ROUTES[operation];
   return { name: operation, route: { method, path }, ...more };
 }
 

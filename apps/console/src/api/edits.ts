@@ -3,6 +3,7 @@ import {
   isJsonObject,
   sortKeys,
   stringifyExact,
+  valueAt,
   type JsonObject,
 } from '@toolgate/contracts/json';
 
@@ -10,13 +11,6 @@ import {
 export interface Edit {
   path: string[];
   value: unknown;
-}
-
-export function valueAt(fields: JsonObject, path: string[]): unknown {
-  return path.reduce<unknown>((value, key) => {
-    const object = asJsonObject(value);
-    return Object.hasOwn(object, key) ? object[key] : undefined;
-  }, fields);
 }
 
 /** Sorts lists, since the order of checked boxes means nothing. */

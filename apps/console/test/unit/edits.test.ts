@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { clashesWith, editsIn, valueAt, withEdits } from '../../src/api/edits';
+import { valueAt } from '@toolgate/contracts/json';
+import { clashesWith, editsIn, withEdits } from '../../src/api/edits';
 
 const leaf = fc.constantFrom(null, 1, 2, 'a', 'b', true, ['x'], ['x', 'y']);
 const settings = fc.record({

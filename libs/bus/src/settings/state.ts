@@ -1,4 +1,4 @@
-import { operation, type Operation } from '@toolgate/contracts/operation';
+import type { Operation } from '@toolgate/contracts/operation';
 import type { ServiceName } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 
@@ -23,12 +23,12 @@ const SnapshotRequest = z.object({ kinds: z.array(z.string()) });
 export function snapshotOf(
   owner: ServiceName,
 ): Operation<typeof SnapshotRequest, z.ZodType<Commit>> {
-  return operation({
+  return {
     name: 'snapshot',
     summary: 'Read all records of some kinds, to rebuild a read model',
     service: owner,
     input: SnapshotRequest,
     output: z.custom<Commit>(),
     timeoutMs: 30_000,
-  });
+  };
 }

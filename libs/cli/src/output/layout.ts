@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { isJsonObject, stringifyExact, valueAt, type JsonObject } from '@toolgate/contracts/json';
 import { oneLine } from '../terminal';
 
 const MAX_CELL_LENGTH = 70;
@@ -25,9 +25,6 @@ function cell(value: unknown): string {
   const text = inline(isFraction ? Number(value.toFixed(MAX_DECIMALS)) : value);
   return text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH - 1)}…` : text;
 }
-
-const valueAt = (item: unknown, column: string): unknown =>
-  column.split('.').reduce((value, key) => (isJsonObject(value) ? value[key] : undefined), item);
 
 /** A column may be a path, such as `error.code`. One that no item fills is left out. */
 export function table(items: JsonObject[], columns = items.flatMap(Object.keys)): string {

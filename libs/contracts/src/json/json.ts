@@ -63,6 +63,15 @@ export function asJsonObject(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};
 }
 
+/** Follows own fields along a path, which is a list of keys or a text such as `error.code`. */
+export function valueAt(from: unknown, path: string | string[]): unknown {
+  let value = from;
+  for (const key of typeof path === 'string' ? path.split('.') : path) {
+    value = isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  }
+  return value;
+}
+
 /** Only these fields of an object, in this order. */
 export function pick<From, Key extends keyof From>(
   from: From,

@@ -55,10 +55,23 @@ export type InputOf<Of extends Operation> = z.input<Of['input']>;
 export type ParsedInputOf<Of extends Operation> = z.output<Of['input']>;
 export type OutputOf<Of extends Operation> = z.output<Of['output']>;
 
-export function operation<Input extends z.ZodType, Output extends z.ZodType>(
-  definition: Operation<Input, Output>,
-): Operation<Input, Output> {
-  return definition;
+export const Nothing = z.strictObject({});
+
+type Define = <
+  Name extends string,
+  Input extends z.ZodType = typeof Nothing,
+  Output extends z.ZodType = typeof Nothing,
+>(
+  definition: Omit<Operation, 'service' | 'input' | 'output'> & {
+    name: Name;
+    input?: Input;
+    output?: Output;
+  },
+) => Operation<Input, Output> & { name: Name };
+
+/** Defines the operations that one service serves. An input or output left out is `Nothing`. */
+export function operationsOf(service: ServiceName): Define {
+  return (definition) => ({ service, input: Nothing, output: Nothing, ...definition }) as never;
 }
 
 /** What must be true of a setting for a write to go ahead. */
@@ -83,8 +96,6 @@ export function mayUse(route: Route, caller: Caller): boolean {
   if (route.personal !== undefined && caller.kind === 'person') return true;
   return (route.access as string[]).includes(caller.role ?? caller.kind);
 }
-
-export const Nothing = z.strictObject({});
 
 export const Paging = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(100),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ServiceName } from '../primitives/services';
-import { Nothing, operation, type Operation } from './operation';
+import { Nothing, type Operation } from './operation';
 
 const ServiceStatus = z.object({
   version: z.string(),
@@ -8,12 +8,12 @@ const ServiceStatus = z.object({
 });
 
 export function statusOf(service: ServiceName): Operation<typeof Nothing, typeof ServiceStatus> {
-  return operation({
+  return {
     name: 'status',
     summary: 'Ask one replica of a service whether it is ready',
     service,
     input: Nothing,
     output: ServiceStatus,
     timeoutMs: 3000,
-  });
+  };
 }

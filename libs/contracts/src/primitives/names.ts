@@ -26,3 +26,6 @@ export const Time = z.iso.datetime({ offset: true });
 export const AnyObject = z
   .custom<JsonObject>(isJsonObject, 'Expected a JSON object')
   .meta({ type: 'object', additionalProperties: true });
+
+/** The input of an operation that names one thing. */
+export const ById = z.strictObject({ id: Id });

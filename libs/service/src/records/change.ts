@@ -117,6 +117,12 @@ export class Change implements RecordReader {
     return true;
   }
 
+  /** The writes that read models are told of. */
+  sharedWrites(): RecordChange[] {
+    const shared = [...this.writes.values()].filter(({ isPrivate }) => !isPrivate);
+    return shared.map(({ isPrivate, ...write }) => write);
+  }
+
   /** Adds an entry to the workspace's audit log. It must hold no secret. */
   note(workspace: string, { action, target, before, after, notice }: Note): void {
     const actor = { kind: this.actor.kind, id: this.actor.id };

@@ -168,11 +168,10 @@ export class RecordStore implements StoredRecords {
     };
   }
 
-  private async save({ writes, notes }: Change, session: mongo.ClientSession): Promise<void> {
-    const all = [...writes.values()];
-    if (all.length + notes.length === 0) return;
-    const shared = all.filter((write) => !write.isPrivate).map(({ isPrivate, ...rest }) => rest);
-    await this.outbox.add(shared, notes, session);
+  private async save(change: Change, session: mongo.ClientSession): Promise<void> {
+    const all = [...change.writes.values()];
+    if (all.length + change.notes.length === 0) return;
+    await this.outbox.add(change.sharedWrites(), change.notes, session);
     if (all.length === 0) return;
     const collection = this.records.collection as unknown as mongo.Collection<StoredRecord>;
     await collection.bulkWrite(all.map(toBulkWrite), { session, ordered: false });

@@ -9,6 +9,5 @@ export async function rehearse(
 ): Promise<{ changes: RecordChange[] }> {
   const change = new Change(stored, SYSTEM);
   await work(change);
-  const shared = [...change.writes.values()].filter(({ isPrivate }) => !isPrivate);
-  return { changes: shared.map(({ isPrivate, ...write }) => write) };
+  return { changes: change.sharedWrites() };
 }

@@ -1,6 +1,6 @@
 import { TimeoutError } from '@nats-io/transport-node';
 import { AnyObject, recordKind, SYSTEM } from '@toolgate/contracts/primitives';
-import { operation, statusOf } from '@toolgate/contracts/operation';
+import { operationsOf, statusOf } from '@toolgate/contracts/operation';
 import { freePort, openBackstage, startBareService, testServers, waitFor } from '@toolgate/testing';
 import { z } from 'zod';
 import { firstCome, readSettings, runService, Schema, startServices, whileLeased } from '../../src';
@@ -126,10 +126,9 @@ test('a change that fails leaves nothing behind', async () => {
 
 test('requests may be larger than a message, and a fault’s text stays out of the reply', async () => {
   const Text = z.object({ text: z.string() });
-  const echo = operation({
+  const echo = operationsOf('policy')({
     name: 'echo',
     summary: '',
-    service: 'policy',
     input: Text,
     output: Text,
   });

@@ -1,5 +1,5 @@
 import type { Bound } from '@toolgate/contracts/billing';
-import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
+import { valueAt, type JsonObject } from '@toolgate/contracts/json';
 
 /** Why a call's price has no upper bound, and what would give it one. */
 export class Unbounded extends Error {
@@ -9,14 +9,6 @@ export class Unbounded extends Error {
   ) {
     super(why);
   }
-}
-
-export function valueAt(args: JsonObject, path: string): unknown {
-  let value: unknown = args;
-  for (const key of path.split('.')) {
-    value = isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  }
-  return value;
 }
 
 function itemsIn(args: JsonObject, paths: string[]): number {

@@ -1,8 +1,8 @@
 import type { Bound } from '@toolgate/contracts/billing';
-import type { JsonObject } from '@toolgate/contracts/json';
+import { valueAt, type JsonObject } from '@toolgate/contracts/json';
 import { roundUpToMicros } from '@toolgate/contracts/primitives';
 import { Price, type Leaf, type Matrix, type Selector, type Tier, type When } from './price';
-import { mostUnits, Unbounded, valueAt } from './quantity';
+import { mostUnits, Unbounded } from './quantity';
 
 const PARTS = { body: 'body', queryParam: 'queryParams', pathParam: 'pathParams' } as const;
 

@@ -51,7 +51,7 @@ export function serveFile({ serve, records }: ServiceContext): void {
   serve(applyPart.policy, ({ config }, caller) =>
     records.change(caller, async (change) => {
       await applyOwnPart(change, config);
-      return { changes: [...change.writes.values()].filter(({ isPrivate }) => !isPrivate).length };
+      return { changes: change.sharedWrites().length };
     }),
   );
 }

@@ -2,16 +2,9 @@ import { z } from 'zod';
 import { Amount } from '../../calls/amount';
 import { CallStatus } from '../../calls/call';
 import { Cost } from '../../primitives/money';
-import { AnyObject, Id, Time } from '../../primitives/names';
+import { AnyObject, ById, Id, Time } from '../../primitives/names';
 import { Permission, Risk } from '../../primitives/tools';
-import {
-  ANY_AGENT,
-  ANY_PERSON,
-  Nothing,
-  operation,
-  pageOf,
-  Paging,
-} from '../../operation/operation';
+import { ANY_AGENT, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 
 export const ApprovalStatus = z.enum(['pending', 'approved', 'declined', 'lapsed', 'withdrawn']);
 export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
@@ -54,13 +47,12 @@ export function approvalUrl(publicUrl: string, approvalId: string): string {
   return `${publicUrl}/approvals/${approvalId}`;
 }
 
-const service = 'approval';
+const operation = operationsOf('approval');
 const Reason = z.string().max(1000).optional().describe('Told to the agent.');
 
 export const listApprovals = operation({
   name: 'approvals.list',
   summary: 'List the proposals that you may answer, newest first',
-  service,
   route: { method: 'GET', path: '/v1/approvals', access: ANY_PERSON },
   input: z.strictObject({ status: ApprovalStatus.optional(), ...Paging }),
   output: pageOf(Approval),
@@ -69,16 +61,14 @@ export const listApprovals = operation({
 export const getApproval = operation({
   name: 'approvals.get',
   summary: 'Get a proposal',
-  service,
   route: { method: 'GET', path: '/v1/approvals/{id}', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Approval,
 });
 
 export const approve = operation({
   name: 'approvals.approve',
   summary: 'Approve a proposal. Toolgate checks the call again and runs it once',
-  service,
   route: { method: 'POST', path: '/v1/approvals/{id}/approve', access: ANY_PERSON },
   input: z.strictObject({
     id: Id,
@@ -91,7 +81,6 @@ export const approve = operation({
 export const restateAmount = operation({
   name: 'approvals.restate',
   summary: 'Say what a pending proposal would move or commit with other arguments, with no effect',
-  service,
   route: { method: 'POST', path: '/v1/approvals/{id}/restate', access: ANY_PERSON },
   input: z.strictObject({ id: Id, arguments: AnyObject }),
   output: z.object({ amount: Amount.optional() }),
@@ -100,7 +89,6 @@ export const restateAmount = operation({
 export const decline = operation({
   name: 'approvals.decline',
   summary: 'Decline a proposal',
-  service,
   route: { method: 'POST', path: '/v1/approvals/{id}/decline', access: ANY_PERSON },
   input: z.strictObject({ id: Id, reason: Reason }),
   output: Approval,
@@ -109,24 +97,20 @@ export const decline = operation({
 export const withdrawCall = operation({
   name: 'calls.withdraw',
   summary: 'Withdraw one of this agent’s calls while it awaits approval',
-  service,
   route: { method: 'POST', path: '/v1/calls/{id}/withdraw', access: ANY_AGENT },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Approval,
 });
 
 export const markCollected = operation({
   name: 'approvals.mark-collected',
   summary: 'Note that the agent was given the outcome, so that an identical call is a new one',
-  service,
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });
 
 export const listWaitingCallers = operation({
   name: 'approvals.list-waiting-callers',
   summary: 'List the callers whose proposals for a connection have yet to run',
-  service: 'approval',
   input: z.strictObject({ connection: z.string() }),
   output: z.object({
     items: z.array(z.object({ agent: z.string(), person: z.string().optional() })),
@@ -144,7 +128,6 @@ export type WaitingCalls = z.infer<typeof WaitingCalls>;
 export const listWaitingCalls = operation({
   name: 'approvals.list-waiting',
   summary: 'List an agent’s calls that await approval, without their arguments',
-  service,
   input: z.strictObject({ agent: Id, connections: z.array(z.string()), limit: z.int() }),
   output: WaitingCalls,
 });

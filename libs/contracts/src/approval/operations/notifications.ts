@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id, Time } from '../../primitives/names';
-import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
+import { ById, Time } from '../../primitives/names';
+import { ADMINS, operationsOf, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { NamedBy } from '../../workspace/records/sign-in';
 import { Channel } from '../records/channel';
 
@@ -13,13 +13,12 @@ export const ChannelView = z.object({
 });
 export type ChannelView = z.infer<typeof ChannelView>;
 
-const service = 'approval';
+const operation = operationsOf('approval');
 const path = '/v1/notifications/{id}';
 
 export const listChannels = operation({
   name: 'notifications.list',
   summary: 'List where people are told of proposals and faults',
-  service,
   route: { method: 'GET', path: '/v1/notifications', access: ADMINS },
   input: z.strictObject(Paging),
   output: pageOf(ChannelView),
@@ -28,17 +27,15 @@ export const listChannels = operation({
 export const getChannel = operation({
   name: 'notifications.get',
   summary: 'Get a channel, without its address or secret',
-  service,
   route: { method: 'GET', path, access: ADMINS },
   setting: 'channel',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: ChannelView,
 });
 
 export const setChannel = operation({
   name: 'notifications.set',
   summary: 'Add or replace a channel. Its address and secret are never shown again',
-  service,
   route: { method: 'PUT', path, access: OWNERS },
   setting: 'channel',
   input: Channel,
@@ -48,9 +45,8 @@ export const setChannel = operation({
 export const testChannel = operation({
   name: 'notifications.test',
   summary: 'Send a test message through a channel',
-  service,
   route: { method: 'POST', path: `${path}/test`, access: OWNERS },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: z.object({ delivered: z.boolean(), why: z.string().optional() }),
   timeoutMs: 30_000,
 });
@@ -58,18 +54,14 @@ export const testChannel = operation({
 export const removeChannel = operation({
   name: 'notifications.remove',
   summary: 'Remove a channel',
-  service,
   route: { method: 'DELETE', path, access: OWNERS },
   setting: 'channel',
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });
 
 export const findMailServer = operation({
   name: 'sign-in.find-mail-server',
   summary: 'Find the channel by which people are e-mailed their links',
-  service,
-  input: Nothing,
   output: z.object({
     server: z.object({ digest: z.string(), named_by: NamedBy.optional() }).optional(),
   }),
@@ -78,7 +70,6 @@ export const findMailServer = operation({
 export const emailPerson = operation({
   name: 'sign-in.email-person',
   summary: 'E-mail a text that holds a secret: at once, and without storing it',
-  service,
   input: z.strictObject({
     email: z.email(),
     title: z.string(),

@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { Id } from '../../primitives/names';
-import { operation } from '../../operation/operation';
+import { ById } from '../../primitives/names';
+import { operationsOf } from '../../operation/operation';
 import { Approval } from './approvals';
+
+const operation = operationsOf('approval');
 
 /** The topic on which approval tells gateways that a proposal has changed. */
 export const PROPOSAL_HINTS = 'proposal';
@@ -25,7 +27,6 @@ export type ProposalState = z.infer<typeof ProposalState>;
 export const listProposalStates = operation({
   name: 'approvals.states',
   summary: 'List a workspace’s proposals whose calls are open, or have ended since a time',
-  service: 'approval',
   input: z.strictObject({ since: z.number() }),
   output: z.array(ProposalState),
 });
@@ -33,7 +34,6 @@ export const listProposalStates = operation({
 export const readProposal = operation({
   name: 'approvals.read',
   summary: 'Read a proposal for a gateway, which shows it to those who may answer it',
-  service: 'approval',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: z.object({ state: ProposalState, approval: Approval }),
 });

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { Call, CallLookup, CallStatus } from '../../calls/call';
 import { Door, StartedBy } from '../../calls/events';
 import { Cost } from '../../primitives/money';
-import { AnyObject, Id, Time, ToolName } from '../../primitives/names';
+import { AnyObject, ById, Id, Time, ToolName } from '../../primitives/names';
 import { Permission } from '../../primitives/tools';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ADMINS, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 
 const Flag = z.object({ by: z.string(), at: Time });
 
@@ -45,7 +45,7 @@ export const ActivityDetail = Activity.extend({
 });
 export type ActivityDetail = z.infer<typeof ActivityDetail>;
 
-const service = 'audit';
+const operation = operationsOf('audit');
 
 const DayOrTime = z.union([z.iso.date(), Time], 'Use a day such as 2026-01-31, or an ISO time');
 
@@ -67,7 +67,6 @@ export type ActivityFilter = z.infer<typeof ActivityFilter>;
 export const listActivity = operation({
   name: 'activity.list',
   summary: 'List calls, newest first. A member sees those made for them',
-  service,
   route: { method: 'GET', path: '/v1/activity', access: ANY_PERSON },
   input: ActivityFilter.extend(Paging),
   output: pageOf(Activity),
@@ -76,26 +75,21 @@ export const listActivity = operation({
 export const summarizeActivity = operation({
   name: 'activity.summary',
   summary: 'Count the calls on record',
-  service,
   route: { method: 'GET', path: '/v1/activity/summary', access: ADMINS },
-  input: Nothing,
   output: z.object({ total: z.int(), by_status: z.partialRecord(CallStatus, z.int()) }),
 });
 
 export const getActivity = operation({
   name: 'activity.get',
   summary: 'Get a call, with its arguments and result if they are yours to see',
-  service,
   route: { method: 'GET', path: '/v1/activity/{id}', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: ActivityDetail,
 });
 
 export const auditLag = operation({
   name: 'audit.lag',
   summary: 'How far the activity log is behind the calls',
-  service,
-  input: Nothing,
   output: z.object({ lag_ms: z.number() }),
   timeoutMs: 2000,
 });
@@ -103,7 +97,6 @@ export const auditLag = operation({
 export const readCall = operation({
   name: 'calls.read',
   summary: 'Read a call from the activity log, for its agent',
-  service,
   input: CallLookup.extend({
     stop_at_approval: z.boolean().default(false),
   }),
@@ -119,9 +112,8 @@ export const CallCounts = z.object({
 export const listConnectionActivity = operation({
   name: 'connections.activity',
   summary: 'List a connection’s last 40 calls in 30 days, newest first',
-  service,
   route: { method: 'GET', path: '/v1/connections/{id}/activity', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: pageOf(
     z.object({
       tool: Activity.shape.tool,
@@ -136,16 +128,13 @@ export const listConnectionActivity = operation({
 export const countCalls = operation({
   name: 'audit.count-calls',
   summary: 'Count each connection’s recent calls',
-  service,
-  input: Nothing,
   output: z.object({ items: z.array(CallCounts.extend({ connection: z.string() })) }),
 });
 
 export const flagCall = operation({
   name: 'activity.flag',
   summary: 'Flag a call as wrong, which ends its agent’s earned autonomy for that tool',
-  service,
   route: { method: 'POST', path: '/v1/activity/{id}/flag', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Flag.extend({ ended_autonomy: z.boolean() }),
 });

@@ -4,14 +4,13 @@ import { AnyObject, Time } from '../../primitives/names';
 import {
   ADMINS,
   ANYONE,
-  Nothing,
-  operation,
+  operationsOf,
   pageOf,
   Paging,
   type Access,
 } from '../../operation/operation';
 
-const service = 'audit';
+const operation = operationsOf('audit');
 
 export const AUDITORS: Access[] = [...ADMINS, 'operator'];
 
@@ -37,7 +36,6 @@ export const AuditFilter = z.strictObject({
 export const listAudit = operation({
   name: 'audit.list',
   summary: 'List the audit log, newest first',
-  service,
   route: { method: 'GET', path: '/v1/audit', access: AUDITORS },
   input: AuditFilter.extend(Paging),
   output: pageOf(AuditEntry),
@@ -60,7 +58,6 @@ export type Verification = z.infer<typeof Verification>;
 export const verifyAudit = operation({
   name: 'audit.verify',
   summary: 'Check the audit log’s hash chain and its signed checkpoints',
-  service,
   route: { method: 'GET', path: '/v1/audit/verify', access: AUDITORS },
   input: z.strictObject({
     expect: AuditMark.optional().describe('A mark that you kept, which the log must still hold.'),
@@ -72,9 +69,7 @@ export const verifyAudit = operation({
 export const getAuditKey = operation({
   name: 'audit.key',
   summary: 'Get the public key that checks the audit log’s checkpoints',
-  service,
   route: { method: 'GET', path: '/v1/audit/key', access: ANYONE },
-  input: Nothing,
   output: z.object({
     algorithm: z.literal('Ed25519'),
     public_key: z.string().describe('32 bytes, in hex.'),
@@ -84,9 +79,7 @@ export const getAuditKey = operation({
 export const makeCheckpoint = operation({
   name: 'audit.checkpoint',
   summary: 'Sign the audit log as it stands, and get a mark to keep elsewhere',
-  service,
   route: { method: 'POST', path: '/v1/audit/checkpoints', access: AUDITORS },
-  input: Nothing,
   output: z.object({
     mark: z.string().describe('Give it to a later verification as `expect`.'),
     signed_at: Time,

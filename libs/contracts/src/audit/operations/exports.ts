@@ -1,9 +1,9 @@
 import { Cursor, FilePart, type Download } from '../../operation/download';
-import { ANY_PERSON, operation } from '../../operation/operation';
+import { ANY_PERSON, operationsOf } from '../../operation/operation';
 import { ActivityFilter, TimeRange } from './activity';
 import { AuditFilter, AUDITORS } from './audit-log';
 
-const service = 'audit';
+const operation = operationsOf('audit');
 
 const jsonLines = (name: string): Download => ({
   mediaType: 'application/jsonl',
@@ -17,7 +17,6 @@ const AuditExport = AuditFilter.extend({ ...TimeRange, ...Cursor });
 export const exportActivityJsonl = operation({
   name: 'activity.export.jsonl',
   summary: 'Export calls as JSON Lines, newest first, without arguments or results',
-  service,
   route: { method: 'GET', path: '/v1/activity/export.jsonl', access: ANY_PERSON },
   input: ActivityExport,
   output: FilePart,
@@ -27,7 +26,6 @@ export const exportActivityJsonl = operation({
 export const exportActivityCsv = operation({
   name: 'activity.export.csv',
   summary: 'Export calls as CSV, newest first, without arguments or results',
-  service,
   route: { method: 'GET', path: '/v1/activity/export.csv', access: ANY_PERSON },
   input: ActivityExport,
   output: FilePart,
@@ -37,7 +35,6 @@ export const exportActivityCsv = operation({
 export const exportAuditJsonl = operation({
   name: 'audit.export.jsonl',
   summary: 'Export the audit log as JSON Lines. Without filters, it can be verified offline',
-  service,
   route: { method: 'GET', path: '/v1/audit/export.jsonl', access: AUDITORS },
   input: AuditExport,
   output: FilePart,
@@ -47,7 +44,6 @@ export const exportAuditJsonl = operation({
 export const exportAuditCsv = operation({
   name: 'audit.export.csv',
   summary: 'Export the audit log as CSV, oldest first',
-  service,
   route: { method: 'GET', path: '/v1/audit/export.csv', access: AUDITORS },
   input: AuditExport,
   output: FilePart,

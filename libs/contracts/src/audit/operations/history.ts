@@ -1,8 +1,8 @@
 // What policy asks of the activity log, for replays and track records. None of it has a route.
 import { z } from 'zod';
-import { operation } from '../../operation/operation';
+import { operationsOf } from '../../operation/operation';
 
-const service = 'audit';
+const operation = operationsOf('audit');
 const timeoutMs = 60_000;
 
 const Span = z.strictObject({
@@ -29,7 +29,6 @@ export type PastCalls = z.infer<typeof PastCalls>;
 export const countHistory = operation({
   name: 'history.count',
   summary: 'Count the records of a span of time',
-  service,
   input: Span,
   output: z.object({ records: z.int() }),
   timeoutMs,
@@ -38,7 +37,6 @@ export const countHistory = operation({
 export const readHistory = operation({
   name: 'history.read',
   summary: 'Read the next slice of past calls',
-  service,
   input: Span.extend({ cursor: z.string().optional() }),
   output: z.object({
     groups: z.array(PastCalls),
@@ -51,7 +49,6 @@ export const readHistory = operation({
 export const readPastArguments = operation({
   name: 'history.arguments',
   summary: 'Read the arguments at as many of these places as fit one reply',
-  service,
   input: z.strictObject({ places: z.array(z.string()) }),
   output: z.object({ texts: z.array(z.string().nullable()) }),
   timeoutMs,
@@ -77,7 +74,6 @@ export type PastProposal = z.infer<typeof PastProposal>;
 export const countPastProposals = operation({
   name: 'history.proposers',
   summary: 'Count the proposals that each agent has made for each tool',
-  service,
   input: z.strictObject({ from: z.number(), agent: z.string().optional() }),
   output: z.object({
     items: z.array(z.object({ agent: z.string(), tool: z.string(), proposals: z.int() })),
@@ -88,7 +84,6 @@ export const countPastProposals = operation({
 export const readPastProposals = operation({
   name: 'history.proposals',
   summary: 'Read what became of an agent’s last proposals for one definition, oldest first',
-  service,
   input: z.strictObject({
     from: z.number(),
     agent: z.string(),
@@ -103,7 +98,6 @@ export const readPastProposals = operation({
 export const countRejections = operation({
   name: 'history.rejections',
   summary: 'Count those of these calls that their tool rejected',
-  service,
   input: z.strictObject({ ids: z.array(z.string()) }),
   output: z.object({ rejected: z.int() }),
 });
@@ -111,7 +105,6 @@ export const countRejections = operation({
 export const readToolsUsed = operation({
   name: 'history.tools-used',
   summary: 'List the tools that an agent has called of late, and when it first called any',
-  service,
   input: z.strictObject({ agent: z.string(), from: z.number() }),
   output: z.object({ tools: z.array(z.string()), first_call_at: z.number().optional() }),
   timeoutMs,

@@ -1,19 +1,23 @@
 import { z } from 'zod';
-import { Id } from '../../primitives/names';
+import { ById } from '../../primitives/names';
 import type { ServiceName } from '../../primitives/services';
-import { ANY_PERSON, Nothing, operation, OWNERS, type Operation } from '../../operation/operation';
+import {
+  ANY_PERSON,
+  Nothing,
+  operationsOf,
+  OWNERS,
+  type Operation,
+} from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { Retention } from '../records/retention';
 
-const service = 'audit';
+const operation = operationsOf('audit');
 
 export const eraseCall = operation({
   name: 'activity.erase',
   summary: 'Erase an ended call’s arguments and result. For those who may see them, and owners',
-  service,
   route: { method: 'POST', path: '/v1/activity/{id}/erase', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });
 
 /** Where the services keep what they have of one call. */
@@ -28,22 +32,20 @@ export type CallCopies = z.infer<typeof CallCopies>;
 
 /** Served by each service that keeps a copy of a call's arguments or result. */
 export function eraseCopiesIn(keeper: ServiceName): Operation<typeof CallCopies, typeof Nothing> {
-  return operation({
+  return {
     name: 'erase-copies',
     summary: 'Erase this service’s copies of a call’s arguments and result',
     service: keeper,
     input: CallCopies,
     output: Nothing,
-  });
+  };
 }
 
 export const getRetention = operation({
   name: 'retention.get',
   summary: 'Get how long calls, arguments and results are kept',
-  service,
   route: { method: 'GET', path: '/v1/retention', access: ANY_PERSON },
   setting: 'retention',
-  input: Nothing,
   output: Retention,
 });
 
@@ -51,7 +53,6 @@ export const setRetention = operation({
   name: 'retention.set',
   summary:
     'Set how long calls, arguments and results are kept, those on record too. What you leave out stays',
-  service,
   route: { method: 'PUT', path: '/v1/retention', access: OWNERS },
   setting: 'retention',
   input: patchOf(Retention),

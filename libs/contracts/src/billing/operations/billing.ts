@@ -4,19 +4,11 @@ import { Cost, Micros, Usd } from '../../primitives/money';
 import { AnyObject, Id, Time } from '../../primitives/names';
 import { Problem } from '../../errors/errors';
 import { Cursor, FilePart } from '../../operation/download';
-import {
-  ADMINS,
-  ANY_AGENT,
-  Nothing,
-  operation,
-  OWNERS,
-  pageOf,
-  Paging,
-} from '../../operation/operation';
+import { ADMINS, ANY_AGENT, operationsOf, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { BillingSettings } from '../records/paid';
 
-const service = 'billing';
+const operation = operationsOf('billing');
 
 const ByMonth = z.strictObject({
   month: z
@@ -48,7 +40,6 @@ export type Spend = z.infer<typeof Spend>;
 export const getSpend = operation({
   name: 'billing.spend',
   summary: 'Get the credits, and a month’s spend by agent and endpoint',
-  service,
   route: { method: 'GET', path: '/v1/billing/spend', access: ADMINS },
   input: ByMonth,
   output: Spend,
@@ -57,7 +48,6 @@ export const getSpend = operation({
 export const exportSpend = operation({
   name: 'billing.export',
   summary: 'Export a month’s spend as CSV, with a row for each agent and endpoint',
-  service,
   route: { method: 'GET', path: '/v1/billing/export', access: ADMINS },
   input: ByMonth.extend(Cursor),
   output: FilePart,
@@ -80,7 +70,6 @@ export type LedgerEntry = z.infer<typeof LedgerEntry>;
 export const listLedger = operation({
   name: 'billing.ledger',
   summary: 'List the ledger, newest first',
-  service,
   route: { method: 'GET', path: '/v1/billing/ledger', access: ADMINS },
   input: z.strictObject(Paging),
   output: pageOf(LedgerEntry),
@@ -89,7 +78,6 @@ export const listLedger = operation({
 export const grantCredits = operation({
   name: 'billing.grant',
   summary: 'Grant credits',
-  service,
   route: { method: 'POST', path: '/v1/billing/credits', access: OWNERS },
   input: z.strictObject({
     amount_usd: Usd.positive(),
@@ -101,17 +89,14 @@ export const grantCredits = operation({
 export const getBillingSettings = operation({
   name: 'billing.settings.get',
   summary: 'Get the price cap and the budgets',
-  service,
   route: { method: 'GET', path: '/v1/billing/settings', access: ADMINS },
   setting: 'billing',
-  input: Nothing,
   output: BillingSettings,
 });
 
 export const updateBillingSettings = operation({
   name: 'billing.settings.update',
   summary: 'Change the price cap or the budgets',
-  service,
   route: { method: 'PATCH', path: '/v1/billing/settings', access: OWNERS },
   setting: 'billing',
   input: patchOf(BillingSettings).extend({
@@ -123,7 +108,6 @@ export const updateBillingSettings = operation({
 export const quoteCall = operation({
   name: 'billing.quote',
   summary: 'Price a paid call that policy has nothing against, with no effect',
-  service,
   input: z.strictObject({ agent: Id, endpoint_id: z.string(), arguments: AnyObject }),
   output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
 });
@@ -131,7 +115,6 @@ export const quoteCall = operation({
 export const listRuns = operation({
   name: 'runs.list',
   summary: 'List this agent’s paid calls whose results are kept, newest first',
-  service,
   route: { method: 'GET', path: '/v1/runs', access: ANY_AGENT },
   input: z.strictObject(Paging),
   output: pageOf(
@@ -149,7 +132,6 @@ export const listRuns = operation({
 export const getRun = operation({
   name: 'runs.get',
   summary: 'Read the kept result of one of this agent’s paid calls, for free',
-  service,
   route: { method: 'GET', path: '/v1/runs/{call_id}', access: ANY_AGENT },
   input: z.strictObject({ call_id: Id }),
   output: Call,

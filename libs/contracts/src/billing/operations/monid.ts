@@ -3,8 +3,7 @@ import { ConnectionView } from '../../connector/operations/connections';
 import {
   ADMINS,
   ANY_PERSON,
-  Nothing,
-  operation,
+  operationsOf,
   OWNERS,
   pageOf,
   Paging,
@@ -17,14 +16,15 @@ import {
   PaidEndpoint,
 } from '../records/paid';
 
+const billingOperation = operationsOf('billing');
+const connectorOperation = operationsOf('connector');
 const path = '/v1/monid/endpoints/{id}';
 const ById = z.strictObject({ id: EndpointId });
 const CONNECTING_MS = 90_000;
 
-export const setMonidKey = operation({
+export const setMonidKey = connectorOperation({
   name: 'monid.set-key',
   summary: 'Connect Monid, or replace its key',
-  service: 'connector',
   route: { method: 'PUT', path: '/v1/monid/key', access: OWNERS },
   setting: 'monid_key',
   input: z.strictObject({
@@ -45,10 +45,9 @@ const DirectoryEntry = z.object({
 });
 export type DirectoryEntry = z.infer<typeof DirectoryEntry>;
 
-export const searchDirectory = operation({
+export const searchDirectory = billingOperation({
   name: 'monid.directory',
   summary: 'Search the endpoints that Monid sells',
-  service: 'billing',
   route: { method: 'GET', path: '/v1/monid/directory', access: ANY_PERSON },
   input: z.strictObject({
     q: z.string().max(200).optional().describe('Words of the name, description, provider or path.'),
@@ -74,30 +73,27 @@ const EndpointView = PaidEndpoint.extend({
 });
 export type EndpointView = z.infer<typeof EndpointView>;
 
-export const listEndpoints = operation({
+export const listEndpoints = billingOperation({
   name: 'monid.endpoints.list',
   summary: 'List the paid endpoints that your agents use',
-  service: 'billing',
   route: { method: 'GET', path: '/v1/monid/endpoints', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(EndpointView),
   timeoutMs: 30_000,
 });
 
-export const getEndpoint = operation({
+export const getEndpoint = connectorOperation({
   name: 'monid.endpoints.get',
   summary: 'Get a paid endpoint’s settings',
-  service: 'connector',
   route: { method: 'GET', path, access: ANY_PERSON },
   setting: 'endpoint',
   input: ById,
   output: PaidEndpoint,
 });
 
-export const giveEndpoint = operation({
+export const giveEndpoint = connectorOperation({
   name: 'monid.endpoints.give',
   summary: 'Make an endpoint a tool for the named agents, or replace its settings',
-  service: 'connector',
   route: { method: 'PUT', path, access: OWNERS },
   setting: 'endpoint',
   input: PaidEndpoint,
@@ -105,54 +101,45 @@ export const giveEndpoint = operation({
   timeoutMs: CONNECTING_MS,
 });
 
-export const removeEndpoint = operation({
+export const removeEndpoint = connectorOperation({
   name: 'monid.endpoints.remove',
   summary: 'Take an endpoint away from the agents that it was given to',
-  service: 'connector',
   route: { method: 'DELETE', path, access: ADMINS },
   setting: 'endpoint',
   input: ById,
-  output: Nothing,
 });
 
-export const pauseEndpoint = operation({
+export const pauseEndpoint = billingOperation({
   name: 'monid.endpoints.pause',
   summary: 'Refuse an endpoint’s calls until an owner resumes it',
-  service: 'billing',
   route: { method: 'POST', path: `${path}/pause`, access: ADMINS },
   input: ById,
-  output: Nothing,
 });
 
-export const resumeEndpoint = operation({
+export const resumeEndpoint = billingOperation({
   name: 'monid.endpoints.resume',
   summary: 'End an endpoint’s pause',
-  service: 'billing',
   route: { method: 'POST', path: `${path}/resume`, access: OWNERS },
   input: ById,
-  output: Nothing,
 });
 
-export const inspectPrice = operation({
+export const inspectPrice = connectorOperation({
   name: 'monid.inspect',
   summary: 'Ask Monid for an endpoint’s price now',
-  service: 'connector',
   input: EndpointAddress,
   output: z.object({ price: z.unknown().optional() }),
 });
 
-export const readDirectoryPage = operation({
+export const readDirectoryPage = connectorOperation({
   name: 'monid.read-directory',
   summary: 'Read one page of Monid’s catalogue',
-  service: 'connector',
   input: z.strictObject({ cursor: z.string().optional() }),
   output: pageOf(DirectoryEntry),
 });
 
-export const findClaimedRuns = operation({
+export const findClaimedRuns = connectorOperation({
   name: 'monid.claimed-runs',
   summary: 'Of these paid calls, those whose end the connector has reported or will report',
-  service: 'connector',
   input: z.object({ call_ids: z.array(z.string()) }),
   output: z.object({ call_ids: z.array(z.string()) }),
 });

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { ServiceName } from '../../primitives/services';
-import { operation, OPERATORS, type Operation } from '../../operation/operation';
+import { operationsOf, OPERATORS, type Operation } from '../../operation/operation';
 import { Issued } from '../../workspace/operations/workspaces';
 import { PasswordLink } from '../../workspace/records/sign-in';
 import { Config } from '../config';
+
+const triggerOperation = operationsOf('trigger');
+const workspaceOperation = operationsOf('workspace');
 
 const Application = z.strictObject({
   config: Config,
@@ -17,10 +20,9 @@ const Application = z.strictObject({
 
 const Applied = z.object({ changes: z.int() });
 
-export const applyConfig = operation({
+export const applyConfig = workspaceOperation({
   name: 'config.apply',
   summary: 'Apply a configuration, changing only what differs from the last one applied',
-  service: 'workspace',
   route: { method: 'POST', path: '/v1/config', access: OPERATORS },
   input: Application,
   output: Applied.extend({
@@ -31,20 +33,19 @@ export const applyConfig = operation({
 });
 
 function partOf(service: ServiceName): Operation<typeof Application, typeof Applied> {
-  return operation({
+  return {
     name: `config.apply-${service}`,
     summary: 'Apply this service’s part of a configuration',
     service,
     input: Application,
     output: Applied,
     timeoutMs: 120_000,
-  });
+  };
 }
 
-export const checkAutomation = operation({
+export const checkAutomation = triggerOperation({
   name: 'config.check-automation',
   summary: 'Find the faults in a configuration’s workflows and triggers, and change nothing',
-  service: 'trigger',
   input: Application,
   output: z.array(
     z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string() }),

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { AnyObject } from '../../primitives/names';
 import type { ServiceName } from '../../primitives/services';
 import { Tool } from '../../connector/records/connection';
-import { ADMINS, Nothing, operation, OWNERS, type Operation } from '../../operation/operation';
+import { ADMINS, operationsOf, OWNERS, type Operation } from '../../operation/operation';
 
-export const exportConfig = operation({
+const policyOperation = operationsOf('policy');
+const workspaceOperation = operationsOf('workspace');
+
+export const exportConfig = workspaceOperation({
   name: 'config.export',
   summary: 'Get the live settings as a configuration, with a variable in place of each secret',
-  service: 'workspace',
   route: { method: 'GET', path: '/v1/config', access: OWNERS },
-  input: Nothing,
   output: z.object({
     config: AnyObject,
     variables: z.array(z.string()).describe('To be set before it is applied.'),
@@ -25,14 +26,14 @@ const Exporting = z.strictObject({
 });
 
 function partOf(service: ServiceName): Operation<typeof Exporting, typeof AnyObject> {
-  return operation({
+  return {
     name: `config.export-${service}`,
     summary: 'Get this service’s sections of the configuration, each secret as `withheld`',
     service,
     input: Exporting,
     output: AnyObject,
     timeoutMs: 30_000,
-  });
+  };
 }
 
 export const exportPart = {
@@ -57,12 +58,10 @@ export function toVariableName(words: string): string {
 
 export const ToolDefinitions = z.strictObject({ tools: z.array(Tool) });
 
-export const exportToolDefinitions = operation({
+export const exportToolDefinitions = policyOperation({
   name: 'config.tools',
   summary: 'Get the shared connections’ tool definitions, as `toolgate test` needs them',
-  service: 'policy',
   route: { method: 'GET', path: '/v1/config/tools', access: ADMINS },
-  input: Nothing,
   output: ToolDefinitions,
   timeoutMs: 30_000,
 });

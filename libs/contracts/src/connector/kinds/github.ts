@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id } from '../../primitives/names';
-import { ADMINS, operation, OWNERS, pageOf } from '../../operation/operation';
+import { ById, Id } from '../../primitives/names';
+import { ADMINS, operationsOf, OWNERS, pageOf } from '../../operation/operation';
 import { connectionKind } from './kind';
 import { HttpUrl, KEPT_SIGN_IN, OAuthSetup } from './parts';
 
@@ -76,7 +76,7 @@ const GitHubFileSetup = GitHubSetup.safeExtend({
 });
 export type GitHubFileSetup = z.infer<typeof GitHubFileSetup>;
 
-const service = 'connector';
+const operation = operationsOf('connector');
 const path = '/v1/connections/{id}/github';
 const timeoutMs = 90_000;
 
@@ -102,10 +102,9 @@ export type GitHubView = z.infer<typeof GitHubView>;
 export const getGitHub = operation({
   name: 'connections.github.get',
   summary: 'Get a GitHub connection’s organisations, App installations and linked members',
-  service,
   route: { method: 'GET', path, access: ADMINS },
   setting: 'connection',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: GitHubView,
   timeoutMs,
 });
@@ -113,7 +112,6 @@ export const getGitHub = operation({
 export const setGitHubReach = operation({
   name: 'connections.github.set',
   summary: 'Set the approved organisations, and the repositories picked from them',
-  service,
   route: { method: 'PUT', path, access: OWNERS },
   setting: 'connection',
   input: GitHubReach.extend({ id: Id }).refine(picksAreApproved, PICKS_ARE_APPROVED),
@@ -124,7 +122,6 @@ export const setGitHubReach = operation({
 export const listGitHubRepositories = operation({
   name: 'connections.github.repositories',
   summary: 'List the repositories that can be picked, one approved organisation after another',
-  service,
   route: { method: 'GET', path: `${path}/repositories`, access: ADMINS },
   input: z.strictObject({
     id: Id,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Id } from '../../primitives/names';
-import { ADMINS, operation, OWNERS } from '../../operation/operation';
+import { ById, Id } from '../../primitives/names';
+import { ADMINS, operationsOf, OWNERS } from '../../operation/operation';
 import { connectionKind } from './kind';
 import { HttpUrl, KEPT_SIGN_IN, OAuthSetup } from './parts';
 
@@ -25,7 +25,7 @@ const JiraFileSetup = JiraSetup.extend({
 });
 export type JiraFileSetup = z.infer<typeof JiraFileSetup>;
 
-const service = 'connector';
+const operation = operationsOf('connector');
 const path = '/v1/connections/{id}/jira';
 
 const JiraReach = JiraSetup.pick({ site: true, projects: true });
@@ -33,17 +33,15 @@ const JiraReach = JiraSetup.pick({ site: true, projects: true });
 export const getJira = operation({
   name: 'connections.jira.get',
   summary: 'Get a Jira connection’s site and projects',
-  service,
   route: { method: 'GET', path, access: ADMINS },
   setting: 'connection',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: JiraReach,
 });
 
 export const setJiraReach = operation({
   name: 'connections.jira.set',
   summary: 'Set the projects that a Jira connection’s calls keep to',
-  service,
   route: { method: 'PUT', path, access: OWNERS },
   setting: 'connection',
   input: JiraReach.pick({ projects: true }).extend({ id: Id }),

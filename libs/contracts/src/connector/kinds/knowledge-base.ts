@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Id, Name, Time } from '../../primitives/names';
-import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { connectionKind } from './kind';
 
 const MAX_DOCUMENT_CHARACTERS = 1_000_000;
 
-const service = 'connector';
+const operation = operationsOf('connector');
 const access = ANY_PERSON;
 const allPath = '/v1/connections/{id}/documents';
 const path = `${allPath}/{document_id}`;
@@ -35,7 +35,6 @@ export type DocumentView = z.infer<typeof DocumentView>;
 export const addDocument = operation({
   name: 'documents.add',
   summary: 'Add a document to a Knowledge Base',
-  service,
   route: { method: 'POST', path: allPath, access },
   input: InBase.extend({ document_id: Id.optional().describe('Made up if absent.'), ...Content }),
   output: DocumentView,
@@ -45,7 +44,6 @@ export const addDocument = operation({
 export const listDocuments = operation({
   name: 'documents.list',
   summary: 'List a Knowledge Base’s documents',
-  service,
   route: { method: 'GET', path: allPath, access },
   input: InBase.extend(Paging),
   output: pageOf(DocumentView),
@@ -54,7 +52,6 @@ export const listDocuments = operation({
 export const getDocument = operation({
   name: 'documents.get',
   summary: 'Get a document with its text',
-  service,
   route: { method: 'GET', path, access },
   setting: 'document',
   input: ById,
@@ -64,7 +61,6 @@ export const getDocument = operation({
 export const replaceDocument = operation({
   name: 'documents.replace',
   summary: 'Replace a document’s text. A member can replace only their own',
-  service,
   route: { method: 'PUT', path, access },
   setting: 'document',
   input: ById.extend({ ...Content, title: Name.optional() }),
@@ -75,11 +71,9 @@ export const replaceDocument = operation({
 export const removeDocument = operation({
   name: 'documents.remove',
   summary: 'Remove a document. A member can remove only their own',
-  service,
   route: { method: 'DELETE', path, access },
   setting: 'document',
   input: ById,
-  output: Nothing,
   timeoutMs: 30_000,
 });
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { AnyObject, Id, Name, UpstreamName } from '../../primitives/names';
+import { AnyObject, ById, Name, UpstreamName } from '../../primitives/names';
 import type { WorkerGroup } from '../../primitives/services';
 import { APP_CHOICE, ConnectionSetup, isSetUp, ONE_SETUP } from '../../config/config';
 import {
   ADMINS,
   ANY_PERSON,
   Nothing,
-  operation,
+  operationsOf,
   OWNERS,
   pageOf,
   Paging,
@@ -22,9 +22,8 @@ import {
 } from '../kinds';
 import { Connection, SessionMode, TimeoutSeconds } from '../records/connection';
 
-const service = 'connector';
+const operation = operationsOf('connector');
 const path = '/v1/connections/{id}';
-const ById = z.strictObject({ id: Id });
 const CONFIRM_BADGE = {
   confirm_badge: z
     .boolean()
@@ -47,7 +46,6 @@ export type ConnectionView = z.infer<typeof ConnectionView>;
 export const listConnections = operation({
   name: 'connections.list',
   summary: 'List the workspace’s connections',
-  service,
   route: { method: 'GET', path: '/v1/connections', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(ConnectionView),
@@ -56,7 +54,6 @@ export const listConnections = operation({
 export const getConnection = operation({
   name: 'connections.get',
   summary: 'Get a connection',
-  service,
   route: { method: 'GET', path, access: ANY_PERSON, personal: 'admins_too' },
   setting: 'connection',
   input: ById,
@@ -67,7 +64,6 @@ export const createConnection = operation({
   name: 'connections.create',
   summary:
     'Connect a service at a public HTTPS address. Its tools start off, and an admin’s wait for an owner’s review',
-  service,
   route: { method: 'POST', path: '/v1/connections', access: ADMINS },
   input: ConnectionSetup.extend({ ...API_SETUPS, ...CONFIRM_BADGE }).refine(isSetUp, ONE_SETUP),
   output: ConnectionView,
@@ -77,7 +73,6 @@ export const createConnection = operation({
 export const createPersonalConnection = operation({
   name: 'connections.create-personal',
   summary: 'Connect an MCP server for the agents that act for you, and nobody else',
-  service,
   route: { method: 'POST', path: '/v1/me/connections', access: ANY_PERSON },
   input: ConnectionSetup.pick({ name: true, timeout_seconds: true, session: true })
     .extend({ ...APP_CHOICE, mcp: API_SETUPS.mcp, ...CONFIRM_BADGE })
@@ -90,7 +85,6 @@ export const updateConnection = operation({
   name: 'connections.update',
   summary:
     'Change a connection. A new set-up, such as `mcp`, replaces the old one, except for who signs in',
-  service,
   route: { method: 'PATCH', path, access: ADMINS, personal: 'its_person' },
   setting: 'connection',
   input: ById.extend({
@@ -113,17 +107,14 @@ export const updateConnection = operation({
 export const removeConnection = operation({
   name: 'connections.remove',
   summary: 'Remove a connection, with its credentials, tools and settings',
-  service,
   route: { method: 'DELETE', path, access: ADMINS, personal: 'admins_too' },
   setting: 'connection',
   input: ById,
-  output: Nothing,
 });
 
 export const refreshConnection = operation({
   name: 'connections.refresh',
   summary: 'Read the server’s tools again, and answer when done',
-  service,
   route: { method: 'POST', path: `${path}/refresh`, access: ADMINS, personal: 'its_person' },
   input: ById,
   output: ConnectionView,
@@ -133,7 +124,6 @@ export const refreshConnection = operation({
 export const resumeConnection = operation({
   name: 'connections.resume',
   summary: 'End a connection’s pause',
-  service,
   route: { method: 'POST', path: `${path}/resume`, access: ADMINS, personal: 'its_person' },
   input: ById,
   output: ConnectionView,
@@ -142,7 +132,6 @@ export const resumeConnection = operation({
 export const reviewTool = operation({
   name: 'connections.tools.review',
   summary: 'Get a tool’s definition, and what changed since it was accepted',
-  service,
   route: { method: 'GET', path: `${path}/tools/{upstream_name}`, access: ANY_PERSON },
   setting: 'reviewed_tool',
   input: ById.extend({ upstream_name: UpstreamName }),
@@ -165,7 +154,6 @@ const Review = z.strictObject({
 export const acceptTool = operation({
   name: 'connections.tools.accept',
   summary: 'Accept a held definition',
-  service,
   route: {
     method: 'POST',
     path: `${path}/tools/{upstream_name}/accept`,
@@ -179,7 +167,6 @@ export const acceptTool = operation({
 export const acceptTools = operation({
   name: 'connections.accept',
   summary: 'Accept several held definitions, all or none',
-  service,
   route: { method: 'POST', path: `${path}/accept`, access: OWNERS, personal: 'its_person' },
   input: ById.extend({ tools: z.array(Review).min(1).max(10_000) }),
   output: ConnectionView,
@@ -192,14 +179,14 @@ const Sync = ById.extend({
 
 /** Served by whoever is the group's worker: for `stdio`, one replica alone. */
 function syncIn(worker_group: WorkerGroup): Operation<typeof Sync, typeof Nothing> {
-  return operation({
+  return {
     name: `connections.sync-${worker_group}`,
     summary: 'Answer once the server has been tried and its tools are on record',
-    service,
+    service: 'connector',
     input: Sync,
     output: Nothing,
     timeoutMs: CONNECTING_MS,
-  });
+  };
 }
 
 export const syncConnection = { shared: syncIn('shared'), stdio: syncIn('stdio') };

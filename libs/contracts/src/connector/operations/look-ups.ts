@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { Amount } from '../../calls/amount';
-import { AnyObject, Id, UpstreamName } from '../../primitives/names';
+import { AnyObject, ById, Id, UpstreamName } from '../../primitives/names';
 import type { WorkerGroup } from '../../primitives/services';
-import { ADMINS, operation, type Operation } from '../../operation/operation';
+import { ADMINS, operationsOf, type Operation } from '../../operation/operation';
+
+const operation = operationsOf('connector');
 
 const MetaCheck = z.object({
   ok: z.boolean(),
@@ -29,14 +31,13 @@ export type MetaCheck = z.infer<typeof MetaCheck>;
 export const checkMetaApp = operation({
   name: 'connections.check-meta',
   summary: 'Check my Meta app: say what Meta lets this connection read',
-  service: 'connector',
   route: {
     method: 'POST',
     path: '/v1/connections/{id}/check-meta',
     access: ADMINS,
     personal: 'its_person',
   },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: MetaCheck,
   timeoutMs: 90_000,
 });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { Time } from '../../primitives/names';
-import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
+import { ADMINS, operationsOf, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { SecretName } from '../kinds';
 import { SecretCategory, SecretSetting } from '../records/vault';
 
-const service = 'connector';
+const operation = operationsOf('connector');
 const path = '/v1/secrets/{name}';
 
 const SecretView = z.object({
@@ -22,7 +22,6 @@ export type SecretView = z.infer<typeof SecretView>;
 export const listSecrets = operation({
   name: 'secrets.list',
   summary: 'List the vault’s fields and which are set, never their values',
-  service,
   route: { method: 'GET', path: '/v1/secrets', access: ADMINS },
   input: z.strictObject({ category: SecretCategory.optional(), ...Paging }),
   output: pageOf(SecretView),
@@ -31,7 +30,6 @@ export const listSecrets = operation({
 export const getSecret = operation({
   name: 'secrets.get',
   summary: 'Get a field of the vault, never its value',
-  service,
   route: { method: 'GET', path, access: ADMINS },
   setting: 'secret',
   input: z.strictObject({ name: SecretName }),
@@ -41,7 +39,6 @@ export const getSecret = operation({
 export const setSecret = operation({
   name: 'secrets.set',
   summary: 'Set or replace a secret. Connections that refer to it use it at once',
-  service,
   route: { method: 'PUT', path, access: OWNERS },
   setting: 'secret',
   input: SecretSetting,
@@ -51,9 +48,7 @@ export const setSecret = operation({
 export const removeSecret = operation({
   name: 'secrets.remove',
   summary: 'Remove a secret. Connections that refer to it stop working',
-  service,
   route: { method: 'DELETE', path, access: OWNERS },
   setting: 'secret',
   input: z.strictObject({ name: SecretName }),
-  output: Nothing,
 });

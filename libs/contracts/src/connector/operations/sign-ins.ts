@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { Id, Time } from '../../primitives/names';
-import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ById, Id, Time } from '../../primitives/names';
+import { ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { SignIn } from '../records/sign-in';
 
-const service = 'connector';
+const operation = operationsOf('connector');
 const path = '/v1/connections/{id}/sign-in';
-const ById = z.strictObject({ id: Id });
 const VENDOR_MS = 90_000;
 
 const SignInView = SignIn.omit({ revision: true, renew_at: true });
@@ -14,7 +13,6 @@ export type SignInView = z.infer<typeof SignInView>;
 export const beginSignIn = operation({
   name: 'connections.sign-in',
   summary: 'Begin to sign in to a connection. Open the `url` in your own browser',
-  service,
   route: { method: 'POST', path, access: ANY_PERSON },
   input: ById,
   output: z.object({ url: z.string().describe('Works once.'), expires_at: Time }),
@@ -24,7 +22,6 @@ export const beginSignIn = operation({
 export const endSignIn = operation({
   name: 'connections.sign-out',
   summary: 'End a sign-in, and revoke its tokens at the vendor',
-  service,
   route: { method: 'DELETE', path, access: ANY_PERSON },
   input: ById.extend({ person: Id.optional().describe('For an owner or admin: whose link.') }),
   output: z.object({
@@ -38,7 +35,6 @@ export const endSignIn = operation({
 export const listSignIns = operation({
   name: 'connections.sign-ins',
   summary: 'List a connection’s sign-ins. A member sees their own and the shared one',
-  service,
   route: { method: 'GET', path: `${path}s`, access: ANY_PERSON },
   input: ById.extend(Paging),
   output: pageOf(SignInView),
@@ -49,7 +45,6 @@ const Ticket = z.strictObject({ ticket: z.string() });
 export const describeSignIn = operation({
   name: 'connections.describe-sign-in',
   summary: 'Tell what a sign-in link is for, without using it up',
-  service,
   input: Ticket,
   output: z.object({ purpose: z.string() }),
 });
@@ -57,7 +52,6 @@ export const describeSignIn = operation({
 export const continueSignIn = operation({
   name: 'connections.continue-sign-in',
   summary: 'Use up a sign-in link, and bind the sign-in to this browser',
-  service,
   input: Ticket.extend({ browser: z.string() }),
   output: z.object({ url: z.string() }),
 });
@@ -65,7 +59,6 @@ export const continueSignIn = operation({
 export const finishSignIn = operation({
   name: 'connections.finish-sign-in',
   summary: 'Take the vendor’s answer, and get the tokens',
-  service,
   input: z.strictObject({ query: z.string(), browser: z.string() }),
   output: SignInView,
   timeoutMs: VENDOR_MS,
@@ -74,7 +67,5 @@ export const finishSignIn = operation({
 export const endOwnAccounts = operation({
   name: 'sign-in.end-own-accounts',
   summary: 'Answer once a reset person’s vendor sign-ins and personal connections have ended',
-  service,
   input: z.strictObject({ person: Id }),
-  output: Nothing,
 });

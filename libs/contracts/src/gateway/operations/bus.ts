@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { BUS_REQUESTS, type BusRequestName } from '../../api/wire';
-import { Id, Time } from '../../primitives/names';
-import { ANY_AGENT, ANY_PERSON, Nothing, operation } from '../../operation/operation';
+import { ById, Time } from '../../primitives/names';
+import { ANY_AGENT, ANY_PERSON, operationsOf } from '../../operation/operation';
 
+const operation = operationsOf('gateway');
 const LONGEST_LIFETIME_SECONDS = 900;
 
 const requestSubjects = Object.fromEntries(
@@ -32,7 +33,6 @@ export type BusCredentials = z.infer<typeof BusCredentials>;
 export const createBusCredentials = operation({
   name: 'bus.credentials',
   summary: 'Trade this key or token for short-lived NATS credentials',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/bus/credentials', access: [...ANY_PERSON, ...ANY_AGENT] },
   input: z.strictObject({
     lifetime_seconds: z
@@ -48,8 +48,6 @@ export const createBusCredentials = operation({
 export const confirmEvent = operation({
   name: 'events.confirm',
   summary: 'Confirm that an outside event has arrived, on a feed opened with `events=confirm`',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/events/{id}/confirm', access: ANY_AGENT },
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { Call, CallLookup, CallRequest } from '../../calls/call';
 import { StartedBy } from '../../calls/events';
-import { Id } from '../../primitives/names';
-import { ANY_AGENT, operation } from '../../operation/operation';
+import { ById } from '../../primitives/names';
+import { ANY_AGENT, operationsOf } from '../../operation/operation';
+
+const operation = operationsOf('gateway');
 
 export const createCall = operation({
   name: 'calls.create',
   summary: 'Call a tool',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/calls', access: ANY_AGENT },
   input: CallRequest,
   output: Call,
@@ -17,7 +18,6 @@ export const createCall = operation({
 export const getCall = operation({
   name: 'calls.get',
   summary: 'Get one of this agent’s calls',
-  service: 'gateway',
   route: { method: 'GET', path: '/v1/calls/{id}', access: ANY_AGENT },
   input: CallLookup,
   output: Call,
@@ -27,16 +27,14 @@ export const getCall = operation({
 export const cancelCall = operation({
   name: 'calls.cancel',
   summary: 'Stop one of this agent’s calls, unless it is a change that has already been sent',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/calls/{id}/cancel', access: ANY_AGENT },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Call,
 });
 
 export const placeStep = operation({
   name: 'calls.place-step',
   summary: 'Make a step’s call as its agent, once for each key',
-  service: 'gateway',
   input: z.strictObject({ request: CallRequest, key: z.string(), started_by: StartedBy }),
   output: Call,
   timeoutMs: 40_000,

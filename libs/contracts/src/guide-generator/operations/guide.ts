@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Id, ToolName } from '../../primitives/names';
-import { ADMINS, ANY_AGENT, Nothing, operation } from '../../operation/operation';
+import { ById, Id, ToolName } from '../../primitives/names';
+import { ADMINS, ANY_AGENT, operationsOf } from '../../operation/operation';
 import { OfferedTool } from '../../policy/operations/checks';
 import { Guide, GuidePage, Home, SelfCheck, ToolManual, ToolSummary } from '../guide';
 
-const service = 'guide-generator';
+const operation = operationsOf('guide-generator');
 
 const PageId = z.string().min(1).max(100);
 const OneApp = Id.optional().describe('Only this app.');
@@ -17,7 +17,6 @@ const SelfCheckInput = z.strictObject({
 export const whoami = operation({
   name: 'whoami',
   summary: 'The self-check: who this agent is, and what it can and cannot do',
-  service,
   route: { method: 'GET', path: '/v1/whoami', access: ANY_AGENT },
   input: SelfCheckInput,
   output: SelfCheck,
@@ -26,16 +25,13 @@ export const whoami = operation({
 export const getGuide = operation({
   name: 'guide.get',
   summary: 'Get this agent’s instructions, and the list of its guide’s pages and ready jobs',
-  service,
   route: { method: 'GET', path: '/v1/guide', access: ANY_AGENT },
-  input: Nothing,
   output: Guide,
 });
 
 export const getGuidePage = operation({
   name: 'guide.page',
   summary: 'Read a page or a ready job of this agent’s guide',
-  service,
   route: { method: 'GET', path: '/v1/guide/{page}', access: ANY_AGENT },
   input: z.strictObject({ page: PageId }),
   output: GuidePage,
@@ -44,7 +40,6 @@ export const getGuidePage = operation({
 export const readGuide = operation({
   name: 'guide.read',
   summary: 'Read a page of the guide, or its contents',
-  service,
   input: z.strictObject({ page: PageId.default('contents') }),
   output: GuidePage,
 });
@@ -52,16 +47,13 @@ export const readGuide = operation({
 export const getHome = operation({
   name: 'home',
   summary: 'Get an overview of this agent’s apps and open proposals',
-  service,
   route: { method: 'GET', path: '/v1/home', access: ANY_AGENT },
-  input: Nothing,
   output: Home,
 });
 
 export const searchTools = operation({
   name: 'tools.search',
   summary: 'Find this agent’s tools by what they do, best first',
-  service,
   route: { method: 'GET', path: '/v1/tools/search', access: ANY_AGENT },
   input: z.strictObject({
     query: z.string().trim().min(1).max(400).describe('A few words, such as "list invoices".'),
@@ -74,7 +66,6 @@ export const searchTools = operation({
 export const describeTool = operation({
   name: 'tools.describe',
   summary: 'Describe one of this agent’s tools in full',
-  service,
   route: { method: 'GET', path: '/v1/tools/{tool}', access: ANY_AGENT },
   input: z.strictObject({ tool: ToolName }),
   output: ToolManual,
@@ -83,7 +74,6 @@ export const describeTool = operation({
 export const getAgentSelfCheck = operation({
   name: 'agents.whoami',
   summary: 'See an agent’s self-check',
-  service,
   route: { method: 'GET', path: '/v1/agents/{id}/whoami', access: ADMINS },
   input: SelfCheckInput.extend({ id: Id }),
   output: SelfCheck,
@@ -92,16 +82,14 @@ export const getAgentSelfCheck = operation({
 export const getAgentGuide = operation({
   name: 'agents.guide.get',
   summary: 'See an agent’s instructions, and the list of its guide’s pages and ready jobs',
-  service,
   route: { method: 'GET', path: '/v1/agents/{id}/guide', access: ADMINS },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Guide,
 });
 
 export const getAgentGuidePage = operation({
   name: 'agents.guide.page',
   summary: 'Read a page or a ready job of an agent’s guide',
-  service,
   route: { method: 'GET', path: '/v1/agents/{id}/guide/{page}', access: ADMINS },
   input: z.strictObject({ id: Id, page: PageId }),
   output: GuidePage,
@@ -110,7 +98,5 @@ export const getAgentGuidePage = operation({
 export const listCompactTools = operation({
   name: 'tools.list-compact',
   summary: 'List an agent’s tools as MCP clients are sent them. In search mode there are none',
-  service,
-  input: Nothing,
   output: z.object({ is_search_mode: z.boolean(), items: z.array(OfferedTool) }),
 });

@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import { Id, Time } from '../../primitives/names';
-import {
-  ANY_AGENT,
-  ANY_PERSON,
-  Nothing,
-  operation,
-  pageOf,
-  Paging,
-} from '../../operation/operation';
+import { ById, Id, Time } from '../../primitives/names';
+import { ANY_AGENT, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 
 const Draft = z.strictObject({
   kind: z.enum(['feature_request', 'problem_report']),
@@ -32,14 +25,13 @@ const WriteUpView = WriteUp.extend({
     .describe('Once sent: the operator’s address for reports, filled in, for you to open.'),
 });
 
-const service = 'guide-generator';
+const operation = operationsOf('guide-generator');
 const path = '/v1/write-ups/{id}';
-const One = z.strictObject({ id: Id });
+const One = ById;
 
 export const draftWriteUp = operation({
   name: 'write-ups.draft',
   summary: 'Draft a feature request or a problem report, for a person to send or discard',
-  service,
   route: { method: 'POST', path: '/v1/write-ups', access: ANY_AGENT },
   input: Draft.extend({ on_behalf_of: Id.optional() }),
   output: WriteUp.pick({ id: true, status: true }).extend({ next_step: z.string() }),
@@ -48,7 +40,6 @@ export const draftWriteUp = operation({
 export const listWriteUps = operation({
   name: 'write-ups.list',
   summary: 'List what agents have drafted for you, oldest first',
-  service,
   route: { method: 'GET', path: '/v1/write-ups', access: ANY_PERSON },
   input: z.strictObject({ status: WriteUp.shape.status.optional(), ...Paging }),
   output: pageOf(WriteUp),
@@ -57,7 +48,6 @@ export const listWriteUps = operation({
 export const getWriteUp = operation({
   name: 'write-ups.get',
   summary: 'Read a write-up',
-  service,
   route: { method: 'GET', path, access: ANY_PERSON },
   input: One,
   output: WriteUpView,
@@ -66,7 +56,6 @@ export const getWriteUp = operation({
 export const sendWriteUp = operation({
   name: 'write-ups.send',
   summary: 'Send a write-up to the workspace’s owners',
-  service,
   route: { method: 'POST', path: `${path}/send`, access: ANY_PERSON },
   input: One,
   output: WriteUpView,
@@ -75,8 +64,6 @@ export const sendWriteUp = operation({
 export const discardWriteUp = operation({
   name: 'write-ups.discard',
   summary: 'Discard a write-up',
-  service,
   route: { method: 'DELETE', path, access: ANY_PERSON },
   input: One,
-  output: Nothing,
 });

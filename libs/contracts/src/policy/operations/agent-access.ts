@@ -3,7 +3,9 @@ import { SavesWith } from '../../calls/saves-with';
 import { AnyObject, Id, ToolName } from '../../primitives/names';
 import { EmailKind, Permission, RateLimits, Risk } from '../../primitives/tools';
 import { Problem } from '../../errors/errors';
-import { operation } from '../../operation/operation';
+import { operationsOf } from '../../operation/operation';
+
+const operation = operationsOf('policy');
 
 /** What policy decides about an agent's use of a tool, as far as it can without arguments. */
 export const Terms = z.object({
@@ -40,7 +42,6 @@ export type AgentAccess = z.infer<typeof AgentAccess>;
 export const assessAgent = operation({
   name: 'policy.assess-agent',
   summary: 'Say which tools an agent has and lacks, and on what terms',
-  service: 'policy',
   input: z.strictObject({ id: Id, known_digest: z.string().optional() }),
   output: z.object({
     digest: z.string().describe('Of the access, and of its tools’ definitions.'),
@@ -52,7 +53,6 @@ export const assessAgent = operation({
 export const vetExamples = operation({
   name: 'policy.vet-examples',
   summary: 'Say of each example whether it fits a tool’s schema and holds no personal data',
-  service: 'policy',
   input: z.strictObject({
     tool: ToolName,
     examples: z.array(AnyObject),
@@ -74,7 +74,6 @@ export type Prospect = z.infer<typeof Prospect>;
 export const foreseeTools = operation({
   name: 'policy.foresee',
   summary: 'Tell what would become of an agent’s calls to some or all tools, arguments aside',
-  service: 'policy',
   input: z.strictObject({
     agent: Id,
     person: Id.optional(),

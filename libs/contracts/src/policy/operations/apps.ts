@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { CallCounts } from '../../audit/operations/activity';
-import { Id, UpstreamName } from '../../primitives/names';
+import { ById, Id, UpstreamName } from '../../primitives/names';
 import { Badge } from '../../primitives/tools';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ADMINS, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { App } from '../app';
 
-const ById = z.strictObject({ id: Id });
+const operation = operationsOf('policy');
 const path = '/v1/connections/{id}';
 
 const NextAction = z.object({
@@ -47,7 +47,6 @@ export type AppView = z.infer<typeof AppView>;
 export const listApps = operation({
   name: 'apps.list',
   summary: 'List everything that the workspace has or can connect, first what its teams need',
-  service: 'policy',
   route: { method: 'GET', path: '/v1/apps', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(AppView),
@@ -56,7 +55,6 @@ export const listApps = operation({
 export const getApp = operation({
   name: 'apps.get',
   summary: 'Get an entry of the catalogue, with its set-up guide, records and common tasks',
-  service: 'policy',
   route: { method: 'GET', path: '/v1/apps/{id}', access: ANY_PERSON },
   input: ById,
   output: App,
@@ -67,7 +65,6 @@ const Names = z.array(UpstreamName).max(10_000).default([]);
 export const tickTools = operation({
   name: 'connections.tick',
   summary: 'Turn several of a connection’s tools on or off, all or none',
-  service: 'policy',
   route: { method: 'POST', path: `${path}/tick`, access: ADMINS, personal: 'its_person' },
   input: ById.extend({ on: Names, off: Names }),
   output: z.object({ changed: z.int() }),
@@ -77,16 +74,13 @@ export const tickTools = operation({
 export const requestConsent = operation({
   name: 'connections.request-consent',
   summary: 'Ask the owners to allow personal data for a connection',
-  service: 'policy',
   route: { method: 'POST', path: `${path}/request-consent`, access: ADMINS },
   input: ById,
-  output: Nothing,
 });
 
 export const findLock = operation({
   name: 'policy.find-lock',
   summary: 'Say which plan or module the workspace lacks for a connection with these features',
-  service: 'policy',
   input: z.strictObject({ requires: z.array(Id) }),
   output: z.object({ locked: z.string().optional() }),
 });
@@ -94,7 +88,5 @@ export const findLock = operation({
 export const checkDocumentAccess = operation({
   name: 'policy.check-document-access',
   summary: 'Refuse a member whom a Knowledge Base’s access lists leave out',
-  service: 'policy',
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { ProposalOutcome } from '../../audit/operations/history';
 import { Id, ToolName } from '../../primitives/names';
-import { ADMINS, Nothing, operation, OWNERS, pageOf, Paging } from '../../operation/operation';
+import { ADMINS, operationsOf, OWNERS, pageOf, Paging } from '../../operation/operation';
 import { AutonomyEnd, AutonomyGrant } from '../records/autonomy';
 import { Replay } from './replay';
 
-const service = 'policy';
+const operation = operationsOf('policy');
 const path = '/v1/agents/{id}/autonomy';
 
 export const UNUSED_DAYS = 30;
@@ -27,7 +27,6 @@ export type TrackRecord = z.infer<typeof TrackRecord>;
 export const listTrackRecords = operation({
   name: 'agents.autonomy.list',
   summary: 'List an agent’s track record for each tool, with any suggestion or grant',
-  service,
   route: { method: 'GET', path, access: ADMINS },
   input: z.strictObject({ id: Id, ...Paging }),
   output: pageOf(TrackRecord),
@@ -37,7 +36,6 @@ export const listTrackRecords = operation({
 export const listSuggestions = operation({
   name: 'autonomy.suggestions',
   summary: 'List the tools that agents have earned the right to run unattended',
-  service,
   route: { method: 'GET', path: '/v1/autonomy/suggestions', access: ADMINS },
   input: z.strictObject(Paging),
   output: pageOf(TrackRecord),
@@ -49,7 +47,6 @@ const OneTool = z.strictObject({ id: Id, tool: ToolName });
 export const acceptSuggestion = operation({
   name: 'agents.autonomy.accept',
   summary: 'Let an agent run one tool unattended, as its record suggests',
-  service,
   route: { method: 'PUT', path: `${path}/{tool}`, access: OWNERS },
   input: OneTool,
   output: TrackRecord,
@@ -59,16 +56,13 @@ export const acceptSuggestion = operation({
 export const revokeAutonomy = operation({
   name: 'agents.autonomy.revoke',
   summary: 'Make an agent’s calls of a tool wait again',
-  service,
   route: { method: 'DELETE', path: `${path}/{tool}`, access: ADMINS },
   input: OneTool,
-  output: Nothing,
 });
 
 export const listUnusedTools = operation({
   name: 'agents.unused.list',
   summary: `List the tools that an agent has, and has not called for ${UNUSED_DAYS} days`,
-  service,
   route: { method: 'GET', path: '/v1/agents/{id}/unused-tools', access: ADMINS },
   input: z.strictObject({ id: Id, ...Paging, limit: Paging.limit.default(1000) }),
   output: pageOf(z.object({ name: z.string(), permission: z.string() })),
@@ -78,7 +72,6 @@ export const listUnusedTools = operation({
 export const removeUnusedTools = operation({
   name: 'agents.unused.remove',
   summary: 'Take an agent’s unused tools away, by turning on its scope switch',
-  service,
   route: { method: 'POST', path: '/v1/agents/{id}/unused-tools/remove', access: ADMINS },
   input: z.strictObject({
     id: Id,
@@ -91,7 +84,6 @@ export const removeUnusedTools = operation({
 export const noteFlag = operation({
   name: 'autonomy.flag',
   summary: 'End the grant that a flag bears on',
-  service,
   input: z.strictObject({ call_id: z.string(), agent: z.string(), tool: z.string() }),
   output: z.object({ ended_autonomy: z.boolean() }),
 });

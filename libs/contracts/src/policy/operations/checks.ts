@@ -6,7 +6,9 @@ import { Cost } from '../../primitives/money';
 import { AnyObject, Id, ToolName } from '../../primitives/names';
 import { Permission, Risk } from '../../primitives/tools';
 import { Problem } from '../../errors/errors';
-import { ADMINS, ANY_AGENT, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ADMINS, ANY_AGENT, operationsOf, pageOf, Paging } from '../../operation/operation';
+
+const operation = operationsOf('policy');
 
 export const OfferedTool = z.object({
   name: z.string(),
@@ -41,7 +43,6 @@ export type Explanation = z.infer<typeof Explanation>;
 export const listTools = operation({
   name: 'tools.list',
   summary: 'List the tools that this agent can call',
-  service: 'policy',
   route: { method: 'GET', path: '/v1/tools', access: ANY_AGENT },
   input: z.strictObject({
     ...Paging,
@@ -53,7 +54,6 @@ export const listTools = operation({
 export const checkCall = operation({
   name: 'checks.create',
   summary: 'Explain what would happen to a call, with no effect',
-  service: 'policy',
   route: { method: 'POST', path: '/v1/checks', access: ANY_AGENT },
   input: CallRequest,
   output: Explanation,
@@ -62,7 +62,6 @@ export const checkCall = operation({
 export const checkAgentCall = operation({
   name: 'agents.check',
   summary: 'Explain what would happen to an agent’s call, with no effect',
-  service: 'policy',
   route: { method: 'POST', path: '/v1/agents/{id}/checks', access: ADMINS },
   input: CallRequest.extend({ id: Id }),
   output: Explanation,
@@ -71,7 +70,6 @@ export const checkAgentCall = operation({
 export const clearLookUp = operation({
   name: 'policy.clear-look-up',
   summary: 'Decide a read that Toolgate itself wants to make, and store that decision',
-  service: 'policy',
   input: z.strictObject({ tool: ToolName, arguments: AnyObject, person: Id.optional() }),
   output: z.object({ fingerprint: z.string().optional().describe('Absent unless it may run.') }),
 });
@@ -79,7 +77,6 @@ export const clearLookUp = operation({
 export const checkApproval = operation({
   name: 'policy.check-approval',
   summary: 'Say what would refuse an approved call, beyond what it waits out, with no effect',
-  service: 'policy',
   input: z.strictObject({ call: CallHeader, approved: ApprovalProof, arguments: AnyObject }),
   output: z.object({ cost: Cost.optional(), error: Problem.optional() }),
 });
@@ -89,7 +86,6 @@ const StoredBody = z.object({ id: z.string(), sequences: z.array(z.number()), by
 export const recheckCall = operation({
   name: 'policy.recheck-call',
   summary: 'Say whether a call that was cleared may still be sent, without counting it again',
-  service: 'policy',
   input: z.strictObject({
     call: CallHeader,
     connection: z.string(),
@@ -102,8 +98,5 @@ export const recheckCall = operation({
 export const pingPolicy = operation({
   name: 'policy.ping',
   summary: 'Answer if calls can be decided',
-  service: 'policy',
-  input: Nothing,
-  output: Nothing,
   timeoutMs: 2000,
 });

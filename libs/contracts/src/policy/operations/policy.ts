@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { Id, ToolName, UpstreamName } from '../../primitives/names';
+import { ById, Id, ToolName, UpstreamName } from '../../primitives/names';
 import { EmailKind, Mode, Permission, Risk } from '../../primitives/tools';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ADMINS, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { Team } from '../../workspace/records/workspace';
 import { ConnectionPolicy, PersonalMode, Rule, ToolSetting } from '../records/policy';
 
-const service = 'policy';
+const operation = operationsOf('policy');
 
 const WorkedOut = z.object({
   upstream_name: z.string(),
@@ -38,7 +38,6 @@ export type ToolView = z.infer<typeof ToolView>;
 export const listConnectionTools = operation({
   name: 'connections.tools.list',
   summary: 'List a connection’s tools, with the settings in force',
-  service,
   route: { method: 'GET', path: '/v1/connections/{id}/tools', access: ANY_PERSON },
   input: z.strictObject({
     id: Id,
@@ -52,7 +51,6 @@ export const listConnectionTools = operation({
 export const getToolSetting = operation({
   name: 'connections.tools.get',
   summary: 'Get a tool’s whitelist entry, or that of `*`',
-  service,
   route: {
     method: 'GET',
     path: '/v1/connections/{id}/tools/{upstream_name}/settings',
@@ -69,7 +67,6 @@ export const getToolSetting = operation({
 export const updateTool = operation({
   name: 'connections.tools.update',
   summary: 'Change a tool’s whitelist entry, or that of `*`. Some fields are an owner’s alone',
-  service,
   route: {
     method: 'PATCH',
     path: '/v1/connections/{id}/tools/{upstream_name}',
@@ -88,17 +85,15 @@ const ConnectionPolicyView = ConnectionPolicy.extend({
 export const getConnectionPolicy = operation({
   name: 'connections.policy.get',
   summary: 'Get who may use a connection, how often, and with which data',
-  service,
   route: { method: 'GET', path: '/v1/connections/{id}/policy', access: ANY_PERSON },
   setting: 'connection_policy',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: ConnectionPolicyView,
 });
 
 export const updateConnectionPolicy = operation({
   name: 'connections.policy.update',
   summary: 'Change who may use a connection, how often, and with which data',
-  service,
   route: {
     method: 'PATCH',
     path: '/v1/connections/{id}/policy',
@@ -122,7 +117,6 @@ export const updateConnectionPolicy = operation({
 export const listAgentTools = operation({
   name: 'agents.tools',
   summary: 'List each tool that an agent is sent, and where it comes from',
-  service,
   route: { method: 'GET', path: '/v1/agents/{id}/tools', access: ANY_PERSON },
   input: z.strictObject({ id: Id, ...Paging, limit: Paging.limit.default(1000) }),
   output: pageOf(
@@ -140,7 +134,6 @@ export const listAgentTools = operation({
 export const listTeams = operation({
   name: 'teams.list',
   summary: 'List the installed teams, and the tools that each still lacks',
-  service,
   route: { method: 'GET', path: '/v1/teams', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(Team.extend({ agents: z.array(z.string()), missing: z.array(z.string()) })),
@@ -149,7 +142,6 @@ export const listTeams = operation({
 export const listPersonalModes = operation({
   name: 'modes.list',
   summary: 'List the tools that you have tightened for yourself',
-  service,
   route: { method: 'GET', path: '/v1/me/modes', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(PersonalMode),
@@ -158,7 +150,6 @@ export const listPersonalModes = operation({
 export const getPersonalMode = operation({
   name: 'modes.get',
   summary: 'Get the mode that you have given a tool',
-  service,
   route: { method: 'GET', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
   setting: 'mode',
   input: z.strictObject({ tool: ToolName }),
@@ -168,7 +159,6 @@ export const getPersonalMode = operation({
 export const setPersonalMode = operation({
   name: 'modes.set',
   summary: 'Tighten a tool for the agents that act for you',
-  service,
   route: { method: 'PUT', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
   setting: 'mode',
   input: PersonalMode.omit({ person: true }),
@@ -178,17 +168,13 @@ export const setPersonalMode = operation({
 export const clearPersonalMode = operation({
   name: 'modes.clear',
   summary: 'Go back to the workspace’s mode for a tool',
-  service,
   route: { method: 'DELETE', path: '/v1/me/modes/{tool}', access: ANY_PERSON },
   setting: 'mode',
   input: z.strictObject({ tool: ToolName }),
-  output: Nothing,
 });
 
 export const forgetConnection = operation({
   name: 'policy.forget-connection',
   summary: 'Drop a connection’s settings, so that a later one of the same id starts closed',
-  service,
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });

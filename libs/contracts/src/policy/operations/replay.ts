@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { Id, ToolName } from '../../primitives/names';
 import type { ServiceName } from '../../primitives/services';
 import { ProposedConfig } from '../../config/proposed';
-import { ADMINS, Nothing, operation, type Operation } from '../../operation/operation';
+import { ADMINS, operationsOf, type Operation } from '../../operation/operation';
 import { installTeam, updateAgent } from '../../workspace/operations/agents';
 import { updateWorkspace } from '../../workspace/operations/workspaces';
 import { tickTools } from './apps';
 import { updateConnectionPolicy, updateTool } from './policy';
 
-const service = 'policy';
+const operation = operationsOf('policy');
 const path = '/v1/policy/replay';
 
 export const DEFAULT_REPLAY_DAYS = 30;
@@ -61,7 +61,6 @@ export type Replay = z.infer<typeof Replay>;
 export const replayPolicy = operation({
   name: 'policy.replay',
   summary: 'Run past calls through a proposed configuration or change. Nothing is sent or changed',
-  service,
   route: { method: 'POST', path, access: ADMINS },
   input: z
     .strictObject({
@@ -77,9 +76,7 @@ export const replayPolicy = operation({
 export const getReplayProgress = operation({
   name: 'policy.progress',
   summary: 'See how far the workspace’s replay has come',
-  service,
   route: { method: 'GET', path, access: ADMINS },
-  input: Nothing,
   output: z.object({ running: z.boolean(), done: z.int(), total: z.int() }),
 });
 
@@ -96,14 +93,14 @@ const Rehearsed = z.object({
 });
 
 function rehearsalOf(owner: ServiceName): Operation<typeof Rehearsal, typeof Rehearsed> {
-  return operation({
+  return {
     name: `config.rehearse-${owner}`,
     summary: 'Say which of this service’s records a configuration would change',
     service: owner,
     input: Rehearsal,
     output: Rehearsed,
     timeoutMs: 120_000,
-  });
+  };
 }
 
 export const rehearsePart = {

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { Id, Time } from '../../primitives/names';
-import { ADMINS, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ById, Time } from '../../primitives/names';
+import { ADMINS, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { Trigger, TriggerSettings, WebhookScheme } from '../records/trigger';
 import { Review, Reviewed, Switch } from './workflows';
 
-const service = 'trigger';
+const operation = operationsOf('trigger');
 const path = '/v1/triggers/{id}';
-const ById = z.strictObject({ id: Id });
 
 export const TriggerView = z
   .object({
@@ -36,7 +35,6 @@ export type TriggerEvent = z.infer<typeof TriggerEvent>;
 export const listTriggers = operation({
   name: 'triggers.list',
   summary: 'List triggers',
-  service,
   route: { method: 'GET', path: '/v1/triggers', access: ADMINS },
   input: z.strictObject(Paging),
   output: pageOf(TriggerView),
@@ -45,7 +43,6 @@ export const listTriggers = operation({
 export const getTrigger = operation({
   name: 'triggers.get',
   summary: 'Get a trigger',
-  service,
   route: { method: 'GET', path, access: ADMINS },
   setting: 'trigger',
   input: ById,
@@ -55,7 +52,6 @@ export const getTrigger = operation({
 export const setTrigger = operation({
   name: 'triggers.set',
   summary: 'Add or replace a trigger. Any change switches it off. Secrets are never shown again',
-  service,
   route: { method: 'PUT', path, access: ADMINS },
   setting: 'trigger',
   input: TriggerSettings.safeExtend({
@@ -70,17 +66,14 @@ export const setTrigger = operation({
 export const removeTrigger = operation({
   name: 'triggers.remove',
   summary: 'Remove a trigger',
-  service,
   route: { method: 'DELETE', path, access: ADMINS },
   setting: 'trigger',
   input: ById,
-  output: Nothing,
 });
 
 export const reviewTrigger = operation({
   name: 'triggers.review',
   summary: 'See what a trigger could do: whether each tool would run, wait or be refused',
-  service,
   route: { method: 'GET', path: `${path}/review`, access: ADMINS },
   input: ById,
   output: Review.extend({ trigger: TriggerView }),
@@ -89,7 +82,6 @@ export const reviewTrigger = operation({
 export const enableTrigger = operation({
   name: 'triggers.enable',
   summary: 'Switch on the version of a trigger that you reviewed',
-  service,
   route: { method: 'POST', path: `${path}/enable`, access: ADMINS },
   setting: 'trigger',
   input: Reviewed,
@@ -99,7 +91,6 @@ export const enableTrigger = operation({
 export const disableTrigger = operation({
   name: 'triggers.disable',
   summary: 'Switch a trigger off. Runs in progress go on',
-  service,
   route: { method: 'POST', path: `${path}/disable`, access: ADMINS },
   setting: 'trigger',
   input: ById,
@@ -109,7 +100,6 @@ export const disableTrigger = operation({
 export const listTriggerEvents = operation({
   name: 'triggers.events',
   summary: 'List a trigger’s events and what became of each, newest first',
-  service,
   route: { method: 'GET', path: `${path}/events`, access: ADMINS },
   input: ById.extend(Paging),
   output: pageOf(TriggerEvent),
@@ -118,7 +108,6 @@ export const listTriggerEvents = operation({
 export const startKeptEvents = operation({
   name: 'triggers.start-kept',
   summary: 'Start the events that came while a trigger was off or over its limit',
-  service,
   route: { method: 'POST', path: `${path}/start-kept`, access: ADMINS },
   input: ById,
   output: z.object({ queued: z.int().describe('How many of them will now start.') }),
@@ -128,7 +117,6 @@ export const startKeptEvents = operation({
 export const receiveWebhook = operation({
   name: 'triggers.receive',
   summary: 'Check a webhook’s signature, and store its event',
-  service,
   input: z.strictObject({
     workspace: z.string(),
     trigger: z.string(),

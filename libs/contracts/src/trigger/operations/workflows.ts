@@ -3,23 +3,15 @@ import { ActivityDetail } from '../../audit/operations/activity';
 import { CallStatus } from '../../calls/call';
 import { StartedBy } from '../../calls/events';
 import { Actor } from '../../primitives/callers';
-import { AnyObject, Id, Time } from '../../primitives/names';
+import { AnyObject, ById, Id, Time } from '../../primitives/names';
 import { Problem } from '../../errors/errors';
-import {
-  ANY_AGENT,
-  ANY_PERSON,
-  Nothing,
-  operation,
-  pageOf,
-  Paging,
-} from '../../operation/operation';
+import { ANY_AGENT, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { Prospect } from '../../policy/operations/agent-access';
 import { Workflow } from '../records/trigger';
 
-const service = 'trigger';
+const operation = operationsOf('trigger');
 const path = '/v1/workflows/{id}';
 const runPath = '/v1/workflow-runs/{id}';
-const ById = z.strictObject({ id: Id });
 
 /** Whether a workflow or trigger is on, and who last switched or saved it. */
 export const Switch = z.object({ enabled: z.boolean(), changed_by: Actor, changed_at: Time });
@@ -76,7 +68,6 @@ export type WorkflowRunDetail = z.infer<typeof WorkflowRunDetail>;
 export const listWorkflows = operation({
   name: 'workflows.list',
   summary: 'List workflows. A member sees those that run for them',
-  service,
   route: { method: 'GET', path: '/v1/workflows', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(WorkflowView),
@@ -85,7 +76,6 @@ export const listWorkflows = operation({
 export const getWorkflow = operation({
   name: 'workflows.get',
   summary: 'Get a workflow',
-  service,
   route: { method: 'GET', path, access: ANY_PERSON },
   setting: 'workflow',
   input: ById,
@@ -95,7 +85,6 @@ export const getWorkflow = operation({
 export const setWorkflow = operation({
   name: 'workflows.set',
   summary: 'Add or replace a workflow. Any change switches it and its triggers off',
-  service,
   route: { method: 'PUT', path, access: ANY_PERSON },
   setting: 'workflow',
   input: Workflow,
@@ -105,7 +94,6 @@ export const setWorkflow = operation({
 export const draftWorkflow = operation({
   name: 'workflows.draft',
   summary: 'Draft a workflow of this agent’s own, for a person to review and switch on',
-  service,
   route: { method: 'POST', path: '/v1/workflows', access: ANY_AGENT },
   input: Workflow.omit({ agent: true }),
   output: z.object({ id: z.string(), tools: z.array(Prospect), next_step: z.string() }),
@@ -114,17 +102,14 @@ export const draftWorkflow = operation({
 export const removeWorkflow = operation({
   name: 'workflows.remove',
   summary: 'Remove a workflow, which switches its triggers off',
-  service,
   route: { method: 'DELETE', path, access: ANY_PERSON },
   setting: 'workflow',
   input: ById,
-  output: Nothing,
 });
 
 export const reviewWorkflow = operation({
   name: 'workflows.review',
   summary: 'See whether each of a workflow’s tools would run, wait or be refused',
-  service,
   route: { method: 'GET', path: `${path}/review`, access: ANY_PERSON },
   input: ById,
   output: Review,
@@ -133,7 +118,6 @@ export const reviewWorkflow = operation({
 export const enableWorkflow = operation({
   name: 'workflows.enable',
   summary: 'Switch on the version of a workflow that you reviewed',
-  service,
   route: { method: 'POST', path: `${path}/enable`, access: ANY_PERSON },
   setting: 'workflow',
   input: Reviewed,
@@ -143,7 +127,6 @@ export const enableWorkflow = operation({
 export const disableWorkflow = operation({
   name: 'workflows.disable',
   summary: 'Switch a workflow off. Runs in progress go on',
-  service,
   route: { method: 'POST', path: `${path}/disable`, access: ANY_PERSON },
   setting: 'workflow',
   input: ById,
@@ -153,7 +136,6 @@ export const disableWorkflow = operation({
 export const startWorkflow = operation({
   name: 'workflows.start',
   summary: 'Start a workflow that is on',
-  service,
   route: { method: 'POST', path: `${path}/start`, access: ANY_PERSON },
   input: ById.extend({ input: AnyObject.optional() }),
   output: WorkflowRun,
@@ -162,7 +144,6 @@ export const startWorkflow = operation({
 export const listWorkflowRuns = operation({
   name: 'workflows.runs.list',
   summary: 'List runs, newest first. A member sees those made for them',
-  service,
   route: { method: 'GET', path: '/v1/workflow-runs', access: ANY_PERSON },
   input: z.strictObject({
     workflow: Id.optional(),
@@ -176,7 +157,6 @@ export const listWorkflowRuns = operation({
 export const getWorkflowRun = operation({
   name: 'workflows.runs.get',
   summary: 'Get a run, with its input, arguments and results if they are yours to see',
-  service,
   route: { method: 'GET', path: runPath, access: ANY_PERSON },
   input: ById,
   output: WorkflowRunDetail,
@@ -185,7 +165,6 @@ export const getWorkflowRun = operation({
 export const cancelWorkflowRun = operation({
   name: 'workflows.runs.cancel',
   summary: 'Stop a run before its next step, and withdraw the proposal that it waits for',
-  service,
   route: { method: 'POST', path: `${runPath}/cancel`, access: ANY_PERSON },
   input: ById,
   output: WorkflowRun,

@@ -1,19 +1,17 @@
 import { z } from 'zod';
-import { Id, Time } from '../../primitives/names';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ById, Id, Time } from '../../primitives/names';
+import { ADMINS, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { Agent, AgentSettings, Credential, Team } from '../records/workspace';
 import { Issued } from './workspaces';
 
-const service = 'workspace';
+const operation = operationsOf('workspace');
 const path = '/v1/agents/{id}';
-const ById = z.strictObject({ id: Id });
 const KeyView = Credential.omit({ hash: true, holder: true });
 
 export const listAgents = operation({
   name: 'agents.list',
   summary: 'List the workspace’s agents',
-  service,
   route: { method: 'GET', path: '/v1/agents', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(Agent),
@@ -22,7 +20,6 @@ export const listAgents = operation({
 export const getAgent = operation({
   name: 'agents.get',
   summary: 'Get an agent',
-  service,
   route: { method: 'GET', path, access: ANY_PERSON },
   setting: 'agent',
   input: ById,
@@ -32,7 +29,6 @@ export const getAgent = operation({
 export const createAgent = operation({
   name: 'agents.create',
   summary: 'Add an agent, whose key is shown once',
-  service,
   route: { method: 'POST', path: '/v1/agents', access: ADMINS },
   input: AgentSettings,
   output: z.object({ agent: Agent, key: Issued }),
@@ -41,7 +37,6 @@ export const createAgent = operation({
 export const updateAgent = operation({
   name: 'agents.update',
   summary: 'Change an agent’s level, scope or limits, or switch it off',
-  service,
   route: { method: 'PATCH', path, access: ADMINS },
   setting: 'agent',
   input: patchOf(AgentSettings).extend({ id: Id }),
@@ -51,17 +46,14 @@ export const updateAgent = operation({
 export const removeAgent = operation({
   name: 'agents.remove',
   summary: 'Remove an agent and its keys',
-  service,
   route: { method: 'DELETE', path, access: ADMINS },
   setting: 'agent',
   input: ById,
-  output: Nothing,
 });
 
 export const listKeys = operation({
   name: 'agents.keys.list',
   summary: 'List an agent’s keys, without their values',
-  service,
   route: { method: 'GET', path: `${path}/keys`, access: ADMINS },
   input: ById.extend(Paging),
   output: pageOf(KeyView),
@@ -70,7 +62,6 @@ export const listKeys = operation({
 export const getKey = operation({
   name: 'agents.keys.get',
   summary: 'Get an agent’s key, without its value',
-  service,
   route: { method: 'GET', path: `${path}/keys/{key_id}`, access: ADMINS },
   setting: 'key',
   input: ById.extend({ key_id: Id }),
@@ -80,7 +71,6 @@ export const getKey = operation({
 export const createKey = operation({
   name: 'agents.keys.create',
   summary: 'Give an agent another key, shown once',
-  service,
   route: { method: 'POST', path: `${path}/keys`, access: ADMINS },
   input: ById.extend({ expires_at: Time.optional() }),
   output: Issued,
@@ -89,7 +79,6 @@ export const createKey = operation({
 export const rotateKey = operation({
   name: 'agents.keys.rotate',
   summary: 'Give an agent a new key, shown once, and end its others',
-  service,
   route: { method: 'POST', path: `${path}/keys/rotate`, access: ADMINS },
   input: ById.extend({
     expires_at: Time.optional(),
@@ -106,7 +95,6 @@ export const rotateKey = operation({
 export const expireKey = operation({
   name: 'agents.keys.update',
   summary: 'Set or clear a key’s expiry',
-  service,
   route: { method: 'PATCH', path: `${path}/keys/{key_id}`, access: ADMINS },
   setting: 'key',
   input: ById.extend({ key_id: Id, expires_at: Time.nullable() }),
@@ -116,17 +104,14 @@ export const expireKey = operation({
 export const revokeKey = operation({
   name: 'agents.keys.revoke',
   summary: 'Revoke a key at once',
-  service,
   route: { method: 'DELETE', path: `${path}/keys/{key_id}`, access: ADMINS },
   setting: 'key',
   input: ById.extend({ key_id: Id }),
-  output: Nothing,
 });
 
 export const getTeam = operation({
   name: 'teams.get',
   summary: 'Get a team',
-  service,
   route: { method: 'GET', path: '/v1/teams/{id}', access: ANY_PERSON },
   setting: 'team',
   input: ById,
@@ -136,7 +121,6 @@ export const getTeam = operation({
 export const installTeam = operation({
   name: 'teams.install',
   summary: 'Install or replace a team, with the tools that it needs',
-  service,
   route: { method: 'PUT', path: '/v1/teams/{id}', access: ADMINS },
   setting: 'team',
   input: Team,
@@ -146,9 +130,7 @@ export const installTeam = operation({
 export const removeTeam = operation({
   name: 'teams.remove',
   summary: 'Remove a team that has no agents left',
-  service,
   route: { method: 'DELETE', path: '/v1/teams/{id}', access: ADMINS },
   setting: 'team',
   input: ById,
-  output: Nothing,
 });

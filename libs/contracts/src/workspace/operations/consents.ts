@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Id, Time } from '../../primitives/names';
-import { ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 
-const service = 'workspace';
+const operation = operationsOf('workspace');
 const path = '/v1/me/consents';
 
 const OneKey = z.strictObject({
@@ -26,7 +26,6 @@ export const listConsents = operation({
   name: 'consents.list',
   summary:
     'List the keys of the agents that act for you, and which may read and change your own accounts',
-  service,
   route: { method: 'GET', path, access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(KeyConsent),
@@ -35,17 +34,13 @@ export const listConsents = operation({
 export const giveConsent = operation({
   name: 'consents.give',
   summary: 'Let one key of an agent read and change your accounts as you, personal connections too',
-  service,
   route: { method: 'PUT', path: `${path}/{agent}/{key}`, access: ANY_PERSON },
   input: OneKey,
-  output: Nothing,
 });
 
 export const withdrawConsent = operation({
   name: 'consents.withdraw',
   summary: 'Keep one key of an agent from your sign-ins and personal connections',
-  service,
   route: { method: 'DELETE', path: `${path}/{agent}/{key}`, access: ANY_PERSON },
   input: OneKey,
-  output: Nothing,
 });

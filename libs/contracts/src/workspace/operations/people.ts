@@ -1,22 +1,20 @@
 import { z } from 'zod';
-import { Id } from '../../primitives/names';
-import { ADMINS, ANY_PERSON, Nothing, operation, pageOf, Paging } from '../../operation/operation';
+import { ById, Id } from '../../primitives/names';
+import { ADMINS, ANY_PERSON, operationsOf, pageOf, Paging } from '../../operation/operation';
 import { patchOf } from '../../operation/patch';
 import { Reset } from '../records/reset';
 import { Invitation } from '../records/sign-in';
 import { Person } from '../records/workspace';
 import { Issued } from './workspaces';
 
-const service = 'workspace';
+const operation = operationsOf('workspace');
 const path = '/v1/people/{id}';
 
 export const getMe = operation({
   name: 'people.me',
   summary: 'Get the person whose token this is',
-  service,
   route: { method: 'GET', path: '/v1/me', access: ANY_PERSON },
   setting: 'me',
-  input: Nothing,
   output: Person.extend({
     last_reset: Reset.omit({ id: true })
       .extend({ notice: z.string() })
@@ -32,7 +30,6 @@ export const getMe = operation({
 export const listPeople = operation({
   name: 'people.list',
   summary: 'List the workspace’s people',
-  service,
   route: { method: 'GET', path: '/v1/people', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(Person),
@@ -41,17 +38,15 @@ export const listPeople = operation({
 export const getPerson = operation({
   name: 'people.get',
   summary: 'Get a person',
-  service,
   route: { method: 'GET', path, access: ANY_PERSON },
   setting: 'person',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Person,
 });
 
 export const createPerson = operation({
   name: 'people.create',
   summary: 'Add a person, and invite them. Only an owner adds owners and admins',
-  service,
   route: { method: 'POST', path: '/v1/people', access: ADMINS },
   input: Person.extend({
     id: Id.optional().describe('If absent, one that nobody ever had is made from the address.'),
@@ -63,7 +58,6 @@ export const createPerson = operation({
 export const updatePerson = operation({
   name: 'people.update',
   summary: 'Change a person. A new address resets them. Only an owner changes roles',
-  service,
   route: { method: 'PATCH', path, access: ADMINS },
   setting: 'person',
   input: patchOf(Person).extend({ id: Id }),
@@ -74,9 +68,8 @@ export const updatePerson = operation({
 export const reissueToken = operation({
   name: 'people.reissue-token',
   summary: 'Replace your own token. For someone else, an owner ends theirs and resets them',
-  service,
   route: { method: 'POST', path: `${path}/token`, access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: z.union([Issued, z.object({ link: Invitation })]),
   timeoutMs: 30_000,
 });
@@ -84,9 +77,7 @@ export const reissueToken = operation({
 export const removePerson = operation({
   name: 'people.remove',
   summary: 'Remove a person. Agents can no longer act for them',
-  service,
   route: { method: 'DELETE', path, access: ADMINS },
   setting: 'person',
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { Id, Name, Time } from '../../primitives/names';
 import { Permission } from '../../primitives/tools';
-import { Nothing, operation } from '../../operation/operation';
+import { operationsOf } from '../../operation/operation';
 import { AppOrigin } from '../records/sign-in';
 import { changePassword, Session, setPassword, signIn } from './sign-in';
 
 // What services ask of one another while someone signs in. None of these has a route.
 
-const service = 'workspace';
+const operation = operationsOf('workspace');
 
 /** The secret goes into the cookie, and nowhere else. */
 const OpenedSession = z.object({ session: Session, secret: z.string() });
@@ -16,7 +16,6 @@ export type OpenedSession = z.infer<typeof OpenedSession>;
 export const checkPassword = operation({
   name: 'sign-in.check-password',
   summary: 'Start a session, if the password fits in exactly one workspace',
-  service,
   input: signIn.input,
   output: signIn.output.omit({ session: true }).extend({ opened: OpenedSession.optional() }),
   timeoutMs: 30_000,
@@ -25,7 +24,6 @@ export const checkPassword = operation({
 export const redeemPasswordLink = operation({
   name: 'sign-in.redeem-link',
   summary: 'Set a password through a link, and start a session',
-  service,
   input: setPassword.input,
   output: OpenedSession,
   timeoutMs: 30_000,
@@ -34,23 +32,18 @@ export const redeemPasswordLink = operation({
 export const replacePassword = operation({
   name: 'sign-in.replace-password',
   summary: 'Change the caller’s password, and end each session but the one named',
-  service,
   input: changePassword.input.extend({ session: z.string().optional() }),
-  output: Nothing,
 });
 
 export const closeSession = operation({
   name: 'sign-in.close-session',
   summary: 'End one of the caller’s sessions',
-  service,
   input: z.strictObject({ session: z.string() }),
-  output: Nothing,
 });
 
 export const beginSso = operation({
   name: 'sign-in.begin-sso',
   summary: 'Give the provider’s address, and the sealed state that the browser is to keep',
-  service,
   input: z.strictObject({ workspace: Id, return_to: z.string().max(1000) }),
   output: z.object({ url: z.string(), flow: z.string() }),
   timeoutMs: 30_000,
@@ -59,7 +52,6 @@ export const beginSso = operation({
 export const finishSso = operation({
   name: 'sign-in.finish-sso',
   summary: 'Check the provider’s answer, and start a session',
-  service,
   input: z.strictObject({ workspace: Id, flow: z.string(), query: z.string() }),
   output: OpenedSession.extend({ return_to: z.string() }),
   timeoutMs: 45_000,
@@ -68,7 +60,6 @@ export const finishSso = operation({
 export const connectApp = operation({
   name: 'sign-in.connect-app',
   summary: 'Add the agent of an MCP client that the caller has consented to',
-  service,
   input: AppOrigin.omit({ connected_at: true }).extend({
     name: Name,
     permissions: z.array(Permission).min(1),
@@ -79,15 +70,10 @@ export const connectApp = operation({
 export const addAppToken = operation({
   name: 'sign-in.add-app-token',
   summary: 'Store the hash of an access token for the calling agent',
-  service,
   input: z.strictObject({ hash: z.string(), expires_at: Time }),
-  output: Nothing,
 });
 
 export const disconnectApp = operation({
   name: 'sign-in.disconnect-app',
   summary: 'Remove the calling agent, whose grant has ended',
-  service,
-  input: Nothing,
-  output: Nothing,
 });

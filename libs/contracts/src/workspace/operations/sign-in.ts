@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { Id, Time } from '../../primitives/names';
+import { ById, Id, Time } from '../../primitives/names';
 import { Permission } from '../../primitives/tools';
 import {
   ADMINS,
   ANY_PERSON,
   ANYONE,
-  Nothing,
-  operation,
+  operationsOf,
   OWNERS,
   pageOf,
   Paging,
@@ -14,6 +13,9 @@ import {
 import { AppOrigin, Invitation, SsoProvider } from '../records/sign-in';
 import { Person } from '../records/workspace';
 import { Issued } from './workspaces';
+
+const gatewayOperation = operationsOf('gateway');
+const workspaceOperation = operationsOf('workspace');
 
 const Email = z.string().trim().toLowerCase().max(254).pipe(z.email());
 const Password = z.string().min(1).max(1024);
@@ -27,10 +29,9 @@ const NamedWorkspace = z.object({ id: z.string(), name: z.string().optional() })
 export const Session = z.object({ workspace: NamedWorkspace, person: Person, expires_at: Time });
 export type Session = z.infer<typeof Session>;
 
-export const signIn = operation({
+export const signIn = gatewayOperation({
   name: 'session.start',
   summary: 'Sign in with a password. The reply sets the session cookie',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/session', access: ANYONE },
   input: z.strictObject({ email: Email, password: Password, workspace: Id.optional() }),
   output: z.object({
@@ -39,28 +40,23 @@ export const signIn = operation({
   }),
 });
 
-export const signOut = operation({
+export const signOut = gatewayOperation({
   name: 'session.end',
   summary: 'End the session whose cookie is sent',
-  service: 'gateway',
   route: { method: 'DELETE', path: '/v1/session', access: ANYONE },
-  input: Nothing,
-  output: Nothing,
 });
 
-export const readPasswordLink = operation({
+export const readPasswordLink = workspaceOperation({
   name: 'password.read-link',
   summary: 'See whose password a link sets, without using it up',
-  service: 'workspace',
   route: { method: 'POST', path: '/v1/password/link', access: ANYONE },
   input: z.strictObject({ link_token: LinkToken }),
   output: z.object({ workspace: NamedWorkspace, person: Person, has_password: z.boolean() }),
 });
 
-export const setPassword = operation({
+export const setPassword = gatewayOperation({
   name: 'password.set',
   summary: 'Set a password through a link. Ends the person’s sessions, and starts a new one',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/password', access: ANYONE },
   input: z.strictObject({
     link_token: LinkToken,
@@ -71,53 +67,46 @@ export const setPassword = operation({
   timeoutMs: 30_000,
 });
 
-export const claimToken = operation({
+export const claimToken = workspaceOperation({
   name: 'people.claim-token',
   summary: 'Use your link to get a token for the command line and the API, shown once',
-  service: 'workspace',
   route: { method: 'POST', path: '/v1/token', access: ANYONE },
   input: z.strictObject({ link_token: LinkToken }),
   output: Issued,
   timeoutMs: 30_000,
 });
 
-export const requestPasswordReset = operation({
+export const requestPasswordReset = workspaceOperation({
   name: 'password.reset',
   summary: 'Ask for a link by e-mail. The answer is the same whether or not the address is known',
-  service: 'workspace',
   route: { method: 'POST', path: '/v1/password/reset', access: ANYONE },
   input: z.strictObject({ email: Email }),
-  output: Nothing,
 });
 
-export const changePassword = operation({
+export const changePassword = gatewayOperation({
   name: 'password.change',
   summary: 'Change your password or set your first, and end your other sessions',
-  service: 'gateway',
   route: { method: 'POST', path: '/v1/me/password', access: ANY_PERSON },
   input: z.strictObject({
     current_password: Password.optional().describe('Needed if you have one.'),
     password: NewPassword,
     email: FirstEmail,
   }),
-  output: Nothing,
 });
 
-export const invitePerson = operation({
+export const invitePerson = workspaceOperation({
   name: 'people.invite',
   summary:
     'Invite a person again, which resets one who has access. Admins: only members yet to sign in',
-  service: 'workspace',
   route: { method: 'POST', path: '/v1/people/{id}/invitation', access: ADMINS },
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Invitation,
   timeoutMs: 30_000,
 });
 
-export const listAccounts = operation({
+export const listAccounts = workspaceOperation({
   name: 'people.accounts',
   summary: 'List how each person can sign in',
-  service: 'workspace',
   route: { method: 'GET', path: '/v1/accounts', access: ADMINS },
   input: z.strictObject(Paging),
   output: pageOf(
@@ -137,49 +126,40 @@ const SsoView = z.object({
   redirect_uri: z.string().describe('Register this with the provider.'),
 });
 
-export const getSso = operation({
+export const getSso = workspaceOperation({
   name: 'sso.get',
   summary: 'Get the workspace’s OpenID Connect provider',
-  service: 'workspace',
   route: { method: 'GET', path: '/v1/sso', access: ADMINS },
   setting: 'sso',
-  input: Nothing,
   output: SsoView,
 });
 
-export const setSso = operation({
+export const setSso = workspaceOperation({
   name: 'sso.set',
   summary: 'Let people sign in at an OpenID Connect provider, matched by verified e-mail address',
-  service: 'workspace',
   route: { method: 'PUT', path: '/v1/sso', access: OWNERS },
   setting: 'sso',
   input: SsoProvider,
   output: SsoView,
 });
 
-export const removeSso = operation({
+export const removeSso = workspaceOperation({
   name: 'sso.remove',
   summary: 'Stop sign-in by OpenID Connect',
-  service: 'workspace',
   route: { method: 'DELETE', path: '/v1/sso', access: OWNERS },
   setting: 'sso',
-  input: Nothing,
-  output: Nothing,
 });
 
-export const acceptSso = operation({
+export const acceptSso = workspaceOperation({
   name: 'sso.accept',
   summary: 'Let a provider that somebody else has named sign you in',
-  service: 'workspace',
   route: { method: 'POST', path: '/v1/sso/accept', access: ANY_PERSON },
   input: SsoProvider.pick({ issuer: true }),
-  output: Nothing,
 });
 
-export const findSso = operation({
+export const findSso = workspaceOperation({
   name: 'sso.find',
   summary: 'Find where a workspace’s single sign-on starts',
-  service: 'workspace',
   route: { method: 'GET', path: '/v1/sso/start', access: ANYONE },
   input: z.strictObject({
     workspace: Id.optional().describe('Not needed where the deployment has only one.'),
@@ -203,20 +183,17 @@ const ConnectedApp = AppOrigin.extend({
 });
 export type ConnectedApp = z.infer<typeof ConnectedApp>;
 
-export const listConnectedApps = operation({
+export const listConnectedApps = workspaceOperation({
   name: 'connected-apps.list',
   summary: 'List the MCP clients that you have signed in to',
-  service: 'workspace',
   route: { method: 'GET', path: '/v1/me/connected-apps', access: ANY_PERSON },
   input: z.strictObject(Paging),
   output: pageOf(ConnectedApp),
 });
 
-export const revokeConnectedApp = operation({
+export const revokeConnectedApp = workspaceOperation({
   name: 'connected-apps.revoke',
   summary: 'Disconnect one of your MCP clients at once',
-  service: 'workspace',
   route: { method: 'DELETE', path: '/v1/me/connected-apps/{id}', access: ANY_PERSON },
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
 });

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { Id } from '../../primitives/names';
+import { ById, Id } from '../../primitives/names';
 import {
   ADMINS,
   ANY_PERSON,
-  Nothing,
-  operation,
+  operationsOf,
   OPERATORS,
   pageOf,
   Paging,
@@ -21,22 +20,19 @@ export const Issued = z.object({
 });
 export type Issued = z.infer<typeof Issued>;
 
-const service = 'workspace';
+const operation = operationsOf('workspace');
 
 export const getWorkspace = operation({
   name: 'workspace.get',
   summary: 'Get your workspace’s settings',
-  service,
   route: { method: 'GET', path: '/v1/workspace', access: ANY_PERSON },
   setting: 'own_workspace',
-  input: Nothing,
   output: Workspace,
 });
 
 export const updateWorkspace = operation({
   name: 'workspace.update',
   summary: 'Change your workspace’s settings, or stop all of its agents',
-  service,
   route: { method: 'PATCH', path: '/v1/workspace', access: ADMINS },
   setting: 'own_workspace',
   input: patchOf(Workspace.omit({ id: true, plan: true, modules: true })),
@@ -46,7 +42,6 @@ export const updateWorkspace = operation({
 export const listWorkspaces = operation({
   name: 'workspaces.list',
   summary: 'List the deployment’s workspaces',
-  service,
   route: { method: 'GET', path: '/v1/workspaces', access: OPERATORS },
   input: z.strictObject(Paging),
   output: pageOf(Workspace),
@@ -55,17 +50,15 @@ export const listWorkspaces = operation({
 export const getAnyWorkspace = operation({
   name: 'workspaces.get',
   summary: 'Get one of the deployment’s workspaces',
-  service,
   route: { method: 'GET', path: '/v1/workspaces/{id}', access: OPERATORS },
   setting: 'workspace',
-  input: z.strictObject({ id: Id }),
+  input: ById,
   output: Workspace,
 });
 
 export const createWorkspace = operation({
   name: 'workspaces.create',
   summary: 'Create a workspace with its first owner, whose token and link are shown once',
-  service,
   route: { method: 'POST', path: '/v1/workspaces', access: OPERATORS },
   input: Workspace.extend({ owner: Person.omit({ role: true }).default({ id: 'owner' }) }),
   output: z.object({ workspace: Workspace, token: Issued, link: PasswordLink }),
@@ -74,7 +67,6 @@ export const createWorkspace = operation({
 export const setWorkspacePlan = operation({
   name: 'workspaces.set-plan',
   summary: 'Set a workspace’s plan and modules',
-  service,
   route: { method: 'PATCH', path: '/v1/workspaces/{id}', access: OPERATORS },
   setting: 'workspace',
   input: patchOf(Workspace.pick({ plan: true, modules: true })).extend({ id: Id }),
@@ -85,7 +77,6 @@ export const reissueOwnerToken = operation({
   name: 'workspaces.reissue-token',
   summary:
     'Reset an owner: end their tokens, sessions and vendor sign-ins, for a new token and link',
-  service,
   route: { method: 'POST', path: '/v1/workspaces/{id}/owner-token', access: OPERATORS },
   input: z.strictObject({
     id: Id,
@@ -98,28 +89,23 @@ export const reissueOwnerToken = operation({
 export const deleteWorkspace = operation({
   name: 'workspaces.delete',
   summary: 'Delete a workspace and erase its data in every service. Its id is never used again',
-  service,
   route: { method: 'DELETE', path: '/v1/workspaces/{id}', access: OPERATORS },
   setting: 'workspace',
-  input: z.strictObject({ id: Id }),
-  output: Nothing,
+  input: ById,
   timeoutMs: 60_000,
 });
 
 export const getOffers = operation({
   name: 'offers.get',
   summary: 'Get the plans and modules, and the features that each unlocks',
-  service,
   route: { method: 'GET', path: '/v1/offers', access: [...ANY_PERSON, 'operator'] },
   setting: 'offers',
-  input: Nothing,
   output: Offers,
 });
 
 export const setOffers = operation({
   name: 'offers.set',
   summary: 'Define the plans and modules',
-  service,
   route: { method: 'PUT', path: '/v1/offers', access: OPERATORS },
   setting: 'offers',
   input: Offers,
