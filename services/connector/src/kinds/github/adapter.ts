@@ -6,7 +6,6 @@ import { GitHubClient } from './client';
 import { findTools } from './find-tools';
 import { issueTools } from './issue-tools';
 import { serveGitHub, type GitHubUpstream } from './operations';
-import { pullTools } from './pull-tools';
 
 /** Left out, the picked repositories stay, since without any every repository is open. */
 function keepPicks(setup: GitHubFileSetup, replaced: GitHubFileSetup): GitHubFileSetup {
@@ -53,7 +52,7 @@ export const gitHubAdapter: Adapter<GitHubFileSetup> = {
 
   async open(setup, context): Promise<GitHubUpstream> {
     const client = new GitHubClient(setup, context);
-    const tools = [findTools, issueTools, pullTools].flatMap((toolsOf) => toolsOf(client));
+    const tools = [...findTools(client), ...issueTools(client)];
     const check = async (): Promise<unknown> => client.app?.installUrl().catch(unlessBusy);
     return { ...fixedUpstream(tools, check), client };
   },

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@toolgate/contracts/json';
+import { pick, type JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import { fixedTool, READS, rejected, type CallScope, type FixedTool } from '../../adapter';
 import type { GitHubClient } from './client';
@@ -8,7 +8,6 @@ import {
   Organisation,
   pageOf,
   Paging,
-  pick,
   type Issue,
   type Repository,
 } from './shapes';
@@ -22,7 +21,7 @@ const Search = z.strictObject({
 
 type Found = JsonObject & { repository: string };
 
-interface Contents {
+interface Contents extends JsonObject {
   type: string;
   encoding?: string;
   content?: string;

@@ -1,5 +1,5 @@
 import { GitHubOrganisation, GitHubRepositoryName } from '@toolgate/contracts/connector';
-import type { JsonObject } from '@toolgate/contracts/json';
+import { pick, type JsonObject } from '@toolgate/contracts/json';
 import { z } from 'zod';
 import type { HttpReply } from '../../adapter';
 import { hasNextPage } from './api';
@@ -16,10 +16,6 @@ export const Paging = {
   page: z.int().min(1).default(1).describe('The `next_page` of the page before.'),
   per_page: z.int().min(1).max(100).default(30),
 };
-
-export const Title = z.string().min(1).max(256);
-export const Markdown = z.string().max(65_536).describe('In Markdown.');
-export const State = z.enum(['open', 'closed', 'all']).default('open');
 
 export interface Repository {
   full_name: string;
@@ -44,12 +40,8 @@ export interface Issue extends JsonObject {
   base?: { ref: string };
 }
 
-export interface Comment extends JsonObject {
+interface Comment extends JsonObject {
   user: Account | null;
-}
-
-export function pick(from: object, names: string[]): JsonObject {
-  return Object.fromEntries(names.map((name) => [name, (from as JsonObject)[name]]));
 }
 
 /** GitHub's own answers are many times this size, and a fork's details are out of reach. */
@@ -76,6 +68,10 @@ export function shownComment(comment: Comment): JsonObject {
     ...pick(comment, ['id', 'body', 'created_at', 'html_url']),
     author: comment.user?.login,
   };
+}
+
+export function shownFile(file: JsonObject): JsonObject {
+  return pick(file, ['filename', 'status', 'additions', 'deletions', 'patch']);
 }
 
 export function pageOf(reply: HttpReply, page: number, items: JsonObject[]): JsonObject {

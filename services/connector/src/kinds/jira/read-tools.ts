@@ -28,7 +28,7 @@ interface Transition {
   to: { name: string };
 }
 
-function findingTools(client: JiraClient): FixedTool[] {
+export function readTools(client: JiraClient): FixedTool[] {
   return [
     fixedTool({
       name: 'list_projects',
@@ -72,11 +72,6 @@ function findingTools(client: JiraClient): FixedTool[] {
         return { items, next_cursor: page.nextPageToken ?? null };
       },
     }),
-  ];
-}
-
-function issueTools(client: JiraClient): FixedTool[] {
-  return [
     fixedTool({
       name: 'get_issue',
       description: 'Read an issue, with its description and related issues.',
@@ -116,8 +111,4 @@ function issueTools(client: JiraClient): FixedTool[] {
       },
     }),
   ];
-}
-
-export function readTools(client: JiraClient): FixedTool[] {
-  return [...findingTools(client), ...issueTools(client)];
 }
