@@ -3,7 +3,7 @@ import { isJsonObject, stringifyExact } from '@toolgate/contracts/json';
 import { errored, messageOf, type Failure } from './failure';
 import type { CallScope, UpstreamAnswer, UpstreamCall } from './upstream';
 
-const CODES = {
+export const FAILURE_CODES = {
   rejected: 'upstream_rejected',
   errored: 'upstream_error',
   not_sent: 'connection_down',
@@ -16,7 +16,7 @@ const GRACE_MS = 50;
 /** Ends a tool call with this failure. Thrown from an operation, it reaches the caller as an error. */
 export class CallFailure extends ToolgateError {
   constructor(readonly failure: Failure) {
-    super(CODES[failure.kind], { why: failure.detail });
+    super(FAILURE_CODES[failure.kind], { why: failure.detail });
   }
 }
 

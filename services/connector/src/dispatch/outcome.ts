@@ -1,7 +1,7 @@
 import { statusOfRefusal, type FinalStatus } from '@toolgate/contracts/calls';
 import { ERRORS, problem, type ErrorCode, type ProblemDetails } from '@toolgate/contracts/errors';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
-import type { Failure, Outcome, UpstreamAnswer } from '../adapter';
+import { FAILURE_CODES, type Failure, type Outcome, type UpstreamAnswer } from '../adapter';
 import type { Link } from '../open-connections/link';
 
 /** For a call that the connector did not send. */
@@ -37,25 +37,16 @@ function failure(status: FinalStatus, code: ErrorCode, answer: Failure): Outcome
 }
 
 export function outcomeOf(answer: UpstreamAnswer, isChange: boolean): Outcome {
-  switch (answer.kind) {
-    case 'result':
-      return answer.isError
-        ? { status: 'failed', error: problem('tool_error'), resultJson: answer.resultJson }
-        : { status: 'succeeded', resultJson: answer.resultJson };
-    case 'rejected':
-      return failure('failed', 'upstream_rejected', answer);
-    case 'errored':
-      return failure('failed', 'upstream_error', answer);
-    case 'not_sent':
-      return failure('failed', 'connection_down', answer);
-    case 'lost':
-      if (isChange) return failure('outcome_unknown', 'outcome_unknown', answer);
-      if (answer.cause === 'cancelled') return { status: 'failed', error: problem('cancelled') };
-      if (answer.cause === 'timeout') return failure('failed', 'upstream_timeout', answer);
-      return failure(
-        'failed',
-        answer.cause === 'too_large' ? 'result_too_large' : 'upstream_failed',
-        answer,
-      );
+  if (answer.kind === 'result') {
+    return answer.isError
+      ? { status: 'failed', error: problem('tool_error'), resultJson: answer.resultJson }
+      : { status: 'succeeded', resultJson: answer.resultJson };
   }
+  if (answer.kind === 'lost') {
+    if (isChange) return failure('outcome_unknown', 'outcome_unknown', answer);
+    if (answer.cause === 'cancelled') return { status: 'failed', error: problem('cancelled') };
+    if (answer.cause === 'timeout') return failure('failed', 'upstream_timeout', answer);
+    if (answer.cause === 'too_large') return failure('failed', 'result_too_large', answer);
+  }
+  return failure('failed', FAILURE_CODES[answer.kind], answer);
 }

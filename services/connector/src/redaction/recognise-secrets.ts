@@ -75,11 +75,9 @@ function secretsInUrl(url: string): string[] {
  * place in a URL, or by looking random. Other values stay in results.
  */
 export function secretsAmong(namedValues: NamedValue[]): string[] {
-  return namedValues.flatMap(([name, value]) => {
-    return [
-      ...namedPieces([name, value]),
-      ...(value.match(URLS) ?? []).filter((url) => namesIn(url).length === 0).flatMap(secretsInUrl),
-      ...randomPieces([name, value.replace(URLS, ' ')]),
-    ];
-  });
+  return namedValues.flatMap(([name, value]) => [
+    ...namedPieces([name, value]),
+    ...(value.match(URLS) ?? []).filter((url) => namesIn(url).length === 0).flatMap(secretsInUrl),
+    ...randomPieces([name, value.replace(URLS, ' ')]),
+  ]);
 }

@@ -7,18 +7,19 @@ import {
 } from '@toolgate/catalogue';
 import { splitSetup, type Connection, type Setups } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
-import { recordKind } from '@toolgate/contracts/primitives';
 import type { RecordReader, Sealer } from '@toolgate/service';
 import { z } from 'zod';
-import type { Adapter, Adapters, FileSection, Place, StoredSetup } from '../adapter';
+import {
+  privateRecords,
+  type Adapter,
+  type Adapters,
+  type FileSection,
+  type Place,
+  type StoredSetup,
+} from '../adapter';
 
 /** By connection id. */
-export const SEALED_SETUPS = recordKind({
-  name: 'sealed_address',
-  owner: 'connector',
-  schema: z.string(),
-  private: true,
-});
+export const SEALED_SETUPS = privateRecords('sealed_address', z.string());
 
 type Identity = Pick<Connection, 'kind' | 'worker_group' | 'host' | 'badge' | 'sign_in' | 'app'>;
 

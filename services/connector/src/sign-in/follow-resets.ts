@@ -1,21 +1,15 @@
-import { coalesce } from '@toolgate/bus';
 import { CONNECTIONS, endOwnAccounts, SIGN_INS } from '@toolgate/contracts/connector';
 import { forgetConnection } from '@toolgate/contracts/policy';
-import { MINUTE_MS, recordKind, SYSTEM } from '@toolgate/contracts/primitives';
+import { SYSTEM } from '@toolgate/contracts/primitives';
 import { RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import type { Adapters, Place } from '../adapter';
+import { chore, privateRecords, type Adapters, type Place } from '../adapter';
 import { deleteConnection } from '../stored-connections/store';
 import { retireSignIn } from './grants';
 
 /** The id of the last reset that was followed, by the person's id. What they set up since then stays. */
-export const FOLLOWED_RESETS = recordKind({
-  name: 'followed_reset',
-  owner: 'connector',
-  schema: z.string(),
-  private: true,
-});
+export const FOLLOWED_RESETS = privateRecords('followed_reset', z.string());
 
 async function personalConnectionsOf(reader: RecordReader, person: Place): Promise<string[]> {
   const connections = [...(await reader.list(CONNECTIONS, person.workspace)).values()];
@@ -56,9 +50,8 @@ async function follow(
 
 /** Ends the vendor sign-ins and personal connections of whoever is reset, also after being down. */
 export function followResets(context: ServiceContext, adapters: Adapters): void {
-  const { log, models } = context;
   const waiting = new Set<Place>();
-  const runOnce = coalesce(async () => {
+  const followWaiting = chore(context, 'A reset will be followed later', async () => {
     for (const person of waiting) {
       await follow(context, adapters, person);
       waiting.delete(person);
@@ -66,13 +59,12 @@ export function followResets(context: ServiceContext, adapters: Adapters): void 
   });
 
   context.onStop(
-    models.watch(RESETS, ({ workspace, id, after }) => {
+    context.models.watch(RESETS, ({ workspace, id, after }) => {
       if (after === undefined) return;
       waiting.add({ workspace, id });
-      runOnce().catch((err: unknown) => log.warn({ err }, 'A reset will be followed later'));
+      followWaiting();
     }),
   );
-  context.every(MINUTE_MS, runOnce);
   context.serve(endOwnAccounts, async ({ person }, { workspace }) => {
     await follow(context, adapters, { workspace, id: person });
     return {};

@@ -1,9 +1,9 @@
 import { randomHex } from '@toolgate/bus';
 import { SIGN_INS, signInId, type SignIn } from '@toolgate/contracts/connector';
-import { MINUTE_MS, recordKind } from '@toolgate/contracts/primitives';
+import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { Change, Sealer } from '@toolgate/service';
 import { z } from 'zod';
-import type { Place, StoredSetup } from '../adapter';
+import { privateRecords, type Place, type StoredSetup } from '../adapter';
 import { SEALED_SETUPS, type SetupStore } from '../setups/setup-store';
 import type { OAuthServer } from './discovery';
 import type { TokenSet } from './oauth';
@@ -21,30 +21,26 @@ export interface OAuthGrant {
   followsRefusal?: boolean;
 }
 
-const secret = { owner: 'connector', private: true } as const;
-
 /** By `signInId`. */
-export const SEALED_GRANTS = recordKind({
-  ...secret,
-  name: 'sealed_grant',
-  schema: z.object({ sealed: z.string(), renewing_until: z.number().optional() }),
+export const SEALED_GRANTS = privateRecords(
+  'sealed_grant',
+  z.object({ sealed: z.string(), renewing_until: z.number().optional() }),
+);
+
+const Revocation = z.object({
+  connection: z.string(),
+  account: z.string(),
+  sealed_grant: z.string(),
+  sealed_address: z.string(),
+  since: z.number(),
 });
+export type Revocation = z.infer<typeof Revocation>;
 
 /** Grants that are out of use, and are yet to be revoked at the vendor. */
-export const REVOCATIONS = recordKind({
-  ...secret,
-  name: 'revocation',
-  schema: z.object({
-    connection: z.string(),
-    account: z.string(),
-    sealed_grant: z.string(),
-    sealed_address: z.string(),
-    since: z.number(),
-  }),
-});
+export const REVOCATIONS = privateRecords('revocation', Revocation);
 
 /** By connection id: the one OAuth server that may be shown its own app's secret. */
-export const ISSUERS = recordKind({ ...secret, name: 'issuer', schema: z.string() });
+export const ISSUERS = privateRecords('issuer', z.string());
 
 export function placeOfGrant({ workspace, id }: Place): string {
   return `grant ${workspace}/${id}`;
@@ -69,6 +65,16 @@ export async function storeGrant(
   await change.set(SIGN_INS, place, { ...signIn, revision: randomHex(16), renew_at }, false);
 }
 
+export async function revokeLater(
+  change: Change,
+  workspace: string,
+  grant: Omit<Revocation, 'since'>,
+): Promise<string> {
+  const id = randomHex(16);
+  await change.set(REVOCATIONS, { workspace, id }, { ...grant, since: Date.now() });
+  return id;
+}
+
 /** Takes a sign-in out of use. Answers with the id under which it waits to be revoked. */
 export async function retireSignIn(
   change: Change,
@@ -81,15 +87,8 @@ export async function retireSignIn(
   await change.set(SEALED_GRANTS, place, undefined);
   await change.set(SIGN_INS, place, undefined);
   if (grant === undefined || setup === undefined) return undefined;
-
-  const id = randomHex(16);
   const sealed = { sealed_grant: grant.sealed, sealed_address: setup };
-  await change.set(
-    REVOCATIONS,
-    { workspace, id },
-    { connection, account, ...sealed, since: Date.now() },
-  );
-  return id;
+  return revokeLater(change, workspace, { connection, account, ...sealed });
 }
 
 /** Call it while the connection still has its set-up. */

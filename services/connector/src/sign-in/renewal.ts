@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { randomHex } from '@toolgate/bus';
 import {
   CONNECTIONS,
   SHARED_ACCOUNT,
@@ -11,7 +10,7 @@ import { SECOND_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Change, ServiceContext } from '@toolgate/service';
 import { howToSignIn } from '@toolgate/wording';
 import type { Place } from '../adapter';
-import { placeOfGrant, REVOCATIONS, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
+import { placeOfGrant, revokeLater, SEALED_GRANTS, storeGrant, type OAuthGrant } from './grants';
 import { GrantRefused, requestTokens } from './oauth';
 import type { SignInSetup, SignInSetups } from './sign-in-setups';
 
@@ -131,16 +130,11 @@ export class Renewal {
     }
     if (await change.get(SIGN_INS, workspace, place.id)) return;
     // It was signed out meanwhile, and these tokens are newer than the ones being revoked.
-    await change.set(
-      REVOCATIONS,
-      { workspace, id: randomHex(16) },
-      {
-        connection: signIn.connection,
-        account: signIn.account,
-        sealed_grant: signInSetups.sealer.seal(grant, placeOfGrant(place)),
-        sealed_address: sealedSetup,
-        since: Date.now(),
-      },
-    );
+    await revokeLater(change, workspace, {
+      connection: signIn.connection,
+      account: signIn.account,
+      sealed_grant: signInSetups.sealer.seal(grant, placeOfGrant(place)),
+      sealed_address: sealedSetup,
+    });
   }
 }

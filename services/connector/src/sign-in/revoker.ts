@@ -4,12 +4,17 @@ import { DAY_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import type { ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter';
-import { placeOfGrant, retireSignIn, REVOCATIONS, type OAuthGrant } from './grants';
+import {
+  placeOfGrant,
+  retireSignIn,
+  REVOCATIONS,
+  type OAuthGrant,
+  type Revocation,
+} from './grants';
 import { revokeTokens } from './oauth';
 import type { SignInSetups } from './sign-in-setups';
 
 type Outcome = OutputOf<typeof endSignIn>['revocation'];
-type Revocation = ReturnType<typeof REVOCATIONS.schema.parse>;
 
 /** Revokes retired grants at their vendors. Doing so twice does no harm, so any replica may. */
 export class Revoker {

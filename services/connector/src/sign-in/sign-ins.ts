@@ -66,7 +66,7 @@ export class SignIns {
   }
 
   /** Fails with `sign_in_needed` if there is none to be had. */
-  async tokenOf(place: Place, account: string | undefined): Promise<string> {
+  async tokenOf(place: Place, account: string): Promise<string> {
     let held = this.needed(place, account);
     let { tokens } = await this.grantOf(held);
     if (held.isRefused || (tokens.expiresAt ?? Infinity) <= Date.now()) {
@@ -78,7 +78,7 @@ export class SignIns {
   }
 
   /** The server answered 401 to this token. */
-  refused(place: Place, account: string | undefined, token: string): void {
+  refused(place: Place, account: string, token: string): void {
     const held = this.heldFor(place, account);
     if (held?.grant?.tokens.access !== token) return;
     const { followsRefusal, tokens } = held.grant;
@@ -100,13 +100,11 @@ export class SignIns {
     await Promise.allSettled(this.renewals);
   }
 
-  private heldFor({ workspace, id }: Place, account: string | undefined): Held | undefined {
-    return account === undefined
-      ? undefined
-      : this.held.get(keyOf(workspace, signInId(id, account)));
+  private heldFor({ workspace, id }: Place, account: string): Held | undefined {
+    return this.held.get(keyOf(workspace, signInId(id, account)));
   }
 
-  private needed(place: Place, account: string | undefined): Held {
+  private needed(place: Place, account: string): Held {
     const held = this.heldFor(place, account);
     if (held) return held;
     throw new ToolgateError('sign_in_needed', {

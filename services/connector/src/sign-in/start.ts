@@ -1,4 +1,3 @@
-import { coalesce } from '@toolgate/bus';
 import {
   accountFor,
   beginSignIn,
@@ -16,9 +15,10 @@ import {
 } from '@toolgate/contracts/connector';
 import { found, ToolgateError } from '@toolgate/contracts/errors';
 import { pageThrough } from '@toolgate/contracts/operation';
-import { MINUTE_MS, SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
+import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
+import { chore } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 import { tryConnection } from '../stored-connections/store';
 import type { Vault } from '../vault/vault';
@@ -108,20 +108,15 @@ export async function startSignIns(
   setups: SetupStore,
   vault: Vault,
 ): Promise<SignIns> {
-  const { database, log, models } = context;
+  const { database, models } = context;
   const signInSetups = new SignInSetups(context, setups, vault);
   const attempts = await Attempts.open(database, setups.sealer);
   const signIns = new SignIns(context, signInSetups);
   const revoker = new Revoker(context, signInSetups);
 
-  const revokeRetired = coalesce(() => revoker.runOnce());
-  const afterRemoval = ({ after }: { after?: unknown }): void => {
-    if (after !== undefined) return;
-    revokeRetired().catch((err: unknown) => log.warn({ err }, 'Revoking will be tried again'));
-  };
-  context.onStop(models.watch(SIGN_INS, afterRemoval));
-  context.onStop(models.watch(PEOPLE, afterRemoval));
-  context.every(MINUTE_MS, revokeRetired);
+  const revokeRetired = chore(context, 'Revoking will be tried again', () => revoker.runOnce());
+  context.onStop(models.watch(SIGN_INS, ({ after }) => after || revokeRetired()));
+  context.onStop(models.watch(PEOPLE, ({ after }) => after || revokeRetired()));
   context.beforeErasing.push((workspace) => revoker.revokeAllOf(workspace));
   context.onStop(() => signIns.finishRenewals());
   context.every(SECOND_MS / 2, async () => signIns.renewDue(Date.now()));

@@ -1,10 +1,10 @@
-import { coalesce, randomHex } from '@toolgate/bus';
+import { randomHex } from '@toolgate/bus';
 import { CONNECTIONS, createPersonalConnection } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { MAX_PERSONAL_CONNECTIONS, MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
+import { MAX_PERSONAL_CONNECTIONS, SYSTEM } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
-import type { Adapters, Place, StoredSetup } from '../adapter';
+import { chore, type Adapters, type Place, type StoredSetup } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 import { namesIn } from '../vault/references';
 import { assertMayConnect, setupInRequest } from './connect-checks';
@@ -45,24 +45,20 @@ export async function unusedPlace(
 }
 
 function removeWithTheirPeople(context: ServiceContext, adapters: Adapters): void {
-  const { log, models } = context;
+  const { models } = context;
   const personal = new Map<string, Place & { person: string }>();
   models.watch(CONNECTIONS, ({ workspace, id, after }) => {
     if (after?.personal_to === undefined) personal.delete(`${workspace}/${id}`);
     else personal.set(`${workspace}/${id}`, { workspace, id, person: after.personal_to });
   });
 
-  const runOnce = coalesce(async () => {
+  const removeOrphans = chore(context, 'A removal will be tried again', async () => {
     for (const { workspace, id, person } of [...personal.values()]) {
       if (models.get(PEOPLE, workspace, person)) continue;
       await removeWithSettings(context, adapters, { ...SYSTEM, workspace }, id);
     }
   });
-  models.watch(PEOPLE, ({ after }) => {
-    if (after !== undefined) return;
-    runOnce().catch((err: unknown) => log.warn({ err }, 'A removal will be tried again'));
-  });
-  context.every(MINUTE_MS, runOnce);
+  models.watch(PEOPLE, ({ after }) => after || removeOrphans());
 }
 
 export function servePersonalConnections(context: ServiceContext, setups: SetupStore): void {

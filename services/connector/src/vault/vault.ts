@@ -1,18 +1,13 @@
 import { PROVIDER_FIELDS } from '@toolgate/catalogue';
 import { SECRETS, type VaultSecret } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { recordKind } from '@toolgate/contracts/primitives';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
+import { privateRecords } from '../adapter';
 import { isBoundTo } from './references';
 
 /** By name. */
-export const SEALED_SECRETS = recordKind({
-  name: 'sealed_secret',
-  owner: 'connector',
-  schema: z.string(),
-  private: true,
-});
+export const SEALED_SECRETS = privateRecords('sealed_secret', z.string());
 
 /** The hosts are sealed with the value, so that a new value never goes to the old hosts. */
 export interface SealedSecret {

@@ -1,8 +1,7 @@
-import { coalesce } from '@toolgate/bus';
 import { CONNECTIONS, type SetupOf } from '@toolgate/contracts/connector';
-import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { z } from 'zod';
 import {
+  chore,
   fixedTool,
   fixedUpstream,
   READS,
@@ -75,11 +74,10 @@ export const knowledgeBaseAdapter: Adapter<SetupOf<'knowledge_base'>> = {
 
   async start(context) {
     serveDocuments(context, await documentsIn(context.database));
-    const erase = coalesce(() => eraseOrphanDocuments(context));
-    context.every(MINUTE_MS, erase);
-    context.models.watch(CONNECTIONS, () => {
-      erase().catch((err: unknown) => context.log.warn({ err }, 'Erasing will be tried again'));
-    });
+    const erase = chore(context, 'Erasing will be tried again', () =>
+      eraseOrphanDocuments(context),
+    );
+    context.models.watch(CONNECTIONS, erase);
   },
 
   storage: {

@@ -1,8 +1,8 @@
 import type { DocumentView } from '@toolgate/contracts/connector';
-import { recordKind } from '@toolgate/contracts/primitives';
 import { perRecord, Schema, type Database, type StoredData } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { z } from 'zod';
+import { privateRecords } from '../../adapter';
 
 const DocumentSet = z.strictObject({ id: z.string(), documents: z.int(), characters: z.int() });
 export type DocumentSet = z.infer<typeof DocumentSet>;
@@ -11,12 +11,7 @@ export type DocumentSet = z.infer<typeof DocumentSet>;
  * By connection id. Documents belong to a set, which goes with its connection, so a later
  * connection with the same id never sees them.
  */
-export const DOCUMENT_SETS = recordKind({
-  name: 'shelf',
-  owner: 'connector',
-  schema: DocumentSet,
-  private: true,
-});
+export const DOCUMENT_SETS = privateRecords('shelf', DocumentSet);
 
 export interface StoredDocument extends DocumentView {
   workspace: string;

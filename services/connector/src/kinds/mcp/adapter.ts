@@ -12,7 +12,7 @@ import {
 } from '../../adapter';
 import { openCommand, type Command } from './command/open-command';
 import { openMcp } from './open';
-import { SessionPool, type PoolOptions, type SessionOpening } from './session/pool';
+import { SessionPool, type SessionOpening } from './session/pool';
 import { prepareMcp, type McpContext, type McpShared } from './shared-state';
 
 const URL_CONNECT_MS = 15 * SECOND_MS;
@@ -29,16 +29,10 @@ function namedValues(mcp: McpSetup): NamedValue[] {
   return [...Object.entries(mcp.env), ...flags];
 }
 
-async function openPool(context: McpContext, options: PoolOptions): Promise<Upstream> {
-  const pool = new SessionPool(context, options);
-  await pool.connect();
-  return pool;
-}
-
 function openProcesses(mcp: Command, context: McpContext): Promise<Upstream> {
   if (context.sessionMode === 'shared')
     return openCommand(mcp, context, { events: context.events });
-  return openPool(context, {
+  return SessionPool.connect(context, {
     limiter: context.shared.limiters.process,
     open: ({ id, caller, events }) => openCommand(mcp, context, { events, profile: id, caller }),
   });
@@ -70,7 +64,7 @@ function openRemote({ url, headers, oauth }: Remote, context: McpContext): Promi
     });
   }
 
-  return openPool(context, { limiter: context.shared.limiters.http, open });
+  return SessionPool.connect(context, { limiter: context.shared.limiters.http, open });
 }
 
 export const mcpAdapter: Adapter<McpSetup, McpShared> = {

@@ -2,7 +2,7 @@ import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import type { AdapterContext } from '../../adapter';
 import { CommandHost } from './command/host';
-import { SessionHistory } from './session/history';
+import { openHistory, type NoteOpening } from './session/history';
 import { SessionLimiter } from './session/limiter';
 
 const OPEN_SESSIONS = {
@@ -14,7 +14,7 @@ const OPEN_SESSIONS = {
 /** What all of one connector's MCP connections share. */
 export interface McpShared {
   commands: CommandHost;
-  history: SessionHistory;
+  noteOpening: NoteOpening;
   limiters: Record<'http' | 'process', SessionLimiter>;
 }
 
@@ -33,5 +33,5 @@ export async function prepareMcp(context: ServiceContext): Promise<McpShared> {
     Object.entries(limiters).map(([sort, { size }]) => [size, sort]),
   );
   const commands = new CommandHost(context);
-  return { commands, history: await SessionHistory.open(context.database), limiters };
+  return { commands, noteOpening: await openHistory(context.database), limiters };
 }

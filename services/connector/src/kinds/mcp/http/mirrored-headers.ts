@@ -1,4 +1,5 @@
 import { asJsonObject, ExactNumber, isJsonObject, parseExact } from '@toolgate/contracts/json';
+import { perRecord } from '@toolgate/service';
 import type { ToolDefinition, UpstreamCall } from '../../../adapter';
 import type { Draft } from '../wire';
 
@@ -35,7 +36,9 @@ export function hasFaultyHeaderAnnotations(schema: unknown): boolean {
   return headers.size < annotations.length || annotations.some(({ isValid }) => !isValid);
 }
 
-const mirroredArgumentsByTool = new WeakMap<ToolDefinition, HeaderAnnotation[]>();
+const mirroredArgumentsOf = perRecord(({ inputSchema }: ToolDefinition) =>
+  headerAnnotationsIn(inputSchema).filter(({ header }) => header !== ''),
+);
 
 /** The 2026 generation repeats parts of the body in headers, for proxies to route by. */
 export function mirroredHeaders({ method, call }: Draft): Record<string, string> {
@@ -49,11 +52,7 @@ export function mirroredHeaders({ method, call }: Draft): Record<string, string>
 }
 
 function argumentHeaders({ definition, argumentsJson }: UpstreamCall): Record<string, string> {
-  let mirrored = mirroredArgumentsByTool.get(definition);
-  if (mirrored === undefined) {
-    mirrored = headerAnnotationsIn(definition.inputSchema).filter(({ header }) => header !== '');
-    mirroredArgumentsByTool.set(definition, mirrored);
-  }
+  const mirrored = mirroredArgumentsOf(definition);
   if (mirrored.length === 0) return {};
 
   const values = parseExact(argumentsJson);

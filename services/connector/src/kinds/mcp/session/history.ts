@@ -1,6 +1,5 @@
 import { DAY_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 import { Schema, type Database } from '@toolgate/service';
-import type { mongo } from 'mongoose';
 
 const KEPT_SECONDS = (90 * DAY_MS) / SECOND_MS;
 
@@ -10,26 +9,19 @@ interface PastSession {
   opened_at: Date;
 }
 
+/** Notes that a session is opened, and answers whether one of this id was opened before. */
+export type NoteOpening = (workspace: string, id: string) => Promise<boolean>;
+
 /** Who has had a session. It is stored so that a caller hears of a loss after a restart too. */
-export class SessionHistory {
-  private constructor(private readonly sessions: mongo.Collection<PastSession>) {}
-
-  static async open(database: Database): Promise<SessionHistory> {
-    const schema = new Schema<PastSession>({
-      _id: String,
-      workspace: String,
-      opened_at: { type: Date, index: { expireAfterSeconds: KEPT_SECONDS } },
-    });
-    return new SessionHistory(await database.bulkCollection('sessions', schema));
-  }
-
-  /** Answers whether a session of this id was opened before. */
-  async noteOpening(workspace: string, id: string): Promise<boolean> {
-    const { matchedCount } = await this.sessions.updateOne(
-      { _id: id },
-      { $set: { workspace, opened_at: new Date() } },
-      { upsert: true },
-    );
-    return matchedCount > 0;
-  }
+export async function openHistory(database: Database): Promise<NoteOpening> {
+  const schema = new Schema<PastSession>({
+    _id: String,
+    workspace: String,
+    opened_at: { type: Date, index: { expireAfterSeconds: KEPT_SECONDS } },
+  });
+  const sessions = await database.bulkCollection('sessions', schema);
+  return async (workspace, _id) => {
+    const opening = { $set: { workspace, opened_at: new Date() } };
+    return (await sessions.updateOne({ _id }, opening, { upsert: true })).matchedCount > 0;
+  };
 }

@@ -23,7 +23,7 @@ export interface SessionOpening extends SessionUser {
   events: UpstreamEvents;
 }
 
-export interface PoolOptions {
+interface PoolOptions {
   limiter: SessionLimiter;
   open(opening: SessionOpening): Promise<Upstream>;
 }
@@ -44,14 +44,16 @@ export class SessionPool implements Upstream {
   private readonly retired = new Map<Session, string>();
   private isClosed = false;
 
-  constructor(
+  private constructor(
     private readonly context: McpContext,
     private readonly options: PoolOptions,
   ) {}
 
   /** Opens the session in which tools are listed, which shows whether the server keeps state. */
-  async connect(): Promise<void> {
-    await this.sessionOf(this.lister).opened;
+  static async connect(context: McpContext, options: PoolOptions): Promise<Upstream> {
+    const pool = new SessionPool(context, options);
+    await pool.sessionOf(pool.lister).opened;
+    return pool;
   }
 
   async listTools(): Promise<ToolDefinition[]> {
@@ -139,7 +141,7 @@ export class SessionPool implements Upstream {
     const upstream = await this.options.open({ id, account, caller, events });
     try {
       this.expectSameKind(upstream);
-      if (caller) session.isRestartUntold = await shared.history.noteOpening(place.workspace, id);
+      if (caller) session.isRestartUntold = await shared.noteOpening(place.workspace, id);
       return upstream;
     } catch (error) {
       await upstream.close();

@@ -2,9 +2,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { coalesce } from '@toolgate/bus';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
-import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import {
   AGENTS,
   FORMER_AGENTS,
@@ -16,7 +14,7 @@ import {
 } from '@toolgate/contracts/workspace';
 import { isWithin } from '@toolgate/servers';
 import type { ServiceContext } from '@toolgate/service';
-import { callerSince, type Place, type SessionCaller } from '../../../../adapter';
+import { callerSince, chore, type Place, type SessionCaller } from '../../../../adapter';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 const WHOLE = { recursive: true, force: true, maxRetries: 3 };
@@ -45,17 +43,18 @@ function callerIn(folder: string): Promise<SessionCaller | undefined> {
 /** The folders in which commands keep each caller's state, while the caller and the connection last. */
 export class Profiles {
   private readonly inUse = new Set<Profile>();
+  private readonly sweepSoon: () => void;
   private temporary?: string;
 
   constructor(private readonly context: ServiceContext) {
     context.onStop(async () => {
       if (this.temporary) await rm(this.temporary, WHOLE);
     });
+    this.sweepSoon = chore(context, 'Removing profiles will be tried again', () => this.sweep());
     context.onStop(context.models.watch(CONNECTIONS, ({ after }) => after || this.sweepSoon()));
-    context.onStop(context.models.watch(FORMER_AGENTS, () => this.sweepSoon()));
-    context.onStop(context.models.watch(FORMER_PEOPLE, () => this.sweepSoon()));
-    context.onStop(context.models.watch(RESETS, () => this.sweepSoon()));
-    context.every(MINUTE_MS, this.sweep);
+    context.onStop(context.models.watch(FORMER_AGENTS, this.sweepSoon));
+    context.onStop(context.models.watch(FORMER_PEOPLE, this.sweepSoon));
+    context.onStop(context.models.watch(RESETS, this.sweepSoon));
   }
 
   /** On a read-only file system, as in the image, profiles last only as long as the connector. */
@@ -111,13 +110,7 @@ export class Profiles {
     return !models.get(AGENTS, workspace, agent) || (person !== undefined && !people.has(person));
   }
 
-  private sweepSoon(): void {
-    this.sweep().catch((err: unknown) => {
-      this.context.log.warn({ err }, 'Removing profiles will be tried again');
-    });
-  }
-
-  private readonly sweep = coalesce(async (): Promise<void> => {
+  private async sweep(): Promise<void> {
     const root = join(this.temporary ?? this.context.settings.dataDir, 'profiles');
     for (const workspace of await namesIn(root)) {
       for (const name of await namesIn(join(root, workspace))) {
@@ -128,7 +121,7 @@ export class Profiles {
         await (place ? this.sweepCallers(place, folder) : this.removeUnlessInUse(folder));
       }
     }
-  });
+  }
 
   private async sweepCallers(place: Place, connectionFolder: string): Promise<void> {
     for (const name of await namesIn(connectionFolder)) {
