@@ -24,8 +24,7 @@ export function NewSsoNotice(): ReactNode {
           onSubmit={() => change('sso.accept', { issuer })}
         />
       }
-    >
-      <Untrusted text={`${by} named ${issuer}. It cannot sign you in until you accept it.`} />
-    </Notice>
+      text={`${by} named ${issuer}. It cannot sign you in until you accept it.`}
+    />
   );
 }

@@ -65,7 +65,6 @@ export default function Account(): ReactNode {
             label="Replace token"
             title="Replace your token?"
             description="The one that you have now stops working at once."
-            submit="Replace token"
             danger
             onSubmit={replaceToken}
           />

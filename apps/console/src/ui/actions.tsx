@@ -1,4 +1,4 @@
-import type { Input, OperationName } from '@toolgate/client';
+import type { Input, OperationName, Output } from '@toolgate/client';
 import type { ComponentProps, ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { client, queries } from '../api/client';
@@ -6,17 +6,21 @@ import { useAction } from '../api/hooks';
 import { Button } from './button';
 import { DialogButton } from './dialog';
 
-/** A button that runs one operation, with no question asked. `done` is its toast. */
-export function ActionButton<Name extends OperationName>({
-  operation,
-  input,
-  done,
-  ...button
-}: { operation: Name; input: Input<Name>; done: string } & ComponentProps<
-  typeof Button
->): ReactNode {
+interface ActionProps<Name extends OperationName> extends ComponentProps<typeof Button> {
+  label: string;
+  operation: Name;
+  input: Input<Name>;
+  /** A toast for when it succeeds. */
+  done?: string;
+  onDone?(output: Output<Name>): void;
+}
+
+/** A button that runs one operation, with no question asked. */
+export function ActionButton<Name extends OperationName>(props: ActionProps<Name>): ReactNode {
+  const { label, operation, input, done, onDone, ...button } = props;
   const action = useAction(operation, done);
-  return <Button {...button} busy={action.isPending} onClick={() => action.mutate(input)} />;
+  const run = (): void => action.mutate(input, { onSuccess: onDone });
+  return <Button {...button} busy={action.isPending} onClick={run} children={label} />;
 }
 
 /** Removes what the page is about, and leaves for its list without reading the page again. */
@@ -24,7 +28,6 @@ export function RemoveButton({
   operation,
   id,
   leaveFor,
-  submit = 'Remove',
   ...dialog
 }: {
   operation: `${'agents' | 'connections' | 'triggers' | 'workflows'}.remove`;
@@ -41,5 +44,5 @@ export function RemoveButton({
     await queries.invalidateQueries({ refetchType: 'none' });
     go(leaveFor);
   }
-  return <DialogButton label="Remove" submit={submit} danger onSubmit={remove} {...dialog} />;
+  return <DialogButton label="Remove" danger onSubmit={remove} {...dialog} />;
 }

@@ -2,7 +2,8 @@ import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { Button } from './button';
-import { Form, type FormProps } from './form';
+import { Form, type FormProps, type Send } from './form';
+import type { Values } from './values';
 
 export interface Heading {
   title: ReactNode;
@@ -47,31 +48,23 @@ export function Dialog({
   );
 }
 
+type FormDialogProps = Heading & Omit<FormProps, 'onCancel'>;
+
 /** A form in a dialog, which closes once `onSubmit` succeeds. With no fields, a confirmation. */
-export function FormDialog({
-  title,
-  description,
-  wide,
-  onClose,
-  onSubmit,
-  ...form
-}: Heading & Omit<FormProps, 'onCancel'> & { onClose(): void }): ReactNode {
+export function FormDialog(props: FormDialogProps & { onClose(): void }): ReactNode {
+  async function submit(values: Values, send: Send): Promise<void> {
+    await props.onSubmit(values, send);
+    props.onClose();
+  }
   return (
-    <Dialog title={title} description={description} wide={wide} onClose={onClose}>
-      <Form
-        {...form}
-        onCancel={onClose}
-        onSubmit={async (values, send) => {
-          await onSubmit(values, send);
-          onClose();
-        }}
-      />
+    <Dialog {...props}>
+      <Form {...props} onCancel={props.onClose} onSubmit={submit} />
     </Dialog>
   );
 }
 
 export interface Opener {
-  label: ReactNode;
+  label: string;
   button?: Parameters<typeof Button>[0];
 }
 
@@ -92,23 +85,18 @@ export function OpenButton({
   );
 }
 
-/** A button that opens a `FormDialog`. */
-export function DialogButton({
-  label,
-  button,
-  ...dialog
-}: Opener & Heading & Omit<FormProps, 'onCancel'>): ReactNode {
+type DialogButtonProps = Opener & Partial<FormDialogProps> & Pick<FormProps, 'onSubmit'>;
+
+/** A button that opens a `FormDialog`. Its label is the default for `title` and `submit`. */
+export function DialogButton({ label, button, ...dialog }: DialogButtonProps): ReactNode {
   return (
     <OpenButton label={label} button={button}>
-      {(close) => <FormDialog {...dialog} onClose={close} />}
+      {(close) => <FormDialog title={label} submit={label} {...dialog} onClose={close} />}
     </OpenButton>
   );
 }
 
 /** For a row's button that removes or ends something, and so asks first. */
-export function ConfirmButton(
-  props: Omit<Parameters<typeof DialogButton>[0], 'submit'> & { label: string; submit?: string },
-): ReactNode {
-  const button = { small: true, ...props.button };
-  return <DialogButton danger submit={props.label} {...props} button={button} />;
+export function ConfirmButton({ button, ...dialog }: DialogButtonProps): ReactNode {
+  return <DialogButton danger {...dialog} button={{ small: true, ...button }} />;
 }

@@ -9,12 +9,14 @@ interface Labelled {
   hideLabel?: boolean;
 }
 
+/** `control` is given the other props, and the ids that tie it to its label and hint. */
 function Field({
   label,
   hint,
   hideLabel,
   control,
-}: Labelled & { control(ids: { id: string; 'aria-describedby'?: string }): ReactNode }): ReactNode {
+  ...rest
+}: Labelled & { control(props: object): ReactNode }): ReactNode {
   const id = useId();
   const hintId = hint ? `${id}-hint` : undefined;
   return (
@@ -22,7 +24,7 @@ function Field({
       <label htmlFor={id} className={hideLabel ? 'unseen' : undefined}>
         {label}
       </label>
-      {control({ id, 'aria-describedby': hintId })}
+      {control({ id, 'aria-describedby': hintId, ...rest })}
       {hint && (
         <p id={hintId} className="hint">
           {hint}
@@ -32,14 +34,13 @@ function Field({
   );
 }
 
-export function TextField({
-  label,
-  hint,
-  hideLabel,
-  ...input
-}: Labelled & ComponentProps<'input'>): ReactNode {
-  const control = (ids: object): ReactNode => <input autoComplete="off" {...ids} {...input} />;
-  return <Field {...{ label, hint, hideLabel, control }} />;
+export function TextField(props: Labelled & ComponentProps<'input'>): ReactNode {
+  return <Field {...props} control={(input) => <input autoComplete="off" {...input} />} />;
+}
+
+/** An id is given once: a setting that has one only shows it. */
+export function IdField({ id }: { id?: string }): ReactNode {
+  return <TextField label="Id" name="id" required readOnly={id !== undefined} defaultValue={id} />;
 }
 
 export function SecretField(props: ComponentProps<typeof TextField>): ReactNode {
@@ -47,15 +48,11 @@ export function SecretField(props: ComponentProps<typeof TextField>): ReactNode 
 }
 
 export function TextArea({
-  label,
-  hint,
-  hideLabel,
   code,
-  ...area
+  ...props
 }: Labelled & { code?: boolean } & ComponentProps<'textarea'>): ReactNode {
   const asCode = code && { className: 'mono', spellCheck: false, autoCapitalize: 'off' };
-  const control = (ids: object): ReactNode => <textarea rows={3} {...asCode} {...ids} {...area} />;
-  return <Field {...{ label, hint, hideLabel, control }} />;
+  return <Field {...props} control={(area) => <textarea rows={3} {...asCode} {...area} />} />;
 }
 
 export type Option = readonly [value: string, words: string];
@@ -68,16 +65,13 @@ function including(options: readonly Option[], present: readonly string[]): Opti
 }
 
 export function Select({
-  label,
-  hint,
-  hideLabel,
   options,
-  ...select
+  ...props
 }: Labelled & { options: readonly Option[] } & ComponentProps<'select'>): ReactNode {
-  const present = String(select.value ?? select.defaultValue ?? '');
-  const control = (ids: object): ReactNode => (
+  const present = String(props.value ?? props.defaultValue ?? '');
+  const control = (select: object): ReactNode => (
     <span className="select">
-      <select {...ids} {...select}>
+      <select {...select}>
         {including(options, [present]).map(([value, words]) => (
           <option key={value} value={value}>
             {words}
@@ -86,7 +80,7 @@ export function Select({
       </select>
     </span>
   );
-  return <Field {...{ label, hint, hideLabel, control }} />;
+  return <Field {...props} control={control} />;
 }
 
 export function Checkbox({
@@ -131,24 +125,21 @@ export function CheckboxGroup(props: {
 }
 
 export function Switch({
-  label,
-  hint,
-  hideLabel,
   onChange,
-  ...state
+  ...props
 }: Labelled & {
   checked: boolean;
   disabled?: boolean;
   onChange(checked: boolean): void;
 }): ReactNode {
-  const control = (ids: object): ReactNode => (
-    <Radix.Root className="switch" onCheckedChange={onChange} {...ids} {...state}>
+  const control = (state: object): ReactNode => (
+    <Radix.Root className="switch" onCheckedChange={onChange} {...state}>
       <Radix.Thumb className="thumb" />
     </Radix.Root>
   );
   return (
-    <div className={hideLabel ? 'switch-alone' : 'switch-row'}>
-      <Field {...{ label, hint, hideLabel, control }} />
+    <div className={props.hideLabel ? 'switch-alone' : 'switch-row'}>
+      <Field {...props} control={control} />
     </div>
   );
 }

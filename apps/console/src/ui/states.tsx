@@ -25,15 +25,18 @@ export function Notice(props: {
   tone?: Tone;
   title?: ReactNode;
   action?: ReactNode;
+  /** From an agent, a server or a person, and so shown as `Untrusted`. */
+  text?: string;
   children?: ReactNode;
 }): ReactNode {
-  const { tone = 'neutral', title, action, children } = props;
+  const { tone = 'neutral', title, action, text, children } = props;
   const Icon = ICONS[tone];
   return (
     <div className={`notice ${tone}`} role={tone === 'red' ? 'alert' : 'status'}>
       <Icon />
       <div>
         {title && <strong>{title}</strong>}
+        {text !== undefined && <Untrusted text={text} />}
         {children}
       </div>
       {action}
@@ -49,11 +52,7 @@ export function ProblemNotice({
   action?: ReactNode;
 }): ReactNode {
   const { why, next_step } = problemOf(error);
-  return (
-    <Notice tone="red" title={<Untrusted text={why} />} action={action}>
-      <Untrusted text={next_step} />
-    </Notice>
-  );
+  return <Notice tone="red" title={<Untrusted text={why} />} action={action} text={next_step} />;
 }
 
 export function Empty(props: {

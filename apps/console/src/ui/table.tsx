@@ -30,12 +30,16 @@ export function timeColumn<Row>(header: string, timeOf: (row: Row) => string): C
   return { header, width: '9rem', alignEnd: true, hideOnPhone: true, cell };
 }
 
-interface Props<Row> {
-  label: string;
-  columns: Column<Row>[];
-  rowKey(row: Row): string | number;
-  empty?: ReactNode;
+export function statusColumn<Row>(cell: Column<Row>['cell']): Column<Row> {
+  return { header: 'Status', width: '10.5rem', cell };
 }
+
+/** Rows that have an `id` need no other key. */
+type Keyed<Row> = { rowKey?(row: Row): string | number } & ([Row] extends [{ id: string }]
+  ? unknown
+  : { rowKey: unknown });
+
+type Props<Row> = Keyed<Row> & { columns: Column<Row>[]; empty?: ReactNode };
 
 /** Up to here every row is in the page, where the browser's own search finds it. */
 const WHOLE_UP_TO = 150;
@@ -49,10 +53,10 @@ function classOf<Row>({ alignEnd, hideOnPhone }: Column<Row>): string {
  * A long table draws only the rows near the window, so it belongs in a page and not in a dialog.
  * A link with the class `row-link` makes its whole row clickable.
  */
-export function Table<Row>(
-  props: Props<Row> & { rows: Row[]; more?: Paged<Row>['more'] },
+function Table<Row>(
+  props: Props<Row> & { label: string; rows: Row[]; more?: Paged<Row>['more'] },
 ): ReactNode {
-  const { label, columns, rows, rowKey, empty, more } = props;
+  const { label, columns, rows, rowKey = (row) => (row as { id: string }).id, empty, more } = props;
   const [body, setBody] = useState<HTMLElement | null>(null);
   const isLong = rows.length > WHOLE_UP_TO;
   const top = body ? Math.round(body.getBoundingClientRect().top + scrollY) : 0;
@@ -122,18 +126,20 @@ export function ShowMore({ more }: Pick<Paged<unknown>, 'more'>): ReactNode {
   );
 }
 
-type TableCardProps<Row> = Omit<Props<Row>, 'label'> &
+type TableCardProps<Row> = Props<Row> &
   Omit<ComponentProps<typeof Card>, 'flush'> &
-  ({ title: string; label?: string } | { label: string }) & { query: Paged<Row> };
+  ({ title: string; label?: string } | { label: string }) &
+  ({ query: Paged<Row>; rows?: never } | { rows: Row[]; query?: never });
 
-/** A card with a table of what `usePaged` or `useAll` reads. Its title is the default label. */
+/** A table of `rows`, or of what `usePaged` or `useAll` reads. Its title is the default label. */
 export function TableCard<Row>(props: TableCardProps<Row>): ReactNode {
-  const { title, description, actions, children, query, label = String(title), ...table } = props;
+  const { title, children, query, rows = [], label = String(title) } = props;
+  const table = (all: Row[]): ReactNode => (
+    <Table<Row> {...props} label={label} rows={all} more={query?.more} />
+  );
   return (
-    <Card title={title} description={description} actions={actions} flush>
-      <Loaded query={query}>
-        {(rows) => <Table label={label} rows={rows} more={query.more} {...table} />}
-      </Loaded>
+    <Card {...props} flush>
+      {query ? <Loaded query={query}>{table}</Loaded> : table(rows)}
       {children}
     </Card>
   );

@@ -8,6 +8,7 @@ import {
   Badge,
   CallStatusChip,
   Empty,
+  statusColumn,
   TableCard,
   timeColumn,
   Untrusted,
@@ -48,11 +49,7 @@ export function CallsTable({ filter }: { filter: ActivityFilter }): ReactNode {
         </>
       ),
     },
-    {
-      header: 'Status',
-      width: '10.5rem',
-      cell: ({ status }) => <CallStatusChip status={status} />,
-    },
+    statusColumn(({ status }) => <CallStatusChip status={status} />),
     timeColumn('When', ({ received_at }) => received_at),
   ];
   const empty = (
@@ -65,7 +62,6 @@ export function CallsTable({ filter }: { filter: ActivityFilter }): ReactNode {
       label="Calls"
       query={usePaged('activity.list', filter)}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={empty}
     />
   );

@@ -16,8 +16,6 @@ function Choice(props: {
 }): ReactNode {
   const [value, set] = useQueryValue(props.name);
   const options = (props.items ?? []).map(optionOf);
-  // A link may name what has since been removed.
-  if (value && !options.some(([id]) => id === value)) options.push([value, value]);
   return (
     <Select
       label={props.label}

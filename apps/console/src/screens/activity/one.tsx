@@ -106,9 +106,11 @@ function Call({ call }: { call: ActivityDetail }): ReactNode {
   return (
     <>
       {details?.error && (
-        <Notice tone="amber" title={<Untrusted text={details.error.why} />}>
-          <Untrusted text={details.error.next_step} />
-        </Notice>
+        <Notice
+          tone="amber"
+          title={<Untrusted text={details.error.why} />}
+          text={details.error.next_step}
+        />
       )}
       <Card>
         <Facts facts={facts} />

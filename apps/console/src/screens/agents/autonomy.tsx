@@ -54,13 +54,12 @@ function Track({ track }: { track: TrackRecord }): ReactNode {
       {state === 'suggested' && <Accept track={track} />}
       {grant && (
         <ActionButton
+          label="End it"
           small
           operation="agents.autonomy.revoke"
           input={{ id: agent, tool }}
           done="Its calls wait again"
-        >
-          End it
-        </ActionButton>
+        />
       )}
     </>
   );

@@ -111,7 +111,6 @@ export function Keys({ id }: { id: string }): ReactNode {
         actions={add}
         query={useAll('agents.keys.list', { id })}
         columns={columns}
-        rowKey={(key) => key.id}
         empty={<Empty icon={KeyRound} title="It has no key" />}
       />
       <Card

@@ -74,7 +74,6 @@ export default function Agents(): ReactNode {
       label="Add agent"
       button={{ variant: 'primary', icon: Plus }}
       title="Add an agent"
-      submit="Add agent"
       onSubmit={add}
     >
       <TextField
@@ -98,13 +97,7 @@ export default function Agents(): ReactNode {
       actions={isAdmin && addButton}
     >
       {isAdmin && <Suggestions />}
-      <TableCard
-        label="Agents"
-        query={useAll('agents.list', {})}
-        columns={columns}
-        rowKey={({ id }) => id}
-        empty={empty}
-      />
+      <TableCard label="Agents" query={useAll('agents.list', {})} columns={columns} empty={empty} />
       {key && <NewKeyDialog secret={key} onClose={() => setKey(undefined)} />}
     </Page>
   );

@@ -12,10 +12,9 @@ import {
   Select,
   SmallPrint,
   StatusChip,
-  Table,
+  TableCard,
   TextArea,
   TextField,
-  Untrusted,
   type Column,
   type Option,
   type Status,
@@ -61,13 +60,10 @@ export function Verdict({ verdict, checks, error, cost }: Explanation): ReactNod
     : checks.find(({ outcome }) => outcome === 'wait')?.why;
   return (
     <>
-      <Notice tone={tone} title={words}>
-        {why && <Untrusted text={why} />}
+      <Notice tone={tone} title={words} text={why}>
         {cost && ` It costs at most ${formatMicros(cost.quoted_micros)}.`}
       </Notice>
-      <Card flush>
-        <Table label="Checks" rows={checks} columns={COLUMNS} rowKey={({ check }) => check} />
-      </Card>
+      <TableCard label="Checks" rows={checks} columns={COLUMNS} rowKey={({ check }) => check} />
     </>
   );
 }

@@ -3,7 +3,15 @@ import { useMemo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useApi, type ItemOf } from '../../api/hooks';
 import { useNames } from '../../api/session';
-import { CallStatusChip, Empty, RelativeTime, TableCard, Untrusted, type Column } from '../../ui';
+import {
+  CallStatusChip,
+  Empty,
+  RelativeTime,
+  statusColumn,
+  TableCard,
+  Untrusted,
+  type Column,
+} from '../../ui';
 
 type Row = ItemOf<'connections.activity'> & { place: number };
 
@@ -45,11 +53,7 @@ export function ActivityTab({ id }: { id: string }): ReactNode {
           <span className="muted">Not yours to see</span>
         ),
     },
-    {
-      header: 'Status',
-      width: '10.5rem',
-      cell: ({ status }) => <CallStatusChip status={status} />,
-    },
+    statusColumn(({ status }) => <CallStatusChip status={status} />),
   ];
   return (
     <TableCard

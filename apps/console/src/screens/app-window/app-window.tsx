@@ -1,4 +1,3 @@
-import type { ConnectionView } from '@toolgate/contracts/connector';
 import type { AppView } from '@toolgate/contracts/policy';
 import { Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -11,6 +10,7 @@ import { NextActionButton } from '../integrations/next-action';
 import { ActivityTab } from './activity';
 import { AskTab } from './ask';
 import { GuideTab } from './guide';
+import type { Opened } from './opened';
 import { OverviewTab } from './overview';
 import { RemoveCard, SettingsTab } from './settings';
 import { ToolsTab } from './tools/tools';
@@ -34,13 +34,7 @@ function NextStep({ card, failure }: { card: AppView; failure?: string }): React
   );
 }
 
-function ConnectionTabs({
-  card,
-  connection,
-}: {
-  card: AppView;
-  connection: ConnectionView;
-}): ReactNode {
+function ConnectionTabs({ card, connection }: Pick<Opened, 'card' | 'connection'>): ReactNode {
   const { isAdmin, isOwner } = useMe();
   const isMine = card.personal_to !== undefined;
   const opened = { card, connection, mayManage: isMine || isAdmin, mayAccept: isMine || isOwner };

@@ -129,7 +129,6 @@ export function Documents({ id }: { id: string }): ReactNode {
       wide
       label="Add a document"
       button={{ small: true, icon: Plus }}
-      title="Add a document"
       submit="Add"
       done="Document added"
       onSubmit={async (values, send) => send('documents.add', { id, ...(await contentIn(values)) })}

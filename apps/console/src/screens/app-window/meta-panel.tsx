@@ -14,9 +14,7 @@ function Findings({ findings, permissions, accounts }: MetaCheck): ReactNode {
     <>
       <div className="stack tight">
         {findings.map(({ ok, text }) => (
-          <Notice key={text} tone={ok ? 'green' : 'amber'}>
-            <Untrusted text={text} />
-          </Notice>
+          <Notice key={text} tone={ok ? 'green' : 'amber'} text={text} />
         ))}
       </div>
       <Facts

@@ -1,12 +1,13 @@
 import { entryOfKind, type SetupForm } from '@toolgate/catalogue';
 import type { OperationName } from '@toolgate/client';
-import type { Kind } from '@toolgate/contracts/connector';
+import type { ConnectionView, Kind } from '@toolgate/contracts/connector';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import { Badge, Card, EditButton, Facts, Loaded, TextField, Untrusted } from '../../ui';
 import { GitHubPanel } from './github-panel';
 
+type Props = Pick<ConnectionView, 'id' | 'kind'>;
 type Panel = NonNullable<SetupForm['reach']>;
 type ReachOperation<Verb extends string> = Extract<OperationName, `connections.${Kind}.${Verb}`>;
 type Reach = Record<string, string | string[]>;
@@ -27,15 +28,7 @@ function ReachValue({ value = '' }: { value?: string | string[] }): ReactNode {
   );
 }
 
-function CataloguePanel({
-  id,
-  kind,
-  panel,
-}: {
-  id: string;
-  kind: string;
-  panel: Panel;
-}): ReactNode {
+function CataloguePanel({ id, kind, panel }: Props & { panel: Panel }): ReactNode {
   const { title, description, labels, edits } = panel;
   const { name } = edits;
   const { isOwner } = useMe();
@@ -70,7 +63,7 @@ function CataloguePanel({
   );
 }
 
-export function ReachPanel({ id, kind }: { id: string; kind: string }): ReactNode {
+export function ReachPanel({ id, kind }: Props): ReactNode {
   if (kind === 'github') return <GitHubPanel id={id} />;
   const panel = entryOfKind(kind)?.form?.reach;
   return panel && <CataloguePanel id={id} kind={kind} panel={panel} />;

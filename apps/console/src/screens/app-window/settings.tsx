@@ -1,12 +1,11 @@
 import type { Input } from '@toolgate/client';
-import type { SessionMode } from '@toolgate/contracts/connector';
+import type { ConnectionView, SessionMode } from '@toolgate/contracts/connector';
 import type { AppView, ConnectionPolicy } from '@toolgate/contracts/policy';
 import type { ReactNode } from 'react';
-import { useAction, useApi } from '../../api/hooks';
+import { useApi } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
   ActionButton,
-  Button,
   Card,
   EditForm,
   OpenButton,
@@ -39,28 +38,25 @@ const connectionIn = (values: Values): Partial<Input<'connections.update'>> => (
 function SetupCard({ card, connection }: Opened): ReactNode {
   const { id } = connection;
   const { isOwner } = useMe();
-  const refreshing = useAction('connections.refresh');
   const mayReplace =
     connection.kind !== 'knowledge_base' && (isOwner || !hasReach(connection.kind));
-  const refresh = (): void =>
-    refreshing.mutate(
-      { id },
-      {
-        onSuccess: ({ failure, tools }) =>
-          failure
-            ? toast('It cannot be reached', { detail: failure, isFailure: true })
-            : toast(`It has ${tools} tools`),
-      },
-    );
+  const report = ({ failure, tools }: ConnectionView): void =>
+    failure
+      ? toast('It cannot be reached', { detail: failure, isFailure: true })
+      : toast(`It has ${tools} tools`);
   return (
     <Card
       title="Connection"
       description={<Untrusted text={connection.host} />}
       actions={
         <>
-          <Button small busy={refreshing.isPending} onClick={refresh}>
-            Read its tools again
-          </Button>
+          <ActionButton
+            small
+            label="Read its tools again"
+            operation="connections.refresh"
+            input={{ id }}
+            onDone={report}
+          />
           {mayReplace && (
             <OpenButton label="Replace the set-up" button={{ small: true }}>
               {(close) => (
@@ -166,13 +162,12 @@ function PersonalDataCard({ id, policy }: { id: string; policy: ConnectionPolicy
   }
   const withdraw = (
     <ActionButton
+      label="Withdraw consent"
       small
       operation="connections.policy.update"
       input={{ id, allow_personal_data: false }}
       done="Consent withdrawn"
-    >
-      Withdraw consent
-    </ActionButton>
+    />
   );
   return (
     <Card

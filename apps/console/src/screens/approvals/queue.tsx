@@ -12,6 +12,7 @@ import {
   Page,
   ShowMore,
   SmallPrint,
+  statusColumn,
   TableCard,
   Tabs,
   timeColumn,
@@ -58,11 +59,7 @@ function History(): ReactNode {
         </Link>
       ),
     },
-    {
-      header: 'Status',
-      width: '10.5rem',
-      cell: (approval) => <ApprovalChip approval={approval} />,
-    },
+    statusColumn((approval) => <ApprovalChip approval={approval} />),
     timeColumn('Proposed', ({ created_at }) => created_at),
   ];
   return (
@@ -70,7 +67,6 @@ function History(): ReactNode {
       label="All requests"
       query={usePaged('approvals.list', {})}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={<Empty title="No requests yet" />}
     />
   );

@@ -64,7 +64,6 @@ function Triggers(): ReactNode {
       label="Triggers"
       query={useAll('triggers.list', {})}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={
         <Empty icon={Zap} title="No triggers yet">
           A trigger starts a workflow or wakes an agent, on a webhook or a schedule.
@@ -85,7 +84,6 @@ function Workflows(): ReactNode {
       label="Workflows"
       query={useAll('workflows.list', {})}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={
         <Empty icon={Workflow} title="No workflows yet">
           A workflow is a saved list of tool calls. Write one, or ask an agent for a draft.

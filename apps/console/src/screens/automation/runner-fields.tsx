@@ -2,7 +2,7 @@ import type { Workflow } from '@toolgate/contracts/trigger';
 import { useState, type ReactNode } from 'react';
 import { useAll } from '../../api/hooks';
 import { optionOf, useMe, useNames } from '../../api/session';
-import { Loaded, Select, TextField, type Option, type Values } from '../../ui';
+import { IdField, Loaded, Select, TextField, type Option, type Values } from '../../ui';
 
 type Runner = Pick<Workflow, 'id' | 'name' | 'agent' | 'on_behalf_of'>;
 
@@ -52,13 +52,7 @@ export function RunnerFields({
           <>
             <div className="columns">
               <TextField label="Name" name="name" defaultValue={item?.name} />
-              <TextField
-                label="Id"
-                name="id"
-                required
-                readOnly={item !== undefined}
-                defaultValue={item?.id}
-              />
+              <IdField id={item?.id} />
               <Select
                 label="Agent"
                 name="agent"

@@ -16,6 +16,7 @@ import {
   Loaded,
   Notice,
   RelativeTime,
+  statusColumn,
   TableCard,
   Untrusted,
   UntrustedJson,
@@ -78,11 +79,7 @@ function RunDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode 
                 Ended: run.ended_at && exactTime(run.ended_at),
               }}
             />
-            {run.error && (
-              <Notice tone="amber">
-                <Untrusted text={run.error.why} />
-              </Notice>
-            )}
+            {run.error && <Notice tone="amber" text={run.error.why} />}
             {run.steps.length > 0 && (
               <ol className="prospects" aria-label="Steps" tabIndex={0}>
                 {run.steps.map((step) => (
@@ -97,9 +94,12 @@ function RunDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode 
             )}
             {!run.ended_at && (
               <div className="form-actions">
-                <ActionButton operation="workflows.runs.cancel" input={{ id }} done="Run cancelled">
-                  Cancel this run
-                </ActionButton>
+                <ActionButton
+                  label="Cancel this run"
+                  operation="workflows.runs.cancel"
+                  input={{ id }}
+                  done="Run cancelled"
+                />
               </div>
             )}
           </>
@@ -140,14 +140,13 @@ export function Runs(filter: { workflow?: string; trigger?: string }): ReactNode
       ),
     },
     { header: 'Started by', hideOnPhone: true, cell: (run) => <StartedBy run={run} /> },
-    { header: 'Status', width: '10.5rem', cell: ({ status }) => <RunChip status={status} /> },
+    statusColumn(({ status }) => <RunChip status={status} />),
   ];
   return (
     <TableCard
       label="Runs"
       query={{ ...runs, more }}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={
         <Empty icon={History} title="No runs yet">
           Runs stay here for 30 days.

@@ -3,7 +3,7 @@ import type { TriggerView, WebhookScheme } from '@toolgate/contracts/trigger';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { CREATE_ONLY } from '../../api/hooks';
-import { EditDialog, FormDialog, type Send, type Values } from '../../ui';
+import { AddOrEditDialog, type Send, type Values } from '../../ui';
 import { runnerIn, runnerOf } from './runner-fields';
 import { TriggerFields } from './trigger-fields';
 
@@ -39,40 +39,27 @@ function triggerOf(saved: TriggerView): Input<'triggers.set'> {
   };
 }
 
-export function TriggerDialog({
-  trigger,
-  onClose,
-}: {
-  trigger?: TriggerView;
-  onClose(): void;
-}): ReactNode {
+export function TriggerDialog({ id, onClose }: { id?: string; onClose(): void }): ReactNode {
   const [, go] = useLocation();
   async function add(values: Values, send: Send): Promise<void> {
-    const { id } = await send('triggers.set', triggerIn(values), CREATE_ONLY);
-    go(`/automation/triggers/${id}`);
+    const added = await send('triggers.set', triggerIn(values), CREATE_ONLY);
+    go(`/automation/triggers/${added.id}`);
   }
-  const dialog = {
-    wide: true,
-    description: 'Once saved it is off, until you review it.',
-    submit: 'Save',
-    done: 'Trigger saved',
-    onClose,
-  };
-  return trigger ? (
-    <EditDialog
-      {...dialog}
-      title="Edit the trigger"
+  return (
+    <AddOrEditDialog
+      wide
+      title={id ? 'Edit the trigger' : 'New trigger'}
+      description="Once saved it is off, until you review it."
+      done="Trigger saved"
       read="triggers.get"
       write="triggers.set"
-      target={{ id: trigger.id }}
+      target={id ? { id } : undefined}
       fieldsIn={triggerIn}
       fieldsOf={triggerOf}
+      onAdd={add}
+      onClose={onClose}
     >
       {(saved) => <TriggerFields trigger={saved} />}
-    </EditDialog>
-  ) : (
-    <FormDialog {...dialog} title="New trigger" onSubmit={add}>
-      <TriggerFields />
-    </FormDialog>
+    </AddOrEditDialog>
   );
 }

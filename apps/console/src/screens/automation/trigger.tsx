@@ -1,6 +1,6 @@
 import type { TriggerEvent, TriggerView } from '@toolgate/contracts/trigger';
 import { Zap } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { useAction, useApi, usePaged } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';
@@ -12,6 +12,7 @@ import {
   Facts,
   Loaded,
   Notice,
+  OpenButton,
   Page,
   RelativeTime,
   RemoveButton,
@@ -61,7 +62,6 @@ function Events({ id }: { id: string }): ReactNode {
       label="Events"
       query={usePaged('triggers.events', { id })}
       columns={EVENT_COLUMNS}
-      rowKey={(event) => event.id}
       empty={<Empty icon={Zap} title="No events yet" />}
     />
   );
@@ -90,11 +90,7 @@ function Details({ trigger }: { trigger: TriggerView }): ReactNode {
   const handOver = `Hands the event to the agent’s ${deliver_to ? `webhook at ${deliver_to.host}` : 'feed'}`;
   return (
     <>
-      {off_because && (
-        <Notice tone="amber" title="Toolgate switched it off">
-          <Untrusted text={off_because} />
-        </Notice>
-      )}
+      {off_because && <Notice tone="amber" title="Toolgate switched it off" text={off_because} />}
       <KeptEvents trigger={trigger} />
       <Card>
         <OnSwitch kind="triggers" item={trigger} />
@@ -133,7 +129,6 @@ function Details({ trigger }: { trigger: TriggerView }): ReactNode {
 export default function Trigger(): ReactNode {
   const { id = '' } = useParams();
   const reading = useApi('triggers.get', { id });
-  const [isEditing, setEditing] = useState(false);
   const actions = reading.data && (
     <>
       <RemoveButton
@@ -144,7 +139,7 @@ export default function Trigger(): ReactNode {
         description="Its events will no longer be taken."
         done="Removed"
       />
-      <Button onClick={() => setEditing(true)}>Edit</Button>
+      <OpenButton label="Edit">{(close) => <TriggerDialog id={id} onClose={close} />}</OpenButton>
     </>
   );
   return (
@@ -154,7 +149,6 @@ export default function Trigger(): ReactNode {
       actions={actions}
     >
       <Loaded query={reading}>{(trigger) => <Details trigger={trigger} />}</Loaded>
-      {isEditing && <TriggerDialog trigger={reading.data} onClose={() => setEditing(false)} />}
     </Page>
   );
 }

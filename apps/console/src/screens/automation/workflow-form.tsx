@@ -4,15 +4,7 @@ import { Plus, Trash2 } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { CREATE_ONLY, useAll } from '../../api/hooks';
-import {
-  Button,
-  EditDialog,
-  FormDialog,
-  TextArea,
-  TextField,
-  type Send,
-  type Values,
-} from '../../ui';
+import { AddOrEditDialog, Button, TextArea, TextField, type Send, type Values } from '../../ui';
 import { RunnerFields, runnerIn, runnerOf } from './runner-fields';
 
 type Draft = Partial<WorkflowStep> & { key: number };
@@ -157,40 +149,27 @@ function WorkflowFields({ workflow }: { workflow?: WorkflowView }): ReactNode {
   );
 }
 
-export function WorkflowDialog({
-  workflow,
-  onClose,
-}: {
-  workflow?: WorkflowView;
-  onClose(): void;
-}): ReactNode {
+export function WorkflowDialog({ id, onClose }: { id?: string; onClose(): void }): ReactNode {
   const [, go] = useLocation();
   async function add(values: Values, send: Send): Promise<void> {
-    const { id } = await send('workflows.set', workflowIn(values), CREATE_ONLY);
-    go(`/automation/workflows/${id}`);
+    const added = await send('workflows.set', workflowIn(values), CREATE_ONLY);
+    go(`/automation/workflows/${added.id}`);
   }
-  const dialog = {
-    wide: true,
-    description: 'Once saved it is off, and so are its triggers, until you review them.',
-    submit: 'Save',
-    done: 'Workflow saved',
-    onClose,
-  };
-  return workflow ? (
-    <EditDialog
-      {...dialog}
-      title="Edit the workflow"
+  return (
+    <AddOrEditDialog
+      wide
+      title={id ? 'Edit the workflow' : 'New workflow'}
+      description="Once saved it is off, and so are its triggers, until you review them."
+      done="Workflow saved"
       read="workflows.get"
       write="workflows.set"
-      target={{ id: workflow.id }}
+      target={id ? { id } : undefined}
       fieldsIn={workflowIn}
       fieldsOf={workflowOf}
+      onAdd={add}
+      onClose={onClose}
     >
       {(saved) => <WorkflowFields workflow={saved} />}
-    </EditDialog>
-  ) : (
-    <FormDialog {...dialog} title="New workflow" onSubmit={add}>
-      <WorkflowFields />
-    </FormDialog>
+    </AddOrEditDialog>
   );
 }

@@ -1,16 +1,16 @@
 import type { WorkflowView } from '@toolgate/contracts/trigger';
 import { Play } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useApi } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';
 import {
-  Button,
   Card,
   DialogButton,
   Facts,
   Loaded,
   Notice,
+  OpenButton,
   Page,
   RemoveButton,
   Tabs,
@@ -63,7 +63,6 @@ function Details({ workflow }: { workflow: WorkflowView }): ReactNode {
 export default function Workflow(): ReactNode {
   const { id = '' } = useParams();
   const reading = useApi('workflows.get', { id });
-  const [isEditing, setEditing] = useState(false);
   const actions = reading.data && (
     <>
       <RemoveButton
@@ -74,7 +73,7 @@ export default function Workflow(): ReactNode {
         description="Its triggers are switched off."
         done="Removed"
       />
-      <Button onClick={() => setEditing(true)}>Edit</Button>
+      <OpenButton label="Edit">{(close) => <WorkflowDialog id={id} onClose={close} />}</OpenButton>
       {reading.data.enabled && (
         <DialogButton
           label="Start"
@@ -103,7 +102,6 @@ export default function Workflow(): ReactNode {
       actions={actions}
     >
       <Loaded query={reading}>{(workflow) => <Details workflow={workflow} />}</Loaded>
-      {isEditing && <WorkflowDialog workflow={reading.data} onClose={() => setEditing(false)} />}
     </Page>
   );
 }

@@ -32,19 +32,28 @@ export function AllowPersonalData({ id, ...look }: Look & { id: string }): React
 export function RequestConsent({ id, ...look }: Look & { id: string }): ReactNode {
   return (
     <ActionButton
+      label="Request consent"
       {...look}
       operation="connections.request-consent"
       input={{ id }}
       done="The owners have been asked"
-    >
-      Request consent
-    </ActionButton>
+    />
   );
 }
 
 /** Nothing, where the next step is somebody else's. */
 export function NextActionButton({ card, ...look }: Look & { card: AppView }): ReactNode {
   const { id } = card;
+  const signIn = (words: string): ReactNode => (
+    <SignInButton id={id} {...look}>
+      {words}
+    </SignInButton>
+  );
+  const link = (words: string, to: string): ReactNode => (
+    <LinkButton to={to} {...look}>
+      {words}
+    </LinkButton>
+  );
   switch (card.next_action?.action) {
     case 'connect':
       return (
@@ -53,50 +62,29 @@ export function NextActionButton({ card, ...look }: Look & { card: AppView }): R
         </OpenButton>
       );
     case 'sign_in':
-      return (
-        <SignInButton id={id} {...look}>
-          Sign in
-        </SignInButton>
-      );
+      return signIn('Sign in');
     case 'link_account':
-      return (
-        <SignInButton id={id} {...look}>
-          Link your account
-        </SignInButton>
-      );
+      return signIn('Link your account');
     case 'reconnect':
-      return (
-        <LinkButton to={windowOf(id, 'settings')} {...look}>
-          Check set-up
-        </LinkButton>
-      );
+      return link('Check set-up', windowOf(id, 'settings'));
     case 'resume':
       return (
         <ActionButton
+          label="Resume"
           {...look}
           operation="connections.resume"
           input={{ id }}
           done="The pause has ended"
-        >
-          Resume
-        </ActionButton>
+        />
       );
     case 'allow_personal_data':
       return <AllowPersonalData id={id} {...look} />;
     case 'request_consent':
       return <RequestConsent id={id} {...look} />;
     case 'review_tools':
-      return (
-        <LinkButton to={`${windowOf(id, 'tools')}&show=held`} {...look}>
-          Review tools
-        </LinkButton>
-      );
+      return link('Review tools', `${windowOf(id, 'tools')}&show=held`);
     case 'tick_tools':
-      return (
-        <LinkButton to={windowOf(id, 'tools')} {...look}>
-          Choose tools
-        </LinkButton>
-      );
+      return link('Choose tools', windowOf(id, 'tools'));
     default:
       return null;
   }

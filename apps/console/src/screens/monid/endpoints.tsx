@@ -9,6 +9,7 @@ import {
   Button,
   ConfirmButton,
   Empty,
+  OpenButton,
   SmallPrint,
   StatusChip,
   TableCard,
@@ -29,34 +30,30 @@ const STATUSES: Record<EndpointView['status'], Status> = {
 function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
   const { id, status, agents } = endpoint;
   const { isOwner } = useMe();
-  const [dialog, open] = useState<'edit' | 'review'>();
-
-  const close = (): void => open(undefined);
+  const [isReviewing, setReviewing] = useState(false);
   return (
     <div className="row">
       {status === 'ready' && (
         <ActionButton
+          label="Pause"
           small
           variant="quiet"
           operation="monid.endpoints.pause"
           input={{ id }}
           done="Endpoint paused"
-        >
-          Pause
-        </ActionButton>
+        />
       )}
       {status === 'paused' && isOwner && (
         <ActionButton
+          label="Resume"
           small
           operation="monid.endpoints.resume"
           input={{ id }}
           done="Endpoint resumed"
-        >
-          Resume
-        </ActionButton>
+        />
       )}
       {status === 'held' && (
-        <Button small onClick={() => open('review')}>
+        <Button small onClick={() => setReviewing(true)}>
           Review
         </Button>
       )}
@@ -71,24 +68,19 @@ function Actions({ endpoint }: { endpoint: EndpointView }): ReactNode {
         />
       )}
       {isOwner && (
-        <Button small onClick={() => open('edit')}>
-          Edit
-        </Button>
+        <OpenButton label="Edit" button={{ small: true }}>
+          {(close) => <GiveDialog address={endpoint} id={id} onClose={close} />}
+        </OpenButton>
       )}
-      {dialog === 'edit' && <GiveDialog address={endpoint} id={id} onClose={close} />}
-      {dialog === 'review' && (
-        <ReviewDialog id="monid" upstream_name={id} mayAccept={isOwner} onClose={close} />
+      {isReviewing && (
+        <ReviewDialog
+          id="monid"
+          upstream_name={id}
+          mayAccept={isOwner}
+          onClose={() => setReviewing(false)}
+        />
       )}
     </div>
-  );
-}
-
-function EndpointStatus({ status, reason }: EndpointView): ReactNode {
-  return (
-    <>
-      <StatusChip status={STATUSES[status]} />
-      <SmallPrint text={reason} />
-    </>
   );
 }
 
@@ -114,7 +106,16 @@ export function EndpointsInUse(): ReactNode {
         />
       ),
     },
-    { header: 'Status', width: '26%', cell: (endpoint) => <EndpointStatus {...endpoint} /> },
+    {
+      header: 'Status',
+      width: '26%',
+      cell: ({ status, reason }) => (
+        <>
+          <StatusChip status={STATUSES[status]} />
+          <SmallPrint text={reason} />
+        </>
+      ),
+    },
   ];
   if (isAdmin) columns.push(actionsColumn('26%', (endpoint) => <Actions endpoint={endpoint} />));
   return (
@@ -122,7 +123,6 @@ export function EndpointsInUse(): ReactNode {
       title="What your agents use"
       query={useAll('monid.endpoints.list', {})}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={
         <Empty icon={Coins} title="No agent has a paid endpoint">
           An owner can give one from the list below.

@@ -4,10 +4,9 @@ import { useState, type ReactNode } from 'react';
 import { CREATE_ONLY, useAll } from '../../api/hooks';
 import { optionOf } from '../../api/session';
 import {
+  AddOrEditDialog,
   Checkbox,
   CheckboxGroup,
-  EditDialog,
-  FormDialog,
   Select,
   TextField,
   Untrusted,
@@ -129,26 +128,6 @@ export function GiveDialog({
 }): ReactNode {
   // The list may be read again, which must not swap the form under its draft.
   const [id] = useState(idInUse);
-  const dialog = {
-    title: 'Give to an agent',
-    description: <Untrusted text={`${provider} ${endpoint}`} />,
-    submit: 'Save',
-    done: 'Endpoint saved',
-    onClose,
-  };
-  if (id !== undefined) {
-    return (
-      <EditDialog
-        {...dialog}
-        read="monid.endpoints.get"
-        write="monid.endpoints.give"
-        target={{ id }}
-        fieldsIn={settingsIn}
-      >
-        {(given) => <EndpointFields id={id} given={given} />}
-      </EditDialog>
-    );
-  }
   const suggested = endpoint
     .replace(/[^a-z0-9]+/gi, '_')
     .slice(-MAX_ID_LENGTH)
@@ -156,8 +135,18 @@ export function GiveDialog({
   const give = (values: Values, send: Send): Promise<unknown> =>
     send('monid.endpoints.give', { provider, endpoint, ...settingsIn(values) }, CREATE_ONLY);
   return (
-    <FormDialog {...dialog} onSubmit={give}>
-      <EndpointFields id={suggested} />
-    </FormDialog>
+    <AddOrEditDialog
+      title="Give to an agent"
+      description={<Untrusted text={`${provider} ${endpoint}`} />}
+      done="Endpoint saved"
+      read="monid.endpoints.get"
+      write="monid.endpoints.give"
+      target={id ? { id } : undefined}
+      fieldsIn={settingsIn}
+      onAdd={give}
+      onClose={onClose}
+    >
+      {(given) => <EndpointFields id={id ?? suggested} given={given} />}
+    </AddOrEditDialog>
   );
 }

@@ -11,7 +11,6 @@ import {
   Notice,
   Page,
   SecretField,
-  Untrusted,
   type Values,
 } from '../../ui';
 import { AppBadge } from '../integrations/labels';
@@ -38,7 +37,6 @@ function KeyButton({ isConnected }: { isConnected: boolean }): ReactNode {
     <DialogButton
       label={words}
       button={{ variant: isConnected ? 'plain' : 'primary' }}
-      title={words}
       description="Give Toolgate a Monid workspace of its own, so that no other client’s runs are taken for its."
       submit="Save"
       done="Monid is connected"
@@ -71,9 +69,7 @@ export default function Monid(): ReactNode {
           monid ? (
             <>
               {monid.failure && (
-                <Notice tone="red" title="Monid cannot be used">
-                  <Untrusted text={monid.failure} />
-                </Notice>
+                <Notice tone="red" title="Monid cannot be used" text={monid.failure} />
               )}
               {isAdmin && <Spending />}
               <EndpointsInUse />

@@ -91,7 +91,6 @@ function OwnersActions(): ReactNode {
       <DialogButton
         label="Add credits"
         button={{ small: true }}
-        title="Add credits"
         description="Credits are what Toolgate lets agents spend. They put no money in your Monid account."
         submit="Add"
         done="Credits added"

@@ -32,7 +32,6 @@ function Answer({ consent }: { consent: KeyConsent }): ReactNode {
       button={{ small: true }}
       title="Let this key read and change your accounts?"
       description={`Whoever has it, ${made_by ?? 'the operator'} included, can then read from them and make changes in them as you, such as sending, editing and deleting.`}
-      submit="Allow"
       done="Key allowed"
       onSubmit={() => change('consents.give', { agent, key })}
     />

@@ -55,20 +55,18 @@ export function TightenedModes({ cards }: { cards: AppView[] }): ReactNode {
     { header: 'For you', width: '8rem', cell: ({ mode }) => MODES[mode] },
     actionsColumn('5.5rem', ({ tool }) => (
       <ActionButton
+        label="Reset"
         small
         operation="modes.clear"
         input={{ tool }}
         done="The workspace’s mode applies again"
-      >
-        Reset
-      </ActionButton>
+      />
     )),
   ];
   const add = apps.length > 0 && (
     <DialogButton
       label="Tighten a tool"
       button={{ small: true, icon: Plus }}
-      title="Tighten a tool"
       description="It applies only to calls made for you."
       submit="Tighten"
       done="Tool tightened"

@@ -9,14 +9,12 @@ import { nameOf, useMe } from '../../api/session';
 import {
   actionsColumn,
   Button,
-  Card,
   Chip,
   ConfirmButton,
   Empty,
   Loaded,
   Page,
   SmallPrint,
-  Table,
   TableCard,
   timeColumn,
   Untrusted,
@@ -27,8 +25,6 @@ import { AddDialog } from '../integrations/setup/connect-dialog';
 import { SignInButton, UnlinkButton } from '../integrations/vendor-sign-in';
 import { Consents } from './consents';
 import { TightenedModes } from './modes';
-
-const byId = ({ id }: { id: string }): string => id;
 
 function MyLink({ id }: { id: string }): ReactNode {
   const me = useMe();
@@ -88,7 +84,6 @@ function Links({ cards }: { cards: AppView[] }): ReactNode {
       description="Agents that act for you use these apps as you."
       query={{ ...connections, data: connections.data && cards.filter(takesLinks) }}
       columns={columns}
-      rowKey={byId}
       empty={
         <Empty icon={Link2} title="Nothing to link">
           No app here has each member sign in themselves.
@@ -117,21 +112,16 @@ function PersonalConnections({ cards }: { cards: AppView[] }): ReactNode {
     </Button>
   );
   return (
-    <Card
+    <TableCard
       title="Personal connections"
       description={`Up to ${MAX_PERSONAL_CONNECTIONS} MCP servers, for only the agents that act for you.`}
       actions={add}
-      flush
+      rows={mine}
+      columns={columns}
+      empty={<Empty icon={Plug} title="No personal connections" />}
     >
-      <Table
-        label="Personal connections"
-        rows={mine}
-        columns={columns}
-        rowKey={byId}
-        empty={<Empty icon={Plug} title="No personal connections" />}
-      />
       {isAdding && <AddDialog isPersonal onClose={() => setAdding(false)} />}
-    </Card>
+    </TableCard>
   );
 }
 
@@ -174,7 +164,6 @@ export default function MyApps(): ReactNode {
               description="MCP clients that you have let act for you."
               query={clients}
               columns={CLIENT_COLUMNS}
-              rowKey={byId}
               empty={<Empty icon={Bot} title="No agent is signed in as you" />}
             />
           </>

@@ -5,7 +5,6 @@ import { change, CREATE_ONLY, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
   actionsColumn,
-  Card,
   Chip,
   ConfirmButton,
   DialogButton,
@@ -15,7 +14,7 @@ import {
   Page,
   RelativeTime,
   SecretField,
-  Table,
+  TableCard,
   Tabs,
   TextArea,
   TextField,
@@ -173,15 +172,13 @@ export default function Secrets(): ReactNode {
               id,
               label,
               content: (
-                <Card flush>
-                  <Table
-                    label={label}
-                    rows={secrets.filter(({ category }) => category === id)}
-                    columns={isOwner ? [...COLUMNS, ACTIONS] : COLUMNS}
-                    rowKey={({ name }) => name}
-                    empty={empty}
-                  />
-                </Card>
+                <TableCard
+                  label={label}
+                  rows={secrets.filter(({ category }) => category === id)}
+                  columns={isOwner ? [...COLUMNS, ACTIONS] : COLUMNS}
+                  rowKey={({ name }) => name}
+                  empty={empty}
+                />
               ),
             }))}
           />

@@ -1,16 +1,17 @@
 import type { Channel, ChannelView } from '@toolgate/contracts/approval';
 import { Bell, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { change, CREATE_ONLY, useAction, useAll } from '../../api/hooks';
+import { change, CREATE_ONLY, useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import {
+  ActionButton,
   actionsColumn,
-  Button,
   Chip,
   ConfirmButton,
   DialogButton,
   EditButton,
   Empty,
+  IdField,
   SecretField,
   Select,
   SmallPrint,
@@ -43,13 +44,7 @@ function ChannelFields({ channel }: { channel?: ChannelView }): ReactNode {
         value={kind}
         onChange={({ target }) => setKind(target.value as Channel['kind'])}
       />
-      <TextField
-        label="Id"
-        name="id"
-        required
-        readOnly={Boolean(channel)}
-        defaultValue={channel?.id}
-      />
+      <IdField id={channel?.id} />
       <TextField label="Address" hint={KINDS[kind].hint} name="url" required />
       {kind === 'email' && (
         <TextField label="From" name="from" type="email" required defaultValue={channel?.from} />
@@ -59,7 +54,6 @@ function ChannelFields({ channel }: { channel?: ChannelView }): ReactNode {
           label="Signing secret"
           hint="“whsec_” and 24 to 64 bytes in base64."
           name="secret"
-
           required
         />
       )}
@@ -73,7 +67,6 @@ function channelIn(values: Values): Channel {
 }
 
 function ChannelActions({ id }: { id: string }): ReactNode {
-  const testing = useAction('notifications.test');
   const report = ({ delivered, why }: { delivered: boolean; why?: string }): void =>
     toast(delivered ? 'The test was delivered' : 'The test was not delivered', {
       detail: why,
@@ -81,13 +74,13 @@ function ChannelActions({ id }: { id: string }): ReactNode {
     });
   return (
     <div className="row">
-      <Button
+      <ActionButton
         small
-        busy={testing.isPending}
-        onClick={() => testing.mutate({ id }, { onSuccess: report })}
-      >
-        Test
-      </Button>
+        label="Test"
+        operation="notifications.test"
+        input={{ id }}
+        onDone={report}
+      />
       <EditButton
         label="Replace"
         title="Replace the channel"
@@ -157,7 +150,6 @@ export function Notifications(): ReactNode {
       label="Channels"
       query={useAll('notifications.list', {})}
       columns={columns}
-      rowKey={({ id }) => id}
       empty={empty}
     />
   );

@@ -180,7 +180,6 @@ export function People(): ReactNode {
     <DialogButton
       label="Invite a person"
       button={{ variant: 'primary', icon: Plus }}
-      title="Invite a person"
       submit="Invite"
       onSubmit={add}
     >
@@ -195,7 +194,6 @@ export function People(): ReactNode {
         actions={addButton}
         query={people}
         columns={columns}
-        rowKey={({ id }) => id}
       />
       {invitation && (
         <InvitationDialog invitation={invitation} onClose={() => setInvitation(undefined)} />

@@ -92,7 +92,6 @@ export function SingleSignOn(): ReactNode {
                     label="Client secret"
                     hint="Never shown again, so give it each time that you save."
                     name="client_secret"
-
                     required
                   />
                 </>

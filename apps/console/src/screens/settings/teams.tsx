@@ -11,6 +11,7 @@ import {
   DialogButton,
   EditButton,
   Empty,
+  IdField,
   TableCard,
   TextArea,
   TextField,
@@ -43,7 +44,7 @@ function TeamFields({ team }: { team?: Team }): ReactNode {
     .join('\n');
   return (
     <>
-      <TextField label="Id" name="id" required readOnly={Boolean(team)} defaultValue={team?.id} />
+      <IdField id={team?.id} />
       <TextField label="Name" name="name" defaultValue={team?.name} />
       <TextArea
         label="Tools that it needs"
@@ -53,21 +54,6 @@ function TeamFields({ team }: { team?: Team }): ReactNode {
         defaultValue={needs}
       />
     </>
-  );
-}
-
-function AddTeam(): ReactNode {
-  return (
-    <DialogButton
-      label="Add team"
-      button={{ variant: 'primary', icon: Plus }}
-      title="Add a team"
-      submit="Save team"
-      done="Saved"
-      onSubmit={(values, send) => send('teams.install', teamIn(values), CREATE_ONLY)}
-    >
-      <TeamFields />
-    </DialogButton>
   );
 }
 
@@ -120,14 +106,25 @@ const COLUMNS: Column<ItemOf<'teams.list'>>[] = [
 ];
 
 export function Teams(): ReactNode {
+  const add = (
+    <DialogButton
+      label="Add team"
+      button={{ variant: 'primary', icon: Plus }}
+      title="Add a team"
+      submit="Save team"
+      done="Saved"
+      onSubmit={(values, send) => send('teams.install', teamIn(values), CREATE_ONLY)}
+    >
+      <TeamFields />
+    </DialogButton>
+  );
   return (
     <TableCard
       title="Teams"
       description="A team’s agents stay off until every tool that it needs is connected."
-      actions={<AddTeam />}
+      actions={add}
       query={useAll('teams.list', {})}
       columns={COLUMNS}
-      rowKey={({ id }) => id}
       empty={<Empty icon={Users} title="No teams yet" />}
     />
   );

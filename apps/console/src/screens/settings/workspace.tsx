@@ -26,14 +26,13 @@ const EMAIL_KINDS: [EmailKind, string][] = [
 function StopAll({ isStopped }: { isStopped: boolean }): ReactNode {
   const action = isStopped ? (
     <ActionButton
+      label="Let agents run"
       variant="primary"
       icon={Play}
       operation="workspace.update"
       input={{ agents_stopped: false }}
       done="Agents can run again"
-    >
-      Let agents run
-    </ActionButton>
+    />
   ) : (
     <DialogButton
       label="Stop all agents"

@@ -49,13 +49,12 @@ function WriteUpCard({ writeUp }: { writeUp: WriteUp }): ReactNode {
         />
         {status === 'draft' && (
           <ActionButton
+            label="Send to the owners"
             variant="primary"
             operation="write-ups.send"
             input={{ id }}
             done="Sent to the owners"
-          >
-            Send to the owners
-          </ActionButton>
+          />
         )}
         {reportUrl && (
           <LinkButton icon={ExternalLink} href={reportUrl} target="_blank" rel="noreferrer">

@@ -5,11 +5,10 @@ import { useAction } from '../../../api/hooks';
 import {
   Badge,
   Button,
-  Card,
   Chip,
   Select,
   Switch,
-  Table,
+  TableCard,
   Untrusted,
   type Column,
 } from '../../../ui';
@@ -128,18 +127,14 @@ export function ToolGroup(props: {
   ];
   const on = tools.filter(({ state }) => state === 'on').length;
   return (
-    <Card
+    <TableCard
       title={title}
       description={isWhole && `${on.toLocaleString()} of ${tools.length.toLocaleString()} on`}
       actions={opened.mayManage && isWhole && <TickAll id={opened.connection.id} tools={tools} />}
-      flush
-    >
-      <Table
-        label={`${title} tools`}
-        rows={tools}
-        columns={columns}
-        rowKey={({ upstream_name }) => upstream_name}
-      />
-    </Card>
+      label={`${title} tools`}
+      rows={tools}
+      columns={columns}
+      rowKey={({ upstream_name }) => upstream_name}
+    />
   );
 }
