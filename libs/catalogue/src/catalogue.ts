@@ -1,7 +1,9 @@
 import { App, type Category } from '@toolgate/contracts/policy';
 import { ENTRIES } from './apps';
 
-export const APPS: readonly App[] = ENTRIES.map(({ form, provider, ...app }) => App.parse(app));
+export const APPS: readonly App[] = ENTRIES.map(({ form, provider, ...app }) =>
+  App.parse({ run_by: app.name, ...app }),
+);
 
 const BY_ID = new Map(APPS.map((app) => [app.id, app]));
 

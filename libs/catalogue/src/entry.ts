@@ -2,7 +2,9 @@ import type { SecretCategory } from '@toolgate/contracts/connector';
 import type { AppEntry } from '@toolgate/contracts/policy';
 
 /** An app, with what it takes to set up the kind of connection that it stands for, if any. */
-export interface CatalogueEntry extends AppEntry {
+export interface CatalogueEntry extends Omit<AppEntry, 'run_by'> {
+  /** Who runs its server, where that is not the vendor that it is named after. */
+  run_by?: string;
   form?: SetupForm;
   /** The secrets with fixed names that the kind reads from the vault. Its form asks for them. */
   provider?: Provider;

@@ -4,7 +4,6 @@ import { signIn, TICK } from './steps';
 const GITHUB: CatalogueEntry = {
   id: 'github',
   name: 'GitHub',
-  run_by: 'GitHub',
   category: 'code',
   purpose: 'Repositories, issues and pull requests.',
   addresses: ['https://api.githubcopilot.com/mcp/'],

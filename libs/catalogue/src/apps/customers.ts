@@ -1,10 +1,9 @@
-import type { AppEntry } from '@toolgate/contracts/policy';
+import type { CatalogueEntry } from '../entry';
 import { CONSENT, ownApp, signInOrKey, TICK } from './steps';
 
-const HUBSPOT: AppEntry = {
+const HUBSPOT: CatalogueEntry = {
   id: 'hubspot',
   name: 'HubSpot',
-  run_by: 'HubSpot',
   category: 'crm',
   purpose: 'Contacts, companies and deals.',
   addresses: ['https://mcp.hubspot.com'],
@@ -54,10 +53,9 @@ const HUBSPOT: AppEntry = {
   ],
 };
 
-const SALESFORCE: AppEntry = {
+const SALESFORCE: CatalogueEntry = {
   id: 'salesforce',
   name: 'Salesforce',
-  run_by: 'Salesforce',
   category: 'crm',
   purpose: 'Accounts, contacts and opportunities.',
   addresses: [
@@ -76,10 +74,9 @@ const SALESFORCE: AppEntry = {
   risks: ['The sobject-all server can change any record that the signed-in user can.'],
 };
 
-const INTERCOM: AppEntry = {
+const INTERCOM: CatalogueEntry = {
   id: 'intercom',
   name: 'Intercom',
-  run_by: 'Intercom',
   category: 'helpdesk',
   purpose: 'Support conversations and the contacts who wrote them.',
   addresses: ['', 'eu.', 'au.'].map((region) => `https://mcp.${region}intercom.com/mcp`),

@@ -1,11 +1,10 @@
-import type { AppEntry } from '@toolgate/contracts/policy';
+import type { CatalogueEntry } from '../entry';
 import { signIn, signInOrKey, TICK } from './steps';
 
-export const ENGINEERING: AppEntry[] = [
+export const ENGINEERING: CatalogueEntry[] = [
   {
     id: 'sentry',
     name: 'Sentry',
-    run_by: 'Sentry',
     category: 'monitoring',
     purpose: 'Errors and the releases that brought them.',
     addresses: ['https://mcp.sentry.dev/mcp'],
@@ -21,7 +20,6 @@ export const ENGINEERING: AppEntry[] = [
   {
     id: 'pagerduty',
     name: 'PagerDuty',
-    run_by: 'PagerDuty',
     category: 'monitoring',
     purpose: 'Incidents and who is on call.',
     addresses: ['https://mcp.pagerduty.com/mcp'],
@@ -34,7 +32,6 @@ export const ENGINEERING: AppEntry[] = [
   {
     id: 'supabase',
     name: 'Supabase',
-    run_by: 'Supabase',
     category: 'database',
     purpose: 'Projects and their Postgres databases.',
     addresses: ['https://mcp.supabase.com/mcp'],
@@ -50,7 +47,6 @@ export const ENGINEERING: AppEntry[] = [
   {
     id: 'cloudflare',
     name: 'Cloudflare',
-    run_by: 'Cloudflare',
     category: 'infrastructure',
     purpose: 'The settings of your Cloudflare account.',
     addresses: ['https://mcp.cloudflare.com/mcp'],
@@ -68,7 +64,6 @@ export const ENGINEERING: AppEntry[] = [
   {
     id: 'vercel',
     name: 'Vercel',
-    run_by: 'Vercel',
     category: 'infrastructure',
     purpose: 'Projects, deployments and their logs.',
     addresses: ['https://mcp.vercel.com'],

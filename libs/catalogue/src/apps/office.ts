@@ -1,11 +1,10 @@
-import type { AppEntry } from '@toolgate/contracts/policy';
+import type { CatalogueEntry } from '../entry';
 import { ownApp, signIn, signInOrKey, TICK } from './steps';
 
-export const OFFICE: AppEntry[] = [
+export const OFFICE: CatalogueEntry[] = [
   {
     id: 'notion',
     name: 'Notion',
-    run_by: 'Notion',
     category: 'documents',
     purpose: 'Pages and databases.',
     addresses: ['https://mcp.notion.com/mcp'],
@@ -18,7 +17,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'slack',
     name: 'Slack',
-    run_by: 'Slack',
     category: 'chat',
     purpose: 'Search, read and send messages.',
     addresses: ['https://mcp.slack.com/mcp'],
@@ -33,7 +31,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'airtable',
     name: 'Airtable',
-    run_by: 'Airtable',
     category: 'database',
     purpose: 'Bases, tables and records.',
     addresses: ['https://mcp.airtable.com/mcp'],
@@ -45,7 +42,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'box',
     name: 'Box',
-    run_by: 'Box',
     category: 'documents',
     purpose: 'Files and folders.',
     addresses: ['https://mcp.box.com'],
@@ -57,7 +53,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'canva',
     name: 'Canva',
-    run_by: 'Canva',
     category: 'design',
     purpose: 'Designs and their assets.',
     addresses: ['https://mcp.canva.com/mcp'],
@@ -69,7 +64,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'webflow',
     name: 'Webflow',
-    run_by: 'Webflow',
     category: 'design',
     purpose: 'Sites, pages and their content.',
     addresses: ['https://mcp.webflow.com/mcp'],
@@ -81,7 +75,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'figma',
     name: 'Figma',
-    run_by: 'Figma',
     category: 'design',
     purpose: 'Design files and their components.',
     addresses: ['https://mcp.figma.com/mcp'],
@@ -97,7 +90,6 @@ export const OFFICE: AppEntry[] = [
   {
     id: 'zapier',
     name: 'Zapier',
-    run_by: 'Zapier',
     category: 'automation',
     purpose: 'Actions in the other apps that your Zapier account reaches.',
     addresses: ['https://mcp.zapier.com/api/v1/connect'],

@@ -1,10 +1,9 @@
-import type { AppEntry } from '@toolgate/contracts/policy';
+import type { CatalogueEntry } from '../entry';
 import { CONSENT, signIn, signInOrKey, TICK } from './steps';
 
-const STRIPE: AppEntry = {
+const STRIPE: CatalogueEntry = {
   id: 'stripe',
   name: 'Stripe',
-  run_by: 'Stripe',
   category: 'payments',
   purpose: 'Customers, payments, invoices and subscriptions.',
   addresses: ['https://mcp.stripe.com'],
@@ -97,10 +96,9 @@ const STRIPE: AppEntry = {
   ],
 };
 
-const PAYPAL: AppEntry = {
+const PAYPAL: CatalogueEntry = {
   id: 'paypal',
   name: 'PayPal',
-  run_by: 'PayPal',
   category: 'payments',
   purpose: 'Payments and invoices.',
   addresses: [
@@ -119,10 +117,9 @@ const PAYPAL: AppEntry = {
   risks: ['Its changes move real money, and Toolgate cannot work out their amounts.'],
 };
 
-const SQUARE: AppEntry = {
+const SQUARE: CatalogueEntry = {
   id: 'square',
   name: 'Square',
-  run_by: 'Square',
   category: 'payments',
   purpose: 'Payments, orders and customers.',
   addresses: ['https://mcp.squareup.com/sse', 'https://mcp.squareup.com/mcp'],

@@ -1,11 +1,10 @@
-import type { AppEntry } from '@toolgate/contracts/policy';
+import type { CatalogueEntry } from '../entry';
 import { ownApp, signIn, signInOrKey, TICK } from './steps';
 
-export const TRACKERS: AppEntry[] = [
+export const TRACKERS: CatalogueEntry[] = [
   {
     id: 'linear',
     name: 'Linear',
-    run_by: 'Linear',
     category: 'tracker',
     purpose: 'Issues, projects and cycles.',
     addresses: ['https://mcp.linear.app/mcp'],
@@ -17,7 +16,6 @@ export const TRACKERS: AppEntry[] = [
   {
     id: 'asana',
     name: 'Asana',
-    run_by: 'Asana',
     category: 'tracker',
     purpose: 'Tasks and projects.',
     addresses: ['https://mcp.asana.com/v2/mcp'],
@@ -29,7 +27,6 @@ export const TRACKERS: AppEntry[] = [
   {
     id: 'monday',
     name: 'monday.com',
-    run_by: 'monday.com',
     category: 'tracker',
     purpose: 'Boards and their items.',
     addresses: ['https://mcp.monday.com/mcp'],
@@ -41,7 +38,6 @@ export const TRACKERS: AppEntry[] = [
   {
     id: 'clickup',
     name: 'ClickUp',
-    run_by: 'ClickUp',
     category: 'tracker',
     purpose: 'Tasks, lists and documents.',
     addresses: ['https://mcp.clickup.com/mcp'],
