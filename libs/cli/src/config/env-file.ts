@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
+import { envFileOf } from '@toolgate/contracts/config';
 import { parse } from 'dotenv';
 import { readText } from '../read-text';
+import type { Variables } from './variables';
 
-export async function readEnvFile(path: string): Promise<Record<string, string>> {
-  return existsSync(path) ? parse(await readText(path)) : {};
+/** The environment, over what the env file beside a configuration holds. */
+export async function variablesFor(config: string): Promise<Variables> {
+  const path = envFileOf(config);
+  return { ...(existsSync(path) && parse(await readText(path))), ...process.env };
 }
 
 /** The format has no escapes, so a value needs a kind of quote that it does not hold. */

@@ -13,17 +13,6 @@ import { Source, SyntaxFaults } from './syntax';
 import { ValueReader } from './value-reader';
 import type { Variables } from './variables';
 
-function readValues(
-  text: string,
-  schema: z.ZodType,
-  variables: Variables,
-  faults: Faults,
-): unknown {
-  // YAML counts a lone CR as a line break, and its parser does not.
-  const source = new Source(text.replace(/\r\n?/g, '\n'));
-  return new ValueReader(source, variables, faults).read(source.root, shapeOf(schema), []);
-}
-
 interface Reading {
   /** The name that a message gives the text. */
   file: string;
@@ -41,7 +30,9 @@ export function parseDocument<Value>(
 ): Value {
   let values: unknown;
   try {
-    values = readValues(text, schema, variables, faults);
+    // YAML counts a lone CR as a line break, and its parser does not.
+    const source = new Source(text.replace(/\r\n?/g, '\n'));
+    values = new ValueReader(source, variables, faults).read(source.root, shapeOf(schema), []);
   } catch (error) {
     throw error instanceof SyntaxFaults ? new ConfigError(file, error.faults) : error;
   }

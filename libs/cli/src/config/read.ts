@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { envFileOf, type Config } from '@toolgate/contracts/config';
+import { type Config } from '@toolgate/contracts/config';
 import { documentForm, MAX_OPENAPI_BYTES } from '@toolgate/contracts/connector';
 import { readText } from '../read-text';
 import type { ConfigCheck } from './parse';
@@ -25,8 +25,8 @@ async function attachDocuments(config: Config, directory: string): Promise<Confi
 export async function readConfig(path: string, checks?: ConfigCheck[]): Promise<Config> {
   // Most commands read no YAML, and start sooner without its parser.
   const { parseConfig } = await import('./parse');
-  const { readEnvFile } = await import('./env-file');
-  const variables = { ...(await readEnvFile(envFileOf(path))), ...process.env };
+  const { variablesFor } = await import('./env-file');
+  const variables = await variablesFor(path);
   const config = parseConfig(await readText(path), variables, path, checks);
   return attachDocuments(config, dirname(path));
 }

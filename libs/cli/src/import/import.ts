@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { envFileOf } from '@toolgate/contracts/config';
-import { readEnvFile } from '../config/env-file';
+import { variablesFor } from '../config/env-file';
 import { readText } from '../read-text';
 import { print } from '../terminal';
 import { UsageError } from '../usage-error';
@@ -76,7 +76,7 @@ export async function importServers(source: string, flags: ImportFlags): Promise
   const blank = NEW_CONFIG[path.endsWith('.json') ? 'json' : 'yaml'];
   const config = new ConfigText(existsSync(path) ? await readText(path) : blank, path);
   const envFile = envFileOf(path);
-  const variables = { ...(await readEnvFile(envFile)), ...process.env };
+  const variables = await variablesFor(path);
   const plan = planImport(file, { source, has: (id) => config.has(id), variables, allTools });
   if (plan.connections.length === 0) {
     return print([...plan.report, 'Nothing was changed.'].join('\n'));

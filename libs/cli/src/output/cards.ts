@@ -7,6 +7,8 @@ import { describeUnjudged } from '@toolgate/wording';
 import { oneLine } from '../terminal';
 import { card, indent, table } from './layout';
 
+const paragraphs = (...parts: unknown[]): string => parts.filter(Boolean).join('\n\n');
+
 export function describeProblem({ code, why, next_step, retry_after_seconds }: Problem): string {
   const retry = retry_after_seconds === undefined ? '' : ` Retry in ${retry_after_seconds} s.`;
   return `${oneLine(`${why} (${code})`)}\nNext step: ${oneLine(next_step)}${retry}`;
@@ -35,38 +37,35 @@ function resultText(result: JsonObject): string {
 
 export function describeCall({ result, error, source, ...call }: Call): string {
   const from = oneLine(source?.connection ?? 'the tool');
-  const parts = [
+  return paragraphs(
     card(call),
     // The margin keeps a tool's text from posing as Toolgate's.
     result && `Data from ${from}:\n${indent(resultText(result), '│ ')}`,
     error && describeProblem(error),
     !hasEnded(call.status) &&
       `It has not ended. Follow it: toolgate calls get ${call.id} --wait 25`,
-  ];
-  return parts.filter(Boolean).join('\n\n');
+  );
 }
 
 export function describeExplanation({ verdict, checks, cost, error }: Explanation): string {
   const reasons = checks.filter(({ outcome }) => outcome === 'wait').map(({ why }) => why);
-  const parts = [
+  return paragraphs(
     table(checks, ['check', 'outcome', 'setting']),
     card({ verdict, ...cost, why: reasons.join(' ') || undefined }),
     error && describeProblem(error),
-  ];
-  return parts.filter(Boolean).join('\n\n');
+  );
 }
 
 export function describeReplay(replay: Replay): string {
   const { calls, changed, changes, unjudged, unjudged_calls } = replay;
   const rows = changes.map(({ examples: [example], ...row }) => ({ ...row, example }));
-  const parts = [
+  return paragraphs(
     `${changed} of ${calls} past calls would get another verdict. Nothing was changed.`,
     changed > 0 && table(rows, ['agent', 'tool', 'from', 'to', 'code', 'calls', 'example']),
     unjudged > 0 && describeUnjudged(replay).join('\n'),
     unjudged > 0 && table(unjudged_calls, ['agent', 'tool', 'why', 'calls']),
     replay.is_cut_short && 'Some rows are left out. The totals are whole.',
-  ];
-  return parts.filter(Boolean).join('\n\n');
+  );
 }
 
 /** A card and no table row, since the end of `why` says what is still missing. */

@@ -11,10 +11,6 @@ import { connect, DEFAULT_URL, type SharedFlags } from '../commands/connect';
 import { tell, visible } from '../terminal';
 import { UsageError } from '../usage-error';
 
-export interface ExportFlags extends SharedFlags {
-  tools?: string;
-}
-
 const EXACT_NUMBER: ScalarTag = {
   tag: 'tag:yaml.org,2002:float',
   default: true,
@@ -28,7 +24,7 @@ function toYaml(config: unknown): string {
   return stringify(config, options);
 }
 
-export async function exportSettings(flags: ExportFlags): Promise<void> {
+export async function exportSettings(flags: SharedFlags & { tools?: string }): Promise<void> {
   const client = await connect(OWNERS, flags);
   const { config, variables, faults } = await client.run(exportConfig, {});
   if (flags.tools !== undefined) {

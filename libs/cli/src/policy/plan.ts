@@ -7,11 +7,7 @@ import { showReply } from '../output/reply';
 import { tell } from '../terminal';
 import { readProposedConfig } from './read-proposed';
 
-export interface PlanFlags extends SharedFlags {
-  days?: number;
-}
-
-export async function plan(file: string, flags: PlanFlags): Promise<void> {
+export async function plan(file: string, flags: SharedFlags & { days?: number }): Promise<void> {
   const config = withoutSecrets(await readProposedConfig(file));
   const client = await connect(ADMINS, flags);
 

@@ -1,11 +1,10 @@
 import {
   checkConfig,
-  envFileOf,
   isIgnoredInProposal,
   ProposedConfig,
   type ConfigInput,
 } from '@toolgate/contracts/config';
-import { readEnvFile } from '../config/env-file';
+import { variablesFor } from '../config/env-file';
 import { Faults, type Path } from '../config/faults';
 import { parseDocument } from '../config/parse';
 import { readText } from '../read-text';
@@ -21,7 +20,7 @@ class PolicyFaults extends Faults {
 export async function readProposedConfig(file: string): Promise<ProposedConfig> {
   return parseDocument(await readText(file), ProposedConfig, {
     file,
-    variables: { ...(await readEnvFile(envFileOf(file))), ...process.env },
+    variables: await variablesFor(file),
     faults: new PolicyFaults(),
     check(values) {
       const { workspace, people, agents, teams, connections, monid } = values as ConfigInput;
