@@ -48,7 +48,7 @@ function Preview({
   const hasReplay = outcome !== undefined && 'replay' in outcome;
   return (
     <Dialog wide title="Before you save" onClose={() => answer(false)}>
-      <div className="form">
+      <div className="stack">
         {outcome === undefined && <Progress />}
         {outcome && 'error' in outcome && <ProblemNotice error={outcome.error} />}
         {hasReplay && <ReplayFindings replay={outcome.replay} />}

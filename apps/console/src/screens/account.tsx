@@ -8,8 +8,8 @@ import {
   Facts,
   Form,
   Page,
+  SecretField,
   ShownOnce,
-  TextField,
   type Send,
   type Values,
 } from '../ui';
@@ -47,10 +47,9 @@ export default function Account(): ReactNode {
         >
           {/* It tells a password manager which entry to change. */}
           <input hidden readOnly autoComplete="username" value={me.email ?? me.id} />
-          <TextField
+          <SecretField
             label="Current password"
             name="current"
-            type="password"
             autoComplete="current-password"
             hint="Leave it empty if you have none yet."
           />

@@ -20,7 +20,11 @@ export function ActionButton<Name extends OperationName>(props: ActionProps<Name
   const { label, operation, input, done, onDone, ...button } = props;
   const action = useAction(operation, done);
   const run = (): void => action.mutate(input, { onSuccess: onDone });
-  return <Button {...button} busy={action.isPending} onClick={run} children={label} />;
+  return (
+    <Button {...button} busy={action.isPending} onClick={run}>
+      {label}
+    </Button>
+  );
 }
 
 /** Removes what the page is about, and leaves for its list without reading the page again. */

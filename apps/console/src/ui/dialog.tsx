@@ -26,7 +26,7 @@ export function Dialog({
         {/* Radix's own overlay adds a style element, which the content security policy forbids. */}
         <div className="overlay">
           <Radix.Content
-            className={wide ? 'dialog wide' : 'dialog'}
+            className={wide ? 'dialog stack wide' : 'dialog stack'}
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener?.focus()}
             {...(!description && { 'aria-describedby': undefined })}

@@ -29,7 +29,11 @@ export function AddOrEditDialog<Read extends OperationName, Write extends Operat
 ): ReactNode {
   const { target, onAdd, children } = props;
   if (target) return <EditDialog {...props} target={target} />;
-  return <FormDialog submit="Save" {...props} onSubmit={onAdd} children={children()} />;
+  return (
+    <FormDialog submit="Save" {...props} onSubmit={onAdd}>
+      {children()}
+    </FormDialog>
+  );
 }
 
 /** A small button that opens an `EditDialog`. */

@@ -69,7 +69,7 @@ export function Form(props: FormProps): ReactNode {
   }
   return (
     <form
-      className="form"
+      className="stack"
       onChange={onTouch}
       onClick={onTouch}
       onSubmit={(event) => {

@@ -60,7 +60,7 @@ export function Card(props: {
   return (
     <section className="card">
       {title && (
-        <header>
+        <header className="row">
           <div>
             <h2>{title}</h2>
             {description && <p className="muted">{description}</p>}
@@ -68,7 +68,7 @@ export function Card(props: {
           {actions && <div className="row">{actions}</div>}
         </header>
       )}
-      {children && <div className={flush ? 'card-flush' : 'card-body'}>{children}</div>}
+      {children && <div className={flush ? 'card-flush' : 'card-body stack'}>{children}</div>}
     </section>
   );
 }

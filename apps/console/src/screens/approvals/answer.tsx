@@ -99,7 +99,7 @@ function Controls({ approval }: { approval: Approval }): ReactNode {
   return (
     <>
       {approving.error && <ProblemNotice error={approving.error} />}
-      <footer>
+      <footer className="row">
         <p className="hint">
           Lapses <RelativeTime time={approval.expires_at} />
         </p>

@@ -42,7 +42,7 @@ function Outcome({ approval }: { approval: Approval }): ReactNode {
     withdrawn: 'Nothing ran. It was withdrawn',
   }[status];
   return (
-    <footer role="status">
+    <footer className="row" role="status">
       <p className="muted">
         <Untrusted text={words} /> {answered_at && <RelativeTime time={answered_at} />}
         {reason && <Untrusted text={`: “${reason}”`} />}
@@ -84,7 +84,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
   };
   return (
     <article className="card approval" tabIndex={-1}>
-      <div className="approval-head">
+      <div className="row approval-head">
         <Avatar name={agentName} />
         <div>
           <h2>

@@ -1,6 +1,6 @@
 import type { TriggerEvent, TriggerView } from '@toolgate/contracts/trigger';
 import { Zap } from 'lucide-react';
-import { type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { useAction, useApi, usePaged } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';

@@ -1,6 +1,6 @@
 import type { WorkflowView } from '@toolgate/contracts/trigger';
 import { Play } from 'lucide-react';
-import { type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
 import { useApi } from '../../api/hooks';
 import { nameOf, useNames } from '../../api/session';

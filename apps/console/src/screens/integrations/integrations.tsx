@@ -14,7 +14,7 @@ const WITHOUT_BUTTON = ['ask_owner', 'ask_admin', 'wait'];
 function AppCard({ card }: { card: AppView }): ReactNode {
   const { id, name, app, host, locked, teams, connected, next_action } = card;
   return (
-    <li className="card app-card">
+    <li className="card stack tight app-card">
       <div className="app-card-head">
         <Avatar name={name} />
         <h3>
@@ -67,7 +67,7 @@ function Sections({ cards }: { cards: AppView[] }): ReactNode {
   return [...new Set(cards.map(sectionOf))].map((title) => (
     <section key={title} className="stack tight" aria-label={title}>
       <h2>{title}</h2>
-      <ul className="grid app-cards">
+      <ul className="grid">
         {cards
           .filter((card) => sectionOf(card) === title)
           .map((card) => (

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
-import { TextField, useTitle } from '../../ui';
+import { SecretField, TextField, useTitle } from '../../ui';
 
 /** The page around a form that comes before a session. */
 export function SignInLayout(props: {
@@ -37,12 +37,10 @@ export function EmailField(props: Omit<ComponentProps<typeof TextField>, 'label'
 
 export function NewPasswordField(): ReactNode {
   return (
-    <TextField
+    <SecretField
       label="New password"
       hint="12 characters or more. A few unrelated words work well."
       name="password"
-      type="password"
-      autoComplete="new-password"
       required
     />
   );

@@ -8,6 +8,7 @@ import {
   DialogButton,
   Form,
   LinkButton,
+  SecretField,
   Select,
   TextField,
   type Option,
@@ -71,13 +72,7 @@ export default function SignIn({ onSession }: { onSession(session: Session): voi
       <SingleSignOn />
       <Form submit="Sign in" onSubmit={signIn}>
         <EmailField autoFocus />
-        <TextField
-          label="Password"
-          name="password"
-          type="password"
-          autoComplete="current-password"
-          required
-        />
+        <SecretField label="Password" name="password" autoComplete="current-password" required />
         {choices.length > 0 && (
           <Select
             label="Workspace"

@@ -15,10 +15,9 @@ import {
   UntrustedBlock,
   type Values,
 } from '../../../ui';
-import type { Opened } from '../opened';
 import { ScopeField, scopeIn } from '../scope-field';
 import { RuleFields, rulesIn } from './rule-fields';
-import { ToolChips } from './tool-group';
+import { ToolChips, type OpenedTool } from './tool-group';
 import { MODES, PERMISSIONS, RISKS } from './words';
 
 const EMAIL_KINDS: Record<EmailKind | 'none', string> = {
@@ -81,15 +80,7 @@ function OwnersFields({ tool }: { tool: ToolView }): ReactNode {
   );
 }
 
-export function ToolDialog({
-  opened,
-  tool,
-  onClose,
-}: {
-  opened: Opened;
-  tool: ToolView;
-  onClose(): void;
-}): ReactNode {
+export function ToolDialog({ opened, tool, onClose }: OpenedTool & { onClose(): void }): ReactNode {
   const { id, personal_to } = opened.connection;
   const isPersonal = personal_to !== undefined;
   const isOwner = useMe().isOwner && !isPersonal;

@@ -17,12 +17,12 @@ import { MODES, PERMISSIONS, RISKS } from './words';
 
 const SUMMARY_LENGTH = 200;
 
-interface Cell {
+export interface OpenedTool {
   opened: Opened;
   tool: ToolView;
 }
 
-function OnSwitch({ opened, tool }: Cell): ReactNode {
+function OnSwitch({ opened, tool }: OpenedTool): ReactNode {
   const ticking = useAction('connections.tick');
   const isOn = ticking.isPending ? 'on' in ticking.variables : tool.state === 'on';
   if (tool.state === 'held') return <Chip tone="amber">Held</Chip>;
@@ -33,7 +33,7 @@ function OnSwitch({ opened, tool }: Cell): ReactNode {
   return <Switch label={tool.upstream_name} hideLabel checked={isOn} onChange={tick} />;
 }
 
-function ModeSelect({ opened, tool: { upstream_name, mode } }: Cell): ReactNode {
+function ModeSelect({ opened, tool: { upstream_name, mode } }: OpenedTool): ReactNode {
   const saving = useAction('connections.tools.update');
   if (!opened.mayManage) return MODES[mode];
   return (

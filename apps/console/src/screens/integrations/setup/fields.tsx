@@ -63,10 +63,7 @@ export function ownAppIn(
 export function HeadersField({
   isPersonal,
   required,
-}: {
-  isPersonal: boolean;
-  required?: boolean;
-}): ReactNode {
+}: FieldsProps & { required?: true }): ReactNode {
   const vault = isPersonal ? '' : ' {{secrets.name}} stands for a provider secret.';
   return (
     <TextArea

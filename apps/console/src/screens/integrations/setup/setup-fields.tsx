@@ -4,9 +4,9 @@ import { useState, type ReactNode } from 'react';
 import { Checkbox, Notice, Select, type Values } from '../../../ui';
 import { methodOfKind } from './kinds';
 import { BY_ADDRESS, HOSTED } from './mcp';
-import type { Entry, FieldsProps, Method, Setup } from './method';
+import type { FieldsProps, Method, Setup } from './method';
 
-function methodsOf(app: Entry | undefined, isPersonal: boolean): Method[] {
+function methodsOf({ app, isPersonal }: FieldsProps): Method[] {
   const own = isPersonal ? undefined : methodOfKind(app?.kind);
   if (!app?.addresses.length) return [own ?? BY_ADDRESS];
   return [own, ...app.sign_in.map((way) => HOSTED[way]), BY_ADDRESS].filter(
@@ -35,14 +35,14 @@ function methodInUse({ kind, badge, sign_in }: ConnectionView): Method | undefin
   return sign_in ? HOSTED.oauth : HOSTED.key;
 }
 
-function methodFor(label: string | undefined, { app, isPersonal }: FieldsProps): Method {
-  const methods = methodsOf(app, isPersonal);
+function methodFor(label: string | undefined, props: FieldsProps): Method {
+  const methods = methodsOf(props);
   return methods.find((each) => each.label === label) ?? (methods[0] as Method);
 }
 
 export function SetupFields(props: FieldsProps): ReactNode {
-  const { app, isPersonal, present } = props;
-  const methods = methodsOf(app, isPersonal);
+  const { app, present } = props;
+  const methods = methodsOf(props);
   const [label, choose] = useState(present && methodInUse(present)?.label);
   const method = methodFor(label, props);
   return (
