@@ -1,5 +1,6 @@
 import { AuditMark } from '@toolgate/contracts/audit';
 import { InvalidArgumentError, type Command } from 'commander';
+import type { BackupFlags, RestoreFlags } from './backup/place';
 import type { VerifyFlags } from './verify-export';
 
 function publicKey(text: string): string {
@@ -19,14 +20,18 @@ export function addAuditCommands(program: Command): void {
     .description('Write a snapshot of the database, whether or not Toolgate is running')
     .option(...dataDir)
     .option('--overwrite', 'Replace the file if it exists')
-    .action(async (file, flags) => (await import('./backup/backup')).backup(file, flags));
+    .action(async (file: string, flags: BackupFlags) =>
+      (await import('./backup/backup')).backup(file, flags),
+    );
   program
     .command('restore <file>')
     .description('Put a backup in place of the database, while Toolgate is stopped')
     .option(...dataDir)
     .option('--overwrite', 'Replace the data that is there. What it revoked or erased stays so')
     .option('--keep-keys', 'Keep the backup’s keys, even if no newer data tells which were revoked')
-    .action(async (file, flags) => (await import('./backup/restore')).restore(file, flags));
+    .action(async (file: string, flags: RestoreFlags) =>
+      (await import('./backup/restore')).restore(file, flags),
+    );
 }
 
 /** It joins the `audit` commands, though it needs no running Toolgate. */

@@ -3,6 +3,8 @@ import { VERSION } from '@toolgate/contracts/primitives';
 import { InvalidArgumentError, type Command } from 'commander';
 import { addAuditCommands, addVerifyExport } from './audit-commands';
 import { addDeployCommands } from './provision/commands';
+import type { StartFlags } from './start/start';
+import type { TestFlags } from './verdicts/test-verdicts';
 
 const MAX_PORT = 65_535;
 
@@ -30,7 +32,7 @@ function addLocalCommands(program: Command): void {
     .option('--host <address>', 'The address to listen on, 127.0.0.1 by default')
     .option('--public-url <url>', 'The base of every link, for use behind a TLS proxy', webAddress)
     .option('--reissue-token [owner]', 'Print a new token for the owner, and revoke the old one')
-    .action(async (flags) => (await import('./start/start')).start(flags));
+    .action(async (flags: StartFlags) => (await import('./start/start')).start(flags));
 
   addAuditCommands(program);
 
@@ -43,7 +45,7 @@ function addLocalCommands(program: Command): void {
       '--tools <file>',
       'From toolgate export --tools. By default toolgate.tools.json, beside it',
     )
-    .action(async (file, flags) =>
+    .action(async (file: string, flags: TestFlags) =>
       (await import('./verdicts/test-verdicts')).testVerdicts(file, flags),
     );
 

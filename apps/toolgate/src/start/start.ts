@@ -12,7 +12,7 @@ import { STARTER_FILE, writeStarter } from './starter';
 import { connectionWarnings } from './warnings';
 import { describeIssued, describeLinks, describeReady } from './welcome';
 
-interface StartFlags {
+export interface StartFlags {
   config?: string;
   dataDir: string;
   port?: string;

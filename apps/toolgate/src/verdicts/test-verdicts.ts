@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { loadPolicyReaders, print, type Expectation } from '@toolgate/cli';
 import { judgeOffline, type OfflineJudge } from '@toolgate/policy';
 
-interface TestFlags {
+export interface TestFlags {
   config: string;
   tools?: string;
 }
