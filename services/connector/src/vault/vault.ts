@@ -3,7 +3,7 @@ import { SECRETS, type VaultSecret } from '@toolgate/contracts/connector';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import { privateRecords } from '../adapter';
+import { privateRecords } from '../adapter/private-records';
 import { isBoundTo } from './references';
 
 /** By name. */
