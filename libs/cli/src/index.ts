@@ -5,6 +5,6 @@ export { indent } from './output/layout';
 export { describeReply } from './output/reply';
 export { loadPolicyReaders } from './policy/commands';
 export type { Expectation } from './policy/expectations';
-export { fieldsOf, shapeOf, type Shape } from './shape';
+export { fieldsOf, shapeOf, type Shape } from './schema-shape';
 export { print, tell } from './terminal';
 export { UsageError } from './usage-error';

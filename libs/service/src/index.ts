@@ -26,7 +26,7 @@ export { descriptionOf } from './read-models/tool-description';
 export { waitAtMost } from './lifecycle/wait-at-most';
 export { firstCome } from './database/first-come';
 export { KEY_FACT } from './crypto/master-key';
-export type { CarryOver, Migration, Restoration, Restore, StoredData } from './upkeep/hooks';
+export type { RestorePruner, Migration, Restoration, Restore, StoredData } from './upkeep/hooks';
 export { collectionsOf, type Needs } from './needs';
 export {
   FORMAT_FACT,

@@ -12,7 +12,7 @@ import type { Versions } from './records/versions';
 import type { Sealer } from './crypto/sealer';
 import type { Settings } from './environment/settings';
 import type { Metrics } from './telemetry/metrics';
-import type { CarryOver, Migration, Restore } from './upkeep/hooks';
+import type { RestorePruner, Migration, Restore } from './upkeep/hooks';
 
 export type Cleanup = () => void | Promise<void>;
 
@@ -26,7 +26,7 @@ export interface Service {
   /** In order: the first takes its data from format 1 to 2. Only ever add to the end. */
   migrations?: Migration[];
   /** Keeps a restore from bringing back what was revoked or erased. */
-  carryOver?: CarryOver;
+  pruneRestoredData?: RestorePruner;
   /** Ends what was under way in a restored backup, before `start`. It must bear being run again. */
   afterRestore?(context: ServiceContext, restore: Restore): Promise<void>;
   /**

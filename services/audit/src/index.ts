@@ -21,7 +21,7 @@ import { serveActivityExports } from './export/export-activity';
 import { serveLogExports } from './export/export-log';
 import { NEEDS } from './needs';
 import { afterRestore } from './restore/after-restore';
-import { carryOver } from './restore/carry-over';
+import { pruneRestoredData } from './restore/prune-restored-data';
 import { finishErasures, serveErasure } from './erasure/erase-call';
 import { eraseCopies } from './erasure/erase-copies';
 import { ERASED_CALLS, UNFINISHED_ERASURES } from './erasure/erased-calls';
@@ -63,7 +63,7 @@ export const auditService: Service = {
   reads: [CONNECTIONS],
   needs: NEEDS,
   migrations: MIGRATIONS,
-  carryOver,
+  pruneRestoredData,
   afterRestore,
   eraseCopies,
 

@@ -13,7 +13,7 @@ import {
 } from '@toolgate/contracts/workspace';
 import { lastApplied, whileLeased, type Service } from '@toolgate/service';
 import { CONFIG_FILES, type Adapter } from './adapter';
-import { carryOverWith } from './carry-over';
+import { restorePrunerFor } from './prune-restored-data';
 import { serveFile } from './config-file/apply';
 import { Claims, sweepClaims } from './dispatch/claims';
 import { ADAPTERS } from './kinds';
@@ -65,7 +65,7 @@ export const connectorService: Service = {
     FORMER_PEOPLE,
   ],
   needs: NEEDS,
-  carryOver: carryOverWith(ADAPTERS),
+  pruneRestoredData: restorePrunerFor(ADAPTERS),
 
   async afterRestore(context, restore) {
     for (const storage of STORAGES) await storage.afterRestore?.(context, restore);

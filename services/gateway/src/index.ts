@@ -26,11 +26,11 @@ import { sendFailure } from './http/reply';
 import { McpDoor } from './mcp/door';
 import { MIGRATIONS } from './migrations';
 import { NEEDS } from './needs';
-import { carryOver } from './oauth/carry-over';
+import { pruneRestoredData } from './oauth/prune-restored-data';
 import { challengeOf } from './oauth/metadata';
 import { createApp } from './rest/app';
 import { postCall, postCheck } from './rest/calls';
-import { FirstAnswers } from './rest/first-answers';
+import { IdempotentOperations } from './rest/idempotent-operations';
 import { Sessions } from './sign-in/sessions';
 import { Throttle } from './sign-in/throttle';
 
@@ -54,8 +54,8 @@ async function createDoors(
   const { context, authenticator, broker } = parts;
   const sessions = new Sessions(context, authenticator, await Throttle.open(context.database));
   const challenge = challengeOf(context.settings.publicUrl);
-  const firstAnswers = await FirstAnswers.open(context);
-  const app = createApp({ ...parts, sessions, bus, firstAnswers });
+  const idempotentOperations = await IdempotentOperations.open(context);
+  const app = createApp({ ...parts, sessions, bus, idempotentOperations });
 
   const serveMcp: Serve = mcp.handle.bind(mcp);
   const posts = new Map<string, Serve>([
@@ -110,7 +110,7 @@ export const gatewayService: Service = {
   reads: [WORKSPACES, PEOPLE, AGENTS, CREDENTIALS, CONSENTS, FORMER_PEOPLE, FORMER_AGENTS],
   needs: NEEDS,
   migrations: MIGRATIONS,
-  carryOver,
+  pruneRestoredData,
 
   async start(context) {
     const admission = new Admission(context);

@@ -20,9 +20,9 @@ import { afterRestore } from './run/after-restore';
 import { eraseCopies, eraseOldInputs } from './run/erasure';
 import { serveRuns } from './run/serve';
 import { RunStore } from './run/store';
-import { Worker } from './run/worker';
+import { RunExecutor } from './run/executor';
 import { serveFile } from './settings/apply-file';
-import { carryOver } from './settings/carry-over';
+import { pruneRestoredData } from './settings/prune-restored-data';
 import { TRIGGER_SECRETS, TRIGGERS, WORKFLOWS } from './settings/records';
 import { serveTriggers } from './settings/serve-triggers';
 import { serveWorkflows } from './settings/serve-workflows';
@@ -30,32 +30,32 @@ import { Settings } from './settings/settings';
 
 export { faultsOfAutomation } from './settings/faults';
 
-function startWorker(context: ServiceContext, settings: Settings, runs: RunStore): Worker {
-  const worker = new Worker(context, settings, runs);
-  context.onStop(() => worker.stop());
-  context.every(SECOND_MS, () => worker.runOnce());
+function startExecutor(context: ServiceContext, settings: Settings, runs: RunStore): RunExecutor {
+  const executor = new RunExecutor(context, settings, runs);
+  context.onStop(() => executor.stop());
+  context.every(SECOND_MS, () => executor.runOnce());
   context.onStop(
     context.bus.listen<ProposalHint>(PROPOSAL_HINTS, ({ workspace, id }) => {
       if (context.models.list(WORKFLOWS, workspace).size === 0) return;
-      runs.rouse({ waits_for: id }).then(
-        (wasWaiting) => wasWaiting && worker.wake(),
+      runs.makeDueNow({ waits_for: id }).then(
+        (wasWaiting) => wasWaiting && executor.wake(),
         (err: unknown) => context.log.debug({ err }, 'A hint was dropped'),
       );
     }),
   );
-  return worker;
+  return executor;
 }
 
 /** One replica dispatches, so that no event counts twice. Answers with how to have it look now. */
 async function startDispatching(
   context: ServiceContext,
   dispatcher: Dispatcher,
-  worker: Worker,
+  executor: RunExecutor,
 ): Promise<() => void> {
   let isLeading = false;
   const drain = coalesce(async () => {
     try {
-      while (isLeading && (await dispatcher.runOnce())) worker.wake();
+      while (isLeading && (await dispatcher.runOnce())) executor.wake();
     } catch (err) {
       context.log.warn({ err }, 'Dispatching will be resumed');
     }
@@ -78,7 +78,7 @@ export const triggerService: Service = {
   reads: [WORKSPACES, AGENTS, FORMER_AGENTS, FORMER_PEOPLE, RETENTIONS, WORKFLOWS, TRIGGERS],
   needs: NEEDS,
   migrations: MIGRATIONS,
-  carryOver,
+  pruneRestoredData,
   afterRestore,
   eraseCopies,
 
@@ -88,10 +88,10 @@ export const triggerService: Service = {
       EventStore.open(context.database),
       RunStore.open(context.database),
     ]);
-    const worker = startWorker(context, settings, runs);
+    const executor = startExecutor(context, settings, runs);
     sweepEachMinute(context, () => eraseOldInputs(context));
     const dispatcher = new Dispatcher(context, settings, events, runs);
-    const dispatch = await startDispatching(context, dispatcher, worker);
+    const dispatch = await startDispatching(context, dispatcher, executor);
     const intake = new Intake(context, settings, events, dispatch);
     intake.serve();
     serveKeptEvents(context, events, dispatch);
@@ -99,7 +99,7 @@ export const triggerService: Service = {
 
     serveWorkflows(context, settings);
     serveTriggers(context, settings);
-    serveRuns(context, runs, worker.wake);
+    serveRuns(context, runs, executor.wake);
     serveFile(context, settings);
   },
 };

@@ -11,7 +11,7 @@ import { servePeople } from './operations/people';
 import { serveTeams } from './operations/teams';
 import { serveOwnWorkspace, serveWorkspaces } from './operations/workspaces';
 import { WORKSPACE_KINDS } from './records';
-import { carryOver } from './restore/carry-over';
+import { pruneRestoredData } from './restore/prune-restored-data';
 import { startSignIn } from './sign-in/start';
 import { defineVersions } from './versions';
 
@@ -21,7 +21,7 @@ export const workspaceService: Service = {
   reads: [PEOPLE, AGENTS],
   needs: NEEDS,
   migrations: MIGRATIONS,
-  carryOver,
+  pruneRestoredData,
 
   async start(context) {
     defineVersions(context);

@@ -18,7 +18,7 @@ import type { Page } from '@toolgate/contracts/operation';
 import { useMemo, useRef } from 'react';
 import { toast, toastProblem } from '../ui/toast';
 import { client, formError, queries } from './client';
-import { changeToReplay } from './widening';
+import { changeToReplay } from './change-to-replay';
 
 export type ItemOf<Name extends OperationName> =
   Output<Name> extends { items: (infer Item)[] } ? Item : never;

@@ -11,7 +11,7 @@ import { Fragment, useRef, useState, type ReactNode } from 'react';
 import { client, queries } from '../api/client';
 import { clashesWith, editsIn, withEdits, type Edit } from '../api/edits';
 import { change } from '../api/hooks';
-import { onLatest } from '../api/latest';
+import { updateSetting } from '../api/update-setting';
 import { Conflict } from './conflict';
 import { Form, type FormProps } from './form';
 import { Loaded } from './states';
@@ -105,7 +105,7 @@ function DraftForm<Read extends OperationName, Write extends OperationName>({
     const typed = (await fieldsIn(values)) as JsonObject;
     const mine = editsIn(draft.seen.value, typed, isPatch);
     if (sealed || mine.length > 0) {
-      await onLatest(read, target, ({ value, version }) => {
+      await updateSetting(read, target, ({ value, version }) => {
         const latest = fieldsOf(value);
         assertNoConflict(mine, { value: latest, version });
         return change(write, inputFor(typed, mine, latest), { ifMatch: version });

@@ -111,7 +111,7 @@ test('an owner is told once of a failed sign-in, signs in, ticks a tool and trie
   await sitAs(page, 'ada-at-vendor');
   await button(page, 'Sign in').click();
   await sees(page.getByRole('table'), 'ada-at-vendor');
-  await checkScreen(page, 'window-overview');
+  await checkScreen(page, 'connection-overview');
 
   await link(page, 'Choose tools').click();
   await field(page, 'get_account').click();
@@ -127,13 +127,13 @@ test('an owner is told once of a failed sign-in, signs in, ticks a tool and trie
 
   await openTab(page, 'Activity');
   await sees(page, 'Succeeded');
-  await checkScreen(page, 'window-activity');
+  await checkScreen(page, 'connection-activity');
   await openTab(page, 'Settings');
   await button(page, 'Allow personal data').click();
   await dialogOf(page).getByRole('checkbox').check();
   await submit(page, 'Allow');
   await button(page, 'Withdraw consent').waitFor();
-  await checkScreen(page, 'window-settings');
+  await checkScreen(page, 'connection-settings');
 });
 
 test('an owner sees what changed in a held tool, accepts it, and narrows it', async () => {
@@ -149,7 +149,7 @@ test('an owner sees what changed in a held tool, accepts it, and narrows it', as
 
   const page = await browser.visitAs('ada', '/integrations/notes?tab=tools');
   await button(page, 'get_echo').waitFor();
-  await checkScreen(page, 'window-tools');
+  await checkScreen(page, 'connection-tools');
   await link(page, 'Review tools').click();
   await button(page, 'save_note').click();
   await sees(dialogOf(page), 'Saves <b>and');
@@ -176,7 +176,7 @@ test('an owner sees what changed in a held tool, accepts it, and narrows it', as
   await field(page, 'copies (optional)').fill('2');
   await button(page, 'Check this call').click();
   await sees(page, 'It would wait for a person');
-  await checkScreen(page, 'window-ask');
+  await checkScreen(page, 'connection-ask');
 });
 
 test('a member links their own account and tightens a tool, and is offered nothing of an admin’s', async () => {
@@ -297,7 +297,7 @@ test('an owner changes what GitHub and Jira may reach', async () => {
   await checkScreen(page, 'github');
   await openTab(page, 'Guide');
   await sees(page, 'Report a bug');
-  await checkScreen(page, 'window-guide');
+  await checkScreen(page, 'connection-guide');
 
   await page.goto('/integrations/jira');
   await button(page, 'Edit projects').click();

@@ -25,7 +25,9 @@ export const ASIDE = 'replaced_';
  */
 export type Relation = 'newer' | 'related' | 'none';
 
-const CARRYING = SERVICES.filter(({ carryOver }) => carryOver !== undefined);
+const PRUNING_SERVICES = SERVICES.filter(
+  ({ pruneRestoredData }) => pruneRestoredData !== undefined,
+);
 
 /** False for the data of a later release, and for damaged records. */
 async function isReadable(service: Service, connection: Connection): Promise<boolean> {
@@ -46,14 +48,15 @@ async function isReadable(service: Service, connection: Connection): Promise<boo
 
 /** It also brings the data to this release's formats, in which it will be compared. */
 export async function isWorthSettingAside(connection: Connection): Promise<boolean> {
-  for (const service of CARRYING) if (!(await isReadable(service, connection))) return false;
+  for (const service of PRUNING_SERVICES)
+    if (!(await isReadable(service, connection))) return false;
   return true;
 }
 
 /** Moves what the services will compare. It goes on where it was cut short. */
 export async function setAside(db: mongo.Db): Promise<void> {
-  const wanted = CARRYING.flatMap(({ name: service, carryOver }) =>
-    ['records', ...(carryOver?.reads ?? [])].map((name) => `${service}_${name}`),
+  const wanted = PRUNING_SERVICES.flatMap(({ name: service, pruneRestoredData }) =>
+    ['records', ...(pruneRestoredData?.reads ?? [])].map((name) => `${service}_${name}`),
   );
   for (const name of await collectionsIn(db)) {
     if (wanted.includes(name)) await db.renameCollection(name, ASIDE + name);

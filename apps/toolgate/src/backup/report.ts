@@ -1,4 +1,4 @@
-import type { Ended, Terms } from './carry-over';
+import type { Ended, Terms } from './prune-restored-data';
 
 const MAX_NAMES = 10;
 

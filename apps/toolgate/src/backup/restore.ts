@@ -5,7 +5,7 @@ import { RESTORE_FACT } from '@toolgate/service';
 import type { Connection, mongo } from 'mongoose';
 import { SERVICES } from '../services';
 import { BSON, FRAME, readArchive } from './archive';
-import { carryOver } from './carry-over';
+import { pruneRestoredData } from './prune-restored-data';
 import { assertRestorable, Manifest } from './manifest';
 import {
   collectionsIn,
@@ -123,7 +123,7 @@ async function replace(
 
   await clear(db);
   await load(db, file);
-  const ended = await carryOver(connection, terms);
+  const ended = await pruneRestoredData(connection, terms);
   await saveProgress(db, {
     ...progress,
     is_complete: true,

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { fieldsOf, isScalar, type Shape } from '../shape';
+import { fieldsOf, isScalar, type Shape } from '../schema-shape';
 import { sharedOptions } from './connect';
 
 /** A field of an operation's input, or a field of one of those, as an option. */

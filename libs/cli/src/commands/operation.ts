@@ -4,7 +4,7 @@ import type { PublicOperation } from '@toolgate/contracts/operation';
 import type { Command } from 'commander';
 import { showReply } from '../output/reply';
 import { faultsIn, plainWords } from '../schema-faults';
-import { fieldsOf, shapeOf } from '../shape';
+import { fieldsOf, shapeOf } from '../schema-shape';
 import { UsageError } from '../usage-error';
 import { connect, type SharedFlags } from './connect';
 import { writeDownload } from './download';

@@ -10,7 +10,7 @@ import type { Command } from 'commander';
 import { readConfig } from '../config/read';
 import type { ImportFlags } from '../import/import';
 import { showReply } from '../output/reply';
-import { ANYTHING } from '../shape';
+import { ANYTHING } from '../schema-shape';
 import { tell } from '../terminal';
 import { connect, type SharedFlags } from './connect';
 import { defineOperation } from './operation';

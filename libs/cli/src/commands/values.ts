@@ -1,6 +1,6 @@
 import { parseExact } from '@toolgate/contracts/json';
 import { readText } from '../read-text';
-import { fromText, isScalar, type Shape } from '../shape';
+import { fromText, isScalar, type Shape } from '../schema-shape';
 import { UsageError } from '../usage-error';
 
 /** `@path` reads a file and `-` standard input, which keeps a secret out of the shell's history. */

@@ -1,5 +1,5 @@
 import leven from 'leven';
-import { fieldsOf, type Shape } from '../shape';
+import { fieldsOf, type Shape } from '../schema-shape';
 
 const MAX_COMPARED_LENGTH = 64;
 

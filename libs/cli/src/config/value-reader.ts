@@ -1,6 +1,6 @@
 import { readYamlNumber } from '@toolgate/contracts/json';
 import { isMap, isScalar, isSeq, type Scalar } from 'yaml';
-import { ANYTHING, fieldsOf, fromText, type Shape } from '../shape';
+import { ANYTHING, fieldsOf, fromText, type Shape } from '../schema-shape';
 import type { Faults, Path } from './faults';
 import { leadingKey, nearMiss, tagOf } from './keys';
 import type { Entry, Source } from './syntax';

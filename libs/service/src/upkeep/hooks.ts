@@ -46,7 +46,7 @@ export interface Restoration {
   reportEnded(what: string, which: { workspace: string; id: string }): void;
 }
 
-export interface CarryOver {
+export interface RestorePruner {
   /** The collections of the replaced data that it reads, beside the records. */
   reads?: string[];
   /** Run once on a freshly loaded backup, which is loaded again if this is cut short. */

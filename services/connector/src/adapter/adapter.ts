@@ -4,7 +4,7 @@ import type { ProblemDetails } from '@toolgate/contracts/errors';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Badge, WorkerGroup } from '@toolgate/contracts/primitives';
 import type {
-  CarryOver,
+  RestorePruner,
   Change,
   Database,
   RecordReader,
@@ -70,7 +70,7 @@ export interface Description {
 export interface AdapterStorage extends Partial<Pick<Service, 'owns' | 'afterRestore'>> {
   /** Runs in the transaction that removes a connection, of whatever kind. */
   onRemoved?(change: Change, place: Place): Promise<unknown>;
-  carryOver?: Pick<CarryOver, 'reads'> & {
+  pruneRestoredData?: Pick<RestorePruner, 'reads'> & {
     /** `removed` are the connections that were removed after the backup was taken. */
     run(restoration: Restoration, removed: Place[]): Promise<void>;
   };

@@ -7,7 +7,7 @@ export type { Classification, ToolDefinition } from '../tool/definition';
 export { namesIn } from '../vault/references';
 export * from './adapter';
 export * from './answers';
-export * from './chore';
+export * from './each-minute-and-on-demand';
 export * from './config-files';
 export * from './connections';
 export * from './credentials';

@@ -4,7 +4,7 @@ import { SYSTEM } from '@toolgate/contracts/primitives';
 import { RESETS } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
 import { z } from 'zod';
-import { chore, privateRecords, type Adapters, type Place } from '../adapter';
+import { eachMinuteAndOnDemand, privateRecords, type Adapters, type Place } from '../adapter';
 import { deleteConnection } from '../stored-connections/store';
 import { retireSignIn } from './grants';
 
@@ -51,12 +51,16 @@ async function follow(
 /** Ends the vendor sign-ins and personal connections of whoever is reset, also after being down. */
 export function followResets(context: ServiceContext, adapters: Adapters): void {
   const waiting = new Set<Place>();
-  const followWaiting = chore(context, 'A reset will be followed later', async () => {
-    for (const person of waiting) {
-      await follow(context, adapters, person);
-      waiting.delete(person);
-    }
-  });
+  const followWaiting = eachMinuteAndOnDemand(
+    context,
+    'A reset will be followed later',
+    async () => {
+      for (const person of waiting) {
+        await follow(context, adapters, person);
+        waiting.delete(person);
+      }
+    },
+  );
 
   context.onStop(
     context.models.watch(RESETS, ({ workspace, id, after }) => {

@@ -18,7 +18,7 @@ import { pageThrough } from '@toolgate/contracts/operation';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { PEOPLE } from '@toolgate/contracts/workspace';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import { chore } from '../adapter';
+import { eachMinuteAndOnDemand } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 import { tryConnection } from '../stored-connections/store';
 import type { Vault } from '../vault/vault';
@@ -114,7 +114,9 @@ export async function startSignIns(
   const signIns = new SignIns(context, signInSetups);
   const revoker = new Revoker(context, signInSetups);
 
-  const revokeRetired = chore(context, 'Revoking will be tried again', () => revoker.runOnce());
+  const revokeRetired = eachMinuteAndOnDemand(context, 'Revoking will be tried again', () =>
+    revoker.runOnce(),
+  );
   context.onStop(models.watch(SIGN_INS, ({ after }) => after || revokeRetired()));
   context.onStop(models.watch(PEOPLE, ({ after }) => after || revokeRetired()));
   context.beforeErasing.push((workspace) => revoker.revokeAllOf(workspace));

@@ -4,7 +4,7 @@ import { ToolgateError } from '@toolgate/contracts/errors';
 import { MAX_PERSONAL_CONNECTIONS, SYSTEM } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS, PEOPLE } from '@toolgate/contracts/workspace';
 import type { RecordReader, ServiceContext } from '@toolgate/service';
-import { chore, type Adapters, type Place, type StoredSetup } from '../adapter';
+import { eachMinuteAndOnDemand, type Adapters, type Place, type StoredSetup } from '../adapter';
 import type { SetupStore } from '../setups/setup-store';
 import { namesIn } from '../vault/references';
 import { assertMayConnect, setupInRequest } from './connect-checks';
@@ -52,12 +52,16 @@ function removeWithTheirPeople(context: ServiceContext, adapters: Adapters): voi
     else personal.set(`${workspace}/${id}`, { workspace, id, person: after.personal_to });
   });
 
-  const removeOrphans = chore(context, 'A removal will be tried again', async () => {
-    for (const { workspace, id, person } of [...personal.values()]) {
-      if (models.get(PEOPLE, workspace, person)) continue;
-      await removeWithSettings(context, adapters, { ...SYSTEM, workspace }, id);
-    }
-  });
+  const removeOrphans = eachMinuteAndOnDemand(
+    context,
+    'A removal will be tried again',
+    async () => {
+      for (const { workspace, id, person } of [...personal.values()]) {
+        if (models.get(PEOPLE, workspace, person)) continue;
+        await removeWithSettings(context, adapters, { ...SYSTEM, workspace }, id);
+      }
+    },
+  );
   models.watch(PEOPLE, ({ after }) => after || removeOrphans());
 }
 

@@ -4,7 +4,7 @@ import type { FeedMessage, FeedRequest } from '@toolgate/contracts/gateway';
 import { SECOND_MS, type Caller } from '@toolgate/contracts/primitives';
 import { backoffMs, type Backoff } from '@toolgate/durable/backoff';
 import type { Feeds } from '../feed/feeds';
-import type { Handles } from './handles';
+import type { CredentialHandles } from './credential-handles';
 import type { BusSink, ClientPublisher } from './client-publisher';
 
 const PROBE_BACKOFF: Backoff = { firstMs: 20, factor: 1.3, longestMs: 2 * SECOND_MS };
@@ -14,7 +14,7 @@ const PROBE = JSON.stringify({ type: 'heartbeat' } satisfies FeedMessage);
 export class BusFeeds {
   constructor(
     private readonly feeds: Feeds,
-    private readonly handles: Handles,
+    private readonly handles: CredentialHandles,
     private readonly publisher: ClientPublisher,
   ) {}
 

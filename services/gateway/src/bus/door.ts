@@ -10,7 +10,7 @@ import type { CallBroker } from '../calls/broker';
 import type { Feeds } from '../feed/feeds';
 import { ClientAccount } from './account';
 import { BusFeeds } from './bus-feeds';
-import { countIssue, handleOf, Handles } from './handles';
+import { countIssue, handleOf, CredentialHandles } from './credential-handles';
 import { ClientPublisher } from './client-publisher';
 import { BusRequests } from './requests';
 import { IN, inboxPrefixOf, subjectsOf } from './subjects';
@@ -32,7 +32,7 @@ export interface GatewayParts {
 
 /** The door of clients that speak NATS. */
 export class BusDoor {
-  private readonly handles: Handles;
+  private readonly handles: CredentialHandles;
   private readonly feeds: BusFeeds;
   private readonly requests: BusRequests;
   private readonly intake: Subscription;
@@ -45,7 +45,7 @@ export class BusDoor {
     private readonly publisher: ClientPublisher,
   ) {
     const { context, authenticator, broker, feeds } = parts;
-    this.handles = new Handles(context, authenticator);
+    this.handles = new CredentialHandles(context, authenticator);
     this.feeds = new BusFeeds(feeds, this.handles, publisher);
     this.requests = new BusRequests(context, broker, this.handles, publisher, this.feeds);
     this.intake = publisher.connection.subscribe(`${IN}.>`, {

@@ -13,7 +13,7 @@ import { CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { parseBody } from '../http/body';
 import type { BusFeeds } from './bus-feeds';
-import type { Handles } from './handles';
+import type { CredentialHandles } from './credential-handles';
 import type { ClientPublisher } from './client-publisher';
 import { addressingOf, SUBSCRIBE, type Addressing } from './subjects';
 
@@ -57,7 +57,7 @@ export class BusRequests {
   constructor(
     private readonly context: ServiceContext,
     private readonly broker: CallBroker,
-    private readonly handles: Handles,
+    private readonly handles: CredentialHandles,
     private readonly publisher: ClientPublisher,
     private readonly feeds: BusFeeds,
   ) {}

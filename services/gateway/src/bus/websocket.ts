@@ -1,7 +1,7 @@
 import type { IncomingMessage, Server } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline, type Duplex } from 'node:stream';
-import type { Handles } from './handles';
+import type { CredentialHandles } from './credential-handles';
 
 const PATH = /^\/v1\/bus\/socket\/(\w+)$/;
 
@@ -30,7 +30,7 @@ export class WebSocketRelay {
   constructor(
     server: Server,
     listenerUrl: string,
-    private readonly handles: Handles,
+    private readonly handles: CredentialHandles,
   ) {
     const { hostname, port } = new URL(listenerUrl);
     this.target = { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 80) };

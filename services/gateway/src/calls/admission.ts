@@ -3,7 +3,7 @@ import { ToolgateError, type ErrorCode } from '@toolgate/contracts/errors';
 import { pingPolicy } from '@toolgate/contracts/policy';
 import { REQUEST_FRESH_MS, SECOND_MS, SYSTEM, type Caller } from '@toolgate/contracts/primitives';
 import { waitAtMost, type ServiceContext } from '@toolgate/service';
-import { Allowance } from './allowance';
+import { AdmissionUsage } from './admission-usage';
 
 const MAX_RECORD_LAG_MS = 30 * SECOND_MS;
 
@@ -19,19 +19,19 @@ const TURNED_AWAY = {
 export class Admission {
   private policyAnsweredAt = -Infinity;
   private recordedThrough = -Infinity;
-  private readonly gateway: Allowance;
-  private readonly agents = new Map<string, Allowance>();
+  private readonly gateway: AdmissionUsage;
+  private readonly agents = new Map<string, AdmissionUsage>();
 
   constructor(private readonly context: ServiceContext) {
-    this.gateway = new Allowance(context.settings.admission.gateway);
+    this.gateway = new AdmissionUsage(context.settings.admission.gateway);
     context.metrics.counter(TURNED_AWAY, ['']);
   }
 
   async runOnce(): Promise<void> {
     const { ask } = this.context;
     const askedAt = Date.now();
-    for (const [agent, allowance] of this.agents) {
-      if (allowance.isUnused(askedAt)) this.agents.delete(agent);
+    for (const [agent, usage] of this.agents) {
+      if (usage.isUnused(askedAt)) this.agents.delete(agent);
     }
     const answers = Promise.allSettled([
       ask(pingPolicy, SYSTEM, {}).then(() => {
@@ -54,7 +54,7 @@ export class Admission {
 
   /** Throws, or gives the function that releases the call's share of the limits. */
   admit({ workspace, id }: Caller, now: number, bytes: number, mayBeRetry: boolean): () => void {
-    const agent = this.allowanceOf(`${workspace}/${id}`);
+    const agent = this.usageOf(`${workspace}/${id}`);
     const own = agent.excess(now, bytes);
     if (own) this.turnAway('rate_limited', `This agent has ${own}.`, mayBeRetry);
     const shared = this.gateway.excess(now, bytes);
@@ -69,13 +69,13 @@ export class Admission {
     };
   }
 
-  private allowanceOf(agent: string): Allowance {
-    let allowance = this.agents.get(agent);
-    if (allowance === undefined) {
-      allowance = new Allowance(this.context.settings.admission.agent);
-      this.agents.set(agent, allowance);
+  private usageOf(agent: string): AdmissionUsage {
+    let usage = this.agents.get(agent);
+    if (usage === undefined) {
+      usage = new AdmissionUsage(this.context.settings.admission.agent);
+      this.agents.set(agent, usage);
     }
-    return allowance;
+    return usage;
   }
 
   private turnAway(code: ErrorCode, reason: string, mayBeRetry: boolean): never {

@@ -17,13 +17,13 @@ import type { Sessions } from '../sign-in/sessions';
 import { ToolLists } from '../tool-lists';
 import { postCall } from './calls';
 import { sendDownload } from './download';
-import type { FirstAnswers } from './first-answers';
+import type { IdempotentOperations } from './idempotent-operations';
 import { preconditionsOf } from './preconditions';
 
 export interface RestParts extends GatewayParts {
   sessions: Sessions;
   bus: BusDoor | undefined;
-  firstAnswers: FirstAnswers;
+  idempotentOperations: IdempotentOperations;
 }
 
 async function inputOf(request: Request): Promise<JsonObject> {
@@ -38,7 +38,7 @@ async function inputOf(request: Request): Promise<JsonObject> {
 /** Gives each public operation its route. Most are simply asked of the service that serves them. */
 export function serveOperations(
   app: Express,
-  { context, authenticator, sessions, broker, bus, firstAnswers }: RestParts,
+  { context, authenticator, sessions, broker, bus, idempotentOperations }: RestParts,
 ): void {
   const { ask, models } = context;
   const toolLists = new ToolLists(models);
@@ -58,7 +58,7 @@ export function serveOperations(
     }
     const key = headers['idempotency-key'];
     if (key === undefined || !keepsFirstAnswer(operation)) return run();
-    return firstAnswers.once({ key: checkKey(key), caller, operation, input }, run);
+    return idempotentOperations.once({ key: checkKey(key), caller, operation, input }, run);
   }
 
   async function answer(

@@ -34,7 +34,7 @@ export function serveApps(context: ServiceContext, rulebook: Rulebook): void {
   serve(getApp, ({ id }) => found(appNamed(id), `app "${id}" in the catalogue`));
 
   serve(findLock, ({ requires }, { workspace }) => ({
-    locked: rulebook.of(workspace).missingOfferFor(requires),
+    locked: rulebook.of(workspace).planLockReasonFor(requires),
   }));
 
   serve(requestConsent, async ({ id }, caller) => {

@@ -69,7 +69,7 @@ export class AppCards {
     const { caller, rules } = this;
     const app = appNamed(connection.app);
     const policy = rules.policyOf(id);
-    const locked = rules.missingOfferOf(id);
+    const locked = rules.planLockReasonOf(id);
     const isPersonal = personal_to !== undefined;
     const facts: AppFacts = {
       connection,
@@ -94,7 +94,7 @@ export class AppCards {
   /** An app of the catalogue, or whatever else a team needs. */
   private unconnected(id: string): Card {
     const app = appNamed(id);
-    const locked = this.rules.missingOfferFor(app?.requires ?? []);
+    const locked = this.rules.planLockReasonFor(app?.requires ?? []);
     const facts = { role: this.role, locked, isInScope: true, lacksConsent: false };
     return {
       id,

@@ -34,7 +34,7 @@ export function entriesOf({ connections, monid }: Config): {
   return { policies, settings };
 }
 
-export async function applyOwnPart(change: Change, config: Config): Promise<void> {
+export async function applyPolicySections(change: Change, config: Config): Promise<void> {
   const { workspace } = config;
   const { policies, settings } = entriesOf(config);
   const changed = await applyFileRecords(change, CONNECTION_POLICIES, workspace.id, policies);
@@ -50,7 +50,7 @@ export async function applyOwnPart(change: Change, config: Config): Promise<void
 export function serveFile({ serve, records }: ServiceContext): void {
   serve(applyPart.policy, ({ config }, caller) =>
     records.change(caller, async (change) => {
-      await applyOwnPart(change, config);
+      await applyPolicySections(change, config);
       return { changes: change.sharedWrites().length };
     }),
   );

@@ -60,7 +60,7 @@ export function serveConnectionPolicy(context: ServiceContext, rulebook: Ruleboo
     policy: ConnectionPolicy,
   ): OutputOf<typeof getConnectionPolicy> {
     const limits = limitsOf(models.get(CONNECTIONS, workspace, id), policy.limits);
-    return { ...policy, limits, locked: rulebook.of(workspace).missingOfferOf(id) };
+    return { ...policy, limits, locked: rulebook.of(workspace).planLockReasonOf(id) };
   }
 
   context.versions.define(getConnectionPolicy, recordOfId(CONNECTION_POLICIES));

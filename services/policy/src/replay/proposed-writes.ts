@@ -16,7 +16,7 @@ import {
 import type { Caller, RecordKind } from '@toolgate/contracts/primitives';
 import { AGENTS, TEAMS, WORKSPACES } from '@toolgate/contracts/workspace';
 import { rehearse, type ServiceContext } from '@toolgate/service';
-import { applyOwnPart } from '../operations/apply-file';
+import { applyPolicySections } from '../operations/apply-file';
 import { assertNamesExist, assertRulesCompile } from '../operations/references';
 import { FIRST_ENTRY } from '../operations/tool-settings';
 import type { Rulebook } from '../rulebook/rulebook';
@@ -35,7 +35,7 @@ export async function writesOfConfig(
   }
   const config = withoutSecrets(proposed);
   const [own, ...others] = await Promise.all([
-    rehearse(records, (change) => applyOwnPart(change, config)),
+    rehearse(records, (change) => applyPolicySections(change, config)),
     ...Object.values(rehearsePart).map((part) => ask(part, caller, { config })),
   ]);
   return [own, ...others].flatMap(({ changes }) => changes);

@@ -20,7 +20,7 @@ interface ToolSources {
   /** The installed teams that need it. */
   teams: string[];
   /** The plan or module that the connection lacks. */
-  missingOffer?: string;
+  planLockReason?: string;
   /** Set for a tool of Monid's. */
   paid?: PaidEndpoint;
   /** Earned autonomy, by agent. */
@@ -70,7 +70,7 @@ function risksOf(tool: Tool, setting: ToolSetting): Risk[] {
 }
 
 export function governTool(sources: ToolSources): GovernedTool {
-  const { tool, connection, policy, everyTool, named, teams, missingOffer, paid } = sources;
+  const { tool, connection, policy, everyTool, named, teams, planLockReason, paid } = sources;
   const setting: ToolSetting = { ...everyTool, ...named };
   // No setting can open a paid endpoint to other agents, or make it anything but spending.
   if (paid) Object.assign(setting, { agents: paid.agents, permission: 'spending' });
@@ -102,7 +102,7 @@ export function governTool(sources: ToolSources): GovernedTool {
     isWhitelisted: isListed && tool.offered,
     isHeld: isHeld(tool),
     isMarkedUnavailable,
-    locked: isMarkedUnavailable ? 'It is marked as not available yet.' : missingOffer,
+    locked: isMarkedUnavailable ? 'It is marked as not available yet.' : planLockReason,
     teams,
     mode: setting.mode ?? 'allow',
     permission,

@@ -39,7 +39,7 @@ import {
 import { listHas } from '../decision/list-has';
 import type { Situation } from '../decision/situation';
 import { governTool, listingOf, type GovernedTool } from './governed-tool';
-import { missingOffer } from './offers';
+import { planLockReason } from './plan-lock';
 
 const DEFAULT_POLICY = ConnectionPolicy.parse({});
 
@@ -126,14 +126,17 @@ export class WorkspaceRules {
     return isShared ? policy : { ...policy, allow_personal_data: false };
   }
 
-  missingOfferOf(connection: string): string | undefined {
+  planLockReasonOf(connection: string): string | undefined {
     const app = appNamed(this.records.get(CONNECTIONS, this.workspaceId, connection)?.app);
-    return this.missingOfferFor([...this.policyOf(connection).requires, ...(app?.requires ?? [])]);
+    return this.planLockReasonFor([
+      ...this.policyOf(connection).requires,
+      ...(app?.requires ?? []),
+    ]);
   }
 
-  missingOfferFor(requires: string[]): string | undefined {
+  planLockReasonFor(requires: string[]): string | undefined {
     const { records, workspaceId } = this;
-    return missingOffer(
+    return planLockReason(
       requires,
       records.get(OFFERS, DEPLOYMENT, OFFERS_ID),
       records.get(WORKSPACES, workspaceId, workspaceId),
@@ -212,7 +215,7 @@ export class WorkspaceRules {
       everyTool: records.get(TOOL_SETTINGS, workspaceId, toolId(connection.id, EVERY_TOOL)),
       named: records.get(TOOL_SETTINGS, workspaceId, id),
       teams: connection.personal_to === undefined ? (this.teamsByTool.get(id) ?? []) : [],
-      missingOffer: this.missingOfferOf(connection.id),
+      planLockReason: this.planLockReasonOf(connection.id),
     });
   }
 }

@@ -46,7 +46,7 @@ export interface Run extends Pick<WorkflowRun, 'agent' | 'person' | 'started_by'
   delete_at?: Date;
 }
 
-/** The state in which a worker leaves a run: ended, or to be taken up again at `until`. */
+/** The state in which an executor leaves a run: ended, or to be taken up again at `until`. */
 export type NextState =
   | { status: 'succeeded' | 'failed' | 'cancelled'; error?: Problem }
   | { status: 'running' | 'awaiting_approval'; until: number; waits_for?: string; error?: Problem };

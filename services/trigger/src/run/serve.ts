@@ -96,7 +96,7 @@ export function serveRuns(context: ServiceContext, store: RunStore, wake: () => 
 
   context.serve(cancelWorkflowRun, async ({ id }, caller) => {
     const run = await findRun(caller, id);
-    if (!(await store.rouse({ _id: id }, { is_cancelled: true }))) {
+    if (!(await store.makeDueNow({ _id: id }, { is_cancelled: true }))) {
       throw new ToolgateError('conflict', { why: 'The run has already ended.' });
     }
     wake();

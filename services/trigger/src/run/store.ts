@@ -95,7 +95,10 @@ export class RunStore {
   }
 
   /** Has an open run taken up now. Answers whether there was one. */
-  async rouse(which: mongo.Filter<Run>, changes: Pick<Run, 'is_cancelled'> = {}): Promise<boolean> {
+  async makeDueNow(
+    which: mongo.Filter<Run>,
+    changes: Pick<Run, 'is_cancelled'> = {},
+  ): Promise<boolean> {
     const { matchedCount } = await this.runs.updateOne(
       { ...which, not_before: { $exists: true } },
       { $set: { ...changes, not_before: 0 }, $unset: { holder: true } },

@@ -18,7 +18,7 @@ import { changeWorkspace } from '../records';
 import { inviteNewOwners } from '../sign-in/links';
 import type { SsoSettings } from '../sign-in/sso-settings';
 import { serveExport } from './export';
-import { applyOwnPart } from './own-part';
+import { applyWorkspaceSections } from './workspace-sections';
 import { issueMissingSecrets } from './secrets';
 
 type Application = ParsedInputOf<typeof applyConfig>;
@@ -64,16 +64,16 @@ async function apply(
   refuseFaults([...checkConfig(config), ...faultsOfApps(config), ...ofAutomation]);
   const { policy, ...laterParts } = applyPart;
 
-  async function ownPart(change: Change): Promise<number> {
-    await applyOwnPart(change, config, context.settings.operatorKey);
+  async function applyOwnSections(change: Change): Promise<number> {
+    await applyWorkspaceSections(change, config, context.settings.operatorKey);
     await sso.applyFile(change, config);
     return change.notes.length;
   }
 
   // A dry run first: this service or policy may refuse the file, and then neither may change.
-  await rehearse(context.records, ownPart);
+  await rehearse(context.records, applyOwnSections);
   let changed = await askPart(context, policy, caller, application);
-  changed += await context.records.change(caller, ownPart);
+  changed += await context.records.change(caller, applyOwnSections);
   for (const part of Object.values(laterParts)) {
     changed += await askPart(context, part, caller, application);
   }
@@ -96,7 +96,7 @@ export function serveConfig(context: ServiceContext, sso: SsoSettings): void {
     const config = withoutSecrets(proposal.config);
     refuseFaults(checkConfig(config));
     const { changes } = await rehearse(context.records, (change) =>
-      applyOwnPart(change, config, undefined),
+      applyWorkspaceSections(change, config, undefined),
     );
     return { changes: changes.filter(({ kind }) => kind !== CREDENTIALS.name) };
   });

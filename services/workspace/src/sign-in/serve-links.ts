@@ -20,7 +20,7 @@ import { invite } from './invitations';
 import { Account, ACCOUNTS } from './kinds';
 import { issueLink } from './links';
 import { mailPerson } from './mail';
-import { whoSwitchedServer } from './new-servers';
+import { whoSwitchedServer } from './who-switched-server';
 import { redeemLink } from './redeem';
 import { isSession } from './sessions';
 

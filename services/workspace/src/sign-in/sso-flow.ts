@@ -4,7 +4,7 @@ import { beginSso, finishSso } from '@toolgate/contracts/workspace';
 import type { Sealer, ServiceContext } from '@toolgate/service';
 import { updateAccount } from './account';
 import type { Directory } from './directory';
-import { whoSwitchedProvider } from './new-servers';
+import { whoSwitchedProvider } from './who-switched-server';
 import { finishOpenReset, noteSignIn } from './resets';
 import { asPerson, startSession } from './sessions';
 import type * as SsoClient from './sso-client';

@@ -23,7 +23,7 @@ import {
 import { changeWorkspace, type Place } from '../records';
 import { updateAccount } from './account';
 import { SSO_PROVIDERS, type StoredProvider } from './kinds';
-import { whoSwitchedProvider } from './new-servers';
+import { whoSwitchedProvider } from './who-switched-server';
 
 const ID = 'provider';
 

@@ -3,7 +3,7 @@ import type { Agent } from '@toolgate/contracts/workspace';
 import { Wrench } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { change, readAll, useAction, useAll, type ItemOf, type Reading } from '../../api/hooks';
-import { onLatest, useTicks, withTick } from '../../api/latest';
+import { updateSetting, useTicks, withTick } from '../../api/update-setting';
 import { useMe } from '../../api/session';
 import {
   Badge,
@@ -67,7 +67,7 @@ export function SentTools({ agent }: { agent: Agent }): ReactNode {
   const isChoosing = isAdmin && agent.scoped;
   const rows = useRows(id, isChoosing, useDeferredValue(search));
   const ticks = useTicks<string>((tick) =>
-    onLatest('agents.get', { id }, ({ value, version }) =>
+    updateSetting('agents.get', { id }, ({ value, version }) =>
       change('agents.update', { id, tools: withTick(value.tools, tick) }, { ifMatch: version }),
     ),
   );

@@ -5,7 +5,7 @@ import { Link } from 'wouter';
 import { useAll } from '../../api/hooks';
 import { useMe } from '../../api/session';
 import { Avatar, Empty, Loaded, OpenButton, Page, SearchField, Select, Untrusted } from '../../ui';
-import { AppBadge, CATEGORIES, StateChip, windowOf } from './labels';
+import { AppBadge, CATEGORIES, StateChip, connectionPath } from './labels';
 import { NextActionButton } from './next-action';
 import { AddDialog } from './setup/connect-dialog';
 
@@ -18,7 +18,7 @@ function AppCard({ card }: { card: AppView }): ReactNode {
       <div className="app-card-head">
         <Avatar name={name} />
         <h3>
-          <Link href={windowOf(id)} className="row-link">
+          <Link href={connectionPath(id)} className="row-link">
             <Untrusted text={name} />
           </Link>
         </h3>

@@ -48,6 +48,6 @@ export function AppBadge({ badge }: Pick<AppView, 'badge'>): ReactNode {
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-export function windowOf(id: string, tab?: string): string {
+export function connectionPath(id: string, tab?: string): string {
   return `/integrations/${id}${tab ? `?tab=${tab}` : ''}`;
 }

@@ -2,7 +2,7 @@ import type { AppView } from '@toolgate/contracts/policy';
 import type { ReactNode } from 'react';
 import { change } from '../../api/hooks';
 import { ActionButton, Button, Checkbox, DialogButton, LinkButton, OpenButton } from '../../ui';
-import { windowOf } from './labels';
+import { connectionPath } from './labels';
 import { ConnectDialog } from './setup/connect-dialog';
 import { SignInButton } from './vendor-sign-in';
 
@@ -66,7 +66,7 @@ export function NextActionButton({ card, ...look }: Look & { card: AppView }): R
     case 'link_account':
       return signIn('Link your account');
     case 'reconnect':
-      return link('Check set-up', windowOf(id, 'settings'));
+      return link('Check set-up', connectionPath(id, 'settings'));
     case 'resume':
       return (
         <ActionButton
@@ -82,9 +82,9 @@ export function NextActionButton({ card, ...look }: Look & { card: AppView }): R
     case 'request_consent':
       return <RequestConsent id={id} {...look} />;
     case 'review_tools':
-      return link('Review tools', `${windowOf(id, 'tools')}&show=held`);
+      return link('Review tools', `${connectionPath(id, 'tools')}&show=held`);
     case 'tick_tools':
-      return link('Choose tools', windowOf(id, 'tools'));
+      return link('Choose tools', connectionPath(id, 'tools'));
     default:
       return null;
   }

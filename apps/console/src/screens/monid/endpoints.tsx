@@ -17,7 +17,7 @@ import {
   type Column,
   type Status,
 } from '../../ui';
-import { ReviewDialog } from '../app-window/tools/review-dialog';
+import { ReviewDialog } from '../connection/tools/review-dialog';
 import { GiveDialog } from './give';
 
 const STATUSES: Record<EndpointView['status'], Status> = {

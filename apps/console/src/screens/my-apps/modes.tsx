@@ -14,7 +14,7 @@ import {
   type Column,
   type Values,
 } from '../../ui';
-import { MODES, TIGHTER_MODES } from '../app-window/tools/words';
+import { MODES, TIGHTER_MODES } from '../connection/tools/words';
 
 function ToolChoice({ apps }: { apps: AppView[] }): ReactNode {
   const [id, choose] = useState(apps[0]?.id ?? '');

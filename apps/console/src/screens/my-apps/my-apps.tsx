@@ -20,7 +20,7 @@ import {
   Untrusted,
   type Column,
 } from '../../ui';
-import { StateChip, windowOf } from '../integrations/labels';
+import { StateChip, connectionPath } from '../integrations/labels';
 import { AddDialog } from '../integrations/setup/connect-dialog';
 import { SignInButton, UnlinkButton } from '../integrations/vendor-sign-in';
 import { Consents } from './consents';
@@ -60,7 +60,7 @@ function MyLink({ id }: { id: string }): ReactNode {
 function NameLink({ id, name, host }: Pick<AppView, 'id' | 'name' | 'host'>): ReactNode {
   return (
     <>
-      <Link className="row-link" href={windowOf(id)}>
+      <Link className="row-link" href={connectionPath(id)}>
         <Untrusted text={name} />
       </Link>
       <SmallPrint text={host} />

@@ -3,7 +3,7 @@ import type { EmailKind } from '@toolgate/contracts/primitives';
 import { OctagonPause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { change, useAction, useApi } from '../../api/hooks';
-import { onLatest, useTicks, withTick, type Tick } from '../../api/latest';
+import { updateSetting, useTicks, withTick, type Tick } from '../../api/update-setting';
 import {
   ActionButton,
   Card,
@@ -111,7 +111,7 @@ export function General(): ReactNode {
 }
 
 function savePause(tick: Tick<EmailKind>): Promise<unknown> {
-  return onLatest('workspace.get', {}, ({ value, version }) => {
+  return updateSetting('workspace.get', {}, ({ value, version }) => {
     const email = { paused_kinds: withTick(value.email.paused_kinds, tick) };
     return change('workspace.update', { email }, { ifMatch: version });
   });

@@ -1,7 +1,7 @@
 import { CONNECTIONS, type SetupOf } from '@toolgate/contracts/connector';
 import { z } from 'zod';
 import {
-  chore,
+  eachMinuteAndOnDemand,
   fixedTool,
   fixedUpstream,
   READS,
@@ -9,7 +9,7 @@ import {
   type Adapter,
   type FixedTool,
 } from '../../adapter';
-import { carryOverDocuments } from './carry-over';
+import { pruneRestoredDocuments } from './prune-restored-data';
 import { serveDocuments } from './operations';
 import { search } from './search';
 import {
@@ -74,7 +74,7 @@ export const knowledgeBaseAdapter: Adapter<SetupOf<'knowledge_base'>> = {
 
   async start(context) {
     serveDocuments(context, await documentsIn(context.database));
-    const erase = chore(context, 'Erasing will be tried again', () =>
+    const erase = eachMinuteAndOnDemand(context, 'Erasing will be tried again', () =>
       eraseOrphanDocuments(context),
     );
     context.models.watch(CONNECTIONS, erase);
@@ -83,6 +83,6 @@ export const knowledgeBaseAdapter: Adapter<SetupOf<'knowledge_base'>> = {
   storage: {
     owns: [DOCUMENT_SETS],
     onRemoved: (change, place) => change.set(DOCUMENT_SETS, place, undefined),
-    carryOver: { reads: ['documents'], run: carryOverDocuments },
+    pruneRestoredData: { reads: ['documents'], run: pruneRestoredDocuments },
   },
 };

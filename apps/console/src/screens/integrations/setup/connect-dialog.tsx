@@ -15,7 +15,7 @@ import {
   type Send,
   type Values,
 } from '../../../ui';
-import { windowOf } from '../labels';
+import { connectionPath } from '../labels';
 import type { Entry, FieldsProps } from './method';
 import { SetupFields, setupIn } from './setup-fields';
 
@@ -33,7 +33,7 @@ function NewConnection({
       ? await send('connections.create-personal', named)
       : await send('connections.create', { ...named, id: values.text('id') });
     onCancel();
-    go(windowOf(made.id));
+    go(connectionPath(made.id));
   }
   return (
     <Form submit="Connect" onSubmit={create} onCancel={onCancel}>

@@ -14,7 +14,12 @@ import {
 } from '@toolgate/contracts/workspace';
 import { isWithin } from '@toolgate/servers';
 import type { ServiceContext } from '@toolgate/service';
-import { callerSince, chore, type Place, type SessionCaller } from '../../../../adapter';
+import {
+  callerSince,
+  eachMinuteAndOnDemand,
+  type Place,
+  type SessionCaller,
+} from '../../../../adapter';
 
 const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 const WHOLE = { recursive: true, force: true, maxRetries: 3 };
@@ -50,7 +55,9 @@ export class Profiles {
     context.onStop(async () => {
       if (this.temporary) await rm(this.temporary, WHOLE);
     });
-    this.sweepSoon = chore(context, 'Removing profiles will be tried again', () => this.sweep());
+    this.sweepSoon = eachMinuteAndOnDemand(context, 'Removing profiles will be tried again', () =>
+      this.sweep(),
+    );
     context.onStop(context.models.watch(CONNECTIONS, ({ after }) => after || this.sweepSoon()));
     context.onStop(context.models.watch(FORMER_AGENTS, this.sweepSoon));
     context.onStop(context.models.watch(FORMER_PEOPLE, this.sweepSoon));

@@ -21,7 +21,7 @@ function whatUnlocks(feature: string, offers: Offers, workspace: Workspace): str
 }
 
 /** Says what a workspace lacks for a connection. A feature that nothing offers is not locked. */
-export function missingOffer(
+export function planLockReason(
   requires: string[],
   offers: Offers | undefined,
   workspace: Workspace | undefined,

@@ -3,7 +3,7 @@ import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 
 /** Runs `work` each minute, never twice at once. The function that it returns has it run now. */
-export function chore(
+export function eachMinuteAndOnDemand(
   context: ServiceContext,
   warning: string,
   work: () => Promise<void>,

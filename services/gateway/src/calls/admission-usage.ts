@@ -2,7 +2,7 @@ import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Settings } from '@toolgate/service';
 
 /** What a gateway, or one agent at it, has in use. A second's worth of calls may come at once. */
-export class Allowance {
+export class AdmissionUsage {
   private openCalls = 0;
   private openBytes = 0;
   /** Calls taken lately. It drains at the allowed rate. */

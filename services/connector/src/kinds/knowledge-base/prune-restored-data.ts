@@ -45,7 +45,7 @@ async function repeatDocumentRemovals(restoration: Restoration): Promise<void> {
 }
 
 /** A removed connection comes back without its documents, and removed documents stay removed. */
-export async function carryOverDocuments(
+export async function pruneRestoredDocuments(
   restoration: Restoration,
   removed: Place[],
 ): Promise<void> {

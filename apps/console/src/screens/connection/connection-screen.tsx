@@ -10,7 +10,7 @@ import { NextActionButton } from '../integrations/next-action';
 import { ActivityTab } from './activity';
 import { AskTab } from './ask';
 import { GuideTab } from './guide';
-import type { Opened } from './opened';
+import type { ViewedConnection } from './viewed-connection';
 import { OverviewTab } from './overview';
 import { RemoveCard, SettingsTab } from './settings';
 import { ToolsTab } from './tools/tools';
@@ -34,10 +34,13 @@ function NextStep({ card, failure }: { card: AppView; failure?: string }): React
   );
 }
 
-function ConnectionTabs({ card, connection }: Pick<Opened, 'card' | 'connection'>): ReactNode {
+function ConnectionTabs({
+  card,
+  connection,
+}: Pick<ViewedConnection, 'card' | 'connection'>): ReactNode {
   const { isAdmin, isOwner } = useMe();
   const isMine = card.personal_to !== undefined;
-  const opened = { card, connection, mayManage: isMine || isAdmin, mayAccept: isMine || isOwner };
+  const viewed = { card, connection, mayManage: isMine || isAdmin, mayAccept: isMine || isOwner };
   const held = connection.held_tools > 0 && (
     <span className="count" title="Held">
       {connection.held_tools}
@@ -49,15 +52,15 @@ function ConnectionTabs({ card, connection }: Pick<Opened, 'card' | 'connection'
       <Tabs
         label="This connection"
         tabs={[
-          { id: 'overview', label: 'Overview', content: <OverviewTab {...opened} /> },
-          { id: 'ask', label: 'Ask', content: <AskTab {...opened} /> },
-          { id: 'tools', label: <>Tools {held}</>, content: <ToolsTab {...opened} /> },
+          { id: 'overview', label: 'Overview', content: <OverviewTab {...viewed} /> },
+          { id: 'ask', label: 'Ask', content: <AskTab {...viewed} /> },
+          { id: 'tools', label: <>Tools {held}</>, content: <ToolsTab {...viewed} /> },
           { id: 'activity', label: 'Activity', content: <ActivityTab id={card.id} /> },
           {
             id: 'settings',
             label: 'Settings',
-            content: <SettingsTab {...opened} />,
-            hidden: !opened.mayManage,
+            content: <SettingsTab {...viewed} />,
+            hidden: !viewed.mayManage,
           },
           { id: 'guide', label: 'Guide', content: <GuideTab app={card.app?.id} /> },
         ]}
@@ -96,7 +99,7 @@ function Contents({ card }: { card: AppView }): ReactNode {
   );
 }
 
-export default function AppWindow(): ReactNode {
+export default function ConnectionScreen(): ReactNode {
   const { id } = useParams();
   const cards = useAll('apps.list', {});
   const card = cards.data?.find((each) => each.id === id);

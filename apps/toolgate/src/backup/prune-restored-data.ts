@@ -13,7 +13,7 @@ export interface Terms {
 export type Ended = Map<string, Set<string>>;
 
 /** Has each service take from the loaded backup what was, or may have been, revoked or erased since. */
-export async function carryOver(
+export async function pruneRestoredData(
   connection: Connection,
   { relation, endsKeys }: Terms,
 ): Promise<Ended> {
@@ -35,11 +35,18 @@ export async function carryOver(
   }
 
   for (const [service, restored] of opened) {
-    if (service.carryOver === undefined) continue;
+    if (service.pruneRestoredData === undefined) continue;
     const replaced =
       relation === 'none' ? undefined : await openStoredData(service, connection, ASIDE);
     const newer = relation === 'newer' ? replaced : undefined;
-    await service.carryOver.run({ restored, replaced, newer, endsKeys, eraseCopies, reportEnded });
+    await service.pruneRestoredData.run({
+      restored,
+      replaced,
+      newer,
+      endsKeys,
+      eraseCopies,
+      reportEnded,
+    });
   }
   return ended;
 }

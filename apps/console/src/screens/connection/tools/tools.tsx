@@ -3,7 +3,7 @@ import { SearchX, Wrench } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { change, useAll, useApi } from '../../../api/hooks';
 import { DialogButton, Empty, Loaded, SearchField, useQueryValue } from '../../../ui';
-import type { Opened } from '../opened';
+import type { ViewedConnection } from '../viewed-connection';
 import { ReviewDialog } from './review-dialog';
 import { ToolDialog } from './tool-dialog';
 import { ToolChips, ToolGroup } from './tool-group';
@@ -39,15 +39,15 @@ function AcceptAll({ id, tools }: { id: string; tools: ToolView[] }): ReactNode 
 }
 
 function ToolList({
-  opened,
+  viewed,
   tools,
   isWhole,
 }: {
-  opened: Opened;
+  viewed: ViewedConnection;
   tools: ToolView[];
   isWhole: boolean;
 }): ReactNode {
-  const { id } = opened.connection;
+  const { id } = viewed.connection;
   const [show, setShow] = useQueryValue('show');
   const [typed, setTyped] = useState('');
   const words = useDeferredValue(typed.trim().toLowerCase());
@@ -67,7 +67,7 @@ function ToolList({
         They show here once Toolgate can reach the server.
       </Empty>
     );
-  const group = { opened, isWhole, onOpen: choose };
+  const group = { viewed, isWhole, onOpen: choose };
   const close = (): void => choose(undefined);
   return (
     <>
@@ -84,12 +84,12 @@ function ToolList({
             </button>
           ))}
         </div>
-        {show === 'held' && isWhole && opened.mayAccept && shown.length > 1 && (
+        {show === 'held' && isWhole && viewed.mayAccept && shown.length > 1 && (
           <AcceptAll key={`${shown.length} ${words}`} id={id} tools={shown} />
         )}
         {!isWhole && (
           <span className="hint" role="status">
-            Reading all {opened.connection.tools.toLocaleString()} tools…
+            Reading all {viewed.connection.tools.toLocaleString()} tools…
           </span>
         )}
       </div>
@@ -105,22 +105,22 @@ function ToolList({
         <ReviewDialog
           id={id}
           upstream_name={chosen.upstream_name}
-          mayAccept={opened.mayAccept}
+          mayAccept={viewed.mayAccept}
           onClose={close}
         >
           <ToolChips tool={chosen} />
         </ReviewDialog>
       )}
       {chosen && chosen.state !== 'held' && (
-        <ToolDialog opened={opened} tool={chosen} onClose={close} />
+        <ToolDialog viewed={viewed} tool={chosen} onClose={close} />
       )}
     </>
   );
 }
 
 /** The first page is drawn at once, and the whole list takes its place when it has been read. */
-export function ToolsTab(opened: Opened): ReactNode {
-  const { id } = opened.connection;
+export function ToolsTab(viewed: ViewedConnection): ReactNode {
+  const { id } = viewed.connection;
   const first = useApi('connections.tools.list', { id, limit: FIRST_PAGE });
   const hasMore = Boolean(first.data?.next_cursor);
   const all = useAll('connections.tools.list', { id }, { enabled: hasMore });
@@ -128,7 +128,7 @@ export function ToolsTab(opened: Opened): ReactNode {
   const reading = { ...(all.error ? all : first), data: whole ?? first.data?.items };
   return (
     <Loaded query={reading}>
-      {(tools) => <ToolList opened={opened} tools={tools} isWhole={whole !== undefined} />}
+      {(tools) => <ToolList viewed={viewed} tools={tools} isWhole={whole !== undefined} />}
     </Loaded>
   );
 }

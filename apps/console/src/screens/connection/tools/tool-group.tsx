@@ -12,30 +12,30 @@ import {
   Untrusted,
   type Column,
 } from '../../../ui';
-import type { Opened } from '../opened';
+import type { ViewedConnection } from '../viewed-connection';
 import { MODES, PERMISSIONS, RISKS } from './words';
 
 const SUMMARY_LENGTH = 200;
 
-export interface OpenedTool {
-  opened: Opened;
+export interface ToolProps {
+  viewed: ViewedConnection;
   tool: ToolView;
 }
 
-function OnSwitch({ opened, tool }: OpenedTool): ReactNode {
+function OnSwitch({ viewed, tool }: ToolProps): ReactNode {
   const ticking = useAction('connections.tick');
   const isOn = ticking.isPending ? 'on' in ticking.variables : tool.state === 'on';
   if (tool.state === 'held') return <Chip tone="amber">Held</Chip>;
-  if (!opened.mayManage)
+  if (!viewed.mayManage)
     return <Chip tone={isOn ? 'green' : 'neutral'}>{isOn ? 'On' : 'Off'}</Chip>;
   const tick = (on: boolean): void =>
-    ticking.mutate({ id: opened.connection.id, [on ? 'on' : 'off']: [tool.upstream_name] });
+    ticking.mutate({ id: viewed.connection.id, [on ? 'on' : 'off']: [tool.upstream_name] });
   return <Switch label={tool.upstream_name} hideLabel checked={isOn} onChange={tick} />;
 }
 
-function ModeSelect({ opened, tool: { upstream_name, mode } }: OpenedTool): ReactNode {
+function ModeSelect({ viewed, tool: { upstream_name, mode } }: ToolProps): ReactNode {
   const saving = useAction('connections.tools.update');
-  if (!opened.mayManage) return MODES[mode];
+  if (!viewed.mayManage) return MODES[mode];
   return (
     <Select
       label={`Mode of ${upstream_name}`}
@@ -43,7 +43,7 @@ function ModeSelect({ opened, tool: { upstream_name, mode } }: OpenedTool): Reac
       options={Object.entries(MODES)}
       value={(saving.isPending && saving.variables.mode) || mode}
       onChange={({ target }) =>
-        saving.mutate({ id: opened.connection.id, upstream_name, mode: target.value as Mode })
+        saving.mutate({ id: viewed.connection.id, upstream_name, mode: target.value as Mode })
       }
     />
   );
@@ -91,14 +91,14 @@ function TickAll({ id, tools }: { id: string; tools: ToolView[] }): ReactNode {
 export function ToolGroup(props: {
   title: string;
   tools: ToolView[];
-  opened: Opened;
+  viewed: ViewedConnection;
   isWhole: boolean;
   onOpen(tool: ToolView): void;
 }): ReactNode {
-  const { title, tools, opened, isWhole, onOpen } = props;
+  const { title, tools, viewed, isWhole, onOpen } = props;
   if (tools.length === 0) return null;
   const columns: Column<ToolView>[] = [
-    { header: 'On', width: '5.5rem', cell: (tool) => <OnSwitch opened={opened} tool={tool} /> },
+    { header: 'On', width: '5.5rem', cell: (tool) => <OnSwitch viewed={viewed} tool={tool} /> },
     {
       header: 'Tool',
       cell: (tool) => (
@@ -122,7 +122,7 @@ export function ToolGroup(props: {
       header: 'Mode',
       width: '11.5rem',
       hideOnPhone: true,
-      cell: (tool) => <ModeSelect opened={opened} tool={tool} />,
+      cell: (tool) => <ModeSelect viewed={viewed} tool={tool} />,
     },
   ];
   const on = tools.filter(({ state }) => state === 'on').length;
@@ -130,7 +130,7 @@ export function ToolGroup(props: {
     <TableCard
       title={title}
       description={isWhole && `${on.toLocaleString()} of ${tools.length.toLocaleString()} on`}
-      actions={opened.mayManage && isWhole && <TickAll id={opened.connection.id} tools={tools} />}
+      actions={viewed.mayManage && isWhole && <TickAll id={viewed.connection.id} tools={tools} />}
       label={`${title} tools`}
       rows={tools}
       columns={columns}

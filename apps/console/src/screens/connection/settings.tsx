@@ -20,7 +20,7 @@ import {
 import { AllowPersonalData, RequestConsent } from '../integrations/next-action';
 import { ReconnectDialog } from '../integrations/setup/connect-dialog';
 import { LimitFields, limitsIn } from '../limit-fields';
-import type { Opened } from './opened';
+import type { ViewedConnection } from './viewed-connection';
 import { hasReach } from './reach-panel';
 import { ScopeField, scopeIn } from './scope-field';
 
@@ -35,7 +35,7 @@ const connectionIn = (values: Values): Partial<Input<'connections.update'>> => (
   session: values.optional('session') as SessionMode | undefined,
 });
 
-function SetupCard({ card, connection }: Opened): ReactNode {
+function SetupCard({ card, connection }: ViewedConnection): ReactNode {
   const { id } = connection;
   const { isOwner } = useMe();
   const mayReplace =
@@ -199,18 +199,18 @@ export function RemoveCard({ card }: { card: AppView }): ReactNode {
   );
 }
 
-export function SettingsTab(opened: Opened): ReactNode {
-  const { id, personal_to, kind } = opened.connection;
+export function SettingsTab(viewed: ViewedConnection): ReactNode {
+  const { id, personal_to, kind } = viewed.connection;
   const isPersonal = personal_to !== undefined;
   const policy = useApi('connections.policy.get', { id }).data;
   return (
     <>
-      <SetupCard {...opened} />
+      <SetupCard {...viewed} />
       <AccessCard id={id} isPersonal={isPersonal} />
       {policy && !isPersonal && kind !== 'knowledge_base' && (
         <PersonalDataCard id={id} policy={policy} />
       )}
-      <RemoveCard card={opened.card} />
+      <RemoveCard card={viewed.card} />
     </>
   );
 }

@@ -10,7 +10,7 @@ const MAX_TRIES = 4;
  * Reads a setting, and has `write` change that version of it. If somebody else's save comes in
  * between, it starts over, so `write` always works from what is stored.
  */
-export async function onLatest<Name extends OperationName, Result>(
+export async function updateSetting<Name extends OperationName, Result>(
   read: Name,
   target: Input<Name>,
   write: (latest: Versioned<Output<Name>>) => Promise<Result>,
@@ -37,7 +37,7 @@ export function withTick<Item>(list: Item[], { item, isOn }: Tick<Item>): Item[]
 
 /**
  * For boxes or switches that each stand for one item of a setting's list. `save` writes one tick
- * with `onLatest`. Ticks are saved in turn, and `shown` adds those that are still waiting.
+ * with `updateSetting`. Ticks are saved in turn, and `shown` adds those that are still waiting.
  */
 export function useTicks<Item>(
   save: (tick: Tick<Item>) => Promise<unknown>,

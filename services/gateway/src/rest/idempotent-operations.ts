@@ -50,7 +50,7 @@ function neverAnswered(): ToolgateError {
 }
 
 /** Runs an operation once for each idempotency key of a caller, and gives repeats its answer. */
-export class FirstAnswers {
+export class IdempotentOperations {
   private readonly take: (request: FirstRequest) => Promise<FirstRequest>;
 
   private constructor(
@@ -60,7 +60,7 @@ export class FirstAnswers {
     this.take = firstCome(requests);
   }
 
-  static async open({ database, openSealer }: ServiceContext): Promise<FirstAnswers> {
+  static async open({ database, openSealer }: ServiceContext): Promise<IdempotentOperations> {
     const schema = new Schema<FirstRequest>({
       _id: String,
       workspace: String,
@@ -70,8 +70,9 @@ export class FirstAnswers {
       sealed_answer: String,
       expires_at: { type: Date, expires: 0 },
     });
+    // Each row holds the answer to the first request with its key.
     const requests = await database.bulkCollection('first_answers', schema);
-    return new FirstAnswers(requests, await openSealer());
+    return new IdempotentOperations(requests, await openSealer());
   }
 
   async once(

@@ -17,7 +17,7 @@ import {
 } from '../../../ui';
 import { ScopeField, scopeIn } from '../scope-field';
 import { RuleFields, rulesIn } from './rule-fields';
-import { ToolChips, type OpenedTool } from './tool-group';
+import { ToolChips, type ToolProps } from './tool-group';
 import { MODES, PERMISSIONS, RISKS } from './words';
 
 const EMAIL_KINDS: Record<EmailKind | 'none', string> = {
@@ -80,18 +80,18 @@ function OwnersFields({ tool }: { tool: ToolView }): ReactNode {
   );
 }
 
-export function ToolDialog({ opened, tool, onClose }: OpenedTool & { onClose(): void }): ReactNode {
-  const { id, personal_to } = opened.connection;
+export function ToolDialog({ viewed, tool, onClose }: ToolProps & { onClose(): void }): ReactNode {
+  const { id, personal_to } = viewed.connection;
   const isPersonal = personal_to !== undefined;
   const isOwner = useMe().isOwner && !isPersonal;
   // Those of the entry for `*` come first, and are not this tool's to edit.
-  const shownRules = tool.rules.length - (opened.mayManage ? tool.own_rules.length : 0);
+  const shownRules = tool.rules.length - (viewed.mayManage ? tool.own_rules.length : 0);
   const rules = tool.rules.slice(0, shownRules).map(({ when, mode }, index) => (
     <div key={index}>
       {MODES[mode]} when <Untrusted code text={when} />
     </div>
   ));
-  const shownOnly = !opened.mayManage && {
+  const shownOnly = !viewed.mayManage && {
     Mode: MODES[tool.mode],
     Agents: tool.agents?.join(', '),
     'Acting for': tool.people?.join(', '),
@@ -110,11 +110,11 @@ export function ToolDialog({ opened, tool, onClose }: OpenedTool & { onClose(): 
         facts={{
           'Agents know it as': <Untrusted code text={tool.name} />,
           Teams: tool.teams.join(', '),
-          [opened.mayManage ? 'Rules for every tool' : 'Rules']: rules.length > 0 && rules,
+          [viewed.mayManage ? 'Rules for every tool' : 'Rules']: rules.length > 0 && rules,
           ...shownOnly,
         }}
       />
-      {opened.mayManage && (
+      {viewed.mayManage && (
         <EditForm
           read="connections.tools.get"
           write="connections.tools.update"

@@ -20,12 +20,12 @@ import { SIGN_IN_MODES } from '../integrations/setup/fields';
 import { UnlinkButton } from '../integrations/vendor-sign-in';
 import { Documents } from './documents';
 import { MetaPanel } from './meta-panel';
-import type { Opened } from './opened';
+import type { ViewedConnection } from './viewed-connection';
 import { ReachPanel } from './reach-panel';
 
 const META_APPS = ['meta_ads', 'pipeboard'];
 
-function Accounts({ connection: { id, sign_in }, mayManage }: Opened): ReactNode {
+function Accounts({ connection: { id, sign_in }, mayManage }: ViewedConnection): ReactNode {
   const me = useMe();
   const personName = useNames('people.list');
   const isShared = sign_in === 'shared';
@@ -65,8 +65,8 @@ function Accounts({ connection: { id, sign_in }, mayManage }: Opened): ReactNode
   );
 }
 
-export function OverviewTab(opened: Opened): ReactNode {
-  const { card, connection, mayManage } = opened;
+export function OverviewTab(viewed: ViewedConnection): ReactNode {
+  const { card, connection, mayManage } = viewed;
   const { id, kind, sign_in, held_tools, paused_until } = connection;
   return (
     <>
@@ -102,7 +102,7 @@ export function OverviewTab(opened: Opened): ReactNode {
           }}
         />
       </Card>
-      {sign_in && <Accounts {...opened} />}
+      {sign_in && <Accounts {...viewed} />}
       {kind === 'knowledge_base' && <Documents id={id} />}
       {mayManage && <ReachPanel id={id} kind={kind} />}
       {META_APPS.includes(connection.app ?? '') && mayManage && <MetaPanel id={id} />}

@@ -16,7 +16,7 @@ export interface HandleState {
 export const handleOf = (hash: string): string => sha256(`bus ${hash}`).slice(0, 32);
 
 /** Looks up a handle's caller on each request, so that revoking a key ends its NATS credentials. */
-export class Handles {
+export class CredentialHandles {
   private readonly byHandle = new Map<string, HandleState>();
 
   constructor(

@@ -1,4 +1,4 @@
-import type { CarryOver } from '@toolgate/service';
+import type { RestorePruner } from '@toolgate/service';
 
 interface Item {
   _id: string;
@@ -9,7 +9,7 @@ interface Item {
 const ISSUED = { _id: { $not: /^Client / } };
 
 /** Ends the restored codes and refresh tokens that were used or revoked since the backup. */
-export const carryOver: CarryOver = {
+export const pruneRestoredData: RestorePruner = {
   reads: ['oauth'],
 
   async run({ restored, newer, endsKeys }) {

@@ -9,7 +9,7 @@ import { optionOf, useMe, useNames } from '../../api/session';
 import { Card, CopyField, Empty, Form, Loaded, Select, type Values } from '../../ui';
 import { Verdict } from '../agents/tester';
 import { ArgumentFields, argumentsIn } from './argument-fields';
-import type { Opened } from './opened';
+import type { ViewedConnection } from './viewed-connection';
 
 /** The call is only checked, as the chosen agent's, so that trying is no way round any rule. */
 function TryTool({
@@ -101,7 +101,7 @@ function TryCard({ id }: { id: string }): ReactNode {
   );
 }
 
-export function AskTab({ card }: Opened): ReactNode {
+export function AskTab({ card }: ViewedConnection): ReactNode {
   const { isAdmin } = useMe();
   const questions = card.app?.questions ?? [
     `What can you do with the ${card.id} tools?`,

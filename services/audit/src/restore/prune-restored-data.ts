@@ -1,9 +1,9 @@
 import { SYSTEM } from '@toolgate/contracts/primitives';
-import type { CarryOver } from '@toolgate/service';
+import type { RestorePruner } from '@toolgate/service';
 import { ERASED_CALLS, markErased, placeOf } from '../erasure/erased-calls';
 
 /** Repeats later erasures, even of calls that the backup lacks: it may still hold their runs. */
-export const carryOver: CarryOver = {
+export const pruneRestoredData: RestorePruner = {
   // `LogHistory` tells by it whether the replaced data is newer than the backup.
   reads: ['log'],
 

@@ -106,7 +106,7 @@ async function applyTeamsAndAgents(
 }
 
 /** Applies all of this service's part, but for the secrets that have to be generated. */
-export async function applyOwnPart(
+export async function applyWorkspaceSections(
   change: Change,
   config: Config,
   operatorKey: string | undefined,

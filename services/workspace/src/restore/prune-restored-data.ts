@@ -1,6 +1,6 @@
 import { DEPLOYMENT, SYSTEM } from '@toolgate/contracts/primitives';
 import { ERASURES, WORKSPACES } from '@toolgate/contracts/workspace';
-import type { CarryOver, Restoration } from '@toolgate/service';
+import type { RestorePruner, Restoration } from '@toolgate/service';
 import { eraseWorkspace } from '../operations/workspaces';
 import { endAllAccess } from './end-keys';
 import { rememberAccess } from './people';
@@ -16,7 +16,7 @@ async function repeatDeletions({ restored, replaced, reportEnded }: Restoration)
   }
 }
 
-export const carryOver: CarryOver = {
+export const pruneRestoredData: RestorePruner = {
   async run(restoration) {
     const { restored, replaced, newer, endsKeys, reportEnded } = restoration;
     await repeatDeletions(restoration);

@@ -12,7 +12,7 @@ const MAX_AT_ONCE = 200;
 const STOP_GRACE_MS = 2 * SECOND_MS;
 
 /** Takes up the runs that are due. One that it drops, or dies with, is due again within seconds. */
-export class Worker {
+export class RunExecutor {
   private readonly working = new Map<Run, Promise<void>>();
   private isStopping = false;
 

@@ -1,5 +1,5 @@
 import { SYSTEM } from '@toolgate/contracts/primitives';
-import type { CarryOver } from '@toolgate/service';
+import type { RestorePruner } from '@toolgate/service';
 import { switched, TRIGGERS } from './records';
 
 const WHY =
@@ -7,7 +7,7 @@ const WHY =
   'Give it the present secret before you switch it on.';
 
 /** A webhook's secret can start its agent's runs, so a retired one must not work after a restore. */
-export const carryOver: CarryOver = {
+export const pruneRestoredData: RestorePruner = {
   async run({ restored: { records }, newer, reportEnded }) {
     if (newer === undefined) return;
     for (const { value: trigger, ...place } of await records.listEverywhere(TRIGGERS)) {

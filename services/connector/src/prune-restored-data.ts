@@ -1,7 +1,7 @@
 import { CONNECTIONS, SIGN_INS } from '@toolgate/contracts/connector';
 import { SYSTEM } from '@toolgate/contracts/primitives';
 import { FORMER_CONNECTIONS } from '@toolgate/contracts/workspace';
-import type { CarryOver, Restoration } from '@toolgate/service';
+import type { RestorePruner, Restoration } from '@toolgate/service';
 import type { Adapters, Place } from './adapter';
 import { REVOCATIONS, SEALED_GRANTS } from './sign-in/grants';
 import { deleteConnection } from './stored-connections/store';
@@ -55,8 +55,10 @@ async function followRemovals(
 }
 
 /** Keeps a restore from bringing back the sign-ins and data that were ended after its backup. */
-export function carryOverWith(adapters: Adapters): CarryOver {
-  const ofKinds = Object.values(adapters).flatMap(({ storage }) => storage?.carryOver ?? []);
+export function restorePrunerFor(adapters: Adapters): RestorePruner {
+  const ofKinds = Object.values(adapters).flatMap(
+    ({ storage }) => storage?.pruneRestoredData ?? [],
+  );
   return {
     reads: ofKinds.flatMap(({ reads = [] }) => reads),
 
