@@ -7,12 +7,13 @@ import {
   type JsonObject,
 } from '@toolgate/contracts/json';
 import { typoAdviceNear } from '@toolgate/wording';
-// Not `yaml`, which the configuration needs for its positions. That one takes five times as long
-// over a 10 MB document, and refuses the loose indentation that vendors' documents may have.
+// Not `yaml`, which the configuration needs for its positions and to report every fault at once.
+// That one misreads the loose indentation that vendors' documents may have, even with its errors
+// ignored. Over the largest document it takes more than 1 GiB, and blocks for longer than a lease.
 import { CORE_SCHEMA, load, Type, types, YAMLException } from 'js-yaml';
 
 declare module 'js-yaml' {
-  /** The library exports its own types, which its declarations leave out. */
+  /** Public since 4.1.0, as the library's changelog says, but missing from its declarations. */
   export const types: Record<'float', Type>;
 }
 
