@@ -1,34 +1,18 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { linearPattern } from './pattern';
+import { nameOf } from './syntax';
 
 /** Characters and list items that one evaluation may produce: four times the largest arguments. */
 const MAX_BUILT = 16 * 1024 * 1024;
 const STEPS_PER_NODE = 4;
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 
+/** CEL's macros, which only pass on or collect what is there already. */
+const PASSES_ON = new Set([...LOOPS, 'has', 'bind', 'or', 'orValue']);
+
 /** Methods that take time in proportion to the product of their operands' sizes at worst. */
 const SEARCHES = new Set(['join', 'split', 'contains', 'indexOf', 'lastIndexOf']);
 
-/**
- * Once an expression is checked, cel-js applies each operator and function through its node's `handle`.
- * It offers no other way to replace or watch a built-in.
- */
-export type CheckedNode = ASTNode & { handle?: (...operands: never[]) => unknown };
-
-export interface Cost {
-  /** The worst case for arguments of this size. */
-  steps(argumentsSize: number): number;
-  /** Starts an evaluation. */
-  reset(): void;
-}
-
-/** A node and everything below it. */
-export function nodesOf(part: unknown): ASTNode[] {
-  if (Array.isArray(part)) return part.flatMap(nodesOf);
-  if (typeof part !== 'object' || part === null || !('op' in part)) return [];
-  const node = part as ASTNode;
-  return [node, ...nodesOf(node.args)];
-}
+let built = 0;
 
 /** By how much a node can raise the power of the arguments' size in the expression's running time. */
 function degreeOf(node: ASTNode): number {
@@ -42,39 +26,27 @@ function degreeOf(node: ASTNode): number {
   return LOOPS.has(method) || method === 'bind' || isSearchForData ? 1 : 0;
 }
 
-/** CEL specifies RE2, and cel-js would use JavaScript's backtracking expressions. */
-function useLinearMatching(node: CheckedNode, source: ASTNode | undefined): void {
-  if (source?.op !== 'value' || typeof source.args !== 'string') {
-    throw new Error('matches() takes its pattern as text in quotes');
-  }
-  const pattern = linearPattern(source.args);
-  node.handle = ([text]: unknown[]) => {
-    if (typeof text !== 'string') throw new TypeError('Only text can be matched.');
-    return pattern.test(text);
-  };
+/** The worst case for arguments of a given size. */
+export function stepsFor(nodes: ASTNode[], sourceLength: number): (size: number) => number {
+  const degree = nodes.reduce((sum, node) => sum + degreeOf(node), 1);
+  return (size) => STEPS_PER_NODE * nodes.length * (size + sourceLength) ** degree;
 }
 
-/** Bounds what a checked expression can build and match. Throws if it holds a pattern that is unusable. */
-export function boundCost(nodes: CheckedNode[], sourceLength: number): Cost {
-  let built = 0;
-  for (const node of nodes) {
-    const { handle } = node;
-    if (node.op === 'rcall' && node.args[0] === 'matches') {
-      useLinearMatching(node, node.args[2][0]);
-    } else if (handle && (node.op === '+' || node.op === 'rcall' || node.op === 'call')) {
-      node.handle = (...operands) => {
-        const result = handle(...operands);
-        built += (result as { length?: number } | null)?.length ?? 0;
-        if (built > MAX_BUILT) throw new RangeError('The expression builds too much.');
-        return result;
-      };
-    }
+/** Whether a node's result has to go through `countBuilt`. */
+export function canBuild(node: ASTNode): boolean {
+  return ['+', 'call', 'rcall'].includes(node.op) && !PASSES_ON.has(nameOf(node));
+}
+
+/** Starts an evaluation. */
+export function resetBuilt(): void {
+  built = 0;
+}
+
+/** Gives the result back, or throws if the evaluation has built too much. */
+export function countBuilt(result: unknown): unknown {
+  if (typeof result === 'string' || Array.isArray(result) || ArrayBuffer.isView(result)) {
+    built += (result as ArrayLike<unknown>).length;
   }
-  const degree = nodes.reduce((sum, node) => sum + degreeOf(node), 1);
-  return {
-    steps: (size) => STEPS_PER_NODE * nodes.length * (size + sourceLength) ** degree,
-    reset: () => {
-      built = 0;
-    },
-  };
+  if (built > MAX_BUILT) throw new RangeError('The expression builds too much.');
+  return result;
 }

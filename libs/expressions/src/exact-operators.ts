@@ -1,14 +1,16 @@
-import type { ASTNode } from '@marcbachmann/cel-js';
+import { evaluate, type ASTNode } from '@marcbachmann/cel-js';
 import { parseExact } from '@toolgate/contracts/json';
-import type { CheckedNode } from './cost';
 import { isAmong } from './equality';
 import { Fraction, isDecimal } from './fraction';
 import { compareNumbers, doubleOf, fractionOf, isNumeric, LongNumber } from './numbers';
 import { readLongNumber } from './readings';
+import { nameOf } from './syntax';
 import { toCel } from './values';
 
 /** Gives `undefined` for operands that are the library's to handle. */
-type Operator = (left: unknown, right: unknown) => unknown;
+export type Operator = (left: unknown, right: unknown) => unknown;
+
+const DOUBLE_TYPE: unknown = evaluate('double');
 
 const isDouble = (value: unknown): boolean =>
   typeof value === 'number' || value instanceof LongNumber;
@@ -46,57 +48,32 @@ const OPERATORS: Partial<Record<string, Operator>> = {
 
 function toDouble(value: unknown): unknown {
   if (isNumeric(value)) return isDouble(value) ? value : doubleOf(fractionOf(value));
-  if (typeof value !== 'string') return value;
+  if (typeof value !== 'string') return undefined;
   if (isDecimal(value)) {
     const number = doubleOf(Fraction.ofDecimal(value));
     return typeof number === 'number' ? number : readLongNumber(number.toString());
   }
   // The library also takes hexadecimal, octal and binary.
-  return /^0[box][\da-f]+$/i.test(value) ? toDouble(BigInt(value)) : value;
+  return /^0[box][\da-f]+$/i.test(value) ? toDouble(BigInt(value)) : undefined;
 }
 
 function toWhole(value: unknown): unknown {
-  return isNumeric(value) && isDouble(value) ? fractionOf(value).truncated() : value;
+  return isNumeric(value) && isDouble(value) ? fractionOf(value).truncated() : undefined;
 }
 
 function fromJson(value: unknown): unknown {
-  if (!ArrayBuffer.isView(value)) return value;
+  if (!ArrayBuffer.isView(value)) return undefined;
   return toCel(parseExact(Buffer.from(value as Uint8Array).toString()));
 }
 
-/** Each gives its operand back if that is the library's to convert, or to refuse. */
-const CONVERSIONS = new Map([
+const CONVERSIONS = new Map<string, Operator>([
   ['double', toDouble],
   ['int', toWhole],
   ['json', fromJson],
+  ['type', (value) => (value instanceof LongNumber ? DOUBLE_TYPE : undefined)],
 ]);
 
-function keepDigits(literal: ASTNode, source: string): void {
-  const written = Fraction.ofDecimal(source.slice(literal.start, literal.end));
-  Object.assign(literal, { args: doubleOf(written) });
-}
-
-function makeExact(node: CheckedNode): void {
-  const { handle } = node;
-  if (handle === undefined) return;
-  const operator = OPERATORS[node.op];
-  if (operator) {
-    node.handle = (...given) => operator(given[0], given[1]) ?? handle(...given);
-  }
-  const convert = (node.op === 'call' || node.op === 'rcall') && CONVERSIONS.get(node.args[0]);
-  if (convert) {
-    node.handle = (...given) => {
-      const [operand] = given[0] as unknown as unknown[];
-      const converted = convert(operand);
-      return converted === operand ? handle(...given) : converted;
-    };
-  }
-}
-
-/** Has a checked expression compute and compare without rounding. */
-export function useExactNumbers(nodes: ASTNode[], source: string): void {
-  for (const node of nodes) {
-    if (node.op === 'value' && typeof node.args === 'number') keepDigits(node, source);
-    else makeExact(node);
-  }
+/** What computes, compares or converts without rounding in a node's place, if anything has to. */
+export function exactOperatorFor(node: ASTNode): Operator | undefined {
+  return OPERATORS[node.op] ?? CONVERSIONS.get(nameOf(node));
 }

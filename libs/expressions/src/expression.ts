@@ -3,13 +3,12 @@ import {
   type ASTNode,
   type Environment,
   type ParseError,
-  type ParseResult,
 } from '@marcbachmann/cel-js';
-import { boundCost, nodesOf, type Cost } from './cost';
+import { resetBuilt, stepsFor } from './cost';
 import { TextForNumber } from './equality';
-import { useExactNumbers } from './exact-operators';
 import { TooManyDigits } from './fraction';
-import { parseForLongNumbers } from './long-doubles';
+import { compileRewritten, type Evaluate } from './rewrite';
+import { nodesOf, textOf } from './syntax';
 import { OutOfTime, TIME_LIMIT_MS, withTimeLimit } from './time-limit';
 
 export interface ExpressionKind {
@@ -26,10 +25,15 @@ export interface ExpressionKind {
 /** `size` is the `sizeOf` the data. It throws with a message that holds nothing from the data. */
 export type Expression = (variables: Record<string, unknown>, size: number) => unknown;
 
+interface Compiled {
+  evaluate: Evaluate;
+  steps(size: number): number;
+}
+
 const MAX_LENGTH = 2000;
 const ARITHMETIC = ['+', '-', '*', '/', '%', '-_'];
 
-function compile(source: string, kind: ExpressionKind): { evaluate: ParseResult; cost: Cost } {
+function compile(source: string, kind: ExpressionKind): Compiled {
   if (source.length > MAX_LENGTH) throw new Error(`it is longer than ${MAX_LENGTH} characters`);
   const { ast, check } = kind.language.parse(source);
   const { error, type } = check();
@@ -41,14 +45,12 @@ function compile(source: string, kind: ExpressionKind): { evaluate: ParseResult;
     }
     if (ARITHMETIC.includes(ast.op)) throw new Error('it must give true or false');
   }
-  const evaluate = parseForLongNumbers(kind.language, source);
-  const nodes = nodesOf(evaluate.ast);
+  const nodes = nodesOf(ast);
   kind.inspect?.(nodes);
-  useExactNumbers(nodes, source);
-  return { evaluate, cost: boundCost(nodes, source.length) };
+  return { evaluate: compileRewritten(ast, kind.language), steps: stepsFor(nodes, source.length) };
 }
 
-function compileOrExplain(source: string, kind: ExpressionKind): ReturnType<typeof compile> {
+function compileOrExplain(source: string, kind: ExpressionKind): Compiled {
   try {
     return compile(source, kind);
   } catch (cause) {
@@ -59,12 +61,12 @@ function compileOrExplain(source: string, kind: ExpressionKind): ReturnType<type
 }
 
 /** The library's messages quote values, so only the expression's own text is passed on. */
-function whyNotEvaluated(error: unknown, source: string): string {
+function whyNotEvaluated(error: unknown): string {
   if (error instanceof OutOfTime) return `it took longer than ${TIME_LIMIT_MS} ms`;
   if (error instanceof TooManyDigits || error instanceof TextForNumber) return error.message;
   if (error instanceof RangeError) return 'it builds too much text or too long a list';
   if (!(error instanceof EvaluationError && error.node)) return 'a value does not suit it';
-  const part = source.slice(error.node.start, error.node.end);
+  const part = textOf(error.node);
   return ['no_such_key', 'index_out_of_bounds'].includes(error.code)
     ? `${part} is missing`
     : `a value does not suit ${part}`;
@@ -72,17 +74,17 @@ function whyNotEvaluated(error: unknown, source: string): string {
 
 /** Compiles CEL that is bounded in time and memory, or throws why it cannot be used. */
 export function compileExpression(source: string, kind: ExpressionKind): Expression {
-  const { evaluate, cost } = compileOrExplain(source, kind);
+  const { evaluate, steps } = compileOrExplain(source, kind);
   return (variables, size) => {
     let why = 'it did not give true or false';
     try {
-      const result: unknown = withTimeLimit(cost.steps(size), () => {
-        cost.reset();
+      const result: unknown = withTimeLimit(steps(size), () => {
+        resetBuilt();
         return evaluate(variables);
       });
       if (!kind.isCondition || typeof result === 'boolean') return result;
     } catch (error) {
-      why = whyNotEvaluated(error, source);
+      why = whyNotEvaluated(error);
     }
     throw new Error(`The ${kind.noun} could not be evaluated: ${why}.`);
   };

@@ -1,5 +1,4 @@
 import { Environment } from '@marcbachmann/cel-js';
-import { countLongNumbersAsDoubles } from './long-doubles';
 
 type Numeric = number | bigint;
 
@@ -36,6 +35,5 @@ export function newLanguage(): Environment {
     limits: { maxAstNodes: 500, maxDepth: 32 },
   });
   allowMixedNumbers(language);
-  countLongNumbersAsDoubles(language);
   return language;
 }

@@ -83,6 +83,9 @@ describe('a rule', () => {
     ['args.n == 25', '"25"', 'the same number as text'],
     ['!(args.n in ["25"])', '25.0', 'the same number as text'],
     ['args.n / 0 > 100', '1e400', 'does not suit'],
+    ['args.n.string() == "1"', '1e400', 'does not suit args.n.string()'],
+    ['args.n.digits == "1"', '1e400', 'args.n.digits is missing'],
+    ['int(double(args.n)) > 100', '"nan"', 'does not suit int(double(args.n))'],
   ])('%s with %s cannot be evaluated', (when, n, why) => {
     expect(() => run(when, n)).toThrow(why);
   });

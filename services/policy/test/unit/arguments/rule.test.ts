@@ -34,8 +34,17 @@ test.each([
   ['[args.to].exists(to, to.matches("(?i)^SALES$"))', true],
   ['agent.level < 5 && agent.id == "scribe"', true],
   ['person != null && person.role == "member"', false],
+  ['(args.n + 1) * 2 == 12 && args.n - (2 - 1) == 4', true],
+  ['(true || false) && false', false],
+  ['(true ? false : true) ? true : !(false || true)', false],
+  [`r"\\d" + '''"''' == '\\\\d"' // a comment`, true],
+  ['args.items[?5].orValue({"price": 1}).price == 1', true],
 ])('%s is %s', (when, expected) => {
   expect(run(when)).toBe(expected);
+});
+
+test('a rule may be as long a chain as the limits allow', () => {
+  expect(run(`${Array(249).fill('0.1').join('+')} == 24.9`)).toBe(true);
 });
 
 test('a rule sees the person', () => {
@@ -60,6 +69,8 @@ test.each([
   ['size(args.items)', /must give true or false, not int/],
   ['double(args.n)', /must give true or false/],
   ['args.n + 1', /must give true or false/],
+  ['exact(args.n > 1)', /no matching overload for 'exact/],
+  ['1 < 2 && [[0.5], ["a"]][0] + 1 == 2', /no such overload.*at character 10/],
   ['args.to.matches("(?=a)")', /not valid: .*regexp/],
   ['args.to.matches(args.to)', /pattern as text in quotes/],
   [`args.to == "${'a'.repeat(2000)}"`, /longer than 2000/],
@@ -75,6 +86,8 @@ test.each([
   ['person.role == "owner"', 'person.role is missing'],
   ['args.to > 1', 'a value does not suit args.to > 1'],
   ['int(args.to) > 1', 'a value does not suit int(args.to)'],
+  ['0.5 < 1 && args.items.all(i, i.price+1)', 'a value does not suit i.price+1'],
+  ['args.n > 1.5 && agent.level/0 == 1', 'a value does not suit agent.level/0'],
   ['args.n.matches("5")', 'a value does not suit it'],
   ['args.to', 'it did not give true or false'],
 ])('%s cannot be evaluated', (when, why) => {
