@@ -2,7 +2,7 @@ export { batchWhileBusy, coalesce } from './concurrency/batching';
 export { isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
 export { Bus } from './bus';
 export type { CallItem } from './calls/call-codec';
-export { wasTurnedDown, type StoredMessage } from './calls/call-stream';
+export { wasTurnedDown, type Decider, type StoredMessage } from './calls/call-stream';
 export type { Cancellations } from './calls/cancellations';
 export { hedged } from './concurrency/hedge';
 export { lowestIdAt, newId, randomHex, timeOfId } from './ids';

@@ -51,7 +51,7 @@ export const policyService: Service = {
     const approved = await ApprovedDecisions.open(context.database);
     const watch = await AutonomyWatch.open(context);
     const judge = new Judge(context, rulebook, limiter, approved, watch);
-    context.onStop(await context.bus.calls.decide((item) => judge.handle(item)));
+    context.onStop(await context.bus.calls.decide(judge));
 
     serveChecks(context, rulebook, limiter, watch);
     serveRecheck(context, rulebook);

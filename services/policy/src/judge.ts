@@ -1,4 +1,5 @@
-import { startProcessing, type Body, type CallItem } from '@toolgate/bus';
+import { startProcessing, type Body, type CallItem, type Decider } from '@toolgate/bus';
+import { isPaid } from '@toolgate/contracts/billing';
 import {
   endedSince,
   type CallHeader,
@@ -65,7 +66,7 @@ function toDecision(
 }
 
 /** Runs the pure decision for calls from the bus, adding the clock and the rate limits. */
-export class Judge {
+export class Judge implements Decider {
   constructor(
     private readonly context: ServiceContext,
     private readonly rulebook: Rulebook,
@@ -74,8 +75,14 @@ export class Judge {
     private readonly watch: AutonomyWatch,
   ) {}
 
-  /** Never fails. It says nothing of an approved call that must be asked about again later. */
-  async handle({ event, body }: CallItem<Requested>): Promise<CallItem<Decided> | undefined> {
+  isFreeRead({ workspace, tool, settings_sequence }: CallHeader): boolean {
+    if (!this.context.models.isCurrent(settings_sequence)) return false;
+    const target = this.rulebook.of(workspace).toolNamed(tool)?.target;
+    return target?.permission === 'read' && !isPaid(target);
+  }
+
+  /** Never fails. */
+  async decide({ event, body }: CallItem<Requested>): Promise<CallItem<Decided> | undefined> {
     const { call } = event;
     const span = startProcessing('policy', event.type, call);
     let judgement: Judgement | undefined;

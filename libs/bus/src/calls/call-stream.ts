@@ -5,13 +5,14 @@ import {
   gatewayFilter,
   gatewayOf,
   isReadBy,
+  type CallHeader,
   type CallReader,
   type Decided,
   type Requested,
 } from '@toolgate/contracts/calls';
 import { Batcher, type BatchLimits } from '../concurrency/batching';
 import { isTooLargeToInline, type Bodies } from '../bodies/bodies';
-import { decodeItems, encodeItem, type CallItem } from './call-codec';
+import { bytesOf, decodeItems, encodeItems, type CallItem } from './call-codec';
 import { readDurably, type Drain } from './durable-reader';
 import { followStream } from '../jetstream/follower';
 import type { Publisher } from '../jetstream/publisher';
@@ -26,18 +27,18 @@ import {
 } from '../jetstream/streams';
 import { isTraced, startProcessing } from './trace';
 
-interface Encoded {
-  item: CallItem;
-  text: string;
-}
-
-const MESSAGE_LIMITS: BatchLimits<Encoded> = {
+const MESSAGE_LIMITS: BatchLimits<CallItem> = {
   maxItems: 128,
   maxSize: MAX_MESSAGE_BYTES,
-  sizeOf: ({ text }) => Buffer.byteLength(text),
+  sizeOf: bytesOf,
 };
 
-const encode = (item: CallItem): Encoded => ({ item, text: encodeItem(item) });
+export interface Decider {
+  /** Gives nothing for an approved call that must be asked about again later. */
+  decide(request: CallItem<Requested>): Promise<CallItem<Decided> | undefined>;
+  /** Whether `decide`, if it were called now, would judge the call as a read that costs nothing. */
+  isFreeRead(call: CallHeader): boolean;
+}
 
 type Handler = (item: CallItem, isRedelivered: boolean) => Promise<void>;
 
@@ -51,7 +52,9 @@ export interface StoredMessage {
 
 /** The life of every call. Calls share messages, but publishers and handlers see one at a time. */
 export class CallStream {
-  private readonly batchers = new Map<string, Batcher<Encoded>>();
+  private readonly batchers = new Map<string, Batcher<CallItem>>();
+  /** Set while policy runs in this process. */
+  private decider?: Decider;
 
   constructor(
     private readonly nats: Nats,
@@ -61,7 +64,7 @@ export class CallStream {
 
   /** Resolves once JetStream has stored the event. After a time-out it may be stored all the same. */
   publish(item: CallItem): Promise<void> {
-    if (!isTooLargeToInline(item.body)) return this.batcherFor(item).add(encode(item));
+    if (!isTooLargeToInline(item.body)) return this.batcherFor(item).add(item);
     const { event } = item;
     return this.bodies.store(item.body).then((body) => this.publish({ event, body }));
   }
@@ -82,18 +85,36 @@ export class CallStream {
    * Answers each `requested` message with one `decided` message, named after it. JetStream drops a
    * second one, so the first decision stands if the request is delivered again.
    */
-  decide(
-    handle: (item: CallItem<Requested>) => Promise<CallItem<Decided> | undefined>,
-  ): Promise<Drain> {
-    return readDurably(this.nats, 'policy', async (message) => {
+  async decide(decider: Decider): Promise<Drain> {
+    const drain = await readDurably(this.nats, 'policy', async (message) => {
       const requests = this.decode(message).filter(
         (item): item is CallItem<Requested> => item.event.type === 'requested',
       );
-      const decisions = (await Promise.all(requests.map(handle))).filter((item) => !!item);
+      const answers = await Promise.all(requests.map((request) => decider.decide(request)));
+      const decisions = answers.filter((item) => !!item);
       if (decisions.length === 0) return;
       const named = headers();
       named.set('Nats-Msg-Id', `decided-${message.seq}`);
-      await this.store(decisions.map(encode), named);
+      await this.store(decisions, named);
+    });
+    this.decider = decider;
+    return () => {
+      this.decider = undefined;
+      return drain();
+    };
+  }
+
+  /**
+   * If policy runs in this process, it is handed a free read at once, and the verdict is the first
+   * that is stored of it. Gives nothing for any other call, whose request must be published: policy
+   * refuses a request that was stored late, but nobody would stop a verdict that was.
+   */
+  decideHere(request: CallItem<Requested>): Promise<void> | undefined {
+    if (!this.decider?.isFreeRead(request.event.call)) return undefined;
+    return this.decider.decide(request).then((verdict) => {
+      if (verdict === undefined) throw new Error('Policy gave no verdict on a new call.');
+      verdict.event.is_first = true;
+      return this.publish(verdict);
     });
   }
 
@@ -124,7 +145,7 @@ export class CallStream {
     return readHead(this.nats, CALL_STREAM);
   }
 
-  private batcherFor({ event, body }: CallItem): Batcher<Encoded> {
+  private batcherFor({ event, body }: CallItem): Batcher<CallItem> {
     // A message of requests becomes one of verdicts, which can be addressed to one gateway only.
     const route = event.type === 'requested' ? `from ${event.call.gateway}` : gatewayOf(event);
     // Large calls keep to themselves, so that fetching a body holds up no small one.
@@ -138,10 +159,9 @@ export class CallStream {
     return batcher;
   }
 
-  private async store(batch: Encoded[], named?: MsgHdrs): Promise<void> {
-    const subject = callSubject(batch.map(({ item }) => item.event));
-    const payload = Buffer.from(batch.map(({ text }) => text).join(''));
-    await this.publisher.publish(subject, payload, named);
+  private async store(items: CallItem[], named?: MsgHdrs): Promise<void> {
+    const subject = callSubject(items.map(({ event }) => event));
+    await this.publisher.publish(subject, Buffer.from(encodeItems(items)), named);
   }
 
   private decode(message: JsMsg): CallItem[] {

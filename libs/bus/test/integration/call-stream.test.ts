@@ -48,9 +48,25 @@ async function allMessages() {
   return stored;
 }
 
+test('policy in the same process is handed a free read, whose verdict alone is stored', async () => {
+  const request = (id) => ({ event: requestedEvent(id), body: '{}' });
+  expect(bus.calls.decideHere(request('read'))).toBeUndefined();
+  const stop = await bus.calls.decide({
+    isFreeRead: ({ id }) => id === 'read',
+    decide: async ({ event, body }) => ({ event: clearedEvent(event.call.id), body }),
+  });
+  expect(bus.calls.decideHere(request('change'))).toBeUndefined();
+  await bus.calls.decideHere(request('read'));
+  await stop();
+  expect(bus.calls.decideHere(request('read'))).toBeUndefined();
+
+  const items = (await allMessages()).flatMap(({ items }) => items);
+  expect(items).toMatchObject([{ event: { type: 'decided', is_first: true }, body: '{}' }]);
+});
+
 test('a request that is delivered again keeps its first decision', async () => {
   await publish(requestedEvent('a'));
-  const stopFirst = await bus.calls.decide(async () => ({ event: clearedEvent('a') }));
+  const stopFirst = await bus.calls.decide({ decide: async () => ({ event: clearedEvent('a') }) });
   await waitFor(() => isDone('policy'));
   await stopFirst();
 
@@ -58,10 +74,12 @@ test('a request that is delivered again keeps its first decision', async () => {
   await backstage.jetstream.consumers.delete(CALL_STREAM, 'policy');
   const second = await openBackstage(servers.env);
   let askedAgain = false;
-  const stopSecond = await second.bus.calls.decide(async () => {
-    askedAgain = true;
-    const decision = { verdict: 'refuse', error: problem('blocked') };
-    return { event: { ...clearedEvent('a'), decision } };
+  const stopSecond = await second.bus.calls.decide({
+    async decide() {
+      askedAgain = true;
+      const decision = { verdict: 'refuse', error: problem('blocked') };
+      return { event: { ...clearedEvent('a'), decision } };
+    },
   });
   stops.push(stopSecond, second.close);
   await waitFor(async () => askedAgain && (await isDone('policy')));

@@ -30,6 +30,9 @@ export interface Step {
 const workspaceOf = (event: CallEvent): string =>
   event.type === 'noted' ? event.workspace : event.call.workspace;
 
+const beginsCall = (event: CallEvent): boolean =>
+  event.type === 'requested' ? !event.call.approved : event.type === 'decided' && !!event.is_first;
+
 async function load(
   store: Store,
   items: CallItem[],
@@ -41,8 +44,7 @@ async function load(
   const begun = new Set<string>();
   for (const { event } of items) {
     if (event.type === 'noted') noteIds.push(event.id);
-    else if (event.type === 'requested' && !event.call.approved && !mayRepeat)
-      begun.add(event.call.id);
+    else if (beginsCall(event) && !mayRepeat) begun.add(event.call.id);
     else if (!begun.has(event.call.id))
       recordIds.add(callRecordId(event.call.workspace, event.call.id));
     if (event.type === 'joined') recordIds.add(callRecordId(event.call.workspace, event.into));

@@ -31,7 +31,7 @@ import { tolerate } from '../tolerate';
 import type { Admission } from './admission';
 import { replyTo, type CallReply } from './call-reply';
 import { checkKey, useOf, type IdempotencyKeys } from './idempotency';
-import { unconfirmedCallError } from './unconfirmed-call';
+import { unconfirmedCallError, type SafeRetry } from './unconfirmed-call';
 
 const HOLD_MS = MAX_WAIT_SECONDS * SECOND_MS;
 const KEY_RETRY_MS = 50;
@@ -180,15 +180,20 @@ export class CallBroker {
     hasKey: boolean = false,
   ): Promise<CallReply> {
     const held = this.hold(call, holdMs);
-    const storing = this.context.bus.calls.publish({ event: { type: 'requested', call }, body });
-    return this.awaitAnswer(caller, call, { held, storing }, hasKey);
+    const { calls } = this.context.bus;
+    const request = { event: { type: 'requested', call }, body } as const;
+    // A retry may take a key over on the strength of policy refusing a late request.
+    const deciding = hasKey ? undefined : calls.decideHere(request);
+    if (deciding) return this.awaitAnswer(caller, call, { held, storing: deciding }, 'at_once');
+    const storing = calls.publish(request);
+    return this.awaitAnswer(caller, call, { held, storing }, hasKey ? 'same_key' : 'after_looking');
   }
 
   private async awaitAnswer(
     caller: Caller,
     call: CallHeader,
     { held, storing }: { held: Promise<CallItem | undefined>; storing: Promise<void> },
-    hasKey: boolean,
+    retry: SafeRetry,
   ): Promise<CallReply> {
     storing.catch((err: unknown) => {
       this.context.log.warn({ err, call_id: call.id }, 'A call’s storing was not confirmed');
@@ -198,7 +203,7 @@ export class CallBroker {
     if (answer === undefined) {
       // Only a stored call may be acknowledged as running.
       await storing.catch((cause: unknown) =>
-        Promise.reject(unconfirmedCallError(cause, call.id, hasKey)),
+        Promise.reject(unconfirmedCallError(cause, call.id, retry)),
       );
     }
     if (answer?.event.type === 'joined') return this.readHeld(caller, answer.event.into);

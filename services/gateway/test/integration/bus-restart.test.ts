@@ -74,17 +74,18 @@ test('Toolgate refuses calls while NATS is away, loses none, and goes on by itse
 });
 
 test('a call whose storing is not confirmed is neither acknowledged nor refused', async () => {
-  const call = (headers) =>
+  const call = (headers, tool = 'notes__save_note') =>
     world.toolgate.fetch('/v1/calls', {
       token: secretOf('proven'),
       headers,
-      body: { tool: 'notes__save_note', arguments: { text: 'in doubt' } },
+      body: { tool, arguments: { text: 'in doubt' } },
     });
   nats.signal('SIGSTOP');
-  const [plain, keyed] = await Promise.all([call({}), call({ 'idempotency-key': 'a' })]).finally(
-    () => nats.signal('SIGCONT'),
-  );
+  const calls = [call({}), call({ 'idempotency-key': 'a' }), call({}, 'notes__get_echo')];
+  const [plain, keyed, read] = await Promise.all(calls).finally(() => nats.signal('SIGCONT'));
   const why = expect.stringContaining('It may still run.');
   expect(plain.body).toEqual({ error: expect.objectContaining({ code: 'outcome_unknown', why }) });
   expect(keyed.body).toEqual({ error: expect.objectContaining({ code: 'unavailable', why }) });
+  expect(plain.body.error.next_step).toContain('If it is not found, it never runs.');
+  expect(read.body.error).toMatchObject({ why, next_step: expect.stringContaining('only reads') });
 });

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { coalesce } from '@toolgate/bus';
 import { trace } from '@toolgate/servers';
 import { watchEntries } from './watch-entries';
 
@@ -56,6 +57,9 @@ export class HiddenFileWatch {
     if (this.isExposed) this.onExposed();
     return !this.isExposed;
   }
+
+  /** A check that begins after this call. Answers that arrived together share one. */
+  readonly checkSoon = coalesce(async (): Promise<boolean> => this.check());
 
   stop(): void {
     for (const stopWatching of this.watches) stopWatching?.();

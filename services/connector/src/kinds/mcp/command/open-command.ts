@@ -81,7 +81,7 @@ function withUpkeep(server: Upstream, upkeep: Upkeep, { log }: McpContext): Upst
       const answer = await server.call(call);
       if (home?.isBehind) await syncHome();
       // A read that was under way when a hidden file was replaced may have seen the new one.
-      return call.mayCancel && hiddenFiles?.check() === false ? WITHHELD : answer;
+      return call.mayCancel && (await hiddenFiles?.checkSoon()) === false ? WITHHELD : answer;
     },
     async close() {
       await server.close();
