@@ -86,10 +86,10 @@ export class K6Runner {
     private readonly program: string,
     private readonly helperUrl: string,
     readonly workspace: Workspace,
-    private readonly metricsUrl?: string,
+    private readonly metricsUrls: string[],
   ) {}
 
-  static async open(workspace: Workspace, metricsUrl?: string): Promise<K6Runner> {
+  static async open(workspace: Workspace, metricsUrls: string[]): Promise<K6Runner> {
     const helperUrl = await serveOnLoopback(async (request, response) => {
       if (request.url === '/recover') workspace.upstream.recover();
       if (request.url !== '/sign') return void response.end();
@@ -97,7 +97,7 @@ export class K6Runner {
       const login = credsAuthenticator(Buffer.from(creds))(nonce);
       response.end(JSON.stringify({ verbose: false, ...login }));
     });
-    return new K6Runner(await findProgram('k6', console.error), helperUrl, workspace, metricsUrl);
+    return new K6Runner(await findProgram('k6', console.error), helperUrl, workspace, metricsUrls);
   }
 
   async run(stages: Stage[]): Promise<Run> {
@@ -108,7 +108,7 @@ export class K6Runner {
     const running = this.runK6(stages);
     const [metrics, samples] = await Promise.all([
       running,
-      sampleMetricsDuring(running, this.metricsUrl),
+      sampleMetricsDuring(running, this.metricsUrls),
     ]);
     workspace.upstream.recover();
     const after = await workspace.settled();

@@ -6,7 +6,7 @@ import { whole } from '../shared/figures';
 import { listOf, positiveInteger } from '../shared/options';
 import { cleanUp, onCleanUp, runAndCleanUp } from '../shared/run-and-clean-up';
 import { built } from '../shared/targets/node-process';
-import { startServers, startEmptyToolgate } from '../shared/targets/system';
+import { startEmptyToolgate, startSeparateToolgate, startServers } from '../shared/targets/system';
 import { confirmAuditLog, type Deployment } from '../shared/targets/toolgate';
 import { toolCount, Workspace, type Size } from '../shared/targets/workspace';
 import { holds, runScenario, type Method, type Outcome } from './run-scenario';
@@ -16,10 +16,16 @@ import { SCENARIO_NAMES, SCENARIOS, warmUp, type ScenarioName } from './scenario
 
 interface Options extends Method, Size {
   scenarios: ScenarioName[];
+  separateProcesses?: true;
   url?: string;
   operatorKey?: string;
   metricsUrl?: string;
   out: string;
+}
+
+interface Target extends Deployment {
+  /** One for each process that is watched. */
+  metricsUrls: string[];
 }
 
 const WARM_UP_RATE = 600;
@@ -41,6 +47,7 @@ const command = new Command('npm run load --')
     positiveInteger,
     4,
   )
+  .option('--no-lower-rates', 'skip the runs at a quarter and half of a steady scenario’s rate')
   .option('--soak-seconds <n>', 'length of the soak', positiveInteger, 600)
   .option('--rate-percent <n>', 'of each target rate', positiveInteger, 100)
   .option('--admission-limit <n>', 'calls a second, for flood and spike', positiveInteger, 400)
@@ -48,6 +55,9 @@ const command = new Command('npm run load --')
   .option('--tools <n>', 'tools that are called in turn', toolCount, 10_000)
   .option('--find-max', 'also find the highest rate at which a steady scenario holds its p99')
   .option('--correctness-only', 'judge answers and counts, and not speed')
+  .addOption(
+    new Option('--separate-processes', 'run each service in its own process').conflicts('url'),
+  )
   .option('--url <url>', 'use a running Toolgate, in a workspace made for the run', loopbackUrl)
   .addOption(new Option('--operator-key <key>', 'for --url').env('TOOLGATE_OPERATOR_KEY'))
   .option('--metrics-url <url>', 'for --url: its /metrics, to watch memory and lag', loopbackUrl)
@@ -59,15 +69,12 @@ if (options.agents < 2) command.error('--agents must be 2 or more.');
 
 const needsLimit = (name: ScenarioName): boolean => 'needsLimit' in SCENARIOS[name];
 
-async function runAll(
-  names: ScenarioName[],
-  deployment: Deployment & { metricsUrl?: string },
-): Promise<Outcome[]> {
+async function runAll(names: ScenarioName[], target: Target): Promise<Outcome[]> {
   const { agents, tools } = options;
   console.error(`Making a workspace with ${whole(agents)} agents and ${whole(tools)} tools…`);
-  const workspace = new Workspace(deployment, { agents, tools });
+  const workspace = new Workspace(target, { agents, tools });
   if (options.url) onCleanUp(() => workspace.remove());
-  const runner = await K6Runner.open(await workspace.create(), deployment.metricsUrl);
+  const runner = await K6Runner.open(await workspace.create(), target.metricsUrls);
   if (!options.correctnessOnly) {
     const rate = names.some(needsLimit) ? options.admissionLimit : WARM_UP_RATE;
     const { faults } = await runner.run(warmUp(tools, Math.min(rate, WARM_UP_RATE)));
@@ -79,14 +86,23 @@ async function runAll(
   return outcomes;
 }
 
+async function startTarget(folder: string, settings: Record<string, string>): Promise<Target> {
+  const env = { ...(await startServers(folder)), ...settings };
+  if (options.separateProcesses) {
+    const { services, ...deployment } = await startSeparateToolgate(env);
+    return { ...deployment, metricsUrls: services.map(({ metricsUrl }) => metricsUrl) };
+  }
+  const { metricsUrl, ...deployment } = await startEmptyToolgate(folder, env);
+  return { ...deployment, metricsUrls: [metricsUrl] };
+}
+
 async function runOnOwnToolgate(
   names: ScenarioName[],
   folder: string,
   settings = {},
 ): Promise<Outcome[]> {
   if (names.length === 0) return [];
-  const system = await startEmptyToolgate(folder, { ...(await startServers(folder)), ...settings });
-  const outcomes = await runAll(names, system);
+  const outcomes = await runAll(names, await startTarget(folder, settings));
   await cleanUp();
   return outcomes;
 }
@@ -95,7 +111,7 @@ await runAndCleanUp(async (folder) => {
   const { scenarios, url, operatorKey = '', metricsUrl } = options;
   const limit = { TOOLGATE_MAX_CALLS_PER_SECOND: String(options.admissionLimit) };
   const outcomes = url
-    ? await runAll(scenarios, { url, operatorKey, metricsUrl })
+    ? await runAll(scenarios, { url, operatorKey, metricsUrls: metricsUrl ? [metricsUrl] : [] })
     : [
         ...(await runOnOwnToolgate(
           scenarios.filter((name) => !needsLimit(name)),

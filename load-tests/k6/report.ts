@@ -79,7 +79,7 @@ function samplePlots({ name, samples }: Outcome): Plot[] {
 /** Writes `report.md` and its pictures, and gives the tables. */
 export async function writeReport(folder: string, outcomes: Outcome[]): Promise<string> {
   const pictures = Object.entries({
-    latency: outcomes.filter(({ curve }) => curve.length > 0).map(latencyPlot),
+    latency: outcomes.filter(({ curve }) => curve.length > 1).map(latencyPlot),
     soak: outcomes
       .filter(({ name, samples }) => name === 'soak' && samples.length > 0)
       .flatMap(samplePlots),

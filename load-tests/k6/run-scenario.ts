@@ -1,10 +1,12 @@
 import { findMax } from './find-max';
 import type { Stage } from './plan';
 import type { K6Runner, Run, StageResult } from './k6-runner';
-import { SCENARIOS, type Scale, type Scenario, type ScenarioName } from './scenarios';
+import { missesOf, SCENARIOS, type Scale, type Scenario, type ScenarioName } from './scenarios';
 
 export interface Method extends Scale {
   stepSeconds: number;
+  /** Whether a steady scenario is also played at lower rates, for its plot. */
+  lowerRates: boolean;
   findMax?: true;
   correctnessOnly?: true;
 }
@@ -46,7 +48,7 @@ export async function runScenario(
   }
 
   console.error(`Playing ${name}…`);
-  for (const share of hasCurve ? LOWER_SHARES : []) {
+  for (const share of hasCurve && method.lowerRates ? LOWER_SHARES : []) {
     faults.push(...(await runAt(Math.ceil(step.rate * share))).faults);
   }
   const run = await runner.run(stages);
@@ -55,9 +57,6 @@ export async function runScenario(
   if (scenario.needsLimit && run.stages.every(({ turnedAway }) => turnedAway === 0)) {
     faults.push('no call was turned away');
   }
-  const misses = [...run.misses, ...(scenario.misses?.(run) ?? [])].filter(
-    (miss) => miss !== false,
-  );
 
   // Past its limit Toolgate may refuse, so there a wrong answer only means that the rate is too high.
   const holdsAt = async (rate: number): Promise<boolean> => holds(await runAt(rate));
@@ -71,6 +70,6 @@ export async function runScenario(
     curve: curve.sort((left, right) => left.stage.rate - right.stage.rate),
     maxRate,
     faults: [...faults, ...run.faults],
-    misses: method.correctnessOnly ? [] : misses,
+    misses: method.correctnessOnly ? [] : missesOf(scenario, run),
   };
 }

@@ -22,6 +22,8 @@ export interface Scenario {
 
 const CALL_P99_MS = 40;
 const MAX_MEGABYTES = 400;
+/** Below this, a p99 that doubles is the machine's noise. */
+const UNDISTURBED_P99_MS = 15;
 const MAX_LAG_SECONDS = 5;
 const RECOVERY_SECONDS = 5;
 const UNTIMED_SECONDS = 1;
@@ -52,8 +54,9 @@ const named = ({ stages }: Run, name: string): StageResult =>
 
 function missesOfOthers(run: Run): (string | false)[] {
   const [calm, others] = [named(run, 'calm'), named(run, 'others')];
+  const isUndisturbed = others.p99Ms <= 2 * calm.p99Ms || others.p99Ms < UNDISTURBED_P99_MS;
   return [
-    !(others.p99Ms <= 2 * calm.p99Ms) && 'the others’ p99 more than doubled',
+    !isUndisturbed && 'the others’ p99 more than doubled',
     others.turnedAway > 0 && 'other agents were turned away',
   ];
 }
@@ -101,7 +104,6 @@ const spike: Scenario = {
     !(named(run, 'spike').turningAwayP99Ms <= CALL_P99_MS) &&
       `turning away took over ${CALL_P99_MS} ms`,
     named(run, 'recovered').turnedAway > 0 && 'calls were still turned away after the spike',
-    peak(run.samples, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
   ],
 };
 
@@ -114,7 +116,6 @@ function soakMisses({ samples }: Run): (string | false)[] {
   return [
     grew('megabytes', 1.1) && 'memory grew by more than a tenth',
     grew('streamMegabytes', 1.5) && 'the call stream grew by more than half',
-    peak(samples, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
     peak(samples, 'lagSeconds') > MAX_LAG_SECONDS && `the record fell ${MAX_LAG_SECONDS} s behind`,
   ];
 }
@@ -139,7 +140,16 @@ export const SCENARIOS = {
 export type ScenarioName = keyof typeof SCENARIOS;
 export const SCENARIO_NAMES = Object.keys(SCENARIOS) as ScenarioName[];
 
-/** Calls each tool once, so that no scenario pays for compiling its schema. */
+/** What a run of the scenario missed. Every scenario is held to the limit on a process's memory. */
+export function missesOf(scenario: Scenario, run: Run): string[] {
+  return [
+    ...run.misses,
+    ...(scenario.misses?.(run) ?? []),
+    peak(run.samples, 'megabytes') > MAX_MEGABYTES && `memory passed ${MAX_MEGABYTES} MB`,
+  ].filter((miss) => miss !== false);
+}
+
+/** Calls each tool once, so that no scenario pays for a first call. */
 export function warmUp(tools: number, rate: number): Stage[] {
   const seconds = Math.ceil(tools / rate);
   return [

@@ -10,12 +10,14 @@ export interface MetricsSample {
 export const peak = (samples: MetricsSample[], figure: keyof MetricsSample): number =>
   Math.max(0, ...samples.map((sample) => sample[figure]));
 
-async function readSample(metricsUrl: string, second: number): Promise<MetricsSample> {
-  const text = await (await fetch(metricsUrl)).text();
+/** Each figure is the highest that any of the processes reports. */
+async function readSample(metricsUrls: string[], second: number): Promise<MetricsSample> {
+  const pages = await Promise.all(metricsUrls.map(async (url) => (await fetch(url)).text()));
   const gauge = (name: string): number => {
-    const value = new RegExp(`^${name}(?:\\{.*\\})? (\\S+)`, 'm').exec(text)?.[1];
-    if (value === undefined) throw new Error(`${metricsUrl} does not have ${name}.`);
-    return Number(value);
+    const line = new RegExp(`^${name}(?:\\{.*\\})? (\\S+)`, 'm');
+    const values = pages.flatMap((page) => line.exec(page)?.[1] ?? []);
+    if (values.length === 0) throw new Error(`${name} is not at ${metricsUrls.join(' or ')}.`);
+    return Math.max(...values.map(Number));
   };
   return {
     second,
@@ -28,13 +30,13 @@ async function readSample(metricsUrl: string, second: number): Promise<MetricsSa
 /** Reads Toolgate's own metrics once a second, until the work is done. */
 export async function sampleMetricsDuring(
   work: Promise<unknown>,
-  metricsUrl?: string,
+  metricsUrls: string[],
 ): Promise<MetricsSample[]> {
-  if (metricsUrl === undefined) return [];
+  if (metricsUrls.length === 0) return [];
   const startedAt = performance.now();
   const done = work.then(Boolean, () => true);
   const samples: MetricsSample[] = [];
-  do samples.push(await readSample(metricsUrl, (performance.now() - startedAt) / 1000));
+  do samples.push(await readSample(metricsUrls, (performance.now() - startedAt) / 1000));
   while (!(await Promise.race([done, sleep(1000)])));
   return samples;
 }

@@ -1,11 +1,8 @@
-import { ServiceName } from '@toolgate/contracts/primitives';
-import { freePort } from '@toolgate/servers';
-import { portSettingOf } from '@toolgate/testing';
-import { onCleanUp } from '../../shared/run-and-clean-up';
+import type { ServiceName } from '@toolgate/contracts/primitives';
 import { openDatabase, startDatabase } from '../../shared/targets/database';
-import { built, startNode } from '../../shared/targets/node-process';
+import { startSeparateServices } from '../../shared/targets/separate-services';
 import { startTelemetrySink } from '../../shared/targets/telemetry-sink';
-import { isReadyAt, OPERATOR_KEY, type Deployment } from '../../shared/targets/toolgate';
+import { OPERATOR_KEY, type Deployment } from '../../shared/targets/toolgate';
 import { NODES, startNatsCluster, type NatsCluster } from './nats-cluster';
 
 export type Part = ServiceName | 'NATS' | 'MongoDB';
@@ -29,25 +26,15 @@ export async function startFleet(folder: string): Promise<Fleet> {
   const settings = {
     ...database,
     ...(await startTelemetrySink()).env,
-    TOOLGATE_OPERATOR_KEY: OPERATOR_KEY,
     NATS_URL: nats.urls.join(','),
     TOOLGATE_STREAM_REPLICAS: String(NODES),
   };
 
-  const starting = ServiceName.options
-    .flatMap((name) => Array<ServiceName>(REPLICAS).fill(name))
-    .map(async (part) => {
-      const port = await freePort();
-      const env = { ...settings, ...portSettingOf({ name: part, port }) };
-      return { part, port, ...(await startNode([built(`${part}.js`)], isReadyAt(port), env)) };
-    });
-  const services = await Promise.all(starting);
-  // Their data is thrown away, and one by one they would each wait for those already gone.
-  onCleanUp(() => Promise.all(services.map(({ stop }) => stop('SIGKILL'))));
+  const services = await startSeparateServices(settings, REPLICAS);
 
   const mongo = await openDatabase(database).admin().serverStatus();
   const gatewayUrls = services
-    .filter(({ part }) => part === 'gateway')
+    .filter(({ name }) => name === 'gateway')
     .map(({ port }) => `http://127.0.0.1:${port}`);
   return {
     url: gatewayUrls[0] as string,
@@ -55,7 +42,7 @@ export async function startFleet(folder: string): Promise<Fleet> {
     gatewayUrls,
     nats,
     members: [
-      ...services,
+      ...services.map(({ name, pid }) => ({ part: name, pid })),
       ...nats.nodes.map(({ pid }) => ({ part: 'NATS' as const, pid })),
       { part: 'MongoDB', pid: Number(mongo.pid) },
     ],

@@ -1,9 +1,11 @@
+import { applyConfig, type ConfigInput } from '@toolgate/contracts/config';
 import { freePort, startNats } from '@toolgate/servers';
 import { natsSettings } from '@toolgate/testing';
 import { onCleanUp } from '../run-and-clean-up';
 import { startDatabase, type Settings } from './database';
+import { startSeparateServices, type ServiceProcess } from './separate-services';
 import { startTelemetrySink } from './telemetry-sink';
-import { startToolgate, type Toolgate } from './toolgate';
+import { reachedAt, startToolgate, type Reached, type Toolgate } from './toolgate';
 
 /** Starts MongoDB, NATS and a sink for telemetry, and gives Toolgate's settings for them. */
 export async function startServers(dataDir: string): Promise<Settings> {
@@ -25,4 +27,16 @@ export async function startEmptyToolgate(
     { ...settings, TOOLGATE_HEALTH_PORT: String(healthPort) },
   );
   return { ...toolgate, metricsUrl: `http://127.0.0.1:${healthPort}/metrics` };
+}
+
+/** Starts each service in its own process, on the servers of `startServers`, and applies `config`. */
+export async function startSeparateToolgate(
+  settings: Settings,
+  config?: ConfigInput,
+): Promise<Reached & { services: ServiceProcess[] }> {
+  const services = await startSeparateServices(settings);
+  const gateway = services.find(({ name }) => name === 'gateway') as ServiceProcess;
+  const reached = reachedAt(gateway.port);
+  if (config) await reached.operator.run(applyConfig, { config });
+  return { ...reached, services };
 }

@@ -10,14 +10,18 @@ export interface Deployment {
   operatorKey: string;
 }
 
-export interface Toolgate extends Deployment, NodeProcess {
+/** A gateway, and clients for it. */
+export interface Reached extends Deployment {
   port: number;
-  /** From launching the process to its first 200 on /readyz. */
-  startSeconds: number;
   operator: ToolgateClient;
   /** The owner and the agent of `BASE_CONFIG`. */
   owner: ToolgateClient;
   agent: ToolgateClient;
+}
+
+export interface Toolgate extends Reached, NodeProcess {
+  /** From launching the process to its first 200 on /readyz. */
+  startSeconds: number;
 }
 
 export const OPERATOR_KEY = newSecret();
@@ -36,6 +40,18 @@ export const BASE_CONFIG = {
 export const isReadyAt = (port: number) => async (): Promise<boolean> =>
   (await fetch(`http://127.0.0.1:${port}/readyz`)).ok;
 
+export function reachedAt(port: number): Reached {
+  const url = `http://127.0.0.1:${port}`;
+  return {
+    url,
+    port,
+    operatorKey: OPERATOR_KEY,
+    operator: new ToolgateClient({ url, token: OPERATOR_KEY }),
+    owner: new ToolgateClient({ url, token: OWNER_TOKEN }),
+    agent: new ToolgateClient({ url, token: AGENT_KEY }),
+  };
+}
+
 /** Runs `toolgate start` with its files in `folder`. It starts any server that `settings` leaves out. */
 export async function startToolgate(
   folder: string,
@@ -45,22 +61,12 @@ export async function startToolgate(
   const configPath = join(folder, 'toolgate.json');
   await writeFile(configPath, JSON.stringify(config), { mode: 0o600 });
   const port = await freePort();
-  const url = `http://127.0.0.1:${port}`;
   const flags = ['--config', configPath, '--data-dir', join(folder, 'data'), '--port', `${port}`];
   const env = { TOOLGATE_OPERATOR_KEY: OPERATOR_KEY, ...settings };
 
   const launchedAt = performance.now();
   const node = await startNode([built('toolgate.js'), 'start', ...flags], isReadyAt(port), env);
-  return {
-    ...node,
-    url,
-    port,
-    operatorKey: OPERATOR_KEY,
-    startSeconds: (performance.now() - launchedAt) / 1000,
-    operator: new ToolgateClient({ url, token: OPERATOR_KEY }),
-    owner: new ToolgateClient({ url, token: OWNER_TOKEN }),
-    agent: new ToolgateClient({ url, token: AGENT_KEY }),
-  };
+  return { ...node, ...reachedAt(port), startSeconds: (performance.now() - launchedAt) / 1000 };
 }
 
 /** Gives the number of entries, once the audit log's chain is found whole. */

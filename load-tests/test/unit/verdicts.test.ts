@@ -1,6 +1,6 @@
 import { findMax } from '../../k6/find-max';
 import { faultsIn } from '../../k6/k6-runner';
-import { SCENARIOS } from '../../k6/scenarios';
+import { missesOf, SCENARIOS } from '../../k6/scenarios';
 
 const agreeing = { acknowledged: 9, recorded: 9, ran: 7, seen: 7, succeeded: 7 };
 const stage = (name, figures) => ({ stage: { name }, answered: 9, wrong: 0, ...figures });
@@ -16,11 +16,21 @@ test.each([{ wrong: 1 }, { answered: 0 }])('a stage with %j is wrong', (figures)
 });
 
 test.each([
-  [20, []],
-  [21, ['the others’ p99 more than doubled']],
-])('beside a hanging upstream, a p99 that goes from 10 to %d ms misses %j', (p99Ms, misses) => {
-  const stages = [stage('calm', { p99Ms: 10 }), stage('others', { p99Ms })];
+  [10, 20, []],
+  [10, 21, ['the others’ p99 more than doubled']],
+  [3, 14.9, []],
+  [3, 15, ['the others’ p99 more than doubled']],
+])('beside a hanging upstream, a p99 that goes from %d to %d ms misses %j', (from, to, misses) => {
+  const stages = [stage('calm', { p99Ms: from }), stage('others', { p99Ms: to })];
   expect(SCENARIOS.hang.misses({ stages }).filter(Boolean)).toEqual(misses);
+});
+
+test.each(Object.keys(SCENARIOS))('%s misses if a process ever holds over 400 MB', (name) => {
+  const stages = ['calm', 'others', 'spike', 'recovered'].map((each) => stage(each));
+  const missesAt = (megabytes) =>
+    missesOf(SCENARIOS[name], { stages, misses: [], samples: [{ megabytes }, { megabytes: 1 }] });
+  expect(missesAt(400)).not.toContain('memory passed 400 MB');
+  expect(missesAt(401)).toContain('memory passed 400 MB');
 });
 
 test('a soak misses if memory keeps growing, and not if it grows only at first', () => {
