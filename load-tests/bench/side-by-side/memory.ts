@@ -1,12 +1,17 @@
 import { table, whole } from '../../shared/figures';
-import { toolgateTargets, type DoorName } from './targets';
+import { toolgateTargets, type DoorName } from './toolgate-targets';
 import { WORKLOADS } from './workloads';
 
 const SAMPLES = 10;
 
-/** Shows the Node process's resident memory as calls go by, through each of the doors in turn. */
-export async function watchMemory(folder: string, doors: DoorName[], calls: number): Promise<void> {
-  const toolgate = await toolgateTargets(folder, doors);
+/** Shows the largest Node process's resident memory as calls go by, through each of the doors in turn. */
+export async function watchMemory(
+  folder: string,
+  doors: DoorName[],
+  calls: number,
+  separate?: boolean,
+): Promise<void> {
+  const toolgate = await toolgateTargets(folder, { doors, separate });
   const load = { calls: Math.ceil(calls / SAMPLES / doors.length) };
   let made = 0;
   const sample = (): string[] => [whole(made), whole(toolgate.residentMegabytes())];

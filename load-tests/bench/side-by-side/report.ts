@@ -27,9 +27,13 @@ export function figures({ workload, results }: Comparison): string {
       `${whole(Math.min(...rates))}-${whole(Math.max(...rates))}`,
       medianOf(result, 'p50Ms').toFixed(2),
       medianOf(result, 'p99Ms').toFixed(2),
+      whole(medianOf(result, 'generatorMicros')),
     ];
   });
-  return table([[workload.title, 'calls/s', 'range', 'p50 ms', 'p99 ms'], ...rows]);
+  return table([
+    [workload.title, 'calls/s', 'range', 'p50 ms', 'p99 ms', 'generator µs/call'],
+    ...rows,
+  ]);
 }
 
 function goalRow({ label, figure, must, toward }: Goal, results: Result[]): string[] {
@@ -43,11 +47,13 @@ function goalRow({ label, figure, must, toward }: Goal, results: Result[]): stri
   return [label, `${isRate ? 'at least' : 'at most'} ${times(must)}`, times(toward), ...ratios];
 }
 
-/** Each door against whichever proxy did better on that figure. */
-export function goals(comparisons: Comparison[]): string {
-  const doors = comparisons[0]?.results.filter(({ isProxy }) => !isProxy) ?? [];
+/** Each door against whichever proxy did best on that figure. Nothing, if either side is absent. */
+export function goals(heading: string, comparisons: Comparison[]): string | undefined {
+  const results = comparisons[0]?.results ?? [];
+  const doors = results.filter(({ isProxy }) => !isProxy);
+  if (doors.length === 0 || doors.length === results.length) return undefined;
   return table([
-    ['Against the better proxy', 'Must', 'Toward', ...doors.map(({ label }) => label)],
+    [heading, 'Must', 'Toward', ...doors.map(({ label }) => label)],
     ...comparisons.flatMap(({ workload, results }) =>
       workload.goals.map((goal) => goalRow(goal, results)),
     ),

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { credsAuthenticator } from '@nats-io/transport-node';
 import type { BusCredentials } from '@toolgate/contracts/gateway';
 import { rest, type Dialect, type Door } from './dialects';
-import type { Reply } from './reply-parser';
+import { textOf, type Reply } from './reply-parser';
 
 const CRLF = '\r\n';
 
@@ -44,7 +44,7 @@ function parseMessage(wire: string): Reply | undefined {
   const end = start + Number(head[1]);
   return wire.length < end + CRLF.length
     ? undefined
-    : { status: 200, body: wire.slice(start, end) };
+    : { status: 200, body: textOf(wire.slice(start, end)) };
 }
 
 export async function bus(door: Door): Promise<Dialect> {

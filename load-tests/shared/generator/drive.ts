@@ -19,6 +19,8 @@ export interface Measurement {
   callsPerSecond: number;
   p50Ms: number;
   p99Ms: number;
+  /** The CPU time that the generator itself took for a call. */
+  generatorMicros: number;
 }
 
 interface Connection {
@@ -97,16 +99,19 @@ export async function drive(dialect: Dialect, load: Load): Promise<Measurement> 
     }
     const latenciesMs: number[] = [];
     const startedAt = performance.now();
+    const cpuBefore = process.cpuUsage();
     let sent = 0;
     const mayCall = (): boolean => sent++ < calls && performance.now() - startedAt < seconds * 1000;
     await Promise.all(
       opened.map((each) => callInTurn(each, dialect, padding, mayCall, latenciesMs)),
     );
+    const { user, system } = process.cpuUsage(cpuBefore);
     return {
       calls: latenciesMs.length,
       callsPerSecond: (latenciesMs.length * 1000) / (performance.now() - startedAt),
       p50Ms: percentile(latenciesMs, 0.5),
       p99Ms: percentile(latenciesMs, 0.99),
+      generatorMicros: (user + system) / latenciesMs.length,
     };
   } finally {
     opened.forEach(({ socket }) => socket.destroy());

@@ -6,6 +6,7 @@ export interface Reply {
 
 const HEAD_END = '\r\n\r\n';
 const CRLF = '\r\n';
+const DATA_FIELD = 'data:';
 
 function sizedBody(wire: string, start: number, length: number): string | undefined {
   if (wire.length > start + length) throw new Error('The server sent more than its reply.');
@@ -27,10 +28,17 @@ function chunkedBody(wire: string, start: number): string | undefined {
   }
 }
 
-/** Notifications and keep-alives may come first; the answer is what ends the stream. */
+/**
+ * Notifications and keep-alives may come first; the answer is what ends the stream. A pattern would
+ * be slow on a long line, which would count against the targets that answer with a stream.
+ */
 function lastEventData(stream: string): string {
-  const start = stream.lastIndexOf('\ndata:') + 1;
-  return /^data: ?(.*)/.exec(stream.slice(start))?.[1] ?? '';
+  const line = stream.split('\n').findLast((each) => each.startsWith(DATA_FIELD));
+  return line?.slice(DATA_FIELD.length).trim() ?? '';
+}
+
+export function textOf(latin1Bytes: string): string {
+  return Buffer.from(latin1Bytes, 'latin1').toString();
 }
 
 /**
@@ -50,7 +58,7 @@ export function parseReply(wire: string): Reply | undefined {
   const bytes = length ? sizedBody(wire, start, Number(length)) : chunkedBody(wire, start);
   if (bytes === undefined) return undefined;
 
-  const text = Buffer.from(bytes, 'latin1').toString();
+  const text = textOf(bytes);
   const isStream = /\ncontent-type: *text\/event-stream/i.test(head);
   return { status: Number(head.split(' ', 2)[1]), body: isStream ? lastEventData(text) : text };
 }

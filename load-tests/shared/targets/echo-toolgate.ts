@@ -1,8 +1,12 @@
+import { join } from 'node:path';
+import type { ConfigInput } from '@toolgate/contracts/config';
 import { newSecret } from '@toolgate/servers';
 import { waitFor } from '@toolgate/testing';
 import { ECHO_SERVER } from './node-process';
+import type { ServiceProcess } from './separate-services';
+import { startSeparateToolgate, startServers } from './system';
 import { startTelemetrySink, type TelemetrySink } from './telemetry-sink';
-import { BASE_CONFIG, RAISED_LIMITS, startToolgate, type Toolgate } from './toolgate';
+import { BASE_CONFIG, RAISED_LIMITS, startToolgate, type Reached, type Toolgate } from './toolgate';
 
 /** Of an agent whose plain changes run unattended. */
 export const VETERAN_KEY = newSecret();
@@ -18,28 +22,42 @@ const ECHO_CONNECTION = {
   tools: { echo: {}, save: {} },
 };
 
+function echoConfig(urls: Record<string, string>): ConfigInput {
+  const remote = Object.entries(urls).map(([id, url]) => ({
+    ...ECHO_CONNECTION,
+    id,
+    mcp: { url },
+  }));
+  return {
+    ...BASE_CONFIG,
+    agents: [...BASE_CONFIG.agents, { id: 'veteran', level: 4, key: VETERAN_KEY }],
+    connections: [ECHO_CONNECTION, ...remote],
+  };
+}
+
 /** A Toolgate with telemetry on, in front of the echo server and of `urls`, by id. */
 export async function startEchoToolgate(
   folder: string,
   urls: Record<string, string> = {},
   settings: Record<string, string> = {},
 ): Promise<Toolgate & { telemetry: TelemetrySink }> {
-  const remote = Object.entries(urls).map(([id, url]) => ({
-    ...ECHO_CONNECTION,
-    id,
-    mcp: { url },
-  }));
-  const config = {
-    ...BASE_CONFIG,
-    agents: [...BASE_CONFIG.agents, { id: 'veteran', level: 4, key: VETERAN_KEY }],
-    connections: [ECHO_CONNECTION, ...remote],
-  };
   const telemetry = await startTelemetrySink();
-  return { ...(await startToolgate(folder, config, { ...telemetry.env, ...settings })), telemetry };
+  const env = { ...telemetry.env, ...settings };
+  return { ...(await startToolgate(folder, echoConfig(urls), env)), telemetry };
+}
+
+/** The same, with each service in its own process. */
+export async function startSeparateEchoToolgate(
+  folder: string,
+  urls: Record<string, string> = {},
+): Promise<Reached & { services: ServiceProcess[]; telemetry: TelemetrySink }> {
+  const telemetry = await startTelemetrySink();
+  const settings = { ...(await startServers(join(folder, 'data'))), ...telemetry.env };
+  return { ...(await startSeparateToolgate(settings, echoConfig(urls))), telemetry };
 }
 
 /** Waits until the activity log holds exactly this many calls, all of which succeeded. */
-export async function confirmRecorded({ owner }: Toolgate, calls: number): Promise<void> {
+export async function confirmRecorded({ owner }: Reached, calls: number): Promise<void> {
   const check = async (): Promise<true> => {
     const summary = await owner.run('activity.summary', {});
     if (summary.total === calls && summary.by_status.succeeded === calls) return true;

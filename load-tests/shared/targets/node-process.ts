@@ -21,7 +21,7 @@ export function built(path: string): string {
   return resolve(dirname(process.argv[1] ?? ''), path);
 }
 
-/** Those that the `toolgate` command starts Node with. Every target gets them, the proxies too. */
+/** Those that the `toolgate` command starts Node with. */
 function nodeFlags(): string[] {
   const [interpreter = ''] = readFileSync(built('toolgate.js'), 'utf8').split('\n');
   return interpreter.split(' ').filter((word) => word.startsWith('--'));
@@ -39,8 +39,7 @@ export async function startProgram(
   // Load must never reach servers that the caller's shell happens to name.
   const inherited = Object.entries(process.env).filter(([name]) => !SERVER_SETTING.test(name));
   const env = { ...Object.fromEntries(inherited), ...settings };
-  const flags = program === process.execPath ? nodeFlags() : [];
-  const child = spawn(program, [...flags, ...args], { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (chunk) => (output = (output + chunk).slice(-KEPT_OUTPUT_CHARACTERS)));
@@ -74,4 +73,11 @@ export async function startProgram(
   return started;
 }
 
-export const startNode = startProgram.bind(undefined, process.execPath);
+/** Runs a script with the flags that Toolgate starts Node with. */
+export function startNode(
+  args: string[],
+  isReady: () => Promise<boolean>,
+  settings?: Record<string, string>,
+): Promise<NodeProcess> {
+  return startProgram(process.execPath, [...nodeFlags(), ...args], isReady, settings);
+}

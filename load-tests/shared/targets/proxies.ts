@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { freePort } from '@toolgate/testing';
 import { JSON_HEADERS, LEGACY_VERSION, type Door } from '../generator/dialects';
-import { built, ECHO_SERVER, startNode } from './node-process';
+import { built, ECHO_SERVER, startProgram } from './node-process';
 
 const quoteForShell = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -44,9 +44,10 @@ async function openSession(url: string): Promise<Record<string, string>> {
   return session;
 }
 
-export async function startProxy(name: ProxyName): Promise<Door> {
+export async function startProxy(name: ProxyName, nodeFlags: string[] = []): Promise<Door> {
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
-  await startNode(COMMANDS[name](port), () => fetch(origin, { method: 'HEAD' }).then(Boolean));
+  const isReady = (): Promise<boolean> => fetch(origin, { method: 'HEAD' }).then(Boolean);
+  await startProgram(process.execPath, [...nodeFlags, ...COMMANDS[name](port)], isReady);
   return { port, tool: 'echo', headers: await openSession(`${origin}/mcp`) };
 }
