@@ -1,13 +1,17 @@
-import type { JsonObject } from '@toolgate/contracts/json';
+import { holdsExactNumber, type JsonObject } from '@toolgate/contracts/json';
 import { _, type CodeKeywordDefinition, type Options, type ValidateFunction } from 'ajv';
 import formats from 'ajv-formats';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { schemaPattern, sizeOf, spend, withTimeLimit, type Pattern } from '@toolgate/expressions';
+import { plainTestOf } from './plain-schema';
 import { prepareSchema } from './schema-dialect';
 import { useExactKeywords, withStandIns } from './schema-values';
 
 type Ajv = Ajv2019 | Ajv2020;
+
+/** Gives Ajv's errors for arguments, none if they fit, or throws `OutOfTime`. */
+type Validator = (args: JsonObject) => ValidateFunction['errors'];
 
 const STEPS_PER_SUBSCHEMA = 4;
 const REFERENCES = ['$ref', '$dynamicRef', '$recursiveRef'];
@@ -55,10 +59,11 @@ function meterReferences(ajv: Ajv, onFollow: () => void): void {
   }
 }
 
-/** Gives Ajv's errors for arguments, none if they fit, or throws `OutOfTime`. */
-export function compileValidator(
-  inputSchema: JsonObject,
-): (args: JsonObject) => ValidateFunction['errors'] {
+function stepsToCheck(args: JsonObject, subschemas: number): number {
+  return sizeOf(args) * subschemas * STEPS_PER_SUBSCHEMA;
+}
+
+export function compileWithAjv(inputSchema: JsonObject): Validator {
   const { schema, subschemas, hasOldTuples, ignoreKeywordsWithRef } = prepareSchema(inputSchema);
   const options = { ...OPTIONS, ignoreKeywordsWithRef };
   let stepsPerPass = 0;
@@ -71,8 +76,23 @@ export function compileValidator(
   const validate = ajv.compile(schema);
 
   return (args) => {
-    stepsPerPass = sizeOf(args) * subschemas * STEPS_PER_SUBSCHEMA;
+    stepsPerPass = stepsToCheck(args, subschemas);
     const data = withStandIns(args);
     return withTimeLimit(stepsPerPass, () => validate(data)) ? undefined : validate.errors;
+  };
+}
+
+/** A plain schema is compiled by Ajv only once it meets arguments that may not fit. */
+export function compileValidator(inputSchema: JsonObject): Validator {
+  const { schema, subschemas } = prepareSchema(inputSchema);
+  const surelyFits = plainTestOf(schema);
+  if (surelyFits === undefined) return compileWithAjv(inputSchema);
+
+  let compiled: Validator | undefined;
+  return (args) => {
+    const steps = stepsToCheck(args, subschemas);
+    if (!holdsExactNumber(args) && withTimeLimit(steps, () => surelyFits(args))) return undefined;
+    compiled ??= compileWithAjv(inputSchema);
+    return compiled(args);
   };
 }

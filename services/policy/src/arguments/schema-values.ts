@@ -17,7 +17,7 @@ import {
 } from '@toolgate/expressions';
 import { _, type Ajv, type CodeKeywordDefinition } from 'ajv';
 
-type Test = (value: unknown) => boolean;
+export type Test = (value: unknown) => boolean;
 
 interface Keyword extends Pick<CodeKeywordDefinition, 'type' | 'before'> {
   /** Throws if the schema's value does not suit the keyword. */
@@ -106,6 +106,13 @@ const KEYWORDS: Record<string, Keyword> = {
     compile: (wanted) => (items) => !wanted || allDiffer(items as unknown[]),
   },
 };
+
+/** `const`, `enum` or a bound by itself, for a value that holds no long number. */
+export function exactTestOf(keyword: string, expected: unknown): Test {
+  const { type, compile } = KEYWORDS[keyword] as Keyword;
+  const test = compile(expected);
+  return type === 'number' ? (value) => typeof value !== 'number' || test(value) : test;
+}
 
 /** Their errors have the schema's value in `params.expected`. */
 export function useExactKeywords(ajv: Pick<Ajv, 'removeKeyword'>): void {

@@ -1,9 +1,9 @@
+import type { Connection } from '@toolgate/contracts/connector';
 import { DAY_MS, MINUTE_MS, type RateLimits } from '@toolgate/contracts/primitives';
 import type { Agent } from '@toolgate/contracts/workspace';
 import type { Limit, SlidingWindows } from '@toolgate/durable';
 import { perRecord } from '@toolgate/service';
 import type { KnownSituation, ReachedLimit } from '../decision/situation';
-import type { GovernedTool } from '../rulebook/governed-tool';
 import { Counter } from './counter';
 
 /** Permits that a replica has not touched for this long go back to the others. */
@@ -44,14 +44,17 @@ function lastToEnd(limits: ReachedLimit[]): ReachedLimit | undefined {
 const agentLimits = perRecord((agent: Agent, workspace: string) =>
   limitsOf(workspace, 'agent', agent.id, agent.limits),
 );
-const connectionLimits = perRecord((tool: GovernedTool, workspace: string) =>
-  limitsOf(workspace, 'connection', tool.connection.id, tool.limits),
+// By connection and then by its limits, so that all its tools share one list.
+const connectionLimits = perRecord(({ id }: Connection) =>
+  perRecord((limits: RateLimits, workspace: string) =>
+    limitsOf(workspace, 'connection', id, limits),
+  ),
 );
 
 /** The agent's own come first, so that one that floods cannot tie up its connection's permits. */
 function limitsFor({ workspace, agent, tool }: KnownSituation): NamedLimit[] {
   const own = agentLimits(agent, workspace.id);
-  const shared = connectionLimits(tool, workspace.id);
+  const shared = connectionLimits(tool.connection)(tool.limits, workspace.id);
   return own.length === 0 ? shared : [...own, ...shared];
 }
 
