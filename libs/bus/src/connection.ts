@@ -19,6 +19,8 @@ export interface ConnectionOptions {
   creds?: string;
   name: string;
   log: Logger;
+  /** The server is this process's own: one node on loopback, which ends when the process does. */
+  isEmbedded?: boolean;
 }
 
 /** The handles that every part of the bus works with. */
@@ -29,6 +31,7 @@ export interface Nats {
   log: Logger;
   /** Replies to this process come under this subject, to which no other may listen. */
   inbox: string;
+  isEmbedded: boolean;
   isConnected: boolean;
   /** Each is run when replies that are still awaited can no longer come. */
   onRepliesLost: Set<(error: Error) => void>;
@@ -81,7 +84,8 @@ async function watchStatus(nats: Nats): Promise<void> {
   loseReplies();
 }
 
-export async function connectNats({ url, creds, name, log }: ConnectionOptions): Promise<Nats> {
+export async function connectNats(options: ConnectionOptions): Promise<Nats> {
+  const { url, creds, name, log, isEmbedded = false } = options;
   const servers = url.split(',').map((server) => server.trim());
   const inbox = inboxOf(name);
   const connection = await connect({
@@ -107,6 +111,7 @@ export async function connectNats({ url, creds, name, log }: ConnectionOptions):
     manager,
     log,
     inbox,
+    isEmbedded,
     isConnected: true,
     onRepliesLost: new Set(),
     onReconnect: new Set(),

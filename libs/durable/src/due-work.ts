@@ -41,6 +41,16 @@ export class DueWork<Work extends { _id: string }> {
     return this.documents.find<Work>(filter, { sort: { [this.field.name]: 1 }, limit }).toArray();
   }
 
+  /** Until the first document falls due, which may have passed or be never. */
+  async msUntilDue(): Promise<number> {
+    const { name } = this.field;
+    const first = await this.documents.findOne(
+      { [name]: { $gte: this.toStored(0) } },
+      { sort: { [name]: 1 }, projection: { [name]: 1 } },
+    );
+    return first === null ? Infinity : Number(first[name]) - (await this.clock.now());
+  }
+
   /** Claims what is due and hands it to `start`, one at a time, while `nextLease` gives a lease. */
   async runOnce(
     nextLease: () => Lease<Work> | undefined,

@@ -2,5 +2,6 @@
 export { DatabaseClock } from './clock';
 export { DueWork, type Lease } from './due-work';
 export { isDuplicateKey } from './duplicate-key';
+export { WriteWatch, type PollingJob } from './write-watch';
 export { FixedWindows } from './windows/fixed';
 export { AHEAD_FROM, SlidingWindows, type Limit, type SlidingWindow } from './windows/sliding';

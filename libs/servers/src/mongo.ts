@@ -29,6 +29,8 @@ const OPTIONS = {
   syncdelay: 10,
   // The log of slow operations would quote what they carry.
   slowOpSampleRate: 0,
+  // Room for 33,000 sessions would be set aside at the start, and Toolgate opens 100 connections.
+  wiredTigerEngineConfigString: 'session_max=2000',
 };
 
 const PARAMETERS = {
@@ -39,6 +41,8 @@ const PARAMETERS = {
   shutdownTimeoutMillisForSignaledShutdown: 0,
   // Nothing reads old snapshots, and five minutes of them would crowd the small cache.
   minSnapshotHistoryWindowInSeconds: 5,
+  // They tell other members that this one is alive, and would keep an idle disk busy.
+  writePeriodicNoops: false,
 };
 
 /** The state of a member whose stored configuration names another address. */

@@ -18,6 +18,9 @@ export async function whileLeased(
   names: string[],
   begin: (index: number) => Promise<Cleanup>,
 ): Promise<void> {
+  // With no other replica, renewing a lease would only keep the disk busy.
+  if (context.settings.isSelfContained) return context.onStop(await begin(0));
+
   const { database, instance: holder, log } = context;
   const ids = names.map((name) => `lease ${name}`);
   const leases = new DueWork(database.facts, database.clock, { name: 'until', type: 'date' });

@@ -3,6 +3,7 @@ import type { CallCopies } from '@toolgate/contracts/audit';
 import type { InputOf, Operation, OutputOf, ParsedInputOf } from '@toolgate/contracts/operation';
 import type { Caller, RecordKind, ServiceName } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
+import type { PollingJob } from '@toolgate/durable';
 import type { Logger } from 'pino';
 import type { Database } from './database/database';
 import type { ReadinessCheck } from './lifecycle/readiness';
@@ -75,6 +76,9 @@ export interface ServiceContext {
 
   /** Repeats `work`, one run at a time, until the service stops. A failure is logged. */
   every(intervalMs: number, work: () => Promise<void>): Cleanup;
+
+  /** The same for a job whose work is all in the database. It is spared runs that could find none. */
+  poll(intervalMs: number, job: PollingJob): Cleanup;
 
   /** Clean-ups run in the reverse order of their adding. */
   onStop(cleanup: Cleanup): void;

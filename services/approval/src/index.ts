@@ -57,9 +57,12 @@ export const approvalService: Service = {
     context.metrics.gauge(PENDING, async () => [[await store.countAllPending(Date.now())]]);
     serveProposals(context, { store, intake, relay, withdrawals });
 
-    context.every(SECOND_MS, () => relay.lapseOverdue(Date.now()));
+    context.poll(SECOND_MS, {
+      runOnce: () => relay.lapseOverdue(Date.now()),
+      msUntilDue: async () => (await store.firstExpiry()) - Date.now(),
+    });
     context.every(SECOND_MS / 5, () => withdrawals.runOnce());
-    context.every(SECOND_MS, () => relay.runOnce());
+    context.poll(SECOND_MS, relay);
     sweepEachMinute(context, () =>
       store.eraseOldArguments(Date.now(), (workspace) =>
         argumentsDaysOf(context.models.get(RETENTIONS, workspace, workspace)),

@@ -83,8 +83,8 @@ export const auditService: Service = {
       ];
       if (index === 0) {
         jobs.push(
-          context.every(SIGN_EVERY_MS, () => (signing = log.signAll(isDeleted))),
-          context.every(FINISH_ERASURES_EVERY_MS, () => finishErasures(context)),
+          context.poll(SIGN_EVERY_MS, { runOnce: () => (signing = log.signAll(isDeleted)) }),
+          context.poll(FINISH_ERASURES_EVERY_MS, { runOnce: () => finishErasures(context) }),
           sweepEachMinute(context, () => applyEveryRetention(context, store)),
         );
       }

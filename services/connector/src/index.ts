@@ -80,7 +80,10 @@ export const connectorService: Service = {
     const claims = await Claims.open(context.database);
     context.onStop(() => claims.closeEnded());
     context.every(SECOND_MS / 10, () => claims.closeEnded());
-    context.every(SECOND_MS, () => sweepClaims(claims, context.bus, Date.now()));
+    context.poll(SECOND_MS, {
+      runOnce: () => sweepClaims(claims, context.bus, Date.now()),
+      msUntilDue: () => claims.msUntilDue(),
+    });
 
     const shared = new Map<Adapter<unknown>, unknown>();
     for (const adapter of Object.values(ADAPTERS))

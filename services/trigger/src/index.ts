@@ -33,7 +33,8 @@ export { faultsOfAutomation } from './settings/faults';
 function startExecutor(context: ServiceContext, settings: Settings, runs: RunStore): RunExecutor {
   const executor = new RunExecutor(context, settings, runs);
   context.onStop(() => executor.stop());
-  context.every(SECOND_MS, () => executor.runOnce());
+  context.every(SECOND_MS, () => executor.keepHolding());
+  context.poll(SECOND_MS, { runOnce: executor.takeDue, msUntilDue: () => runs.msUntilDue() });
   context.onStop(
     context.bus.listen<ProposalHint>(PROPOSAL_HINTS, ({ workspace, id }) => {
       if (context.models.list(WORKFLOWS, workspace).size === 0) return;
@@ -54,21 +55,21 @@ async function startDispatching(
 ): Promise<() => void> {
   let isLeading = false;
   const drain = coalesce(async () => {
-    try {
-      while (isLeading && (await dispatcher.runOnce())) executor.wake();
-    } catch (err) {
-      context.log.warn({ err }, 'Dispatching will be resumed');
-    }
+    while (isLeading && (await dispatcher.runOnce())) executor.wake();
   });
-  context.every(SECOND_MS / 2, drain);
+  const tryToDrain = (): Promise<void> =>
+    drain().catch((err: unknown) => context.log.warn({ err }, 'Dispatching will be resumed'));
+  // The poll is for events that another replica took in, or that a failure left queued.
+  context.poll(context.settings.isSelfContained ? SECOND_MS : SECOND_MS / 2, { runOnce: drain });
   await whileLeased(context, ['dispatcher'], async () => {
     isLeading = true;
+    void tryToDrain();
     return () => {
       isLeading = false;
-      return drain();
+      return tryToDrain();
     };
   });
-  return () => void drain();
+  return () => void tryToDrain();
 }
 
 /** Outside events and saved workflows. It calls no tool: each step is an agent's ordinary call. */

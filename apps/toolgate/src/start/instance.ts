@@ -86,6 +86,7 @@ async function startServers(
   return {
     ...(nats && { natsUrl: nats.url, natsCreds: nats.creds, busClients: nats.clients }),
     ...(mongo && { mongodbUrl: mongo.url }),
+    isSelfContained: needs.nats && needs.mongo,
   };
 }
 

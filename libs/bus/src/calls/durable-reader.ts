@@ -3,7 +3,7 @@ import { nanos } from '@nats-io/transport-node';
 import { CALL_READERS, readerFilter, type CallReader } from '@toolgate/contracts/calls';
 import { ShortLivedMap } from '../concurrency/short-lived-map';
 import type { Nats } from '../connection';
-import { CALL_STREAM, hasSettings, PULL_OPTIONS, unlessMissing } from '../jetstream/streams';
+import { CALL_STREAM, hasSettings, pullOptionsFor, unlessMissing } from '../jetstream/streams';
 
 /** Short, so that a dead replica's work soon goes to another. Live work is kept by heartbeats. */
 const ACK_WAIT_MS = 4000;
@@ -39,10 +39,11 @@ export type Drain = () => Promise<void>;
 
 /** Shares a reader's messages among its replicas. Each is acknowledged once handled, or sent again. */
 export async function readDurably(
-  { client, connection, log }: Nats,
+  nats: Nats,
   reader: CallReader,
   handle: (message: JsMsg) => Promise<void>,
 ): Promise<Drain> {
+  const { client, connection, log } = nats;
   const inProgress = new ShortLivedMap<number, { message: JsMsg; done: Promise<void> }>();
   let started = 0;
 
@@ -75,7 +76,7 @@ export async function readDurably(
   }
 
   const consumer = await client.consumers.get(CALL_STREAM, reader);
-  const messages = await consumer.consume({ ...PULL_OPTIONS, callback: start });
+  const messages = await consumer.consume({ ...pullOptionsFor(nats), callback: start });
   const heartbeat = setInterval(() => {
     for (const { message } of inProgress.values()) message.working();
   }, HEARTBEAT_MS).unref();

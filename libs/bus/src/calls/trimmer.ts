@@ -28,8 +28,10 @@ export class Trimmer {
   /** `recorded` is the last message that is on record. */
   async runOnce(recorded: number, now: number): Promise<void> {
     const { first, last } = await readHead(this.nats, CALL_STREAM);
-    const floors = await Promise.all(CALL_READERS.map((reader) => this.floorOf(reader, last)));
-    const floor = Math.min(recorded, ...floors);
+    const isEmpty = first > last || last === 0;
+    const readers = isEmpty ? [] : CALL_READERS;
+    const floors = await Promise.all(readers.map((reader) => this.floorOf(reader, last)));
+    const floor = Math.min(recorded, last, ...floors);
 
     // One round behind, since the gateways' own readers are not durable, so their place is unknown.
     const done = Math.min(floor, this.previousFloor);

@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AckPolicy, DeliverPolicy, type ConsumerInfo, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
+import { DAY_MS } from '@toolgate/contracts/primitives';
 import { hedged } from '../concurrency/hedge';
 import { randomHex } from '../ids';
 import type { Nats, Stop } from '../connection';
-import { ASK_AGAIN_MS, PULL_OPTIONS } from './streams';
+import { ASK_AGAIN_MS, pullOptionsFor } from './streams';
 
 const RETRY_MS = 250;
 
 /** Left alone, the server drops a consumer that has been idle for this long. */
 const IDLE_MS = 30_000;
+
+/** With rare heartbeats, a process that was suspended would be slow to notice a dropped consumer. */
+const EMBEDDED_IDLE_MS = DAY_MS;
 
 interface Start {
   stream: string;
@@ -41,7 +45,7 @@ class Follower {
     const consumer = this.nats.client.consumers.getConsumerFromInfo(info);
     let delivered = 0;
     const messages = await consumer.consume({
-      ...PULL_OPTIONS,
+      ...pullOptionsFor(this.nats),
       callback: (message) => {
         if (message.info.deliverySequence !== (delivered += 1)) return this.replace();
         this.sequence = message.seq;
@@ -97,7 +101,7 @@ class Follower {
       deliver_policy: DeliverPolicy.StartSequence,
       opt_start_seq: this.sequence + 1,
       ack_policy: AckPolicy.None,
-      inactive_threshold: nanos(IDLE_MS),
+      inactive_threshold: nanos(this.nats.isEmbedded ? EMBEDDED_IDLE_MS : IDLE_MS),
       num_replicas: 1,
       mem_storage: true,
     });

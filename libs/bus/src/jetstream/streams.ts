@@ -35,7 +35,14 @@ export const MAX_MESSAGE_BYTES = 512 * 1024;
  * A lost pull is noticed after two missed heartbeats. `bind` has the client pull again at once,
  * where it would first ask after the consumer and sit out a time-out and a back-off.
  */
-export const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 1000, bind: true };
+const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 1000, bind: true };
+
+/** An embedded server loses a pull only with the connection, which the client notices by itself. */
+const EMBEDDED_PULL_OPTIONS = { ...PULL_OPTIONS, expires: MINUTE_MS, idle_heartbeat: 30_000 };
+
+export function pullOptionsFor({ isEmbedded }: Nats): typeof PULL_OPTIONS {
+  return isEmbedded ? EMBEDDED_PULL_OPTIONS : PULL_OPTIONS;
+}
 
 /** A cluster never answers a request that came during an election, or was meant for a dead node. */
 export const ASK_AGAIN_MS = 500;

@@ -32,6 +32,15 @@ describe.each([
     [first, second] = [0, 1].map(() => new DueWork(jobs, newClock(), { name: 'due', type }));
   });
 
+  test('tells how soon the first document is due', async () => {
+    await jobs.insertOne({ _id: 'ended' });
+    expect(await first.msUntilDue()).toBe(Infinity);
+    await add({ later: 2 * HOUR_MS, sooner: HOUR_MS });
+    expect(Math.round((await first.msUntilDue()) / HOUR_MS)).toBe(1);
+    await add({ overdue: -HOUR_MS });
+    expect(await first.msUntilDue()).toBeLessThan(0);
+  });
+
   test('a pass claims what is due, the longest overdue first, while there is room', async () => {
     await add({ recent: -1, later: HOUR_MS, oldest: -2000, old: -1000 });
     await jobs.insertOne({ _id: 'ended' });

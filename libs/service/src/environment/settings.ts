@@ -140,6 +140,11 @@ export interface Settings {
    * once: a restart then takes over its leases without waiting for them to run out.
    */
   instance?: string;
+  /**
+   * This process runs every service, on a NATS and a MongoDB that start and end with it. The data
+   * directory's lock then proves that there is no other replica.
+   */
+  isSelfContained?: boolean;
 }
 
 function addressOf(host: string, port: number): string {

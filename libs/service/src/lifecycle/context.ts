@@ -8,12 +8,14 @@ import {
 } from '@toolgate/bus';
 import { statusOf } from '@toolgate/contracts/operation';
 import { VERSION } from '@toolgate/contracts/primitives';
+import type { WriteWatch } from '@toolgate/durable';
 import type { Connection } from 'mongoose';
 import type { Logger } from 'pino';
 import { guardConnection } from '../read-models/connection-guard';
 import { Database } from '../database/database';
 import { openSealer } from '../crypto/master-key';
 import { faultsOf, type ReadinessCheck } from './readiness';
+import { repeat } from './repeat';
 import { assertMayAsk, collectionsOf } from '../needs';
 import { RecordStore } from '../records/record-store';
 import { Versions } from '../records/versions';
@@ -36,27 +38,11 @@ export interface Host {
   log: Logger;
   bus: Bus;
   connection: Connection;
+  writes: WriteWatch;
   follower: SettingsFollower;
   cleanups: Cleanup[];
   metrics: Metrics;
   readinessChecks: ReadinessCheck[];
-}
-
-export function repeat(intervalMs: number, work: () => Promise<void>, log: Logger): Cleanup {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-
-  async function loop(): Promise<void> {
-    while (await sleep(intervalMs, true, { signal }).catch(() => false)) {
-      await work().catch((err: unknown) => log.warn({ err }, 'A background job failed'));
-    }
-  }
-
-  const looping = loop();
-  return () => {
-    stopping.abort();
-    return looping;
-  };
 }
 
 async function untilHeard<Output>(ask: () => Promise<Output>, patienceMs: number): Promise<Output> {
@@ -90,6 +76,9 @@ export async function openContext(service: Service, host: Host): Promise<Service
     return cleanup;
   }
 
+  const poll: ServiceContext['poll'] = (intervalMs, job) =>
+    untilStop(repeat(intervalMs, host.writes.skipWhileIdle(job), log));
+
   const ask: ServiceContext['ask'] = async (operation, caller, input) => {
     assertMayAsk(service, operation);
     return bus.requests.ask(operation, caller, input, models.sequence);
@@ -102,7 +91,7 @@ export async function openContext(service: Service, host: Host): Promise<Service
 
   if (service.owns.length > 0) {
     untilStop(bus.requests.serve(snapshotOf(service.name), ({ kinds }) => records.snapshot(kinds)));
-    untilStop(repeat(OUTBOX_RETRY_MS, records.outbox.runOnce, log));
+    poll(OUTBOX_RETRY_MS, records.outbox);
   }
 
   return {
@@ -132,6 +121,7 @@ export async function openContext(service: Service, host: Host): Promise<Service
     askPatiently: (operation, caller, input, patienceMs = PATIENCE_MS) =>
       untilHeard(() => ask(operation, caller, input), patienceMs),
     every: (intervalMs, work) => untilStop(repeat(intervalMs, work, log)),
+    poll,
     onStop: untilStop,
     beforeErasing: [],
     openSealer: () => openSealer(service, settings, { database, records }),

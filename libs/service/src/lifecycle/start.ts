@@ -1,14 +1,16 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { Bus, randomHex } from '@toolgate/bus';
-import { ConnectionStates } from 'mongoose';
+import { WriteWatch } from '@toolgate/durable';
+import { ConnectionStates, type mongo } from 'mongoose';
 import { destination, pino } from 'pino';
-import { openContext, repeat, type Host } from './context';
+import { openContext, type Host } from './context';
 import { connectDatabase } from '../database/database';
 import { eraseDeletedWorkspaces, serveCopyErasure } from '../upkeep/erasure';
 import { tuneHeap } from './heap';
 import { answerProbe, listen } from './listen';
 import { faultsOf, unless, type ReadinessCheck } from './readiness';
+import { repeat } from './repeat';
 import { kindsReadBy, type Cleanup, type Service } from '../service';
 import { readSettings, StartError, type Settings } from '../environment/settings';
 import { reach, StartUp, type Patience } from './start-up';
@@ -43,12 +45,19 @@ function nameOf(services: Service[]): string {
 async function openHost(services: Service[], settings: Settings, shared: Shared): Promise<Host> {
   const { log, cleanups } = shared;
   const name = nameOf(services);
-  const { natsUrl: url, natsCreds: creds, streamReplicas: replicas } = settings;
-  const bus = await reach('NATS_URL', Bus.connect({ url, creds, replicas, name, log }));
+  const { natsUrl: url, natsCreds: creds, streamReplicas: replicas, isSelfContained } = settings;
+  const bus = await reach(
+    'NATS_URL',
+    Bus.connect({ url, creds, replicas, name, log, isEmbedded: isSelfContained }),
+  );
   cleanups.push(() => bus.close());
   const connection = await reach('MONGODB_URL', connectDatabase(settings.mongodbUrl));
   cleanups.push(() => connection.close());
-  cleanups.push(repeat(LOOK_FOR_ABANDONED_MS, abandonedTransactionSweeper(connection), log));
+  // Only another process can leave a transaction behind.
+  if (!isSelfContained) {
+    cleanups.push(repeat(LOOK_FOR_ABANDONED_MS, abandonedTransactionSweeper(connection), log));
+  }
+  const writes = new WriteWatch(connection.db as mongo.Db);
 
   const follower = bus.followSettings([...new Set(services.flatMap(kindsReadBy))]);
   cleanups.push(() => follower.stop());
@@ -59,7 +68,7 @@ async function openHost(services: Service[], settings: Settings, shared: Shared)
     unless(() => follower.isCurrent() || !follower.isFailing, 'It cannot confirm its settings.'),
   );
   const instance = settings.instance ?? randomHex(16);
-  return { ...shared, settings, instance, bus, connection, follower };
+  return { ...shared, settings, instance, bus, connection, writes, follower };
 }
 
 type Shared = Pick<Host, 'log' | 'cleanups' | 'metrics' | 'readinessChecks'>;

@@ -100,6 +100,10 @@ export class Deliveries {
     return this.deliveries.aggregate<ChannelKey>(pipeline).toArray();
   }
 
+  msUntilDue(): Promise<number> {
+    return this.due.msUntilDue();
+  }
+
   async findNext({ workspace, channel }: ChannelKey): Promise<Delivery | undefined> {
     return (await this.due.findDue(1, { workspace, channel }))[0];
   }

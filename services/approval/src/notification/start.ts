@@ -82,7 +82,10 @@ export async function startNotifying(
   const deliveries = await Deliveries.open(context.database);
   const sender = new NotificationSender(context, proposals, channels, deliveries);
   context.onStop(() => sender.stop());
-  context.every(SECOND_MS, () => sender.runOnce());
+  context.poll(SECOND_MS, {
+    runOnce: () => sender.runOnce(),
+    msUntilDue: () => deliveries.msUntilDue(),
+  });
   serveSettings(context, channels, deliveries);
   serveTests(context, channels, sender);
   servePersonalEmail(context, channels, sender);

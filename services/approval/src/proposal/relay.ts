@@ -94,6 +94,10 @@ export class Relay {
     } while (due.length === ROUND_SIZE);
   }
 
+  msUntilDue(): Promise<number> {
+    return this.store.dueToRelay.msUntilDue();
+  }
+
   /** Stored with an answer, so that `runOnce` publishes it again if the first try is lost. */
   private async firstRetry(): Promise<Partial<Proposal>> {
     return { relays: 1, not_before: (await this.context.database.clock.now()) + BACKOFF.firstMs };

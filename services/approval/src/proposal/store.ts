@@ -213,6 +213,12 @@ export class ProposalStore {
     return this.proposals.find(overdue).limit(ROUND_SIZE).lean();
   }
 
+  /** When the next pending proposal lapses, which may be never. */
+  async firstExpiry(): Promise<number> {
+    const pending = this.proposals.findOne({ status: 'pending' }, { expires_at: 1 });
+    return (await pending.sort({ expires_at: 1 }).lean())?.expires_at ?? Infinity;
+  }
+
   /** Answers with null if the proposal is no longer pending. */
   lapse({ _id, expires_at }: Proposal, relaying: Partial<Proposal>): Promise<Proposal | null> {
     const changes = { status: 'lapsed', call_status: 'expired', ended_at: expires_at, ...relaying };

@@ -56,6 +56,10 @@ export class Claims {
     );
   }
 
+  msUntilDue(): Promise<number> {
+    return this.due.msUntilDue();
+  }
+
   overdue(): Promise<Claim[]> {
     return this.due.findDue(SWEEP_BATCH);
   }

@@ -10,6 +10,9 @@ const MAX_RECORD_LAG_MS = 30 * SECOND_MS;
 /** A health probe to a dead replica must not delay the next probe. A late answer still counts. */
 const AWAIT_ANSWERS_MS = SECOND_MS / 2;
 
+/** Between probes of services in the same process, while they answer and no calls come. */
+const RESTING_PROBE_MS = 2 * SECOND_MS;
+
 const TURNED_AWAY = {
   name: 'toolgate_calls_turned_away_total',
   help: 'Calls that were past an admission limit, or could not have been checked or recorded.',
@@ -33,6 +36,7 @@ export class Admission {
     for (const [agent, usage] of this.agents) {
       if (usage.isUnused(askedAt)) this.agents.delete(agent);
     }
+    if (this.isResting(askedAt)) return;
     const answers = Promise.allSettled([
       ask(pingPolicy, SYSTEM, {}).then(() => {
         this.policyAnsweredAt = Math.max(this.policyAnsweredAt, askedAt);
@@ -67,6 +71,12 @@ export class Admission {
       agent.release(bytes);
       this.gateway.release(bytes);
     };
+  }
+
+  private isResting(now: number): boolean {
+    if (!this.context.settings.isSelfContained || this.agents.size > 0) return false;
+    const ageMs = now - Math.min(this.policyAnsweredAt, this.recordedThrough);
+    return ageMs >= 0 && ageMs < RESTING_PROBE_MS;
   }
 
   private usageOf(agent: string): AdmissionUsage {

@@ -59,7 +59,11 @@ export class Intake {
 
   /** Every replica does this. The time is the event's key, so it is stored once. */
   async fireSchedules(now: number): Promise<void> {
-    if (!this.context.models.isCurrent()) await this.context.models.confirm();
+    const { models, settings } = this.context;
+    // Beside the gateway, whose probes keep the settings confirmed, there is no need to ask for nothing.
+    const isAnyDue = [...this.scheduled.values()].some(({ nextAt }) => nextAt <= now);
+    if (settings.isSelfContained && !isAnyDue) return;
+    if (!models.isCurrent()) await models.confirm();
     const firing = [...this.scheduled].map(async ([trigger, entry]) => {
       if (entry.nextAt > now || !trigger.schedule) return;
       const due = dueTime(trigger.schedule, Date.parse(trigger.changed_at), now);

@@ -26,9 +26,8 @@ export class RunExecutor {
     this.takeDue().catch((err: unknown) => this.context.log.warn({ err }, 'Runs will be resumed'));
   };
 
-  async runOnce(): Promise<void> {
-    await this.store.keepHolding([...this.working.keys()]);
-    this.wake();
+  keepHolding(): Promise<void> {
+    return this.store.keepHolding([...this.working.keys()]);
   }
 
   async stop(): Promise<void> {
@@ -36,7 +35,7 @@ export class RunExecutor {
     await waitAtMost(STOP_GRACE_MS, Promise.all(this.working.values()));
   }
 
-  private readonly takeDue = coalesce(() =>
+  readonly takeDue = coalesce(() =>
     this.store.takeDue(
       () => !this.isStopping && this.working.size < MAX_AT_ONCE,
       (run) =>

@@ -61,6 +61,10 @@ export class RunStore {
     return this.due.runOnce(() => (hasRoom() ? newLease() : undefined), start);
   }
 
+  msUntilDue(): Promise<number> {
+    return this.due.msUntilDue();
+  }
+
   /** Even one that is held, or not due yet. */
   takeAnyOpen(): Promise<Run | null> {
     return this.due.claimFirst({ not_before: { $exists: true } }, newLease());

@@ -29,11 +29,13 @@ export class PaidRuns implements PaidCalls {
     const claims = await RunClaims.open(context.database);
     const runs = new PaidRuns(context, connections, claims);
     context.every(SECOND_MS, () => claims.renew([...runs.held]));
-    context.every(SECOND_MS, () =>
-      claims.takeOverOrphans((claim) => {
-        if (!runs.held.has(claim._id)) void runs.follow(claim);
-      }),
-    );
+    context.poll(SECOND_MS, {
+      runOnce: () =>
+        claims.takeOverOrphans((claim) => {
+          if (!runs.held.has(claim._id)) void runs.follow(claim);
+        }),
+      msUntilDue: () => claims.msUntilDue(),
+    });
     context.serve(findClaimedRuns, async ({ call_ids }) => ({
       call_ids: await claims.claimedAmong(call_ids),
     }));

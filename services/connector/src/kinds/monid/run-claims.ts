@@ -81,6 +81,10 @@ export class RunClaims {
     return this.claims.distinct('_id', { _id: { $in: callIds } });
   }
 
+  msUntilDue(): Promise<number> {
+    return this.due.msUntilDue();
+  }
+
   /** Takes each claim whose holder has died. */
   takeOverOrphans(follow: (claim: RunClaim) => void): Promise<void> {
     return this.due.runOnce(() => ({ forMs: LEASE_MS, set: { is_sending: false } }), follow);
