@@ -13,4 +13,9 @@ export function tuneHeap(): void {
   setFlagsFromString('--concurrent-marking-max-worker-num=1');
   // On a machine with much memory, the heap would grow fourfold between collections.
   setFlagsFromString('--heap-growing-percent=50');
+  // Large bodies leave dead buffers, and 64 MB of those set off a full collection. With this, a young
+  // one frees them first. The young generation is sized by now, and only Node 24 needs and has it.
+  if (process.versions.node.startsWith('24.')) {
+    setFlagsFromString('--scavenger-max-new-space-capacity-mb=4');
+  }
 }

@@ -1,15 +1,16 @@
 import { holdsEmailAddress } from './email-address';
 import { holdsPhoneNumber, SEVEN_DIGITS, type FieldKind } from './phone-number';
-import { DISGUISE, plainText } from './plain-text';
+import { DISGUISES, plainText } from './plain-text';
 
 /** `a@b.co` */
 const SHORTEST = 6;
 
-const SUSPECT = new RegExp(`@|${SEVEN_DIGITS.source}|${DISGUISE.source}`);
+/** Kept apart, since V8 skips through a text for each, but tries their union at every character. */
+const SUSPECTS = [/@/, SEVEN_DIGITS, ...DISGUISES];
 
-/** One quick pass that clears most text, and the JSON of most arguments as a whole. */
+/** A quick look that clears most text, and the JSON of most arguments as a whole. */
 export function mayHoldPersonalData(text: string): boolean {
-  return text.length >= SHORTEST && SUSPECT.test(text);
+  return text.length >= SHORTEST && SUSPECTS.some((suspect) => suspect.test(text));
 }
 
 export function holdsPersonalData(text: string, field: FieldKind): boolean {

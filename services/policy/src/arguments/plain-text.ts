@@ -1,13 +1,16 @@
 const MAX_ROUNDS = 4;
 
+const NO_BREAK_SPACE = /\u00a0/;
+const SOFT_HYPHEN = /\u00ad/;
+const PAST_LATIN_1 =
+  /[\u0660-\u0669\u06f0-\u06f9\u2009-\u2013\u202a-\u202f\u2060\u2212\u3000\ufeff\uff01-\uff5e]/;
+
 /** Other digits, spaces and dashes, invisible characters, and full-width forms. */
-const LOOKALIKE =
-  /[\u00a0\u00ad\u0660-\u0669\u06f0-\u06f9\u2009-\u2013\u202a-\u202f\u2060\u2212\u3000\ufeff\uff01-\uff5e]/g;
+const LOOKALIKES = [NO_BREAK_SPACE, SOFT_HYPHEN, PAST_LATIN_1];
+const LOOKALIKE = new RegExp(LOOKALIKES.map(({ source }) => source).join('|'), 'g');
 
 /** Without one of these, `plainText` brings no `@` to light and joins no digits. */
-export const DISGUISE = new RegExp(
-  String.raw`%[\da-fA-F]{2}|\\[u/]|&#|&commat;|[\d)]\+[\d(]|${LOOKALIKE.source}`,
-);
+export const DISGUISES = [/%[\da-fA-F]{2}|\\[u/]|&#|&commat;|[\d)]\+[\d(]/, ...LOOKALIKES];
 
 /** One character in UTF-8, exactly as `decodeURIComponent` accepts it. */
 const TAIL = '%[89ab][\\da-f]';
