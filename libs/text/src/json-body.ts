@@ -1,11 +1,11 @@
 import { ToolgateError } from '@toolgate/contracts/errors';
-import { isDeeperThan, parseExact } from '@toolgate/contracts/json';
+import { isDeeperThan, parseToPassOn, type PartOf } from '@toolgate/contracts/json';
 import { MAX_NESTING } from '@toolgate/contracts/primitives';
 
-export function parseJsonText(text: string): unknown {
+export function parseJsonText(text: string, passedOn?: PartOf): unknown {
   let value: unknown;
   try {
-    value = parseExact(text);
+    value = parseToPassOn(text, passedOn);
   } catch (error) {
     // The parser's own message would quote the body.
     throw new ToolgateError(error instanceof RangeError ? 'too_deep' : 'malformed_json');

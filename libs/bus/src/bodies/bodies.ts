@@ -1,5 +1,6 @@
 import { headers } from '@nats-io/transport-node';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
+import { toUtf8 } from '@toolgate/text';
 import type { Nats } from '../connection';
 import { randomHex } from '../ids';
 import type { Publisher } from '../jetstream/publisher';
@@ -42,7 +43,7 @@ export class Bodies {
   ) {}
 
   store(text: string): Promise<BodyReference> {
-    return this.storeBytes(Buffer.from(text));
+    return this.storeBytes(toUtf8(text));
   }
 
   private async storeBytes(bytes: Buffer): Promise<BodyReference> {

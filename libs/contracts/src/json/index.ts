@@ -1,2 +1,3 @@
 export * from './json';
+export * from './long-strings';
 export * from './yaml-number';

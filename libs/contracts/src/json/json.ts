@@ -2,16 +2,29 @@ import { mayHaveMisreadKey, mayLoseDigits, newPrefix, parseWithStandIns } from '
 
 export type JsonObject = Record<string, unknown>;
 
-/** Exact numbers pass through `JSON.stringify` as strings that start with this. */
-let writingPrefix: string | undefined;
+/** Values that are kept as they were written pass through `JSON.stringify` as stand-ins. */
+let writing: { prefix: string; texts: string[] } | undefined;
+
+function standInFor(json: string): string {
+  if (writing === undefined) throw new NeedsExactWriter();
+  return writing.prefix + (writing.texts.push(json) - 1);
+}
 
 /** A number kept as it was written, such as a 64-bit id. */
 export class ExactNumber {
   constructor(readonly digits: string) {}
 
   toJSON(): string {
-    if (writingPrefix === undefined) throw new NeedsExactWriter();
-    return writingPrefix + this.digits;
+    return standInFor(this.digits);
+  }
+}
+
+/** A string that is only passed on, kept as JSON. See `parseToPassOn`. */
+export class LongString {
+  constructor(readonly json: string) {}
+
+  toJSON(): string {
+    return standInFor(this.json);
   }
 }
 
@@ -31,21 +44,22 @@ export function parseRounded(text: string): unknown {
   return mayHaveMisreadKey(text, parsed) ? parseWithStandIns(text, Number) : parsed;
 }
 
-/** JSON on one line unless indented, with each `ExactNumber` as it was read. */
+/** JSON on one line unless indented, with each `ExactNumber` and `LongString` as it was read. */
 export function stringifyExact(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);
   } catch (error) {
     if (!(error instanceof NeedsExactWriter)) throw error;
   }
-  writingPrefix = newPrefix();
+  const { prefix, texts } = (writing = { prefix: newPrefix(), texts: [] });
   try {
-    return JSON.stringify(value, null, indent).replace(
-      new RegExp(`"${writingPrefix}([^"]*)"`, 'g'),
-      '$1',
-    );
+    const [start = '', ...rest] = JSON.stringify(value, null, indent).split(`"${prefix}`);
+    return rest.reduce((json, piece) => {
+      const quote = piece.indexOf('"');
+      return json + texts[Number(piece.slice(0, quote))] + piece.slice(quote + 1);
+    }, start);
   } finally {
-    writingPrefix = undefined;
+    writing = undefined;
   }
 }
 
@@ -54,7 +68,8 @@ export function isJsonObject(value: unknown): value is JsonObject {
     typeof value === 'object' &&
     value !== null &&
     !Array.isArray(value) &&
-    !(value instanceof ExactNumber)
+    !(value instanceof ExactNumber) &&
+    !(value instanceof LongString)
   );
 }
 

@@ -44,7 +44,7 @@ export function mayHaveMisreadKey(text: string, parsed: unknown): boolean {
   return false;
 }
 
-function endOfString(text: string, start: number): number {
+export function endOfString(text: string, start: number): number {
   for (let quote = start - 1; (quote = text.indexOf('"', quote + 1)) !== -1;) {
     let backslashes = 0;
     while (text[quote - 1 - backslashes] === '\\') backslashes += 1;
@@ -53,7 +53,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-function isColonAt(text: string, index: number): boolean {
+export function isColonAt(text: string, index: number): boolean {
   COLON.lastIndex = index;
   return COLON.test(text);
 }

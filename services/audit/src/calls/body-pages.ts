@@ -2,6 +2,7 @@ import { randomHex } from '@toolgate/bus';
 import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { sha256 } from '@toolgate/service';
+import { toUtf8 } from '@toolgate/text';
 import type { mongo } from 'mongoose';
 
 /** MongoDB looks for expired documents once a minute, and a read's result must go within the hour. */
@@ -100,9 +101,7 @@ export class BodyPages {
   }
 
   private addAlone(workspace: string, retention: Retention, text: string): KeptBody {
-    const content = Buffer.allocUnsafe(SALT_LENGTH + Buffer.byteLength(text));
-    content.write(randomHex(SALT_LENGTH));
-    content.write(text, SALT_LENGTH);
+    const content = toUtf8(randomHex(SALT_LENGTH), text);
     const id = this.nextId();
     this.single.push({ id, workspace, retention, content });
     return { place: `${id}:0:${content.length}`, digest: sha256(content) };

@@ -7,9 +7,10 @@ import { stringifyExact } from '@toolgate/contracts/json';
 import type { PublicOperation } from '@toolgate/contracts/operation';
 import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
+import { toUtf8 } from '@toolgate/text';
 import { assertMayUse } from '../authenticator';
 import { toJson, type CallReply } from '../calls/call-reply';
-import { CompiledCallRequest } from '../calls/call-request';
+import { argumentsOfRequest, CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { parseBody } from '../http/body';
 import type { BusFeeds } from './bus-feeds';
@@ -44,9 +45,9 @@ function headerOf(message: Msg, name: string): string | undefined {
   }
 }
 
-function inputOf({ data }: Msg): unknown {
+function inputOf({ data }: Msg, isCall: boolean = false): unknown {
   if (data.length > MAX_REQUEST_BYTES) throw new ToolgateError('too_large');
-  return data.length === 0 ? {} : parseBody(data);
+  return data.length === 0 ? {} : parseBody(data, isCall ? argumentsOfRequest : undefined);
 }
 
 /** Answers bus clients as REST would. Who is asking comes from the subject, and from nothing else. */
@@ -109,8 +110,9 @@ export class BusRequests {
     message: Msg,
   ): Promise<CallReply | string> {
     assertMayUse(operation.route, caller);
-    const input = inputOf(message);
-    if (operation.name === createCall.name) {
+    const isCall = operation.name === createCall.name;
+    const input = inputOf(message, isCall);
+    if (isCall) {
       return this.broker.submit(caller, parseInput(CompiledCallRequest, input), {
         door: 'bus',
         idempotencyKey: headerOf(message, 'Idempotency-Key'),
@@ -125,7 +127,7 @@ export class BusRequests {
   }
 
   private reply(subject: string, answer: CallReply | string, acceptsParts: boolean): void {
-    const bytes = Buffer.from(typeof answer === 'string' ? answer : toJson(answer));
+    const bytes = toUtf8(typeof answer === 'string' ? answer : toJson(answer));
     if (acceptsParts || bytes.length <= this.publisher.roomBytes) {
       return this.publisher.send(subject, bytes);
     }

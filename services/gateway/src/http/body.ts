@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { ToolgateError } from '@toolgate/contracts/errors';
+import type { PartOf } from '@toolgate/contracts/json';
 import { MAX_REQUEST_BYTES } from '@toolgate/contracts/primitives';
 import { parseJsonText } from '@toolgate/text';
 
@@ -41,13 +42,13 @@ export async function readBytes(
   return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
 }
 
-export function parseBody(bytes: Uint8Array): unknown {
+export function parseBody(bytes: Uint8Array, passedOn?: PartOf): unknown {
   if (!isUtf8(bytes)) throw new ToolgateError('malformed_json');
-  return parseJsonText(UTF8.decode(bytes));
+  return parseJsonText(UTF8.decode(bytes), passedOn);
 }
 
 /** An empty body counts as `{}`. The content type is not looked at: forgery is told by origin. */
-export async function readJson(request: IncomingMessage): Promise<unknown> {
+export async function readJson(request: IncomingMessage, passedOn?: PartOf): Promise<unknown> {
   const bytes = await readBytes(request);
-  return bytes.length === 0 ? {} : parseBody(bytes);
+  return bytes.length === 0 ? {} : parseBody(bytes, passedOn);
 }

@@ -1,7 +1,11 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { problemOf } from '@toolgate/bus';
 import { ERRORS, type Problem } from '@toolgate/contracts/errors';
+import { toUtf8 } from '@toolgate/text';
 import type { Logger } from 'pino';
+
+/** Node would count the bytes of a long text again, and copy it behind the headers. */
+const ENCODE_FROM = 32 * 1024;
 
 export function sendJson(
   response: ServerResponse,
@@ -9,9 +13,10 @@ export function sendJson(
   json: string | Buffer,
   error?: Problem,
 ): void {
+  const body = typeof json === 'string' && json.length > ENCODE_FROM ? toUtf8(json) : json;
   const headers: OutgoingHttpHeaders = {
     'content-type': 'application/json',
-    'content-length': Buffer.byteLength(json),
+    'content-length': Buffer.byteLength(body),
     'cache-control': 'no-store',
   };
   if (status === 401) {
@@ -21,7 +26,7 @@ export function sendJson(
   if (status === 429 || status === 503) {
     headers['retry-after'] = String(error?.retry_after_seconds ?? 1);
   }
-  response.writeHead(status, headers).end(json);
+  response.writeHead(status, headers).end(body);
 }
 
 export function sendFailure(response: ServerResponse, err: unknown, log: Logger): void {

@@ -34,7 +34,7 @@ import {
 import { acceptsStream, sendProblem } from './rpc';
 import { McpTasks, TASK_CAPABILITIES, TASK_METHODS } from './tasks';
 import { McpToolList } from './tool-list';
-import { asPlainJson, McpTools } from './tools';
+import { argumentsToPassOn, asPlainJson, McpTools } from './tools';
 
 interface McpRequest {
   caller: Caller;
@@ -92,7 +92,7 @@ export class McpDoor {
       if (headers.origin !== undefined && !validateOriginHeader(headers.origin, this.origins).ok) {
         throw new ToolgateError('forbidden', { why: 'Pages of that origin may not use /mcp.' });
       }
-      body = request.method === 'POST' ? await readJson(request) : undefined;
+      body = request.method === 'POST' ? await readJson(request, argumentsToPassOn) : undefined;
       const plain = asPlainCall(body, headers);
       await (plain
         ? this.calls.serve(caller, plain, headers, response)

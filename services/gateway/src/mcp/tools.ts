@@ -5,7 +5,12 @@ import { withdrawCall } from '@toolgate/contracts/approval';
 import { Call } from '@toolgate/contracts/calls';
 import { parseInput } from '@toolgate/contracts/errors';
 import { GuidePage } from '@toolgate/contracts/guide-generator';
-import { parseRounded, stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import {
+  asJsonObject,
+  parseRounded,
+  stringifyExact,
+  type JsonObject,
+} from '@toolgate/contracts/json';
 import type { Operation } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
@@ -29,6 +34,14 @@ function callWithin({ arguments: given, _meta }: ToolCall): ToolCall {
   const { tool, arguments: args, on_behalf_of } = parseInput(CompiledCallRequest, given ?? {});
   const named = on_behalf_of === undefined ? {} : { 'toolgate/on_behalf_of': on_behalf_of };
   return { name: tool, arguments: args, _meta: { ..._meta, ...named } };
+}
+
+/** The arguments of a `tools/call` message, unless its tool is Toolgate's own and reads them here. */
+export function argumentsToPassOn(message: unknown): unknown {
+  const { method, params } = asJsonObject(message);
+  const { name, arguments: args } = asJsonObject(params);
+  const isOwn = typeof name === 'string' && Object.hasOwn(CORE_TOOLS, name);
+  return method === 'tools/call' && !isOwn ? args : undefined;
 }
 
 /** For the SDK, which cannot write exact numbers. */

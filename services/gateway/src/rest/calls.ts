@@ -6,7 +6,7 @@ import { checkCall } from '@toolgate/contracts/policy';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { toJson, type CallReply } from '../calls/call-reply';
-import { CompiledCallRequest } from '../calls/call-request';
+import { argumentsOfRequest, CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { readJson } from '../http/body';
 import { sendJson } from '../http/reply';
@@ -22,7 +22,7 @@ export async function postCall(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const input = parseInput(CompiledCallRequest, await readJson(request));
+  const input = parseInput(CompiledCallRequest, await readJson(request, argumentsOfRequest));
   const { traceparent, tracestate, 'idempotency-key': idempotencyKey } = request.headers;
   const reply = await broker.submit(caller, input, {
     door: 'rest',

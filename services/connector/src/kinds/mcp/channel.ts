@@ -1,5 +1,5 @@
 import { ShortLivedMap } from '@toolgate/bus';
-import type { JsonObject } from '@toolgate/contracts/json';
+import { asJsonObject, type JsonObject } from '@toolgate/contracts/json';
 import {
   HELD_UP_CHECK_MS,
   isStoppedUnsent,
@@ -104,7 +104,7 @@ export class Channel implements WireListener {
   received(text: string): void {
     let messages: JsonObject[];
     try {
-      messages = readMessages(text);
+      messages = readMessages(text, this.resultOfCall);
     } catch {
       return this.failUnread(edgesOf(text), lost(TOO_DEEP));
     }
@@ -159,6 +159,12 @@ export class Channel implements WireListener {
     this.end(message, STOPPED);
     message.withdraw?.();
   }
+
+  /** A tool's result is only passed on, where the results of other requests are read. */
+  private readonly resultOfCall = (message: unknown): unknown => {
+    const { id, method, result } = asJsonObject(message);
+    return method === undefined && this.pending.get(id)?.draft.call ? result : undefined;
+  };
 
   private takeReply(reply: JsonObject): void {
     const { id } = reply;

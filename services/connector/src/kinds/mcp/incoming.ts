@@ -1,4 +1,9 @@
-import { isJsonObject, parseExact, type JsonObject } from '@toolgate/contracts/json';
+import {
+  isJsonObject,
+  parseToPassOn,
+  type JsonObject,
+  type PartOf,
+} from '@toolgate/contracts/json';
 import type { Edges } from './line-reader';
 
 const MESSAGE_START = /(?!^)\{\s*"(?:jsonrpc|result|error|method|id)"\s*:/;
@@ -14,10 +19,10 @@ const ID_LAST = new RegExp(String.raw`${NEXT}${ID}(?:${NEXT}${VERSION})?\s*\}\s*
 
 /**
  * The messages in a text, which are several if it is a batch and none if it is junk.
- * Throws a `RangeError` if it is nested too deeply.
+ * Throws a `RangeError` if it is nested too deeply. `passedOn` is as for `parseToPassOn`.
  */
-export function readMessages(text: string): JsonObject[] {
-  const value = parseOrSkip(text) ?? parseAfterJunk(text);
+export function readMessages(text: string, passedOn?: PartOf): JsonObject[] {
+  const value = parseOrSkip(text, passedOn) ?? parseAfterJunk(text);
   return (Array.isArray(value) ? value : [value]).filter(isMessage);
 }
 
@@ -27,9 +32,9 @@ export function replyIdAt({ head, tail }: Edges): number | undefined {
   return match ? Number(match[1]) : undefined;
 }
 
-function parseOrSkip(text: string): unknown {
+function parseOrSkip(text: string, passedOn?: PartOf): unknown {
   try {
-    return parseExact(text);
+    return parseToPassOn(text, passedOn);
   } catch (error) {
     if ((error as Error).name === 'RangeError') throw error;
     return undefined;
