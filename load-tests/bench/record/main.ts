@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import {
   Checkpoints,
-  countCallsIn,
-  findCalls,
   openStore,
   SignedLog,
 } from '@toolgate/audit/internals';
@@ -22,6 +20,7 @@ const limit = 101;
 const FILTERS: ActivityFilter[] = [
   {},
   { agent: 'rare' },
+  { agent: 'agent-1' },
   { person: 'cleo' },
   { tool: 'common__tool_1' },
   { tool: 'rare__tool_7' },
@@ -50,12 +49,9 @@ async function measure(context: ServiceContext, calls: number): Promise<void> {
   await time(`Seeding ${calls} calls`, () => seedActivity(context, calls));
   await log.sign(WORKSPACE);
   for (const filter of FILTERS) {
-    await time(JSON.stringify(filter), () => findCalls(store, WORKSPACE, { ...filter, limit }));
+    await time(JSON.stringify(filter), () => store.calls.list(WORKSPACE, { ...filter, limit }));
   }
-  await time('Summary', async () => [
-    ...(await store.index.endedIn(WORKSPACE)),
-    await countCallsIn(store, WORKSPACE, 'running'),
-  ]);
+  await time('Summary', () => store.calls.countByStatus(WORKSPACE));
   await time('A connection’s calls', () => store.daily.recentIds(WORKSPACE, 'rare', Date.now()));
   for (const action of [undefined, 'call.failed', 'tool']) {
     const list = async (): Promise<unknown> =>

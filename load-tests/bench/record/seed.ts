@@ -3,6 +3,7 @@ import {
   callRecordId,
   CallTally,
   firstIdAt,
+  layOut,
   openStore,
   type CallRecord,
 } from '@toolgate/audit/internals';
@@ -14,6 +15,7 @@ import type { Settings } from '../../shared/targets/database';
 import { WORKSPACE } from '../../shared/targets/toolgate';
 
 const COMMIT_CALLS = 2000;
+const AGENTS = 1000;
 const CALLS_PER_MS = 10;
 
 /** One call in 10,000 has a rare agent, tool and connection, and one in 1,000 fails. */
@@ -24,11 +26,12 @@ function callAt(index: number, start: number): CallRecord {
   return {
     _id: callRecordId(WORKSPACE, firstIdAt(received_at) + randomHex(15)),
     workspace: WORKSPACE,
-    agent: isRare ? 'rare' : `agent-${index % 20}`,
+    agent: isRare ? 'rare' : `agent-${index % AGENTS}`,
     person: index % 100 === 0 ? 'cleo' : undefined,
     tool: `${connection}__tool_${index % 10}`,
     connection,
     door: 'rest',
+    decision: 'run',
     trace_id: randomHex(32),
     status: index % 1000 === 3 ? 'failed' : 'succeeded',
     received_at,
@@ -55,9 +58,10 @@ export async function seedActivity({ database }: ServiceContext, count: number):
         details,
       };
     });
-    await store.calls.insertMany(calls);
+    const newCalls = await layOut(calls);
     await database.transaction(async (session) => {
-      await store.index.add(new Set(calls), new Set(), session);
+      await store.calls.add(newCalls, session);
+      await store.calls.countEnded(calls, session);
       await store.daily.add(tally, session);
       await store.log.append(new Map([[WORKSPACE, entries]]), session);
     });

@@ -77,8 +77,12 @@ const listErasedCalls: Migration = async ({ collection, session, cursor }) => {
   return page.length === SEGMENTS_PER_STEP ? page.at(-1)?._id.toHexString() : undefined;
 };
 
+/** The calls of format 4 stay documents. Its readers would miss those in pages, and must not start. */
+const allowPages: Migration = async () => undefined;
+
 export const MIGRATIONS = [
   keepUncollectedResults,
   listErasedCalls,
   renameFields('calls', { custody: 'key_origin' }),
+  allowPages,
 ];

@@ -4,7 +4,7 @@ import type { Needs } from '@toolgate/service';
 
 export const NEEDS: Needs = {
   collections: [
-    ...['calls', 'call_blocks', 'call_counts', 'daily_calls', 'bodies'],
+    ...['calls', 'call_pages', 'call_blocks', 'call_counts', 'daily_calls', 'bodies'],
     ...['log', 'log_heads', 'checkpoints', 'seen_notes'],
   ],
   asks: [noteFlag, eraseCopiesIn('approval'), eraseCopiesIn('billing'), eraseCopiesIn('trigger')],

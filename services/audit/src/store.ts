@@ -1,8 +1,7 @@
 import { Schema, type Database, type ServiceContext } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import { BodyStore } from './calls/body-store';
-import { CallIndex } from './calls/call-index';
-import { callRecordSchema, type CallRecord } from './calls/call-record';
+import { CallStore } from './calls/call-store';
 import { DailyCalls } from './calls/daily-calls';
 import { AuditLog } from './chain/audit-log';
 
@@ -16,11 +15,10 @@ interface SeenNote {
 }
 
 export interface Store {
-  calls: mongo.Collection<CallRecord>;
+  calls: CallStore;
   notes: mongo.Collection<SeenNote>;
   bodies: BodyStore;
   daily: DailyCalls;
-  index: CallIndex;
   log: AuditLog;
 }
 
@@ -39,13 +37,12 @@ export async function openStore(database: Database): Promise<Store> {
     workspace: { type: String, index: true },
     at: { type: Date, expires: NOTE_KEPT_SECONDS },
   });
-  const [calls, notes, bodies, daily, index, log] = await Promise.all([
-    database.bulkCollection('calls', callRecordSchema()),
+  const [calls, notes, bodies, daily, log] = await Promise.all([
+    CallStore.open(database),
     database.bulkCollection('seen_notes', noteSchema),
     BodyStore.open(database),
     DailyCalls.open(database),
-    CallIndex.open(database),
     AuditLog.open(database),
   ]);
-  return { calls, notes, bodies, daily, index, log };
+  return { calls, notes, bodies, daily, log };
 }

@@ -9,7 +9,7 @@ import { toPage, type Page } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ReaderContext, Store } from '../store';
 import { findVisibleCall } from './call-reader';
-import { countCallsIn, findCalls, type CallQuery } from './find-calls';
+import type { CallQuery } from './find-documents';
 import { readObject, toActivity, toCall } from './views';
 
 /** A member sees only the calls that were made for them. */
@@ -21,7 +21,7 @@ export async function readActivity(
   const person = caller.role === 'member' ? caller.id : query.person;
   if ((query.person ?? person) !== person) return { items: [], next_cursor: null };
   const { limit } = query;
-  const records = await findCalls(store, caller.workspace, { ...query, person, limit: limit + 1 });
+  const records = await store.calls.list(caller.workspace, { ...query, person, limit: limit + 1 });
   const listed = records.filter((record) => caller.role !== 'member' || maySee(caller, record));
   return toPage(listed.map(toActivity), limit, ({ id }) => id);
 }
@@ -30,10 +30,7 @@ export function serveActivity({ serveCaughtUp, settings, store }: ReaderContext)
   serveCaughtUp(listActivity, (query, caller) => readActivity(store, query, caller));
 
   serveCaughtUp(summarizeActivity, async (_input, { workspace }) => {
-    const counts = await store.index.endedIn(workspace);
-    for (const status of ['running', 'awaiting_approval'] as const) {
-      counts.push([status, await countCallsIn(store, workspace, status)]);
-    }
+    const counts = await store.calls.countByStatus(workspace);
     return {
       total: counts.reduce((sum, [, calls]) => sum + calls, 0),
       by_status: Object.fromEntries(counts.filter(([, calls]) => calls > 0)),

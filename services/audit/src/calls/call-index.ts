@@ -1,4 +1,4 @@
-import { hasEnded, type CallStatus } from '@toolgate/contracts/calls';
+import type { CallStatus } from '@toolgate/contracts/calls';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
 import type { CallRecord } from './call-record';
@@ -7,7 +7,7 @@ import type { CallRecord } from './call-record';
 const BLOCK_LENGTH = 13;
 
 /**
- * The tags that occur among the calls whose ids share a prefix. It finds a rare tool's calls as an
+ * The tags that occur among the documents whose ids share a prefix. It finds a rare tool's calls as an
  * index would, but costs a few keys a commit where an index costs a key a call.
  */
 interface Block {
@@ -71,20 +71,12 @@ export class CallIndex {
     );
   }
 
-  /** `counted` are those of `changed` that had ended before. */
-  async add(
-    changed: Set<CallRecord>,
-    counted: Set<CallRecord>,
-    session?: mongo.ClientSession,
-  ): Promise<void> {
-    if (changed.size === 0) return;
-    const writes = [...blocksOf(changed)].map(([_id, [workspace, tags]]) => {
+  async add(documents: CallRecord[], session: mongo.ClientSession): Promise<void> {
+    const writes = [...blocksOf(documents)].map(([_id, [workspace, tags]]) => {
       const update = { $set: { workspace }, $addToSet: { tags: { $each: [...tags] } } };
       return { updateOne: { filter: { _id }, update, upsert: true } };
     });
     await this.blocks.bulkWrite(writes, { session });
-    const ended = [...changed].filter((record) => hasEnded(record.status) && !counted.has(record));
-    await this.count('ended', ended, session);
   }
 
   /** Removals have a document of their own, so that they never collide with the writer. */

@@ -13,8 +13,12 @@ import { toCall, toWithheldCall } from './views';
 const LOOK_AGAIN_MS = 2 * SECOND_MS;
 
 /** A retry that joined another call stands for that call. */
-async function findCall(store: Store, workspace: string, id: string): Promise<CallRecord | null> {
-  const record = await store.calls.findOne({ _id: callRecordId(workspace, id) });
+async function findCall(
+  store: Store,
+  workspace: string,
+  id: string,
+): Promise<CallRecord | undefined> {
+  const record = await store.calls.get(callRecordId(workspace, id));
   return record?.joined === undefined ? record : findCall(store, workspace, record.joined);
 }
 
@@ -45,7 +49,7 @@ export function serveCalls({ bus, caughtUp, onStop, serve, settings, store }: Re
       const advanced = once(advances, key, { signal: done.signal }).catch(() => undefined);
       try {
         const stored = await findCall(store, caller.workspace, id);
-        const isOwn = stored !== null && isOwnCall(caller, stored);
+        const isOwn = stored !== undefined && isOwnCall(caller, stored);
         const record = found(isOwn ? stored : undefined, `call "${id}"`);
         const leftMs = until - Date.now();
         if (isEnough(record) || leftMs <= 0) return record;

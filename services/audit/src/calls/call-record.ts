@@ -51,6 +51,20 @@ export function firstIdAt(instant: number): string {
   return lowestIdAt('call', instant);
 }
 
+export const AFTER_EVERY_ID = '~';
+
+export type IdRange = { $gte: string; $lt: string };
+
+export function idRange(workspace: string, from = '', before = AFTER_EVERY_ID): IdRange {
+  return { $gte: callRecordId(workspace, from), $lt: callRecordId(workspace, before) };
+}
+
+/** The record ids of a workspace's calls from one instant, and up to another. */
+export function idsBetween(workspace: string, from: number, until?: number): IdRange {
+  const before = until === undefined ? undefined : firstIdAt(until + 1);
+  return idRange(workspace, firstIdAt(from), before);
+}
+
 export function callIdOf({ _id, workspace }: CallRecord): string {
   return _id.slice(workspace.length + 1);
 }

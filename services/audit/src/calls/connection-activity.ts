@@ -3,6 +3,7 @@ import { maySee } from '@toolgate/contracts/calls';
 import { CONNECTIONS } from '@toolgate/contracts/connector';
 import { found } from '@toolgate/contracts/errors';
 import type { ReaderContext } from '../store';
+import { byId } from './call-page';
 import { toActivity } from './views';
 
 export function serveConnectionActivity(context: ReaderContext): void {
@@ -16,7 +17,7 @@ export function serveConnectionActivity(context: ReaderContext): void {
     found(models.get(CONNECTIONS, caller.workspace, id), `connection "${id}"`);
     await caughtUp();
     const ids = await store.daily.recentIds(caller.workspace, id, Date.now());
-    const records = await store.calls.find({ _id: { $in: ids } }, { sort: { _id: -1 } }).toArray();
+    const records = (await store.calls.getMany(ids)).sort(byId).reverse();
     const items = records.map((record) => {
       const activity = toActivity(record);
       const { tool, permission, status, received_at } = activity;

@@ -1,7 +1,9 @@
 import type { AuditEntry } from '@toolgate/contracts/audit';
 import { toPage, type Page } from '@toolgate/contracts/operation';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { Schema, type Database } from '@toolgate/service';
 import type { mongo } from 'mongoose';
+import { giveWay } from '../give-way';
 import {
   actionNames,
   entriesOf,
@@ -12,6 +14,7 @@ import {
   type Segment,
 } from './chain';
 
+const ENTRIES_AT_A_TIME = 256;
 const FIRST_BATCH = 8;
 const MAX_BATCH = 200;
 const BATCH_LENGTH = 512 * 1024;
@@ -55,10 +58,18 @@ export class AuditLog {
       .find({ _id: { $in: [...entries.keys()] } }, { session })
       .toArray();
     const heads = new Map(stored.map((head) => [head._id, head]));
-    const extended = [...entries].map(([workspace, added]) => ({
-      workspace,
-      ...extend(workspace, heads.get(workspace) ?? genesisOf(workspace), added),
-    }));
+    const extended: { workspace: string; head: Head; segments: Segment[] }[] = [];
+    for (const [workspace, added] of entries) {
+      let head: Head = heads.get(workspace) ?? genesisOf(workspace);
+      const segments: Segment[] = [];
+      for (const some of cutIntoBatches(added, ENTRIES_AT_A_TIME)) {
+        await giveWay();
+        const next = extend(workspace, head, some);
+        head = next.head;
+        segments.push(...next.segments);
+      }
+      extended.push({ workspace, head, segments });
+    }
     await this.segments.insertMany(
       extended.flatMap(({ segments }) => segments),
       { session },
@@ -110,7 +121,7 @@ export class AuditLog {
     return (await this.segments.findOne({ workspace }, options))?.first ?? 0;
   }
 
-  /** Those that start within a range. A segment holds one entry or a thousand, so batches adapt. */
+  /** Those that start within a range. A segment holds one entry or hundreds, so batches adapt. */
   async *segmentsOf(workspace: string, from: number, through: number): AsyncIterable<Segment> {
     for (let next = from, limit = FIRST_BATCH; ;) {
       const filter = { workspace, first: { $gte: next, $lte: through } };

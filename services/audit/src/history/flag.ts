@@ -24,10 +24,10 @@ export function serveFlags({ ask, records, serveCaughtUp, store }: ReaderContext
 
     // Of several flags that come at once, the first alone is stored and audited.
     const flagged = await records.change(caller, async (change, session) => {
-      const earlier = (await store.calls.findOne({ _id }, { session }))?.flagged;
-      if (earlier) return earlier;
+      const current = await store.calls.get(_id, session);
+      if (current?.flagged) return current.flagged;
       const flag = { by: caller.id, at: new Date().toISOString() };
-      await store.calls.updateOne({ _id }, { $set: { flagged: flag } }, { session });
+      if (current) await store.calls.replace([{ ...current, flagged: flag }], session);
       const note = { action: 'call.flagged', target: call_id, after: { agent, tool } };
       change.note(caller.workspace, note);
       return flag;

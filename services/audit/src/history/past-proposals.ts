@@ -6,8 +6,13 @@ import {
   type ProposalOutcome,
 } from '@toolgate/contracts/audit';
 import type { ErrorCode } from '@toolgate/contracts/errors';
-import { BY_AGENT, BY_PROPOSER, callRecordId, WAITED, type CallRecord } from '../calls/call-record';
-import { idsBetween } from '../calls/find-calls';
+import {
+  BY_PROPOSER,
+  callRecordId,
+  idsBetween,
+  WAITED,
+  type CallRecord,
+} from '../calls/call-record';
 import type { ReaderContext } from '../store';
 
 /** The tool got the call and would not have it. An outage is no fault of the agent's. */
@@ -33,7 +38,7 @@ export function serveTrackRecords({ serveCaughtUp, store: { calls } }: ReaderCon
       { $group: { _id: { agent: '$agent', tool: '$tool' }, proposals: { $sum: 1 } } },
       { $project: { _id: 0, agent: '$_id.agent', tool: '$_id.tool', proposals: 1 } },
     ];
-    const items = await calls
+    const items = await calls.documents
       .aggregate<{ agent: string; tool: string; proposals: number }>(stages, { hint: BY_PROPOSER })
       .toArray();
     return { items };
@@ -41,7 +46,7 @@ export function serveTrackRecords({ serveCaughtUp, store: { calls } }: ReaderCon
 
   serveCaughtUp(readPastProposals, async ({ from, limit, ...whose }, { workspace }) => {
     const filter = { _id: idsBetween(workspace, from), ...whose, ...WAITED };
-    const records = await calls
+    const records = await calls.documents
       .find(
         { ...filter, ended_at: { $exists: true } },
         { hint: BY_PROPOSER, sort: { _id: -1 }, limit },
@@ -56,18 +61,16 @@ export function serveTrackRecords({ serveCaughtUp, store: { calls } }: ReaderCon
 
   serveCaughtUp(countRejections, async ({ ids }, { workspace }) => {
     const _id = { $in: ids.map((id) => callRecordId(workspace, id)) };
-    return { rejected: await calls.countDocuments({ _id, 'error.code': { $in: REJECTIONS } }) };
+    return {
+      rejected: await calls.documents.countDocuments({ _id, 'error.code': { $in: REJECTIONS } }),
+    };
   });
 
   serveCaughtUp(readToolsUsed, async ({ agent, from }, { workspace }) => {
-    const options = { hint: BY_AGENT };
-    const lately = { _id: idsBetween(workspace, from), agent, decision: { $ne: 'refuse' } };
-    const [first, used] = await Promise.all([
-      calls.findOne({ _id: idsBetween(workspace, 0), agent }, { ...options, sort: { _id: 1 } }),
-      calls
-        .aggregate<{ _id: string }>([{ $match: lately }, { $group: { _id: '$tool' } }], options)
-        .toArray(),
+    const [[first], tools] = await Promise.all([
+      calls.oldest(idsBetween(workspace, 0), 1, agent),
+      calls.toolsOf(agent, idsBetween(workspace, from)),
     ]);
-    return { tools: used.map(({ _id }) => _id), first_call_at: first?.received_at };
+    return { tools, first_call_at: first?.received_at };
   });
 }

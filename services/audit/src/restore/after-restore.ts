@@ -43,7 +43,7 @@ async function noteInEveryLog(
 async function endRunningCalls({ bus }: ServiceContext, store: Store): Promise<void> {
   const running = { status: 'running', joined: { $exists: false } } as const;
   const error = problem('outcome_unknown', UNKNOWN_AFTER_RESTORE);
-  for await (const record of store.calls.find(running, { hint: BY_STATUS })) {
+  for await (const record of store.calls.documents.find(running, { hint: BY_STATUS })) {
     const { workspace, approval } = record;
     const traceparent = `00-${record.trace_id}-${randomHex(16)}-00`;
     const call = { id: callIdOf(record), workspace, gateway: NO_GATEWAY, traceparent };

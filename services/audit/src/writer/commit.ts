@@ -1,15 +1,16 @@
 import type { Bodies, CallItem } from '@toolgate/bus';
-import { hasEnded, type CallEvent } from '@toolgate/contracts/calls';
+import type { CallEvent } from '@toolgate/contracts/calls';
 import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
 import { cutIntoBatches } from '@toolgate/durable/chunks';
 import type { ServiceContext } from '@toolgate/service';
-import type { mongo } from 'mongoose';
 import { BodyPages } from '../calls/body-pages';
 import { callRecordId, type CallRecord } from '../calls/call-record';
+import { layOut } from '../calls/call-store';
 import type { Store } from '../store';
 import { Batch } from './batch';
 import { countCalls } from './call-metrics';
+import type { HeldCalls, Origin } from './held-calls';
 import type { Partition, Position } from './partition';
 
 /** Carries the ids of the records that changed after a reader may have seen them open. */
@@ -19,44 +20,20 @@ const MAX_IDS_PER_HINT = 2000;
 /** Large bodies are copied several times on their way to MongoDB, so only this many go at once. */
 const BODIES_AT_ONCE = 64;
 
-export interface Step {
-  partition: Partition;
-  from: Position;
-  to: Position;
-  /** Set when these messages may have been recorded before, under another position. */
-  mayRepeat: boolean;
+/** What a writer knows between commits. It is true only while each of them succeeds. */
+export interface WriterState {
+  held: HeldCalls;
+  /** By workspace. Ids rise with time, so this spares looking for nearly every new call. */
+  highestIds: Map<string, string>;
+}
+
+export interface Arrival {
+  origin: Origin;
+  items: CallItem[];
 }
 
 const workspaceOf = (event: CallEvent): string =>
   event.type === 'noted' ? event.workspace : event.call.workspace;
-
-const beginsCall = (event: CallEvent): boolean =>
-  event.type === 'requested' ? !event.call.approved : event.type === 'decided' && !!event.is_first;
-
-async function load(
-  store: Store,
-  items: CallItem[],
-  { from, mayRepeat }: Step,
-): Promise<{ stored: CallRecord[]; batch: Batch }> {
-  const recordIds = new Set<string>();
-  const noteIds: string[] = [];
-  // A gateway requests each call once, so a call that begins here cannot be on record yet.
-  const begun = new Set<string>();
-  for (const { event } of items) {
-    if (event.type === 'noted') noteIds.push(event.id);
-    else if (beginsCall(event) && !mayRepeat) begun.add(event.call.id);
-    else if (!begun.has(event.call.id))
-      recordIds.add(callRecordId(event.call.workspace, event.call.id));
-    if (event.type === 'joined') recordIds.add(callRecordId(event.call.workspace, event.into));
-  }
-  const [stored, notes] = await Promise.all([
-    recordIds.size > 0 ? store.calls.find({ _id: { $in: [...recordIds] } }).toArray() : [],
-    noteIds.length > 0 ? store.notes.find({ _id: { $in: noteIds } }).toArray() : [],
-  ]);
-  const records = new Map(stored.map((record) => [record._id, record]));
-  const seenNotes = new Set(notes.map(({ _id }) => _id));
-  return { stored, batch: new Batch(records, seenNotes, new BodyPages(from.pagePrefix)) };
-}
 
 /** Arguments are kept from the verdict, so those of a request are never fetched. */
 const needsFetching = ({ event, body }: CallItem): boolean =>
@@ -80,63 +57,121 @@ async function takeAll(
   }
 }
 
-async function saveCalls(
-  store: Store,
-  batch: Batch,
-  updated: CallRecord[],
-  session: mongo.ClientSession,
-): Promise<void> {
-  const known = new Set(updated);
-  const added = [...batch.changed].filter((record) => !known.has(record));
-  if (added.length > 0) await store.calls.insertMany(added, { session });
-  if (updated.length === 0) return;
-  await store.calls.bulkWrite(
-    updated.map((record) => ({ replaceOne: { filter: { _id: record._id }, replacement: record } })),
-    { session },
-  );
-}
+/** Records calls, chain entries and the stream's position as one, unless another writer was first. */
+export class Commit {
+  private readonly records = new Map<string, CallRecord>();
+  private readonly stored = new Set<CallRecord>();
+  private readonly seenNotes = new Set<string>();
+  private readonly batch: Batch;
 
-/**
- * Records calls, chain entries and the stream's position as one, unless another writer was first.
- * It empties `all`.
- */
-export async function commit(
-  { bus, database, metrics, models }: ServiceContext,
-  store: Store,
-  all: CallItem[],
-  step: Step,
-): Promise<void> {
-  const erased = models.list(ERASURES, DEPLOYMENT);
-  const isOurs = (workspace: string): boolean =>
-    step.partition.holds(workspace) && !erased.has(workspace);
-  const items = all.filter(({ event }) => isOurs(workspaceOf(event)));
-  const { stored, batch } = await load(store, items, step);
-  const counted = new Set(stored.filter(({ status }) => hasEnded(status)));
-  await takeAll(batch, items, bus.bodies, store);
-  // Freed now, or the garbage collector would copy the events over and over during the transaction.
-  all.length = 0;
-  items.length = 0;
+  constructor(
+    private readonly context: ServiceContext,
+    private readonly store: Store,
+    private readonly partition: Partition,
+    private readonly state: WriterState,
+    private readonly from: Position,
+  ) {
+    this.batch = new Batch(this.records, this.seenNotes, new BodyPages(from.pagePrefix));
+  }
 
-  const updated = stored.filter((record) => batch.changed.has(record));
-  const at = new Date();
-  await store.bodies.write(batch.bodies, at.getTime());
-  await database.transaction(async (session) => {
-    await step.partition.move(step.from, step.to, session);
-    await saveCalls(store, batch, updated, session);
-    await store.index.add(batch.changed, counted, session);
-    await store.daily.add(batch.tally, session);
-    await store.log.append(batch.entries, session);
-    if (batch.newNotes.length === 0) return;
-    await store.notes.insertMany(
-      batch.newNotes.map((note) => ({ ...note, at })),
-      { session },
+  get isEmpty(): boolean {
+    return this.batch.changed.size === 0 && this.batch.newNotes.length === 0;
+  }
+
+  /** Takes a few messages at a time, so that their events are garbage before long. */
+  async take(arrivals: Arrival[]): Promise<void> {
+    const ours = arrivals.map(({ origin, items }) => ({ origin, items: this.oursOf(items) }));
+    await this.load(ours.flatMap(({ items }) => items));
+    const due: CallItem[] = [];
+    for (const { origin, items } of ours) {
+      for (const item of items) {
+        const { event } = item;
+        const id = event.type !== 'noted' && callRecordId(event.call.workspace, event.call.id);
+        if (id && !this.records.has(id)) due.push(...this.state.held.pass(id, item, origin));
+        else due.push(item);
+      }
+    }
+    await takeAll(this.batch, due, this.context.bus.bodies, this.store);
+  }
+
+  /** Records, as open, the held calls that began before an instant. */
+  takeHeld(before: number): Promise<void> {
+    const items = this.oursOf(this.state.held.release(before));
+    return takeAll(this.batch, items, this.context.bus.bodies, this.store);
+  }
+
+  async save(to: Position): Promise<void> {
+    const { batch, store } = this;
+    const { bus, database, metrics } = this.context;
+    const updated = [...this.stored].filter((record) => batch.changed.has(record));
+    const added = [...batch.changed].filter((record) => !this.stored.has(record));
+    const at = new Date();
+    await store.bodies.write(batch.bodies, at.getTime());
+    const newCalls = await layOut(added);
+    await database.transaction(async (session) => {
+      await this.partition.move(this.from, to, session);
+      await store.calls.add(newCalls, session);
+      await store.calls.replace(updated, session);
+      await store.calls.countEnded(batch.totals.ended, session);
+      await store.daily.add(batch.tally, session);
+      await store.log.append(batch.entries, session);
+      if (batch.newNotes.length === 0) return;
+      await store.notes.insertMany(
+        batch.newNotes.map((note) => ({ ...note, at })),
+        { session },
+      );
+    });
+
+    const { highestIds } = this.state;
+    for (const { _id, workspace } of added) {
+      if (_id > (highestIds.get(workspace) ?? '')) highestIds.set(workspace, _id);
+    }
+    countCalls(metrics, batch.totals);
+    const advanced = updated.map(({ _id }) => _id);
+    for (const ids of cutIntoBatches(advanced, MAX_IDS_PER_HINT))
+      bus.broadcast(ADVANCED_TOPIC, ids);
+  }
+
+  private oursOf(items: CallItem[]): CallItem[] {
+    const erased = this.context.models.list(ERASURES, DEPLOYMENT);
+    return items.filter(({ event }) => {
+      const workspace = workspaceOf(event);
+      return this.partition.holds(workspace) && !erased.has(workspace);
+    });
+  }
+
+  /** Fetches whatever is stored of these events. */
+  private async load(items: CallItem[]): Promise<void> {
+    const { held, highestIds } = this.state;
+    const workspaces = [...new Set(items.map(({ event }) => workspaceOf(event)))];
+    await Promise.all(
+      workspaces
+        .filter((workspace) => !highestIds.has(workspace))
+        .map(async (each) => highestIds.set(each, await this.store.calls.highestId(each))),
     );
-  });
 
-  countCalls(metrics, batch.totals);
-
-  const advanced = updated.map(({ _id }) => _id);
-  for (const ids of cutIntoBatches(advanced, MAX_IDS_PER_HINT)) bus.broadcast(ADVANCED_TOPIC, ids);
+    const recordIds = new Set<string>();
+    const noteIds: string[] = [];
+    const want = (workspace: string, callId: string): void => {
+      const id = callRecordId(workspace, callId);
+      const mayBeStored = id <= (highestIds.get(workspace) as string);
+      if (mayBeStored && !this.records.has(id) && !held.has(id)) recordIds.add(id);
+    };
+    for (const { event } of items) {
+      if (event.type === 'noted') noteIds.push(event.id);
+      else want(event.call.workspace, event.call.id);
+      if (event.type === 'joined') want(event.call.workspace, event.into);
+    }
+    const [stored, notes] = await Promise.all([
+      this.store.calls.getMany([...recordIds]),
+      noteIds.length > 0 ? this.store.notes.find({ _id: { $in: noteIds } }).toArray() : [],
+    ]);
+    for (const record of stored) {
+      this.records.set(record._id, record);
+      this.stored.add(record);
+    }
+    for (const { _id } of notes) this.seenNotes.add(_id);
+  }
 }
 
 function textOf(body: CallItem['body']): string | undefined {

@@ -4,7 +4,7 @@ import type { mongo } from 'mongoose';
 
 const LAYOUT_FACT = 'partitions';
 
-/** The last message of the call stream that is on record. */
+/** The call stream is on record through this message. Some later events may be too. */
 export interface Position {
   epoch: string;
   sequence: number;

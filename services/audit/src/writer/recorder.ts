@@ -2,14 +2,23 @@ import { EventEmitter, once } from 'node:events';
 import { coalesce, type CallItem, type Stop, type StoredMessage } from '@toolgate/bus';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
+import { giveWay } from '../give-way';
 import type { Store } from '../store';
-import { commit } from './commit';
+import { Commit, type Arrival, type WriterState } from './commit';
+import { HeldCalls } from './held-calls';
 import { OvertakenError, positionAt, type Partition, type Position } from './partition';
 
 const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
-const MAX_COMMIT_EVENTS = 6000;
+const EVENTS_AT_A_TIME = 200;
+const MAX_COMMIT_EVENTS = 20_000;
 const MAX_COMMIT_BYTES = 16 * 1024 * 1024;
+const HEAVY_COMMIT_BYTES = 4 * 1024 * 1024;
 const CATCH_UP_MS = 8000;
+
+/** A read that runs longer than this is recorded as open, and again when it ends. */
+const HOLD_MS = 2000;
+
+const newState = (): WriterState => ({ held: new HeldCalls(), highestIds: new Map() });
 
 function referredBytes(items: CallItem[]): number {
   return items.reduce((sum, { body }) => sum + (typeof body === 'object' ? body.bytes : 0), 0);
@@ -20,10 +29,14 @@ export class Recorder {
   /** Unknown until the stream is being followed, and again after any failure. */
   position?: Position;
 
+  /** Whether the last commit carried so much that the next had better come soon. */
+  isHeavy = false;
+
+  private state = newState();
+  private mustRecordAll = false;
   private buffer: StoredMessage[] = [];
   private bufferedBytes = 0;
   private received = 0;
-  private mayRepeatThrough = 0;
   private oldestUnrecordedAt?: number;
   private stopFollowing?: Stop;
   private readonly arrivals = new EventEmitter().setMaxListeners(0);
@@ -38,12 +51,31 @@ export class Recorder {
     return Math.max(0, now - (this.oldestUnrecordedAt ?? now));
   }
 
-  /** Commits what has arrived. After a failure, the next run starts from what is stored. */
+  /** Resolves once a run has something to do. */
+  async untilBusy(signal: AbortSignal): Promise<void> {
+    const isFollowing = this.position && this.stopFollowing;
+    if (isFollowing && this.position?.sequence === this.received) {
+      await once(this.arrivals, 'work', { signal });
+    }
+  }
+
+  /**
+   * Commits what has arrived, but for reads that have only just begun. After a failure, the next
+   * run starts from what is stored.
+   */
   readonly runOnce = coalesce(async (): Promise<void> => {
+    const holdsSince = this.mustRecordAll ? Infinity : Date.now() - HOLD_MS;
+    this.mustRecordAll = false;
     try {
       this.position ??= await this.readPosition();
-      for (const last = this.received; this.position.sequence < last;) {
-        this.position = await this.commitNext(this.position);
+      const last = this.received;
+      while (this.position.sequence < last) {
+        const from: Position = this.position;
+        const to = await this.commitNext(from, holdsSince);
+        // It was stopped meanwhile, and has dropped its buffer.
+        if (this.position !== from) return;
+        this.position = to;
+        if ((this.buffer[0]?.sequence ?? Infinity) > last) break;
       }
       if (this.stopFollowing === undefined) await this.follow();
     } catch (error) {
@@ -60,7 +92,7 @@ export class Recorder {
     try {
       while (this.position === undefined || this.position.sequence < head.last) {
         const isWaiting = this.position && this.stopFollowing && this.received < head.last;
-        await (isWaiting ? once(this.arrivals, 'message', { signal }) : this.runOnce());
+        await (isWaiting ? once(this.arrivals, 'work', { signal }) : this.recordAll());
         signal.throwIfAborted();
       }
       return this.position;
@@ -75,6 +107,14 @@ export class Recorder {
     this.position = undefined;
     this.buffer = [];
     this.bufferedBytes = 0;
+    this.state = newState();
+    this.arrivals.emit('work');
+  }
+
+  /** The same as `runOnce`, with no read held back. */
+  recordAll(): Promise<void> {
+    this.mustRecordAll = true;
+    return this.runOnce();
   }
 
   private pause(): void {
@@ -95,7 +135,6 @@ export class Recorder {
       await this.store.bodies.discard(stored.pagePrefix, session);
     });
     this.received = position.sequence;
-    this.mayRepeatThrough = last;
     // A commit that seemed to fail may have left nothing to record, and no later one to end the lag.
     if (position.sequence >= last) this.oldestUnrecordedAt = undefined;
     return position;
@@ -111,7 +150,7 @@ export class Recorder {
       this.bufferedBytes += message.bytes;
       // A backlog waits in the stream, not in memory.
       if (this.bufferedBytes > MAX_BUFFERED_BYTES) this.pause();
-      this.arrivals.emit('message');
+      this.arrivals.emit('work');
     });
     this.stopFollowing = () => {
       isPaused = true;
@@ -119,32 +158,46 @@ export class Recorder {
     };
   }
 
-  private async commitNext(from: Position): Promise<Position> {
-    const items: CallItem[] = [];
-    let [count, weight] = [0, 0];
-    for (const message of this.buffer) {
-      const read = message.readItems();
-      items.push(...read);
-      count += 1;
-      weight += message.bytes + referredBytes(read);
-      if (items.length >= MAX_COMMIT_EVENTS || weight >= MAX_COMMIT_BYTES) break;
-    }
-    const messages = this.buffer.splice(0, count);
-    const to = positionAt(from.epoch, (messages.at(-1) as StoredMessage).sequence);
-    const mayRepeat = from.sequence < this.mayRepeatThrough;
+  /** Reads that began at `holdsSince` or later, and have not ended, are left for a later commit. */
+  private async commitNext(from: Position, holdsSince: number): Promise<Position> {
+    const { buffer, received, state } = this;
+    const commit = new Commit(this.context, this.store, this.partition, state, from);
+    const messages = await this.feed(commit, buffer.slice());
+    await commit.takeHeld(holdsSince);
+
+    const unrecorded = state.held.oldest ?? buffer[messages.length];
+    let to = positionAt(from.epoch, unrecorded ? unrecorded.sequence - 1 : received);
     try {
-      await commit(this.context, this.store, items, {
-        partition: this.partition,
-        from,
-        to,
-        mayRepeat,
-      });
+      if (commit.isEmpty && to.sequence === from.sequence) to = from;
+      else await commit.save(to);
     } catch (error) {
       if (error instanceof OvertakenError) await this.store.bodies.discard(from.pagePrefix);
       throw error;
     }
+    buffer.splice(0, messages.length);
     this.bufferedBytes -= messages.reduce((sum, { bytes }) => sum + bytes, 0);
-    this.oldestUnrecordedAt = this.buffer[0]?.storedAt;
+    this.oldestUnrecordedAt = (state.held.oldest ?? buffer[0])?.storedAt;
     return to;
+  }
+
+  /** Gives a commit as many of these messages as it may hold, and answers with those. */
+  private async feed(commit: Commit, messages: StoredMessage[]): Promise<StoredMessage[]> {
+    const arrivals: Arrival[] = [];
+    let [count, events, eventsTaken, weight] = [0, 0, 0, 0];
+    for (const { sequence, storedAt, bytes, readItems } of messages) {
+      const items = readItems();
+      arrivals.push({ origin: { sequence, storedAt }, items });
+      count += 1;
+      events += items.length;
+      weight += bytes + referredBytes(items);
+      if (events >= MAX_COMMIT_EVENTS || weight >= MAX_COMMIT_BYTES) break;
+      if (events - eventsTaken < EVENTS_AT_A_TIME) continue;
+      eventsTaken = events;
+      await commit.take(arrivals.splice(0));
+      await giveWay();
+    }
+    await commit.take(arrivals);
+    this.isHeavy = weight >= HEAVY_COMMIT_BYTES;
+    return messages.slice(0, count);
   }
 }

@@ -6,9 +6,8 @@ import { watchLag, watchQueues } from './call-metrics';
 import { catchUp, catchUpOf, lagOf } from './operations';
 import { partitionName, type Partition, type Position } from './partition';
 import { Recorder } from './recorder';
+import { keepRecording } from './schedule';
 
-/** Long enough for most calls to be stored whole, with one write. A read does not wait for it. */
-const COMMIT_EVERY_MS = 50;
 const TRIM_EVERY_MS = 5 * SECOND_MS;
 
 function follow(
@@ -63,7 +62,7 @@ export async function startRecorders(
 
   const jobs = [
     watchLag(context, () => recorder.lagMs(Date.now())),
-    context.every(COMMIT_EVERY_MS, recorder.runOnce),
+    keepRecording(context, recorder),
     ...(partition.index === 0 ? lead : follow)(context, recorder, partition),
   ];
 

@@ -9,6 +9,7 @@ import {
   testServers,
   waitFor,
 } from '@toolgate/testing';
+import { firstIdAt } from '../../src/calls/call-record';
 import { extend, genesisOf } from '../../src/chain/chain';
 import { Checkpoints } from '../../src/chain/checkpoints';
 import { SignedLog } from '../../src/chain/signed-log';
@@ -68,12 +69,68 @@ test('events that come again add nothing, and the first outcome stands', async (
   await publish(...wholeCall('twice'), note('n'), note('n'), finishedEvent('twice', 'failed'));
   await recorder.catchUp();
   await publish(finishedEvent('twice', 'outcome_unknown'), ...wholeCall('twice'), note('n'));
-  // A request that comes again may cost one failed commit.
-  await recorder.catchUp().catch(() => recorder.catchUp());
+  await recorder.catchUp();
 
-  expect(await store.calls.findOne({ _id: 'acme twice' })).toMatchObject({ status: 'succeeded' });
+  expect(await store.calls.get('acme twice')).toMatchObject({ status: 'succeeded' });
   expect(await actionsOn('twice')).toEqual(['call.succeeded']);
   expect(await actionsOn('n')).toEqual(['agent.changed']);
+});
+
+describe('calls that share a page', () => {
+  const inPaged = (event) => ({ ...event, call: { ...event.call, workspace: 'paged' } });
+  const publishAll = (events) =>
+    Promise.all(
+      events.map((event) => backstage.bus.calls.publish({ event: inPaged(event), body: '{}' })),
+    );
+  const idsAt = (instant) => Array.from({ length: 10 }, (_, index) => firstIdAt(instant) + index);
+  const recordsOf = (ids) => store.calls.getMany(ids.map((id) => `paged ${id}`));
+  const entries = async () => (await store.log.headOf('paged')).sequence;
+  const documents = () => store.calls.documents.countDocuments({ workspace: 'paged' });
+
+  /** Commits as the timer does, once all that was published has arrived. */
+  async function commitThrough(target) {
+    await publish(note(target));
+    await waitFor(async () => {
+      await recorder.runOnce();
+      return (await actionsOn(target)).length > 0;
+    });
+  }
+
+  test('are recorded once, though all their events come again', async () => {
+    const ids = idsAt(Date.now());
+    await publishAll(ids.flatMap(wholeCall));
+    await recorder.catchUp();
+    await publishAll([...ids.map((id) => finishedEvent(id, 'failed')), ...ids.flatMap(wholeCall)]);
+    await recorder.catchUp();
+
+    expect((await recordsOf(ids)).map(({ status }) => status)).toEqual(ids.map(() => 'succeeded'));
+    expect([await entries(), await documents()]).toEqual([10, 0]);
+  });
+
+  test('may straddle a commit, and a writer that dies meanwhile loses none', async () => {
+    const [ids, before] = [idsAt(Date.now() + 1), await entries()];
+    await publishAll(ids.map(clearedEvent));
+    await commitThrough('straddled');
+    expect(await recordsOf(ids)).toEqual([]);
+
+    recorder.stop();
+    recorder = recorderOf(0, 1);
+    await publishAll(ids.map((id) => finishedEvent(id)));
+    await recorder.catchUp();
+    const records = await recordsOf(ids);
+    expect(records.map(({ status }) => status)).toEqual(ids.map(() => 'succeeded'));
+    expect(await store.bodies.read(records[0].arguments)).toBe('{}');
+    expect(await entries()).toBe(before + 10);
+    expect(await actionsOn('straddled')).toEqual(['agent.changed']);
+  });
+
+  test('are on record as running for a reader that catches up', async () => {
+    const ids = idsAt(Date.now() + 2);
+    await publishAll(ids.map(clearedEvent));
+    await commitThrough('held');
+    await recorder.catchUp();
+    expect((await recordsOf(ids)).map(({ status }) => status)).toEqual(ids.map(() => 'running'));
+  });
 });
 
 test('a note whose body cannot be read is recorded without it, and stops nothing', async () => {
@@ -154,16 +211,17 @@ test('retention removes old calls and bodies, and keeps open calls, counts and t
   const [workspace, ended, open] = ['acme', newId('call'), newId('call')];
   await publish(...wholeCall(ended), requestedEvent(open), clearedEvent(open));
   await recorder.catchUp();
-  const { arguments: place } = await store.calls.findOne({ _id: `acme ${ended}` });
+  const { arguments: place } = await store.calls.get(`acme ${ended}`);
   const retention = { arguments_days: 2, activity_days: 35 };
   const after = (days) =>
-    applyRetention(service.context.database, store, {
+    applyRetention(store, {
       workspace,
       retention,
       now: Date.now() + days * DAY_MS,
     });
-  const left = () => store.calls.distinct('_id', { _id: /^acme call_/ });
-  const succeeded = async () => new Map(await store.index.endedIn(workspace)).get('succeeded');
+  const left = () => store.calls.documents.distinct('_id', { _id: /^acme call_/ });
+  const succeeded = async () =>
+    new Map(await store.calls.countByStatus(workspace)).get('succeeded');
   const before = await succeeded();
 
   await after(1);
@@ -174,7 +232,7 @@ test('retention removes old calls and bodies, and keeps open calls, counts and t
   await after(36);
   expect(await left()).toEqual([`acme ${open}`]);
   expect(await succeeded()).toBe(
-    await store.calls.countDocuments({ workspace, status: 'succeeded' }),
+    await store.calls.documents.countDocuments({ workspace, status: 'succeeded' }),
   );
   expect(await succeeded()).toBeLessThan(before);
   expect(await signed.verify(workspace)).toMatchObject({ valid: true });

@@ -2,19 +2,18 @@ import type { ActivityFilter } from '@toolgate/contracts/audit';
 import type { CallStatus } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { mongo } from 'mongoose';
-import type { Store } from '../store';
 import { boundsOf } from '../time-range';
-import { blockOf, tagsOf } from './call-index';
+import { blockOf, tagsOf, type CallIndex } from './call-index';
 import {
   BY_AGENT,
   BY_PERSON,
   BY_STATUS,
   firstIdAt,
-  callRecordId,
+  idRange,
   type CallRecord,
+  type IdRange,
 } from './call-record';
 
-const AFTER_EVERY_ID = '~';
 const BLOCKS_AT_A_TIME = 250;
 
 /** A call's id is made within moments of its arrival, not at the very same time. */
@@ -29,19 +28,7 @@ export interface CallQuery extends ActivityFilter {
   limit: number;
 }
 
-export function idRange(workspace: string, from = '', before = AFTER_EVERY_ID): IdRange {
-  return { $gte: callRecordId(workspace, from), $lt: callRecordId(workspace, before) };
-}
-
-type IdRange = { $gte: string; $lt: string };
-
-/** The record ids of a workspace's calls from one instant, and up to another. */
-export function idsBetween(workspace: string, from: number, until?: number): IdRange {
-  const before = until === undefined ? undefined : firstIdAt(until + 1);
-  return idRange(workspace, firstIdAt(from), before);
-}
-
-function rangeOf(workspace: string, query: CallQuery): IdRange {
+export function rangeOf(workspace: string, query: CallQuery): IdRange {
   const { since, until } = boundsOf(query);
   const from = query.since && firstIdAt(since - ID_SLACK_MS);
   const ends = [query.cursor, query.until && firstIdAt(until + ID_SLACK_MS)];
@@ -55,8 +42,9 @@ function indexFor({ status, person, agent }: CallQuery): mongo.Hint {
 }
 
 /** Newest first. Every filter is served by an index, or by the blocks that stand in for one. */
-export async function findCalls(
-  store: Store,
+export async function findDocuments(
+  documents: mongo.Collection<CallRecord>,
+  index: CallIndex,
   workspace: string,
   query: CallQuery,
 ): Promise<CallRecord[]> {
@@ -67,7 +55,7 @@ export async function findCalls(
   const filter = { agent, person, connection, tool, status, received_at, ...NOT_JOINED };
   const hint = indexFor(query);
   const find = (_id: mongo.Filter<CallRecord>['_id'], most: number): Promise<CallRecord[]> =>
-    store.calls.find({ ...filter, _id }, { sort: { _id: -1 }, limit: most, hint }).toArray();
+    documents.find({ ...filter, _id }, { sort: { _id: -1 }, limit: most, hint }).toArray();
 
   const tags = tagsOf(query);
   if (tags.length === 0 || hint === BY_STATUS) return find(range, limit);
@@ -75,7 +63,7 @@ export async function findCalls(
   const found: CallRecord[] = [];
   const left = { $gte: blockOf({ _id: range.$gte, workspace }), $lt: range.$lt };
   while (found.length < limit) {
-    const blocks = await store.index.findBlocks(tags, left, BLOCKS_AT_A_TIME);
+    const blocks = await index.findBlocks(tags, left, BLOCKS_AT_A_TIME);
     if (blocks.length === 0) break;
     // Ids need no escaping, and MongoDB serves an anchored pattern as an index range.
     const $in = blocks.map((block) => new RegExp(`^${block}`));
@@ -86,7 +74,11 @@ export async function findCalls(
 }
 
 /** Those of a status other than `succeeded`, by the index that holds only such calls. */
-export function countCallsIn(store: Store, workspace: string, status: CallStatus): Promise<number> {
+export function countCallsIn(
+  documents: mongo.Collection<CallRecord>,
+  workspace: string,
+  status: CallStatus,
+): Promise<number> {
   const filter = { status, _id: idRange(workspace), ...NOT_JOINED };
-  return store.calls.countDocuments(filter, { hint: BY_STATUS });
+  return documents.countDocuments(filter, { hint: BY_STATUS });
 }
