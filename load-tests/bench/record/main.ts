@@ -1,11 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import {
-  Checkpoints,
-  openStore,
-  SignedLog,
-} from '@toolgate/audit/internals';
+import { Checkpoints, openStore, SignedLog } from '@toolgate/audit/internals';
 import type { ActivityFilter } from '@toolgate/contracts/audit';
 import type { ServiceContext } from '@toolgate/service';
 import { report, whole } from '../../shared/figures';

@@ -1,5 +1,4 @@
 import type { RequestListener } from 'node:http';
-import type { Meter } from '@opentelemetry/api';
 import { PrometheusExporter } from '@opentelemetry/exporter-prometheus';
 import {
   defaultResource,
@@ -13,12 +12,17 @@ import {
   InstrumentType,
   MeterProvider,
   PeriodicExportingMetricReader,
+  type MetricProducer,
   type MetricReader,
   type PushMetricExporter,
 } from '@opentelemetry/sdk-metrics';
 import { enableSpans, randomHex, type Sampling } from '@toolgate/bus';
 import { VERSION } from '@toolgate/contracts/primitives';
 import type { Cleanup } from '../service';
+import { producerOf } from './histogram-producer';
+import { Metrics, type Histograms } from './metrics';
+
+const SCOPE = 'toolgate';
 
 /** The standard `OTEL_*` settings override these. The command line is left out: it may hold keys. */
 export function resourceOf(name: string): Resource {
@@ -72,9 +76,10 @@ class PrometheusReader extends PrometheusExporter {
   override selectAggregationTemporality = temporalityOf;
 }
 
-async function otlpReader(): Promise<MetricReader> {
+async function otlpReader(metricProducers: MetricProducer[]): Promise<MetricReader> {
   const otlp = await otlpExporter();
   return new PeriodicExportingMetricReader({
+    metricProducers,
     exportIntervalMillis: Number(process.env.OTEL_METRIC_EXPORT_INTERVAL) || 60_000,
     exporter: {
       export: (metrics, done) => otlp.export(metrics, done),
@@ -88,16 +93,21 @@ async function otlpReader(): Promise<MetricReader> {
 export async function exportMetrics(
   resource: Resource,
   { exporters, host }: { exporters: string[]; host: string },
-): Promise<{ meter: Meter; scrape: RequestListener; stop: Cleanup }> {
+): Promise<{ metrics: Metrics; scrape: RequestListener; stop: Cleanup }> {
+  const histograms: Histograms = new Map();
+  const metricProducers = [producerOf(histograms, resource, SCOPE)];
   const prometheus = new PrometheusReader({
+    metricProducers,
     withoutScopeInfo: true,
     preventServerStart: !exporters.includes('prometheus'),
     host: process.env.OTEL_EXPORTER_PROMETHEUS_HOST || host,
   });
-  const readers = exporters.includes('otlp') ? [prometheus, await otlpReader()] : [prometheus];
+  const readers = exporters.includes('otlp')
+    ? [prometheus, await otlpReader(metricProducers)]
+    : [prometheus];
   const provider = new MeterProvider({ resource, readers });
   return {
-    meter: provider.getMeter('toolgate'),
+    metrics: new Metrics(provider.getMeter(SCOPE), histograms),
     scrape: (request, response) => prometheus.getMetricsRequestHandler(request, response),
     stop: () => provider.shutdown(),
   };

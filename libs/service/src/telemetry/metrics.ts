@@ -1,14 +1,10 @@
 import type { Attributes, Meter, ObservableCallback } from '@opentelemetry/api';
-import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { waitAtMost } from '../lifecycle/wait-at-most';
+import { Histogram } from './histogram';
 
 const READ_TIMEOUT_MS = 3000;
 
-const BUCKETS_SECONDS = [
-  0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800,
-];
-
-interface Definition {
+export interface Definition {
   name: string;
   help: string;
   /** Their values come from a fixed list, never from a workspace, an agent or a tool. */
@@ -22,11 +18,9 @@ interface Counter {
   add(label?: string, amount?: number): void;
 }
 
-interface Histogram {
-  of(label: string): { add(durationMs: number): void };
-}
+export type Histograms = Map<Definition, Histogram>;
 
-function attributesOf({ labels = [] }: Definition, values: string[]): Attributes {
+export function attributesOf({ labels = [] }: Definition, values: string[]): Attributes {
   const attributes: Attributes = {};
   labels.forEach((label, index) => (attributes[label] = values[index]));
   return attributes;
@@ -35,16 +29,26 @@ function attributesOf({ labels = [] }: Definition, values: string[]): Attributes
 /** OpenTelemetry's instruments. A series starts at 0, or Prometheus would miss its first rise. */
 export class Metrics {
   private readonly counters = new Map<Definition, Counter>();
-  private readonly histograms = new Map<Definition, Histogram>();
 
-  constructor(private readonly meter: Meter) {}
+  /** `histograms` is shared with whatever exports them. */
+  constructor(
+    private readonly meter: Meter,
+    private readonly histograms: Histograms = new Map(),
+  ) {}
 
   counter(definition: Definition, knownLabels: readonly string[] = []): Counter {
     let counter = this.counters.get(definition);
     if (counter) return counter;
-    const instrument = this.meter.createCounter(definition.name, { description: definition.help });
+    // Added up here, since the SDK's own counter would look up the series for every call.
+    const totals = new Map<string, number>();
+    this.meter
+      .createObservableCounter(definition.name, { description: definition.help })
+      .addCallback((result) => {
+        for (const [label, total] of totals)
+          result.observe(total, attributesOf(definition, [label]));
+      });
     counter = {
-      add: (label = '', amount = 1) => instrument.add(amount, attributesOf(definition, [label])),
+      add: (label = '', amount = 1) => void totals.set(label, (totals.get(label) ?? 0) + amount),
     };
     for (const label of knownLabels) counter.add(label, 0);
     this.counters.set(definition, counter);
@@ -52,21 +56,7 @@ export class Metrics {
   }
 
   histogram(definition: Definition): Histogram {
-    let histogram = this.histograms.get(definition);
-    if (histogram) return histogram;
-    const instrument = this.meter.createHistogram(definition.name, {
-      description: definition.help,
-      advice: { explicitBucketBoundaries: BUCKETS_SECONDS },
-    });
-    histogram = {
-      of(label) {
-        const attributes = attributesOf(definition, [label]);
-        // Opens the series, and counts nothing.
-        instrument.record(NaN, attributes);
-        // Times come from several machines' clocks, so a short one may seem negative.
-        return { add: (ms) => instrument.record(Math.max(ms, 0) / SECOND_MS, attributes) };
-      },
-    };
+    const histogram = this.histograms.get(definition) ?? new Histogram();
     this.histograms.set(definition, histogram);
     return histogram;
   }

@@ -48,9 +48,8 @@ export async function startTelemetry(
   const { exportMetrics, exportSpans, resourceOf } = await import('./exporters');
   const resource = resourceOf(name);
   if (isTracing) cleanups.push(await exportSpans(resource, samplingOf(process.env)));
-  const { meter, scrape, stop } = await exportMetrics(resource, { exporters, host });
+  const { metrics, scrape, stop } = await exportMetrics(resource, { exporters, host });
   cleanups.push(stop);
-  const metrics = new Metrics(meter);
   metrics.gauge(MEMORY, () => [[process.memoryUsage.rss()]]);
   return { metrics, scrape };
 }

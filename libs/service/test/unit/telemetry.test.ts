@@ -1,5 +1,4 @@
 import { exportMetrics, resourceOf } from '../../src/telemetry/exporters';
-import { Metrics } from '../../src/telemetry/metrics';
 import { samplingOf } from '../../src/telemetry/start';
 
 test.each([
@@ -25,7 +24,7 @@ describe('metrics', () => {
 
   beforeEach(async () => {
     sdk = await exportMetrics(resourceOf('test'), { exporters: [], host: '127.0.0.1' });
-    metrics = new Metrics(sdk.meter);
+    metrics = sdk.metrics;
   });
 
   afterEach(() => sdk.stop());
