@@ -1,6 +1,7 @@
-import { Pool, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
 import { publicOnlyConnector } from '../guard/connector';
 import type { Resolver } from '../guard/lookup';
+import { ConnectionPool } from './connection-pool';
 
 const MAX_REDIRECTS = 3;
 
@@ -48,7 +49,7 @@ export interface ResponseReader {
 /** A pool of connections to one origin. It sends nothing to another, and never retries. */
 export class Endpoint {
   readonly url: URL;
-  private readonly pool: Pool;
+  private readonly pool: ConnectionPool;
   private readonly headers: Record<string, string>;
   private path: string;
 
@@ -63,8 +64,7 @@ export class Endpoint {
     const connect = target.publicOnly
       ? publicOnlyConnector({ resolve: target.resolve })
       : undefined;
-    // Callers have their own time limits, and a stream may be silent for as long as it likes.
-    this.pool = new Pool(this.url.origin, { connect, headersTimeout: 0, bodyTimeout: 0 });
+    this.pool = new ConnectionPool(this.url.origin, connect);
   }
 
   /** Returns a function that hangs up, after which the reader hears nothing more. */
@@ -138,7 +138,7 @@ export class Endpoint {
   }
 
   close(): Promise<void> {
-    return this.pool.destroy();
+    return this.pool.close();
   }
 
   private redirectOf(
