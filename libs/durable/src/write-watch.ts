@@ -34,8 +34,9 @@ export class WriteWatch {
     };
   }
 
-  /** Jobs that ask together share one question. A sharded cluster's router gives no answer. */
-  private lastWrite(): Promise<string | undefined> {
+  /** Differs after each write. A sharded cluster's router does not tell. */
+  lastWrite(): Promise<string | undefined> {
+    // Jobs that ask together share one question.
     return (this.reading ??= this.read().finally(() => (this.reading = undefined)));
   }
 

@@ -1,11 +1,13 @@
+export { cacheDirectory } from './cache-directory';
 export { lockDataDirectory } from './lock';
 export { MONGO_RECIPE, runningMongoUrl, startMongo } from './mongo';
 export { embeddedNatsLogin, NATS_RECIPE, startNats, trustSettings, type NatsServer } from './nats';
+export { asSigner, newUser } from './nats-key-pairs';
 export { keptSecret, newSecret, writePrivateFile } from './private-file';
 export { freePort } from './process/free-port';
 export type { Recipe, Server } from './process/launch';
 export { isExecutable } from './programs/commands';
-export { cacheDirectory, findInstalled, findProgram } from './programs/find';
+export { findInstalled, findProgram } from './programs/find';
 export type { ProgramName } from './programs/table';
 export { findSandbox, type Sandbox } from './sandbox/find';
 export { foldersAbove, isWithin, trace } from './sandbox/paths';

@@ -43,6 +43,11 @@ const PARAMETERS = {
   minSnapshotHistoryWindowInSeconds: 5,
   // They tell other members that this one is alive, and would keep an idle disk busy.
   writePeriodicNoops: false,
+  // So would noting every five minutes that the few pooled sessions are still in use.
+  logicalSessionRefreshMillis: 24 * 3600 * 1000,
+  // Without fixed numbers, it probes for the best ones ten times a second.
+  wiredTigerConcurrentReadTransactions: 128,
+  wiredTigerConcurrentWriteTransactions: 128,
 };
 
 /** The state of a member whose stored configuration names another address. */

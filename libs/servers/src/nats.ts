@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import {
   createAccount,
   createOperator,
-  createUser,
   encodeAccount,
   encodeOperator,
   encodeUser,
@@ -11,6 +10,7 @@ import {
   fromSeed,
   type KeyPair,
 } from '@nats-io/jwt';
+import { asSigner, newUser, withPublicKeyKept } from './nats-key-pairs';
 import { keptSecret, writePrivateFile } from './private-file';
 import { freePort } from './process/free-port';
 import {
@@ -51,7 +51,7 @@ async function servicesAccount(folder: string): Promise<KeyPair> {
   const path = join(folder, 'services.seed');
   const seed = await keptSecret(path, () => asText(createAccount().getSeed()));
   try {
-    return fromSeed(new TextEncoder().encode(seed));
+    return asSigner(fromSeed(new TextEncoder().encode(seed)));
   } catch {
     throw new SetupError(`${path} is damaged. Restore it from a backup: the streams depend on it.`);
   }
@@ -86,7 +86,7 @@ export async function trustSettings({
 }
 
 async function credsIn(account: KeyPair): Promise<string> {
-  const user = createUser();
+  const user = newUser();
   return asText(fmtCreds(await encodeUser('services', user, account), user));
 }
 
@@ -113,10 +113,10 @@ async function prepare(
     // By default, a client that stalls for 2 s as it signs in is dropped, and notices only after 20.
     authorization: { timeout: SIGN_IN_SECONDS },
     ...(await trustSettings({
-      signer: createOperator(),
-      system: createAccount(),
+      signer: asSigner(createOperator()),
+      system: withPublicKeyKept(createAccount()),
       services: account,
-      clients: clientAccount,
+      clients: withPublicKeyKept(clientAccount),
     })),
   };
   await writePrivateFile(join(folder, CONFIG_FILE), JSON.stringify(settings, null, 2));

@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
+import { cacheDirectory } from '../cache-directory';
 import { lockFile } from '../lock';
 import { reasonOf, SetupError } from '../setup-error';
 import { findOnPath, isExecutable, run, type OnProgress } from './commands';
@@ -11,13 +11,6 @@ export interface Search {
   cacheDir: string;
   sources: Source[];
   onProgress: OnProgress;
-}
-
-export function cacheDirectory(): string {
-  const { TOOLGATE_CACHE_DIR, XDG_CACHE_HOME } = process.env;
-  if (TOOLGATE_CACHE_DIR) return resolve(TOOLGATE_CACHE_DIR);
-  const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';
-  return resolve(XDG_CACHE_HOME || join(homedir(), usual), 'toolgate');
 }
 
 function isOlder(version: string, than: string): boolean {

@@ -6,6 +6,7 @@ import { ConnectionStates, type mongo } from 'mongoose';
 import { destination, pino } from 'pino';
 import { openContext, type Host } from './context';
 import { connectDatabase } from '../database/database';
+import { idleCheckpointPauser, LOOK_FOR_IDLE_MS } from '../database/idle-checkpoints';
 import { eraseDeletedWorkspaces, serveCopyErasure } from '../upkeep/erasure';
 import { tuneHeap } from './heap';
 import { answerProbe, listen } from './listen';
@@ -53,11 +54,14 @@ async function openHost(services: Service[], settings: Settings, shared: Shared)
   cleanups.push(() => bus.close());
   const connection = await reach('MONGODB_URL', connectDatabase(settings.mongodbUrl));
   cleanups.push(() => connection.close());
-  // Only another process can leave a transaction behind.
-  if (!isSelfContained) {
+  const writes = new WriteWatch(connection.db as mongo.Db);
+  if (isSelfContained) {
+    const admin = connection.getClient().db('admin');
+    cleanups.push(repeat(LOOK_FOR_IDLE_MS, await idleCheckpointPauser(admin, writes), log));
+  } else {
+    // Only another process can leave a transaction behind.
     cleanups.push(repeat(LOOK_FOR_ABANDONED_MS, abandonedTransactionSweeper(connection), log));
   }
-  const writes = new WriteWatch(connection.db as mongo.Db);
 
   const follower = bus.followSettings([...new Set(services.flatMap(kindsReadBy))]);
   cleanups.push(() => follower.stop());

@@ -1,8 +1,8 @@
-import { encodeUser, fmtCreds, type KeyPair, type User } from '@nats-io/jwt';
+import { encodeUser, fmtCreds, fromSeed, type KeyPair, type User } from '@nats-io/jwt';
 import { connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
+import { asSigner, newUser } from '@toolgate/servers';
 import { StartError, type BusClientSettings } from '@toolgate/service';
-import { newUser, signerFrom } from './key-pairs';
 import { GONE, IN, OUT } from './subjects';
 
 const MAX_SUBSCRIPTIONS = 10_000;
@@ -44,7 +44,7 @@ export class ClientAccount {
 
   private async sign(name: string, limits: Partial<User>, exp?: number): Promise<string> {
     const { signingKey, account } = this.settings;
-    const signer = (this.signer ??= signerFrom(signingKey));
+    const signer = (this.signer ??= asSigner(fromSeed(Buffer.from(signingKey))));
     const user = newUser();
     const options = { exp, signer: account === undefined ? undefined : signer };
     const token = await encodeUser(name, user, account ?? signer, limits, options);

@@ -1,7 +1,7 @@
 // The NATS library works a public key out afresh, in JavaScript, each of the eight times that one
-// token needs it. That would hold the gateway up for 25 ms.
+// token needs it. That takes 25 ms, and leaves the process 10 MB larger for good.
 import { createPrivateKey, sign } from 'node:crypto';
-import { createUser, fromSeed, type KeyPair } from '@nats-io/jwt';
+import { createUser, type KeyPair } from '@nats-io/jwt';
 
 /** What comes before the seed in an Ed25519 key's PKCS #8 form (RFC 8410). */
 const PKCS8_START = Buffer.from('302e020100300506032b657004220420', 'hex');
@@ -15,7 +15,7 @@ function ed25519SeedIn(seed: string): Buffer {
   return Buffer.from(bytes.slice(2, 34).map((byte) => parseInt(byte, 2)));
 }
 
-function withPublicKeyKept(pair: KeyPair): KeyPair {
+export function withPublicKeyKept(pair: KeyPair): KeyPair {
   const publicKey = pair.getPublicKey();
   return Object.assign(pair, { getPublicKey: () => publicKey });
 }
@@ -24,8 +24,9 @@ export function newUser(): KeyPair {
   return withPublicKeyKept(createUser());
 }
 
-export function signerFrom(seed: string): KeyPair {
-  const pair = fromSeed(Buffer.from(seed));
+/** The same pair, which signs with Node's own Ed25519. */
+export function asSigner(pair: KeyPair): KeyPair {
+  const seed = Buffer.from(pair.getSeed()).toString();
   const der = Buffer.concat([PKCS8_START, ed25519SeedIn(seed)]);
   const key = createPrivateKey({ key: der, format: 'der', type: 'pkcs8' });
   const privateKey = pair.getPrivateKey();
