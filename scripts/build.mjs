@@ -1,6 +1,7 @@
-// Bundles Toolgate's own code into dist/. Packages stay in node_modules.
+// Bundles Toolgate's own code into dist/. Packages stay in node_modules, but for dist/quick/.
 // With --release, dist/ holds the product alone: no benchmarks, test programs or source maps.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { buildConsole } from './build-console.mjs';
@@ -37,18 +38,37 @@ const forDevelopers = [
 const entryPoints = isRelease ? product : [...product, ...forDevelopers];
 if (isRelease) rmSync('dist', { recursive: true, force: true });
 
-await build({
-  entryPoints: entryPoints.filter((entry) => existsSync(entry.in)),
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+const common = {
   tsconfig: 'tsconfig.base.json',
   bundle: true,
-  splitting: true,
-  packages: 'external',
   platform: 'node',
-  format: 'esm',
   target: 'node20.19',
   sourcemap: !isRelease,
   logLevel: 'warning',
+};
+
+await build({
+  ...common,
+  entryPoints: entryPoints.filter((entry) => existsSync(entry.in)),
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  splitting: true,
+  packages: 'external',
+  format: 'esm',
 });
+
+// The commands that only talk to Toolgate, with their packages: see apps/toolgate/src/quick/.
+await build({
+  ...common,
+  entryPoints: ['apps/toolgate/src/quick/command.ts', 'apps/toolgate/src/quick/schemas.ts'],
+  outdir: 'dist/quick',
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  minifyWhitespace: true,
+  // Importing node:http, unlike requiring it, also loads Node's `fetch`.
+  supported: { 'dynamic-import': false },
+});
+const { operationRows } = createRequire(import.meta.url)('../dist/quick/schemas.cjs');
+writeFileSync('dist/quick/operations.json', JSON.stringify(operationRows()));
+
 await buildConsole();

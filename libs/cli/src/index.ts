@@ -1,10 +1,12 @@
-export { createProgram, reportFailure } from './commands/program';
+export { createProgram } from './commands/program';
+export { runAndExit } from './commands/root';
 export { DEFAULT_URL } from './commands/connect';
 export { readConfig } from './config/read';
 export { indent } from './output/layout';
-export { describeReply } from './output/reply';
+export { describeReply } from './output/reply-form';
 export { loadPolicyReaders } from './policy/commands';
 export type { Expectation } from './policy/expectations';
-export { fieldsOf, shapeOf, type Shape } from './schema-shape';
+export { fieldsOf, type Shape } from './schema-shape';
+export { shapeOf } from './shape-of';
 export { print, tell } from './terminal';
 export { UsageError } from './usage-error';

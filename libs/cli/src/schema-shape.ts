@@ -1,6 +1,6 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 
-type JsonSchema = z.core.JSONSchema.JSONSchema;
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export type Form =
   | { kind: 'text' | 'boolean' | 'any' }
@@ -82,13 +82,9 @@ function formOf(schema: JsonSchema): Shape {
   }
 }
 
-function fromJsonSchema(schema: JsonSchema): Shape {
+export function fromJsonSchema(schema: JsonSchema): Shape {
   const form = formOf(schema);
   return { ...form, description: schema.description ?? form.description, default: schema.default };
-}
-
-export function shapeOf(schema: z.ZodType): Shape {
-  return fromJsonSchema(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }));
 }
 
 function mergeField(known: Shape | undefined, field: Shape): Shape {

@@ -15,6 +15,7 @@ export {
   type RunOptions,
   type Versioned,
 } from './client';
+export type { Fetch, FetchResponse } from './http/fetch';
 export { pathParameters } from './http/request';
 export {
   methodOf,

@@ -1,8 +1,8 @@
-import { createInterface } from 'node:readline/promises';
 import { ToolgateClient } from '@toolgate/client';
 import type { Access } from '@toolgate/contracts/operation';
 import { Option } from 'commander';
 import { UsageError } from '../usage-error';
+import { plainFetch } from './plain-fetch';
 import { resolveText } from './values';
 
 export interface SharedFlags {
@@ -29,6 +29,7 @@ async function askHidden(what: string, flag: string): Promise<string> {
   if (!process.stdin.isTTY) {
     throw new UsageError(`This command needs ${what}. Give ${flag}, or run it at a terminal.`);
   }
+  const { createInterface } = await import('node:readline/promises');
   // With no output, nothing that is typed is echoed.
   const reader = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
   process.stderr.write(`Paste ${what} (it stays hidden): `);
@@ -56,5 +57,5 @@ function secretFor(access: Access[], { key, token, operatorKey }: SharedFlags): 
 /** A client with the kind of credential that the route takes. */
 export async function connect(access: Access[], flags: SharedFlags): Promise<ToolgateClient> {
   const token = access.includes('anyone') ? undefined : (await secretFor(access, flags)).trim();
-  return new ToolgateClient({ url: flags.url || DEFAULT_URL, token });
+  return new ToolgateClient({ url: flags.url || DEFAULT_URL, token, fetch: plainFetch });
 }

@@ -1,14 +1,13 @@
 import { pipeline } from 'node:stream/promises';
-import type { ToolgateClient } from '@toolgate/client';
+import type { OperationName, ToolgateClient } from '@toolgate/client';
 import type { JsonObject } from '@toolgate/contracts/json';
-import type { PublicOperation } from '@toolgate/contracts/operation';
 import { visible } from '../terminal';
 import { UsageError } from '../usage-error';
 
 /** A file or a pipe gets the exact text, as it arrives. A terminal gets it made harmless. */
 export async function writeDownload(
   client: ToolgateClient,
-  operation: PublicOperation,
+  operation: OperationName,
   input: JsonObject,
 ): Promise<void> {
   const file = await client.download(operation, input);

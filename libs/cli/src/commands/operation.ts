@@ -1,10 +1,11 @@
 import { pathParameters } from '@toolgate/client';
 import { isJsonObject, type JsonObject } from '@toolgate/contracts/json';
-import type { PublicOperation } from '@toolgate/contracts/operation';
 import type { Command } from 'commander';
 import { showReply } from '../output/reply';
-import { faultsIn, plainWords } from '../schema-faults';
-import { fieldsOf, shapeOf } from '../schema-shape';
+import type { SchemaFault } from '../schema-faults';
+import { fieldsOf, fromJsonSchema } from '../schema-shape';
+import { isPlainlyValid } from '../table/plainly-valid';
+import type { FindFaults, OperationRow } from '../table/table';
 import { UsageError } from '../usage-error';
 import { connect, type SharedFlags } from './connect';
 import { writeDownload } from './download';
@@ -28,10 +29,9 @@ async function readFlags(command: Command, flags: Flag[]): Promise<JsonObject> {
 }
 
 /** Names each fault by its flag, before any credential is asked for or sent. */
-function checkInput({ input: schema }: PublicOperation, input: JsonObject, flags: Flag[]): void {
-  const { error } = schema.safeParse(input, { error: plainWords });
-  if (!error) return;
-  const lines = faultsIn(error.issues).map(({ path, message }) => {
+function refuseFaults(faults: SchemaFault[], flags: Flag[]): void {
+  if (faults.length === 0) return;
+  const lines = faults.map(({ path, message }) => {
     const flag = flags.findLast((each) => each.path.every((step, index) => step === path[index]));
     const inside = path.slice(flag?.path.length).join('.');
     const place = flag ? `--${flag.option.name()} ${inside}`.trimEnd() : `<${inside}>`;
@@ -41,9 +41,13 @@ function checkInput({ input: schema }: PublicOperation, input: JsonObject, flags
 }
 
 /** Makes `command` run the operation: path parameters are its arguments, other fields its flags. */
-export function defineOperation(command: Command, operation: PublicOperation): void {
+export function defineOperation(
+  command: Command,
+  operation: OperationRow,
+  findFaults: FindFaults,
+): void {
   const { route } = operation;
-  const shape = shapeOf(operation.input);
+  const shape = fromJsonSchema(operation.input);
   const parameters = pathParameters(route);
   const flags = flagsFor(shape, parameters);
 
@@ -58,12 +62,25 @@ export function defineOperation(command: Command, operation: PublicOperation): v
   command.action(async () => {
     const named = parameters.map((name, index) => [name, command.args[index]]);
     const input = { ...(await readFlags(command, flags)), ...Object.fromEntries(named) };
-    checkInput(operation, input, flags);
+    if (!isPlainlyValid(operation, input)) refuseFaults(findFaults(operation.name, input), flags);
     const shared = command.optsWithGlobals<SharedFlags & SaveFlags>();
     const client = await connect(route.access, shared);
-    if (operation.download) return writeDownload(client, operation, input);
-    const { value, version } = await client.runVersioned(operation, input, toRunOptions(shared));
+    if (operation.isDownload) return writeDownload(client, operation.name, input);
+    const { value, version } = await client.runVersioned(
+      operation.name,
+      input,
+      toRunOptions(shared),
+    );
     const reply = value as JsonObject;
-    showReply(operation, shared.etag ? { ...reply, etag: version } : reply, shared);
+    showReply(operation.replyForm, shared.etag ? { ...reply, etag: version } : reply, shared);
   });
+}
+
+function subcommand(parent: Command, name: string): Command {
+  return parent.commands.find((command) => command.name() === name) ?? parent.command(name);
+}
+
+/** `agents.keys.create` becomes `agents keys create`. */
+export function addOperation(program: Command, row: OperationRow, findFaults: FindFaults): void {
+  defineOperation(row.name.split('.').reduce(subcommand, program), row, findFaults);
 }

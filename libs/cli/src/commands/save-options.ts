@@ -1,11 +1,7 @@
 import type { RunOptions } from '@toolgate/client';
 import { keepsFirstAnswer } from '@toolgate/contracts/api';
-import {
-  isVersioned,
-  takesPreconditions,
-  type PublicOperation,
-} from '@toolgate/contracts/operation';
 import { Option } from 'commander';
+import type { OperationRow } from '../table/table';
 
 export interface SaveFlags {
   etag?: true;
@@ -15,10 +11,10 @@ export interface SaveFlags {
 }
 
 /** The flags that stand for an operation's headers. */
-export function saveOptionsFor(operation: PublicOperation): Option[] {
-  const isWrite = takesPreconditions(operation);
+export function saveOptionsFor(operation: OperationRow): Option[] {
+  const isWrite = operation.takesPreconditions;
   const options = [
-    isVersioned(operation) && new Option('--etag', 'Add its version to the reply, as `etag`'),
+    operation.isVersioned && new Option('--etag', 'Add its version to the reply, as `etag`'),
     isWrite && new Option('--if-match <etag>', 'Only if it has not changed since this version'),
     isWrite &&
       operation.route.method === 'PUT' &&

@@ -7,7 +7,7 @@ import {
 } from '@toolgate/contracts/config';
 import type { z } from 'zod';
 import { faultsIn, plainWords } from '../schema-faults';
-import { shapeOf } from '../schema-shape';
+import { shapeOf } from '../shape-of';
 import { ConfigError, Faults } from './faults';
 import { Source, SyntaxFaults } from './syntax';
 import { ValueReader } from './value-reader';

@@ -1,20 +1,9 @@
-import { Approval, listApprovals } from '@toolgate/contracts/approval';
-import { listActivity, listAudit, listConnectionActivity } from '@toolgate/contracts/audit';
-import { Call, hasEnded } from '@toolgate/contracts/calls';
-import { GuidePage, listWriteUps, SelfCheck } from '@toolgate/contracts/guide-generator';
+import type { Approval } from '@toolgate/contracts/approval';
+import { hasEnded, type Call } from '@toolgate/contracts/calls';
+import type { GuidePage } from '@toolgate/contracts/guide-generator';
 import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
-import type { Operation, Page } from '@toolgate/contracts/operation';
-import {
-  Explanation,
-  listApps,
-  listConnectionTools,
-  listSuggestions,
-  listTools,
-  listTrackRecords,
-  Replay,
-  TrackRecord,
-} from '@toolgate/contracts/policy';
-import { listAgents } from '@toolgate/contracts/workspace';
+import type { Page } from '@toolgate/contracts/operation';
+import type { Explanation, Replay, TrackRecord } from '@toolgate/contracts/policy';
 import { print } from '../terminal';
 import {
   describeApproval,
@@ -27,50 +16,43 @@ import { card, table } from './layout';
 
 const EXIT = { ok: 0, no: 1, notEnded: 2 };
 
-/** For lists with too many fields to show them all. */
-const COLUMNS = new Map<Operation, string>([
-  [listAgents, 'id level enabled acts_for team scoped name'],
-  [listTools, 'name permission risks description'],
-  [listConnectionTools, 'upstream_name state permission risks mode agents approvers locked'],
-  [listApps, 'id name badge state calls.today calls.last_7_days next_action.text'],
-  [listConnectionActivity, 'received_at tool status details.id details.agent'],
-  [listActivity, 'id received_at agent person tool status error.code duration_ms'],
-  [listWriteUps, 'id status kind agent title'],
-  [listAudit, 'sequence at actor.kind actor.id action target'],
-]);
+const CARDS = {
+  call: (reply) => describeCall(reply as Call),
+  approval: (reply) => describeApproval(reply as Approval),
+  explanation: (reply) => describeExplanation(reply as Explanation),
+  guidePage: (reply) => (reply as GuidePage).markdown.trimEnd(),
+  replay: (reply) => describeReplay(reply as Replay),
+  trackRecord: (reply) => describeTrackRecord(reply as TrackRecord),
+  json: (reply) => stringifyExact(reply, 2),
+} satisfies Record<string, (reply: JsonObject) => string>;
 
-/** For lists whose items must be read whole. */
-const CARDS = new Map<Operation, (item: JsonObject) => string>([
-  [listApprovals, (item) => describeApproval(item as Approval)],
-  [listTrackRecords, (item) => describeTrackRecord(item as TrackRecord)],
-  [listSuggestions, (item) => describeTrackRecord(item as TrackRecord)],
-]);
+export type CardName = keyof typeof CARDS;
 
-function describePage(operation: Operation, { items, next_cursor }: Page<JsonObject>): string {
-  const describe = CARDS.get(operation);
-  const list = describe
-    ? items.map(describe).join('\n\n')
-    : table(items, COLUMNS.get(operation)?.split(' '));
+/** How an operation's reply is shown, where a plain card or table will not do. */
+export interface ReplyForm {
+  card?: CardName;
+  /** For each item of a list. */
+  itemCard?: CardName;
+  columns?: string[];
+}
+
+function describePage({ itemCard, columns }: ReplyForm, page: Page<JsonObject>): string {
+  const { items, next_cursor } = page;
+  const list = itemCard ? items.map(CARDS[itemCard]).join('\n\n') : table(items, columns);
   const more = next_cursor === null ? '' : `\n\nThere are more. Add: --cursor '${next_cursor}'`;
   return (list || 'None.') + more;
 }
 
-export function describeReply(operation: Operation, output: object): string {
+export function describeAs(form: ReplyForm, output: object): string {
   const reply = output as JsonObject;
-  if (operation.output === Call) return describeCall(reply as Call);
-  if (operation.output === Approval) return describeApproval(reply as Approval);
-  if (operation.output === Explanation) return describeExplanation(reply as Explanation);
-  if (operation.output === GuidePage) return (reply as GuidePage).markdown.trimEnd();
-  if (operation.output === Replay) return describeReplay(reply as Replay);
-  if (operation.output === TrackRecord) return describeTrackRecord(reply as TrackRecord);
-  if (operation.output === SelfCheck) return stringifyExact(reply, 2);
-  if ('next_cursor' in reply) return describePage(operation, output as Page<JsonObject>);
+  if (form.card) return CARDS[form.card](reply);
+  if ('next_cursor' in reply) return describePage(form, output as Page<JsonObject>);
   return card(reply) || 'Done.';
 }
 
 /** A request can succeed and still report a refusal, which a script must see in the exit code. */
-function exitCodeOf({ output }: Operation, reply: JsonObject): number {
-  if (output === Call) {
+function exitCodeOf(form: ReplyForm, reply: JsonObject): number {
+  if (form.card === 'call') {
     const { status } = reply as Call;
     if (!hasEnded(status)) return EXIT.notEnded;
     return status === 'succeeded' ? EXIT.ok : EXIT.no;
@@ -80,7 +62,7 @@ function exitCodeOf({ output }: Operation, reply: JsonObject): number {
   return isNo ? EXIT.no : EXIT.ok;
 }
 
-export function showReply(operation: Operation, reply: JsonObject, flags: { json?: true }): void {
-  print(flags.json ? stringifyExact(reply, 2) : describeReply(operation, reply));
-  process.exitCode = exitCodeOf(operation, reply);
+export function showReply(form: ReplyForm, reply: JsonObject, flags: { json?: true }): void {
+  print(flags.json ? stringifyExact(reply, 2) : describeAs(form, reply));
+  process.exitCode = exitCodeOf(form, reply);
 }

@@ -4,6 +4,7 @@ import { getReplayProgress, replayPolicy } from '@toolgate/contracts/policy';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import { connect, type SharedFlags } from '../commands/connect';
 import { showReply } from '../output/reply';
+import { replyFormOf } from '../output/reply-form';
 import { tell } from '../terminal';
 import { readProposedConfig } from './read-proposed';
 
@@ -19,7 +20,11 @@ export async function plan(file: string, flags: SharedFlags & { days?: number })
 
   const polling = setInterval(() => void showProgress(), 2 * SECOND_MS);
   try {
-    showReply(replayPolicy, await client.run(replayPolicy, { config, days: flags.days }), flags);
+    showReply(
+      replyFormOf(replayPolicy),
+      await client.run(replayPolicy, { config, days: flags.days }),
+      flags,
+    );
   } finally {
     clearInterval(polling);
   }

@@ -13,15 +13,24 @@ import {
   type Request,
   type Transport,
 } from '../transport';
+import { standardFetch, type Fetch, type FetchRequest, type FetchResponse } from './fetch';
 import { toRequest } from './request';
 
 export interface Login {
   url: string;
   /** An agent's key, a person's token or the operator's key. A signed-in page needs none. */
   token?: string;
+  /** Sends requests in place of the standard `fetch`. */
+  fetch?: Fetch;
 }
 
-const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+const NEVER_CONNECTED = [
+  'ECONNREFUSED',
+  'ENOTFOUND',
+  'EAI_AGAIN',
+  'UND_ERR_CONNECT_TIMEOUT',
+  'CONNECT_TIMEOUT',
+];
 
 function baseOf(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
@@ -37,8 +46,9 @@ function baseOf(url: string): string {
 export class HttpTransport implements Transport {
   readonly url: string;
   readonly #headers: Record<string, string>;
+  readonly #fetch: Fetch;
 
-  constructor({ url, token }: Login) {
+  constructor({ url, token, fetch = standardFetch }: Login) {
     // `fetch` would quote a bad header in its error.
     if (token !== undefined && !/^[\x21-\x7e]+$/.test(token)) {
       throw new ToolgateError('unauthenticated', {
@@ -47,6 +57,7 @@ export class HttpTransport implements Transport {
       });
     }
     this.url = baseOf(url);
+    this.#fetch = fetch;
     this.#headers = token === undefined ? {} : { authorization: `Bearer ${token}` };
   }
 
@@ -95,12 +106,12 @@ export class HttpTransport implements Transport {
 
   async close(): Promise<void> {}
 
-  private fetch(target: string, init: RequestInit & { headers: object }): Promise<Response> {
+  private fetch(target: string, init: FetchRequest): Promise<FetchResponse> {
     const headers = { ...this.#headers, ...init.headers };
-    return fetch(this.url + target, { ...init, headers, redirect: 'manual' }).catch(this.fail);
+    return this.#fetch(this.url + target, { ...init, headers }).catch(this.fail);
   }
 
-  private async read(response: Response): Promise<Reply> {
+  private async read(response: FetchResponse): Promise<Reply> {
     const body = objectIn(await response.text().catch(this.fail));
     const entityTag = response.headers.get('etag');
     const version = entityTag === null ? undefined : versionIn(entityTag);
@@ -114,7 +125,7 @@ export class HttpTransport implements Transport {
     throw new NotSentError(`Toolgate cannot be reached at ${this.url} (${code}).`);
   };
 
-  private stranger({ status }: Response): ToolgateError {
+  private stranger({ status }: FetchResponse): ToolgateError {
     return new ToolgateError('unavailable', {
       why: `${this.url} answered with status ${status}, and not as Toolgate does.`,
       next_step: 'Check the address, and any proxy in front of Toolgate.',

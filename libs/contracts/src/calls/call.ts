@@ -20,10 +20,6 @@ export type CallStatus = z.infer<typeof CallStatus>;
 export const FinalStatus = CallStatus.exclude(['running', 'awaiting_approval']);
 export type FinalStatus = z.infer<typeof FinalStatus>;
 
-export function hasEnded(status: CallStatus): status is FinalStatus {
-  return status !== 'running' && status !== 'awaiting_approval';
-}
-
 export const Source = z.object({ connection: z.string(), badge: Badge });
 export type Source = z.infer<typeof Source>;
 

@@ -2,6 +2,7 @@ export * from './amount';
 export * from './audience';
 export * from './call';
 export * from './events';
+export * from './has-ended';
 export * from './progress';
 export * from './removal';
 export * from './saves-with';

@@ -1,5 +1,5 @@
 import { mkdir, mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { cacheDirectory } from '../cache-directory';
 import { lockFile } from '../lock';
 import { reasonOf, SetupError } from '../setup-error';

@@ -1,0 +1,16 @@
+import { operationNamedBy } from '../../src/quick/launch';
+
+test.each([
+  ['approvals list --status pending', 'approvals.list'],
+  ['--url http://127.0.0.1:1 --json --token=abc approvals list', 'approvals.list'],
+  ['call files__read_text_file', 'call'],
+  ['audit verify', 'audit.verify'],
+  ['audit verify-export log.jsonl', undefined],
+  ['approvals --help', undefined],
+  ['approvals lsit', undefined],
+  ['--version', undefined],
+  ['--token call start', undefined],
+  ['', undefined],
+])('"toolgate %s" names the operation %s', (line, operation) => {
+  expect(operationNamedBy(line.split(' '))).toBe(operation);
+});
