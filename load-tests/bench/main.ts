@@ -8,6 +8,7 @@ import { defineSideBySide, sideBySide } from './side-by-side/main';
 type Benchmark = (folder: string, ...inputs: never[]) => Promise<void> | void;
 
 const CLUSTER_PARTS = ['cost', 'promises'];
+const IDLE_PARTS = ['command', 'rest'];
 const ROUTE_SIZES = ['usual', 'tenfold'];
 
 const program = defineSideBySide(new Command('npm run bench --'))
@@ -46,6 +47,11 @@ add(
   'Times an agent’s tool list, search and self-check.',
   () => import('./guide/main'),
 ).argument('[tools]', 'how many the agent has', positiveInteger, 5000);
+
+add('idle', 'Measures Toolgate at rest, and times a command.', () => import('./idle/main'))
+  .option('--parts <list>', 'what to run; rest needs Linux', listOf(IDLE_PARTS), IDLE_PARTS)
+  .option('--settle <n>', 'seconds between the last request and measuring', positiveInteger, 60)
+  .option('--seconds <n>', 'of measuring', positiveInteger, 60);
 
 add('kinds', 'Times an OpenAPI import, a Knowledge Base or sessions.', () => import('./kinds/main'))
   .addArgument(new Argument('[part]').choices(['import', 'search', 'sessions']).default('import'))

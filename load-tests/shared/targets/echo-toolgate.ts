@@ -14,7 +14,7 @@ export const VETERAN_KEY = newSecret();
 const RECORD_TIMEOUT_MS = 120_000;
 
 // Every check is on, the scan for personal data included. The limits are only raised.
-const ECHO_CONNECTION = {
+export const ECHO_CONNECTION = {
   id: 'bench',
   mcp: { command: ECHO_SERVER[0], args: ECHO_SERVER.slice(1) },
   limits: RAISED_LIMITS,

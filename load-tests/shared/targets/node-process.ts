@@ -22,7 +22,7 @@ export function built(path: string): string {
 }
 
 /** Those that the `toolgate` command starts Node with. */
-function nodeFlags(): string[] {
+export function nodeFlags(): string[] {
   const [interpreter = ''] = readFileSync(built('toolgate.js'), 'utf8').split('\n');
   return interpreter.split(' ').filter((word) => word.startsWith('--'));
 }
