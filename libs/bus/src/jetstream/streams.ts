@@ -40,8 +40,10 @@ const PULL_OPTIONS = { max_messages: 100, expires: 5000, idle_heartbeat: 1000, b
 /** An embedded server loses a pull only with the connection, which the client notices by itself. */
 const EMBEDDED_PULL_OPTIONS = { ...PULL_OPTIONS, expires: MINUTE_MS, idle_heartbeat: 30_000 };
 
-export function pullOptionsFor({ isEmbedded }: Nats): typeof PULL_OPTIONS {
-  return isEmbedded ? EMBEDDED_PULL_OPTIONS : PULL_OPTIONS;
+export function pullOptionsFor({ isEmbedded, connection }: Nats): typeof PULL_OPTIONS {
+  // NATS 2.9 can also drop one without a word, if a message arrives just as the pull expires.
+  const dropsPulls = connection.info?.version.startsWith('2.9.');
+  return isEmbedded && !dropsPulls ? EMBEDDED_PULL_OPTIONS : PULL_OPTIONS;
 }
 
 /** A cluster never answers a request that came during an election, or was meant for a dead node. */
