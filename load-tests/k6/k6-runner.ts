@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { json, text } from 'node:stream/consumers';
-import { credsAuthenticator } from '@nats-io/transport-node';
+import { signerOfSeed } from '';
 import { findProgram } from '@toolgate/servers';
 import { onCleanUp } from '../shared/run-and-clean-up';
 import { serveOnLoopback } from '../shared/targets/loopback-server';
@@ -78,6 +78,12 @@ export function faultsIn({ stages, counts }: Pick<Run, 'stages' | 'counts'>): st
   return faults;
 }
 
+/** A credentials file holds a token and then a seed, each on the line after its heading. */
+function loginWith(creds: string, nonce: string): { jwt: string; sig: string } {
+  const [jwt = '', seed = ''] = creds.match(/(?<=-BEGIN .*\n).+/g) ?? [];
+  return { jwt, sig: signerOfSeed(seed)(Buffer.from(nonce)).toString('base64url') };
+}
+
 /** Runs stages in k6, and compares its counts with the upstream's and the activity log's. */
 export class K6Runner {
   private runs = 0;
@@ -94,8 +100,7 @@ export class K6Runner {
       if (request.url === '/recover') workspace.upstream.recover();
       if (request.url !== '/sign') return void response.end();
       const { creds, nonce } = (await json(request)) as { creds: string; nonce: string };
-      const login = credsAuthenticator(Buffer.from(creds))(nonce);
-      response.end(JSON.stringify({ verbose: false, ...login }));
+      response.end(JSON.stringify({ verbose: false, ...loginWith(creds, nonce) }));
     });
     return new K6Runner(await findProgram('k6', console.error), helperUrl, workspace, metricsUrls);
   }

@@ -27,11 +27,16 @@ export function newUser(): KeyPair {
 /** The same pair, which signs with Node's own Ed25519. */
 export function asSigner(pair: KeyPair): KeyPair {
   const seed = Buffer.from(pair.getSeed()).toString();
-  const der = Buffer.concat([PKCS8_START, ed25519SeedIn(seed)]);
-  const key = createPrivateKey({ key: der, format: 'der', type: 'pkcs8' });
   const privateKey = pair.getPrivateKey();
   return Object.assign(withPublicKeyKept(pair), {
     getPrivateKey: () => privateKey,
-    sign: (input: Uint8Array) => sign(null, input, key),
+    sign: signerOfSeed(seed),
   });
+}
+
+/** Only signs, and so needs no public key. */
+export function signerOfSeed(seed: string): (input: Uint8Array) => Buffer {
+  const der = Buffer.concat([PKCS8_START, ed25519SeedIn(seed)]);
+  const key = createPrivateKey({ key: der, format: 'der', type: 'pkcs8' });
+  return (input) => sign(null, input, key);
 }

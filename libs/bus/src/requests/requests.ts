@@ -1,4 +1,4 @@
-import { RequestError, type Msg } from '@nats-io/transport-node';
+import { NoRespondersError, type Msg } from '@nats-io/transport-node';
 import { parseInput, problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import type {
@@ -11,6 +11,7 @@ import type {
 import type { Caller } from '@toolgate/contracts/primitives';
 import { pack, unpack } from './payloads';
 import type { Nats, Stop } from '../connection';
+import { Inbox } from '../inbox';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 
@@ -47,10 +48,6 @@ export class NobodyListeningError extends ToolgateError {
   }
 }
 
-function isNobodyListening(error: unknown): boolean {
-  return error instanceof RequestError && error.isNoResponders();
-}
-
 export const patienceOf = ({ timeoutMs }: Operation): number => timeoutMs ?? DEFAULT_TIMEOUT_MS;
 
 export const subjectOf = ({ service, name }: Pick<Operation, 'service' | 'name'>): string =>
@@ -58,7 +55,11 @@ export const subjectOf = ({ service, name }: Pick<Operation, 'service' | 'name'>
 
 /** Operations, asked and answered over plain NATS. Nothing here is stored. */
 export class Requests {
-  constructor(private readonly nats: Nats) {}
+  private readonly inbox: Inbox;
+
+  constructor(private readonly nats: Nats) {
+    this.inbox = new Inbox(nats);
+  }
 
   async ask<Of extends Operation>(
     operation: Of,
@@ -105,10 +106,10 @@ export class Requests {
     try {
       const { data, headers } = pack(this.nats, text);
       const timeout = patienceOf(operation);
-      const message = await connection.request(subjectOf(operation), data, { headers, timeout });
+      const message = await this.inbox.request(subjectOf(operation), data, headers, timeout);
       return parseExact(await unpack(connection, message)) as Reply;
     } catch (error) {
-      if (isNobodyListening(error)) throw new NobodyListeningError(operation.service);
+      if (error instanceof NoRespondersError) throw new NobodyListeningError(operation.service);
       throw new ToolgateError('unavailable', {
         why: `Toolgate’s ${operation.service} service did not answer in time.`,
         next_step: 'Check whether the request took effect before you send it again.',
