@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { totalmem } from 'node:os';
 import { json, text } from 'node:stream/consumers';
-import { signerOfSeed } from '';
-import { findProgram } from '@toolgate/servers';
+import { findProgram, signerOfSeed } from '@toolgate/servers';
 import { onCleanUp } from '../shared/run-and-clean-up';
 import { serveOnLoopback } from '../shared/targets/loopback-server';
 import { built } from '../shared/targets/node-process';
@@ -34,6 +34,9 @@ export interface Run {
   /** Thresholds of speed that were not held. */
   misses: string[];
 }
+
+/** Each collection of k6's own garbage takes every core from Toolgate, and delays k6's timing. */
+const FEW_COLLECTIONS = { GOGC: '800', GOMEMLIMIT: `${Math.floor(totalmem() / 4)}` };
 
 const THRESHOLDS_CROSSED = 99;
 const KEPT_LOG_CHARACTERS = 1500;
@@ -146,7 +149,7 @@ export class K6Runner {
     };
     // By default k6 reports its use to its makers, and opens a control port.
     const args = ['run', '--quiet', '--no-usage-report', '--address=', built('load-script.js')];
-    const k6 = spawn(this.program, args, { env: { PLAN: JSON.stringify(plan) } });
+    const k6 = spawn(this.program, args, { env: { ...FEW_COLLECTIONS, PLAN: JSON.stringify(plan) } });
     onCleanUp(() => void k6.kill('SIGKILL'));
     const [summary, log, [status]] = await Promise.all([
       text(k6.stdout),

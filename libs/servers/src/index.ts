@@ -2,7 +2,7 @@ export { cacheDirectory } from './cache-directory';
 export { lockDataDirectory } from './lock';
 export { MONGO_RECIPE, runningMongoUrl, startMongo } from './mongo';
 export { embeddedNatsLogin, NATS_RECIPE, startNats, trustSettings, type NatsServer } from './nats';
-export { asSigner, newUser } from './nats-key-pairs';
+export { asSigner, newUser, signerOfSeed } from './nats-key-pairs';
 export { keptSecret, newSecret, writePrivateFile } from './private-file';
 export { freePort } from './process/free-port';
 export type { Recipe, Server } from './process/launch';

@@ -50,6 +50,7 @@ export const options: Options = {
   thresholds: Object.fromEntries(plan.stages.flatMap(thresholdsOf)),
   summaryTrendStats: ['med', 'p(99)', 'max'],
   systemTags: [],
+  noCookiesReset: true,
 };
 
 export function recover(): void {
@@ -60,9 +61,13 @@ export function handleSummary({ metrics }: { metrics: unknown }): Record<string,
   return { stdout: JSON.stringify(metrics) };
 }
 
+/** k6 builds this object anew each time that it is asked for, though its fields are always current. */
+let scenario: typeof execution.scenario | undefined;
+
 export default function arrive(): Promise<void> | void {
-  const tally = tallies.get(execution.scenario.name) as Tally;
+  scenario ??= execution.scenario;
+  const tally = tallies.get(scenario.name) as Tally;
   const { traffic } = tally.stage;
   if (traffic === 'bus') return overBus(tally);
-  OVER_HTTP[traffic](tally, execution.scenario.iterationInTest);
+  OVER_HTTP[traffic](tally, scenario.iterationInTest);
 }

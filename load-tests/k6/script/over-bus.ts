@@ -7,7 +7,6 @@ import { plan, type Tally } from './tally';
 const PATIENCE_MS = 40_000;
 const SIGN_IN_ATTEMPTS = 3;
 
-const now = (): number => execution.instance.currentTestRunDuration;
 const pause = (ms: number): Promise<void> => new Promise((resume) => setTimeout(resume, ms));
 
 /** NATS gives a connection two seconds to sign in, and its clients try again if they miss that. */
@@ -34,6 +33,8 @@ async function signIn(
  */
 export async function overBus(tally: Tally): Promise<void> {
   const { rate, seconds } = tally.stage;
+  const { instance } = execution;
+  const now = (): number => instance.currentTestRunDuration;
   const open = new Map<number, { field: string; dueAt: number }>();
 
   function onReply(turn: number, body: string): void {

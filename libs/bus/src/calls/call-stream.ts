@@ -11,6 +11,7 @@ import {
   type Requested,
 } from '@toolgate/contracts/calls';
 import { Batcher, type BatchLimits } from '../concurrency/batching';
+import { ShortLivedMap } from '../concurrency/short-lived-map';
 import { isTooLargeToInline, type Bodies } from '../bodies/bodies';
 import { bytesOf, decodeItems, encodeItems, type CallItem } from './call-codec';
 import { readDurably, type Drain } from './durable-reader';
@@ -52,7 +53,7 @@ export interface StoredMessage {
 
 /** The life of every call. Calls share messages, but publishers and handlers see one at a time. */
 export class CallStream {
-  private readonly batchers = new Map<string, Batcher<CallItem>>();
+  private readonly batchers = new ShortLivedMap<string, Batcher<CallItem>>();
   /** Set while policy runs in this process. */
   private decider?: Decider;
 
@@ -152,7 +153,7 @@ export class CallStream {
     const key = typeof body === 'object' ? `large ${route}` : route;
     let batcher = this.batchers.get(key);
     if (batcher === undefined) {
-      const forget = (): void => void this.batchers.delete(key);
+      const forget = (): void => this.batchers.delete(key);
       batcher = new Batcher((batch) => this.store(batch), MESSAGE_LIMITS, forget);
       this.batchers.set(key, batcher);
     }

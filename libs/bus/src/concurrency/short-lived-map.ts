@@ -1,9 +1,12 @@
+const LEAST_DELETIONS_TO_RENEW = 32;
+
 /**
  * A map for thousands of short-lived entries a second. A plain `Map` that has grown old keeps its
  * deleted values alive until the next full collection, and with them all that their calls held.
  */
 export class ShortLivedMap<Key, Value> {
-  private readonly cells = new Map<Key, { value: Value | undefined }>();
+  private cells = new Map<Key, { value: Value | undefined }>();
+  private deletions = 0;
 
   get size(): number {
     return this.cells.size;
@@ -21,6 +24,11 @@ export class ShortLivedMap<Key, Value> {
     const cell = this.cells.get(key);
     if (cell) cell.value = undefined;
     this.cells.delete(key);
+    this.deletions += 1;
+    if (this.deletions < Math.max(LEAST_DELETIONS_TO_RENEW, this.cells.size)) return;
+    // A copy is young again, so the keys that pass through it are freed early too.
+    this.cells = new Map(this.cells);
+    this.deletions = 0;
   }
 
   values(): Value[] {

@@ -1,4 +1,4 @@
-import { NoRespondersError, type Msg } from '@nats-io/transport-node';
+import { NoRespondersError, TimeoutError, type Msg } from '@nats-io/transport-node';
 import { parseInput, problem, ToolgateError, type Problem } from '@toolgate/contracts/errors';
 import { parseExact, stringifyExact } from '@toolgate/contracts/json';
 import type {
@@ -53,9 +53,18 @@ export const patienceOf = ({ timeoutMs }: Operation): number => timeoutMs ?? DEF
 export const subjectOf = ({ service, name }: Pick<Operation, 'service' | 'name'>): string =>
   `toolgate.ask.${service}.${name}`;
 
+function within<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new TimeoutError()), timeoutMs);
+    void work.then(resolve, reject).then(() => clearTimeout(timer));
+  });
+}
+
 /** Operations, asked and answered over plain NATS. Nothing here is stored. */
 export class Requests {
   private readonly inbox: Inbox;
+  /** By subject. Only operations that prefer the asker's own process. */
+  private readonly servedHere = new Map<string, (envelope: Envelope) => Promise<Reply>>();
 
   constructor(private readonly nats: Nats) {
     this.inbox = new Inbox(nats);
@@ -88,7 +97,11 @@ export class Requests {
 
   serveAnswers<Of extends Operation>(operation: Of, answer: Answerer<Of>): Stop {
     const { connection, log } = this.nats;
-    const subscription = connection.subscribe(subjectOf(operation), {
+    const subject = subjectOf(operation);
+    if (operation.prefersOwnProcess) {
+      this.servedHere.set(subject, (envelope) => this.replyTo(operation, answer, () => envelope));
+    }
+    const subscription = connection.subscribe(subject, {
       queue: operation.service,
       callback: (error, message) => {
         if (error) return log.error({ err: error, operation: operation.name }, 'Cannot serve');
@@ -97,17 +110,21 @@ export class Requests {
         });
       },
     });
-    return () => subscription.unsubscribe();
+    return () => {
+      this.servedHere.delete(subject);
+      subscription.unsubscribe();
+    };
   }
 
   private async exchange(operation: Operation, envelope: Envelope): Promise<Reply> {
-    const { connection } = this.nats;
-    const text = stringifyExact(envelope);
+    const timeoutMs = patienceOf(operation);
+    const subject = subjectOf(operation);
+    const replyHere = this.nats.isConnected && this.servedHere.get(subject);
+    const replying = replyHere
+      ? within(timeoutMs, replyHere(envelope))
+      : this.send(subject, stringifyExact(envelope), timeoutMs);
     try {
-      const { data, headers } = pack(this.nats, text);
-      const timeout = patienceOf(operation);
-      const message = await this.inbox.request(subjectOf(operation), data, headers, timeout);
-      return parseExact(await unpack(connection, message)) as Reply;
+      return await replying;
     } catch (error) {
       if (error instanceof NoRespondersError) throw new NobodyListeningError(operation.service);
       throw new ToolgateError('unavailable', {
@@ -117,23 +134,38 @@ export class Requests {
     }
   }
 
+  private async send(subject: string, text: string, timeoutMs: number): Promise<Reply> {
+    const { data, headers } = pack(this.nats, text);
+    const message = await this.inbox.request(subject, data, headers, timeoutMs);
+    return parseExact(await unpack(this.nats.connection, message)) as Reply;
+  }
+
   private async respond<Of extends Operation>(
     operation: Of,
     answer: Answerer<Of>,
     message: Msg,
   ): Promise<void> {
-    const { connection, log } = this.nats;
-    let reply: Reply;
-    try {
-      const envelope = parseExact(await unpack(connection, message)) as Envelope;
-      const input = parseInput(operation.input, envelope.input) as ParsedInputOf<Of>;
-      reply = await answer({ ...envelope, input });
-    } catch (err) {
-      if (!(err instanceof ToolgateError)) log.error({ err, operation: operation.name }, 'Failed');
-      reply = { error: problemOf(err) };
-    }
+    const read = async (): Promise<Envelope> =>
+      parseExact(await unpack(this.nats.connection, message)) as Envelope;
+    const reply = await this.replyTo(operation, answer, read);
     const { data, headers } = pack(this.nats, stringifyExact(reply));
     message.respond(data, { headers });
+  }
+
+  private async replyTo<Of extends Operation>(
+    operation: Of,
+    answer: Answerer<Of>,
+    read: () => Envelope | Promise<Envelope>,
+  ): Promise<Reply> {
+    const { log } = this.nats;
+    try {
+      const envelope = await read();
+      const input = parseInput(operation.input, envelope.input) as ParsedInputOf<Of>;
+      return await answer({ ...envelope, input });
+    } catch (err) {
+      if (!(err instanceof ToolgateError)) log.error({ err, operation: operation.name }, 'Failed');
+      return { error: problemOf(err) };
+    }
   }
 }
 

@@ -46,6 +46,8 @@ export interface Operation<
   output: Output;
   /** For operations that may take longer than the usual ten seconds. */
   timeoutMs?: number;
+  /** If the asker's own process serves it, it is answered there, without NATS. */
+  prefersOwnProcess?: true;
   download?: Download;
 }
 

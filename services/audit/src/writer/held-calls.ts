@@ -19,7 +19,7 @@ function mayBeHeld(event: CallEvent): boolean {
  */
 export class HeldCalls {
   /** By record id, oldest first. */
-  private readonly calls = new Map<string, { origin: Origin; items: CallItem[] }>();
+  private calls = new Map<string, { origin: Origin; items: CallItem[] }>();
 
   get oldest(): Origin | undefined {
     return this.calls.values().next().value?.origin;
@@ -38,7 +38,8 @@ export class HeldCalls {
       return [];
     }
     this.calls.delete(id);
-    return call.items;
+    // Emptied, since a map that has grown old keeps its deleted values until a full collection.
+    return call.items.splice(0);
   }
 
   /** Gives up the calls that began before an instant. */
@@ -49,6 +50,8 @@ export class HeldCalls {
       released.push(...items);
       this.calls.delete(id);
     }
+    // A copy is young again, so what passes through it is freed early.
+    this.calls = new Map(this.calls);
     return released;
   }
 }

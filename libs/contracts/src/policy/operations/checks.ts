@@ -57,6 +57,7 @@ export const checkCall = operation({
   route: { method: 'POST', path: '/v1/checks', access: ANY_AGENT },
   input: CallRequest,
   output: Explanation,
+  prefersOwnProcess: true,
 });
 
 export const checkAgentCall = operation({
