@@ -50,7 +50,7 @@ add(
 
 add('idle', 'Measures Toolgate at rest, and times a command.', () => import('./idle/main'))
   .option('--parts <list>', 'what to run; rest needs Linux', listOf(IDLE_PARTS), IDLE_PARTS)
-  .option('--settle <n>', 'seconds between the last request and measuring', positiveInteger, 60)
+  .option('--settle <n>', 'seconds between the last request and measuring', positiveInteger, 120)
   .option('--seconds <n>', 'of measuring', positiveInteger, 60);
 
 add('kinds', 'Times an OpenAPI import, a Knowledge Base or sessions.', () => import('./kinds/main'))

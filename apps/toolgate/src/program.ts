@@ -1,4 +1,4 @@
-import { createProgram } from '@toolgate/cli';
+import { createProgram, createRoot } from '@toolgate/cli';
 import { VERSION } from '@toolgate/contracts/primitives';
 import { InvalidArgumentError, type Command } from 'commander';
 import { addAuditCommands, addVerifyExport } from './audit-commands';
@@ -62,6 +62,8 @@ function addLocalCommands(program: Command): void {
  * line, and so from the commands that have a `--version` of their own.
  */
 export function toolgateProgram([firstArgument]: string[] = []): Command {
+  // It runs for long, and would keep every other command in memory.
+  if (firstArgument === 'start') return createRoot(addLocalCommands);
   const program = addVerifyExport(createProgram(addLocalCommands));
   if (firstArgument === '--version') return program.version(VERSION, '--version');
   return program.addHelpText('after', '\nRun toolgate --version to see which release this is.');

@@ -1,5 +1,5 @@
 export { createProgram } from './commands/program';
-export { runAndExit } from './commands/root';
+export { createRoot, runAndExit } from './commands/root';
 export { DEFAULT_URL } from './commands/connect';
 export { readConfig } from './config/read';
 export { indent } from './output/layout';

@@ -80,6 +80,9 @@ export interface ServiceContext {
   /** The same for a job whose work is all in the database. It is spared runs that could find none. */
   poll(intervalMs: number, job: PollingJob): Cleanup;
 
+  /** Gives a function that has `work` run after `delayMs`, and again for as long as it fails. */
+  onDemand(delayMs: number, work: () => Promise<void>): () => void;
+
   /** Clean-ups run in the reverse order of their adding. */
   onStop(cleanup: Cleanup): void;
 

@@ -61,7 +61,6 @@ export const approvalService: Service = {
       runOnce: () => relay.lapseOverdue(Date.now()),
       msUntilDue: async () => (await store.firstExpiry()) - Date.now(),
     });
-    context.every(SECOND_MS / 5, () => withdrawals.runOnce());
     context.poll(SECOND_MS, relay);
     sweepEachMinute(context, () =>
       store.eraseOldArguments(Date.now(), (workspace) =>

@@ -79,7 +79,7 @@ export const connectorService: Service = {
     const signIns = await startSignIns(context, setups, vault);
     const claims = await Claims.open(context.database);
     context.onStop(() => claims.closeEnded());
-    context.every(SECOND_MS / 10, () => claims.closeEnded());
+    claims.onEnded = context.onDemand(SECOND_MS / 10, () => claims.closeEnded());
     context.poll(SECOND_MS, {
       runOnce: () => sweepClaims(claims, context.bus, Date.now()),
       msUntilDue: () => claims.msUntilDue(),

@@ -15,6 +15,7 @@ import { guardConnection } from '../read-models/connection-guard';
 import { Database } from '../database/database';
 import { openSealer } from '../crypto/master-key';
 import { faultsOf, type ReadinessCheck } from './readiness';
+import { onDemand } from './on-demand';
 import { repeat } from './repeat';
 import { assertMayAsk, collectionsOf } from '../needs';
 import { RecordStore } from '../records/record-store';
@@ -122,6 +123,11 @@ export async function openContext(service: Service, host: Host): Promise<Service
       untilHeard(() => ask(operation, caller, input), patienceMs),
     every: (intervalMs, work) => untilStop(repeat(intervalMs, work, log)),
     poll,
+    onDemand(delayMs, work) {
+      const { wake, stop } = onDemand(delayMs, work, log);
+      untilStop(stop);
+      return wake;
+    },
     onStop: untilStop,
     beforeErasing: [],
     openSealer: () => openSealer(service, settings, { database, records }),

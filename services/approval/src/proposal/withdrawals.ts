@@ -6,6 +6,9 @@ import type { Proposal } from './proposal';
 import type { Relay } from './relay';
 import { ROUND_SIZE, type ProposalStore } from './store';
 
+/** Removals that come together share a sweep. */
+const SWEEP_DELAY_MS = 100;
+
 export function withdrawnAt(at: number): Partial<Proposal> {
   return { status: 'withdrawn', collected: true, call_status: 'declined', ended_at: at };
 }
@@ -27,14 +30,22 @@ export class Withdrawals {
     relay: Relay,
   ): Promise<Withdrawals> {
     const workspaces = new Set<string>();
+    let wake: (() => void) | undefined = undefined;
+    function sweepSoon(workspace: string): void {
+      workspaces.add(workspace);
+      wake?.();
+    }
     for (const kind of [FORMER_AGENTS, FORMER_CONNECTIONS, FORMER_KEYS]) {
-      context.models.watch(kind, ({ workspace }) => workspaces.add(workspace));
+      context.models.watch(kind, ({ workspace }) => sweepSoon(workspace));
     }
     const cancellations = await context.bus.followCancellations((cancellation) => {
-      if (cancellation.even_if_approved) workspaces.add(cancellation.workspace);
+      if (cancellation.even_if_approved) sweepSoon(cancellation.workspace);
     });
     context.onStop(() => cancellations.stop());
-    return new Withdrawals(context, store, relay, cancellations, workspaces);
+    const withdrawals = new Withdrawals(context, store, relay, cancellations, workspaces);
+    wake = context.onDemand(SWEEP_DELAY_MS, () => withdrawals.runOnce());
+    wake();
+    return withdrawals;
   }
 
   async runOnce(): Promise<void> {

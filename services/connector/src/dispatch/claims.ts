@@ -10,6 +10,9 @@ const KEPT_SECONDS = 2 * 3600;
 const SWEEP_BATCH = 500;
 
 export class Claims {
+  /** Told that `closeEnded` has work. */
+  onEnded?: () => void;
+
   private readonly insert: (claim: Claim) => Promise<Claim>;
   private readonly due: DueWork<Claim>;
   private readonly ended: string[] = [];
@@ -44,6 +47,7 @@ export class Claims {
 
   /** If this closing is lost, the sweeper publishes a late outcome, which is ignored. */
   closeSoon(id: string): void {
+    this.onEnded?.();
     this.ended.push(id);
   }
 

@@ -36,13 +36,17 @@ interface Audience {
 /** Tells each listening agent when its own tool list has changed, and at no other time. */
 export class ListChanges {
   private readonly audiences = new Map<string, Audience>();
+  private readonly lookSoon: () => void;
 
   constructor(
     private readonly context: ServiceContext,
     private readonly authenticator: Authenticator,
     private readonly toolList: McpToolList,
   ) {
-    context.every(LOOK_EVERY_MS, () => this.runOnce());
+    this.lookSoon = context.onDemand(LOOK_EVERY_MS, async () => {
+      await this.runOnce();
+      if (this.audiences.size > 0) this.lookSoon();
+    });
     context.every(KEEP_ALIVE_MS, async () => {
       for (const { response } of this.listeners()) response.write(KEEP_ALIVE);
     });
@@ -118,6 +122,7 @@ export class ListChanges {
     // Settings may have changed while its digest was made.
     audience.sequence = undefined;
     this.audiences.set(key, audience);
+    this.lookSoon();
     return () => {
       const wasLast = audience.listeners.delete(listener) && audience.listeners.size === 0;
       if (wasLast) this.audiences.delete(key);

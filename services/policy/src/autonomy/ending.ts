@@ -48,6 +48,13 @@ export function endOutdatedAutonomy(context: ServiceContext, rulebook: Rulebook)
   const { models, records } = context;
   const due = new Set<(change: Change) => Promise<unknown>>();
 
+  const endSoon = context.onDemand(SECOND_MS / 4, async () => {
+    for (const work of due) {
+      await records.change(SYSTEM, work);
+      due.delete(work);
+    }
+  });
+
   function causeToEnd(
     workspace: string,
     { agent, tool }: Autonomy,
@@ -73,6 +80,7 @@ export function endOutdatedAutonomy(context: ServiceContext, rulebook: Rulebook)
       if (stored?.grant?.at === grant.at)
         await endAutonomy(change, { workspace, agent, tool, cause });
     });
+    endSoon();
   }
 
   function reviewWhere(workspace: string, matches: (autonomy: Autonomy) => boolean): void {
@@ -95,11 +103,4 @@ export function endOutdatedAutonomy(context: ServiceContext, rulebook: Rulebook)
   models.watch(FORMER_AGENTS, ({ workspace, id }) =>
     reviewWhere(workspace, ({ agent }) => agent === id),
   );
-
-  context.every(SECOND_MS / 4, async () => {
-    for (const work of due) {
-      await records.change(SYSTEM, work);
-      due.delete(work);
-    }
-  });
 }

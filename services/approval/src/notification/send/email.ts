@@ -8,7 +8,7 @@ import {
   type Failure,
   type SendOptions,
 } from '@toolgate/http';
-import { createTransport, type NodemailerError, type SendMailOptions } from 'nodemailer';
+import type { NodemailerError, SendMailOptions } from 'nodemailer';
 import type { OutgoingMessage } from '../message';
 
 const SUBMISSION_PORT = 587;
@@ -55,6 +55,7 @@ export async function sendEmail(
   const auth = login.user || login.pass ? login : undefined;
 
   if (isGuarded) assertPublicHost(host);
+  const { createTransport } = await import('nodemailer');
   const connection = connect({
     host,
     port,

@@ -11,7 +11,6 @@ import {
   type ToolDefinition,
   type Upstream,
 } from '../../adapter';
-import { parseDocument } from './parse';
 import { classifyOperation, planOf } from './plan';
 import { toRequest } from './request';
 import { toAnswer } from './result';
@@ -34,6 +33,7 @@ function toolLister(setup: OpenApiSetup, context: AdapterContext): Upstream['lis
     const bytes = await read();
     const digest = createHash('sha256').update(bytes).digest('hex');
     if (last?.digest === digest) return last.tools;
+    const { parseDocument } = await import('./parse');
     const { tools, leftOut } = await importTools(parseDocument(bytes), setup);
     for (const fault of leftOut.slice(0, MAX_FAULTS_LOGGED)) {
       context.log.warn({ ...fault, of: leftOut.length }, 'An OpenAPI operation is left out');
