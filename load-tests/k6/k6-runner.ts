@@ -36,7 +36,7 @@ export interface Run {
 }
 
 /** Each collection of k6's own garbage takes every core from Toolgate, and delays k6's timing. */
-const FEW_COLLECTIONS = { GOGC: '800', GOMEMLIMIT: `${Math.floor(totalmem() / 4)}` };
+const FEW_COLLECTIONS = { GOGC: '300', GOMEMLIMIT: `${Math.floor(totalmem() / 4)}` };
 
 const THRESHOLDS_CROSSED = 99;
 const KEPT_LOG_CHARACTERS = 1500;
@@ -149,7 +149,9 @@ export class K6Runner {
     };
     // By default k6 reports its use to its makers, and opens a control port.
     const args = ['run', '--quiet', '--no-usage-report', '--address=', built('load-script.js')];
-    const k6 = spawn(this.program, args, { env: { ...FEW_COLLECTIONS, PLAN: JSON.stringify(plan) } });
+    const k6 = spawn(this.program, args, {
+      env: { ...FEW_COLLECTIONS, PLAN: JSON.stringify(plan) },
+    });
     onCleanUp(() => void k6.kill('SIGKILL'));
     const [summary, log, [status]] = await Promise.all([
       text(k6.stdout),

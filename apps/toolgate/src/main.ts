@@ -1,4 +1,4 @@
-#!/usr/bin/env -S node --max-semi-space-size=32
+#!/usr/bin/env -S MALLOC_ARENA_MAX=1 node --max-semi-space-size=32
 import { operationNamedBy, runQuickly } from './quick/launch';
 
 const args = process.argv.slice(2);

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import {
   createAccount,
@@ -135,6 +136,8 @@ async function prepare(
 export const NATS_RECIPE: Recipe<NatsAccess> = {
   program: 'nats-server',
   folder: 'nats',
+  // Go spins on any core that it may use, so one is left to Node, whose thread is the busier.
+  env: { GOMAXPROCS: String(Math.max(1, availableParallelism() - 1)) },
   readyLogLine: 'Server is ready',
   faultIn: (line) => /(?:\[FTL\]|^nats-server:) (.+)/.exec(line)?.[1],
   prepare,

@@ -21,10 +21,20 @@ export function built(path: string): string {
   return resolve(dirname(process.argv[1] ?? ''), path);
 }
 
+function wordsOfFirstLine(): string[] {
+  const [interpreter = ''] = readFileSync(built('toolgate.js'), 'utf8').split('\n');
+  return interpreter.split(' ');
+}
+
 /** Those that the `toolgate` command starts Node with. */
 export function nodeFlags(): string[] {
-  const [interpreter = ''] = readFileSync(built('toolgate.js'), 'utf8').split('\n');
-  return interpreter.split(' ').filter((word) => word.startsWith('--'));
+  return wordsOfFirstLine().filter((word) => word.startsWith('--'));
+}
+
+/** The variables that the `toolgate` command starts Node with. */
+function nodeSettings(): Record<string, string> {
+  const assignments = wordsOfFirstLine().filter((word) => /^\w+=/.test(word));
+  return Object.fromEntries(assignments.map((word) => word.split('=')));
 }
 
 export const ECHO_SERVER = [process.execPath, built('testing/echo-server.js')] as const;
@@ -79,5 +89,8 @@ export function startNode(
   isReady: () => Promise<boolean>,
   settings?: Record<string, string>,
 ): Promise<NodeProcess> {
-  return startProgram(process.execPath, [...nodeFlags(), ...args], isReady, settings);
+  return startProgram(process.execPath, [...nodeFlags(), ...args], isReady, {
+    ...nodeSettings(),
+    ...settings,
+  });
 }

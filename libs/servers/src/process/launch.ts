@@ -30,6 +30,7 @@ export interface Recipe<Access> {
   program: ProgramName;
   /** The server's own folder under the data directory, which is also its working directory. */
   folder: string;
+  env?: Record<string, string>;
   /** What the server logs once it accepts connections. */
   readyLogLine: string;
   /** The reason for a failure, if this line of the log gives one. */
@@ -104,7 +105,7 @@ async function startOnPort<Access>(
   for (let attempt = 1; ; attempt++) {
     const address = { bind: LOOPBACK, host: LOOPBACK, port: port ?? (await freePort()) };
     const plan = await recipe.prepare(command.folder, address);
-    const server = await supervise({ ...command, args: plan.args });
+    const server = await supervise({ ...command, args: plan.args, env: recipe.env });
     const until = whileStarting(server);
     const logged = async (text: string | RegExp): Promise<boolean> =>
       new RegExp(text).test(await readFile(command.logPath, 'utf8'));

@@ -32,6 +32,8 @@ exit $status
 export interface Command {
   program: string;
   args: string[];
+  /** The server inherits no other settings than the paths of programs and libraries. */
+  env?: Record<string, string>;
   folder: string;
   logPath: string;
   /** Stays open in the server, so the lock on it is held for as long as the server runs. */
@@ -55,6 +57,7 @@ export async function supervise(command: Command): Promise<Supervised> {
     env: {
       PATH: `${process.env.PATH}:/usr/bin:/bin`,
       LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
+      ...command.env,
     },
     detached: true,
     stdio: ['pipe', log, log, command.lockDescriptor],

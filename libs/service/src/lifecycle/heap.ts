@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 /**
  * Suits the garbage collector to many short-lived calls. The size of the young generation matters
  * more than any of these, but only Node's command line can set it: see `toolgate`'s first line.
+ * That line also stops glibc from keeping freed memory apart for each thread, some 30 MB in all.
  */
 export function tuneHeap(): void {
   // Calls in flight during a collection look long-lived, and later ones would then be born old.
