@@ -1,4 +1,4 @@
 export { toCsv } from './csv';
 export { parseJsonText } from './json-body';
 export { hasUnspaced, UNSPACED, wordsInRun } from './unspaced-text';
-export { toUtf8 } from './utf8';
+export { free, fromUtf8, toUtf8 } from './utf8';

@@ -1,3 +1,5 @@
+/// <reference lib="es2024.arraybuffer" />
+
 const MAX_BYTES_PER_CHARACTER = 3;
 
 /** Its pages take memory only once they are written to. */
@@ -12,4 +14,23 @@ export function toUtf8(...texts: string[]): Buffer {
     bytes += scratch.write(text, bytes);
   }
   return Buffer.from(scratch.subarray(0, bytes));
+}
+
+/** Like `Buffer.concat(pieces).toString()`, without leaving a buffer for the collector. */
+export function fromUtf8(pieces: Buffer[]): string {
+  let bytes = 0;
+  for (const piece of pieces) {
+    if (bytes + piece.length > scratch.length) return Buffer.concat(pieces).toString();
+    bytes += piece.copy(scratch, bytes);
+  }
+  return scratch.toString('utf8', 0, bytes);
+}
+
+/**
+ * Frees a buffer that outlived a wait, which otherwise only a full collection would. Nothing may
+ * still use it, a socket least of all. Node 20 cannot, and leaves it to the collector.
+ */
+export function free({ buffer, byteLength }: Buffer): void {
+  const isShared = byteLength !== buffer.byteLength;
+  if (!isShared) (buffer as Partial<Pick<ArrayBuffer, 'transfer'>>).transfer?.(0);
 }

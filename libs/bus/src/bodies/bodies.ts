@@ -1,6 +1,6 @@
 import { headers } from '@nats-io/transport-node';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
-import { toUtf8 } from '@toolgate/text';
+import { free, toUtf8 } from '@toolgate/text';
 import type { Nats } from '../connection';
 import { randomHex } from '../ids';
 import type { Publisher } from '../jetstream/publisher';
@@ -43,7 +43,13 @@ export class Bodies {
   ) {}
 
   store(text: string): Promise<BodyReference> {
-    return this.storeBytes(toUtf8(text));
+    return this.prepare(text)();
+  }
+
+  /** Gives a step that stores the text, and may be run again if it fails. It keeps only the bytes. */
+  prepare(text: string): () => Promise<BodyReference> {
+    const bytes = toUtf8(text);
+    return () => this.storeBytes(bytes);
   }
 
   private async storeBytes(bytes: Buffer): Promise<BodyReference> {
@@ -55,7 +61,9 @@ export class Bodies {
       sequences.push(await this.publisher.publish(BODY_SUBJECT, chunk, idHeader));
     }
     this.recent.keep(id, bytes, Date.now());
-    return { id, sequences, bytes: bytes.length };
+    const reference = { id, sequences, bytes: bytes.length };
+    free(bytes);
+    return reference;
   }
 
   async read(body: Body | undefined): Promise<string> {

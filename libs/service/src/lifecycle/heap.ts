@@ -18,5 +18,7 @@ export function tuneHeap(): void {
   // one frees them first. The young generation is sized by now, and only Node 24 needs and has it.
   if (process.versions.node.startsWith('24.')) {
     setFlagsFromString('--scavenger-max-new-space-capacity-mb=4');
+    // While another thread frees them they still count, and would set off the next collection.
+    setFlagsFromString('--no-concurrent-array-buffer-sweeping');
   }
 }

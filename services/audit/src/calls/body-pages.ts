@@ -28,6 +28,8 @@ export interface Chunk {
   data: Buffer | mongo.Binary;
 }
 
+type NewChunk = Omit<Chunk, 'data'> & { data: Buffer };
+
 interface KeptBody {
   /** `<page>:<offset>:<bytes>` */
   place: string;
@@ -47,7 +49,7 @@ type SharedPage = Page<string[]> & { bytes: number };
 export function chunksOf(
   { id, workspace, retention, content }: Page<Buffer>,
   now: number,
-): Chunk[] {
+): NewChunk[] {
   const lifetime =
     retention === 'brief' ? { expires_at: new Date(now + BRIEF_MS) } : { kept_at: new Date(now) };
   return cutIntoChunks(content, CHUNK_BYTES).map((data, index) => ({
@@ -85,7 +87,7 @@ export class BodyPages {
   }
 
   /** Gives every page as chunks, and empties this. */
-  takeChunks(now: number): Chunk[] {
+  takeChunks(now: number): NewChunk[] {
     const pages = this.single.splice(0);
     for (const shared of Object.values(this.shared)) {
       for (const page of shared.values()) {

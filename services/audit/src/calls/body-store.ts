@@ -1,6 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { randomHex } from '@toolgate/bus';
 import { addTo } from '@toolgate/contracts/primitives';
+import { cutIntoBatches } from '@toolgate/durable/chunks';
 import { Schema, type Database } from '@toolgate/service';
+import { free } from '@toolgate/text';
 import type { mongo } from 'mongoose';
 import {
   CHUNK_BYTES,
@@ -10,6 +13,12 @@ import {
   type BodyPages,
   type Chunk,
 } from './body-pages';
+
+/**
+ * The driver copies what it inserts twice. Small inserts, each begun by itself, leave copies that
+ * are garbage at once. Those of a large one would stay until a full collection.
+ */
+const INSERT_BYTES = 1024 * 1024;
 
 function textIn(
   data: Buffer,
@@ -36,9 +45,17 @@ export class BodyStore {
 
   /** Not journaled by itself: the commit that refers to these comes later, and is. */
   async write(pages: BodyPages, now: number): Promise<void> {
-    const chunks = pages.takeChunks(now);
-    if (chunks.length === 0) return;
-    await this.chunks.insertMany(chunks, { writeConcern: { w: 'majority', journal: false } });
+    const inserts = cutIntoBatches(pages.takeChunks(now), INSERT_BYTES, ({ data }) => data.length);
+    // All are waited for, or one could store its chunks after a failed commit has discarded them.
+    const outcomes = await Promise.allSettled(
+      inserts.map(async (chunks, index) => {
+        if (index > 0) await setImmediate();
+        await this.insert(chunks);
+        for (const { data } of chunks) free(data);
+      }),
+    );
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (failure) throw failure.reason;
   }
 
   /** Removes the pages of a commit that was never made. */
@@ -109,6 +126,15 @@ export class BodyStore {
 
   async removeKeptBefore(workspace: string, instant: number): Promise<void> {
     await this.chunks.deleteMany({ workspace, kept_at: { $lt: new Date(instant) } });
+  }
+
+  /** `insertMany` would copy the chunks twice more, and keep one copy until it has an answer. */
+  private async insert(documents: Chunk[]): Promise<void> {
+    const { db, collectionName } = this.chunks;
+    const writeConcern = { w: 'majority', j: false };
+    const answer = await db.command({ insert: collectionName, documents, writeConcern });
+    const error = answer.writeErrors?.[0] ?? answer.writeConcernError;
+    if (error) throw new Error(`Bodies were not stored: ${error.errmsg}`);
   }
 
   private async readSalted(place: string, kept: mongo.Filter<Chunk>): Promise<Buffer | undefined> {

@@ -1,4 +1,4 @@
-import { randomHex } from '@toolgate/bus';
+import { isTooLargeToInline, randomHex, type Body } from '@toolgate/bus';
 import { keyOf, type Finished, type Source } from '@toolgate/contracts/calls';
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
@@ -66,8 +66,21 @@ export class Settler {
       sent_at: sentAt,
       session_restarted: isSessionRestarted || undefined,
     };
-    await this.persist(() => bus.calls.publish({ event, body: resultJson }));
-    if (needsClaim) this.claims.closeSoon(call.id);
+    const result = isTooLargeToInline(resultJson)
+      ? this.persist(bus.bodies.prepare(resultJson))
+      : resultJson;
+    // Not awaited, so that nothing here keeps a large result while it is being stored.
+    return this.publish(event, result, needsClaim);
+  }
+
+  private async publish(
+    event: Finished,
+    result: Promise<Body> | string | undefined,
+    isClaimed: boolean,
+  ): Promise<void> {
+    const body = typeof result === 'object' ? await result : result;
+    await this.persist(() => this.context.bus.calls.publish({ event, body }));
+    if (isClaimed) this.claims.closeSoon(event.call.id);
   }
 
   private claim(job: Job, subject: CallSubject): Promise<boolean> {

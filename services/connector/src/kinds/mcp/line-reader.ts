@@ -1,3 +1,5 @@
+import { fromUtf8 } from '@toolgate/text';
+
 const LINE_FEED = 10;
 const EDGE_BYTES = 256;
 
@@ -45,7 +47,7 @@ export class LineReader {
     this.bytes = 0;
     this.skipped = undefined;
     if (skipped) this.onOversized({ head: skipped.head.toString(), tail: skipped.tail.toString() });
-    else if (bytes > 0) this.onLine(Buffer.concat(pieces, bytes).toString());
+    else if (bytes > 0) this.onLine(fromUtf8(pieces));
   }
 
   private keep(piece: Buffer): void {
