@@ -113,6 +113,8 @@ export class Sender {
     if (answer.kind === 'not_sent' && job.refusal) return job.refusal;
     const { call, target } = job;
     const outcome = outcomeOf(answer, target.permission !== 'read');
+    // The promises that carried it are old by now, and would keep it until a full collection.
+    if (answer.kind === 'result') answer.resultJson = '';
     const isLockedOut = answer.kind === 'rejected' && answer.httpStatus === 401;
     if (isLockedOut && link.accounts?.isActive(accountOf(link, job)) === false) {
       outcome.error = problem('sign_in_needed');

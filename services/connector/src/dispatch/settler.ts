@@ -69,7 +69,8 @@ export class Settler {
     const result = isTooLargeToInline(resultJson)
       ? this.persist(bus.bodies.prepare(resultJson))
       : resultJson;
-    // Not awaited, so that nothing here keeps a large result while it is being stored.
+    // Neither the outcome nor this function may keep a large result while it is being stored.
+    outcome.resultJson &&= undefined;
     return this.publish(event, result, needsClaim);
   }
 

@@ -9,7 +9,7 @@ import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { toUtf8 } from '@toolgate/text';
 import { assertMayUse } from '../authenticator';
-import { toJson, type CallReply } from '../calls/call-reply';
+import { toJson, writeOnce, type CallReply } from '../calls/call-reply';
 import { argumentsOfRequest, CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { parseBody } from '../http/body';
@@ -127,7 +127,7 @@ export class BusRequests {
   }
 
   private reply(subject: string, answer: CallReply | string, acceptsParts: boolean): void {
-    const bytes = toUtf8(typeof answer === 'string' ? answer : toJson(answer));
+    const bytes = toUtf8(typeof answer === 'string' ? answer : writeOnce(answer, toJson));
     if (acceptsParts || bytes.length <= this.publisher.roomBytes) {
       return this.publisher.send(subject, bytes);
     }

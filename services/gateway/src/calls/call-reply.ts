@@ -46,3 +46,13 @@ export function toJson({ call, resultJson }: CallReply): string {
   const json = stringifyExact(call);
   return resultJson === undefined ? json : `${json.slice(0, -1)},"result":${resultJson}}`;
 }
+
+/**
+ * Writes a reply, and takes the result out of it. The promises that carried the reply are old by
+ * now, and even as garbage would keep a large result until a full collection.
+ */
+export function writeOnce<Written>(reply: CallReply, write: (reply: CallReply) => Written): Written {
+  const written = write(reply);
+  reply.resultJson = undefined;
+  return written;
+}

@@ -88,6 +88,9 @@ export class OpenCalls {
     if (key) this.abandonByRequest.delete(key);
     if (isModern) result.resultType = 'complete';
     sendResult(response, id, task ?? result);
+    // For the same reason as in `writeOnce`.
+    result.content = undefined;
+    result.structuredContent &&= undefined;
   }
 
   private relayProgress(callId: string, progressToken: unknown, response: ServerResponse): Stop {

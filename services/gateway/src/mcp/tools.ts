@@ -14,7 +14,7 @@ import {
 import type { Operation } from '@toolgate/contracts/operation';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
-import type { CallReply } from '../calls/call-reply';
+import { writeOnce, type CallReply } from '../calls/call-reply';
 import { CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker, Following } from '../calls/broker';
 import { problemResult, toToolResult } from './tool-result';
@@ -69,7 +69,7 @@ export class McpTools {
       }
       const operation = CORE_OPERATIONS.get(call.name);
       if (operation) return await this.serveCore(operation, caller, call);
-      return toToolResult(await this.route(caller, call, headers, following));
+      return writeOnce(await this.route(caller, call, headers, following), toToolResult);
     } catch (err) {
       const problem = problemOf(err);
       if (problem.code === 'internal') this.context.log.error({ err }, 'An MCP call failed');
