@@ -83,12 +83,19 @@ export class Commit {
     const ours = arrivals.map(({ origin, items }) => ({ origin, items: this.oursOf(items) }));
     await this.load(ours.flatMap(({ items }) => items));
     const due: CallItem[] = [];
+    // These have no record until `takeAll`. If one were held again, it would be recorded twice.
+    const dueIds = new Set<string>();
     for (const { origin, items } of ours) {
       for (const item of items) {
         const { event } = item;
         const id = event.type !== 'noted' && callRecordId(event.call.workspace, event.call.id);
-        if (id && !this.records.has(id)) due.push(...this.state.held.pass(id, item, origin));
-        else due.push(item);
+        if (!id || this.records.has(id) || dueIds.has(id)) {
+          due.push(item);
+          continue;
+        }
+        const passed = this.state.held.pass(id, item, origin);
+        if (passed.length > 0) dueIds.add(id);
+        due.push(...passed);
       }
     }
     await takeAll(this.batch, due, this.context.bus.bodies, this.store);

@@ -124,8 +124,18 @@ describe('calls that share a page', () => {
     expect(await actionsOn('straddled')).toEqual(['agent.changed']);
   });
 
-  test('are on record as running for a reader that catches up', async () => {
+  test('are recorded once, though their verdicts come again just after their ends', async () => {
     const ids = idsAt(Date.now() + 2);
+    await publishAll(ids.map(clearedEvent));
+    await publishAll(ids.map((id) => finishedEvent(id)));
+    await publishAll(ids.map(clearedEvent));
+    await commitThrough('echoed');
+    await recorder.catchUp();
+    expect((await recordsOf(ids)).map(({ status }) => status)).toEqual(ids.map(() => 'succeeded'));
+  });
+
+  test('are on record as running for a reader that catches up', async () => {
+    const ids = idsAt(Date.now() + 3);
     await publishAll(ids.map(clearedEvent));
     await commitThrough('held');
     await recorder.catchUp();
