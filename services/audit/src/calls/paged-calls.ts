@@ -20,6 +20,7 @@ function havingKind(kind: CallKind): { filter: mongo.Filter<CallPage>; hint: mon
   return { filter: { kinds: { $elemMatch: kind } }, hint: indexOn(field) };
 }
 
+const newestFirst: typeof byId = (a, b) => byId(b, a);
 const endOfPeriod = (id: string): string => periodOf(id) + AFTER_EVERY_ID;
 const isIn = ({ $gte, $lt }: IdRange, id: string): boolean => id >= $gte && id < $lt;
 
@@ -88,22 +89,19 @@ export class PagedCalls {
     const { filter, hint } = havingKind(search.kind ?? {});
     const inRange = reaching(search.range.$gte, search.range.$lt);
     const pages = this.pages.find({ ...filter, ...inRange }, { sort: { _id: -1 }, hint });
-    return collect(pages, search, 'newest');
+    return collect(pages, search, newestFirst, (page, id) => page._id < id);
   }
 
-  async oldest(search: PageSearch): Promise<CallRecord[]> {
+  oldest(search: PageSearch): Promise<CallRecord[]> {
     const { filter, hint } = havingKind(search.kind ?? {});
     const wanted = { ...filter, ...reaching(search.range.$gte, search.range.$lt) };
-    // The kind's index gives the period to start from, though not the order within it.
-    const start = await this.pages.findOne(wanted, {
-      sort: { _id: 1 },
-      projection: { _id: 1 },
-      hint,
-    });
-    if (start === null) return [];
-    const fromStart = { ...filter, ...reaching(start._id, search.range.$lt) };
-    const pages = this.pages.find(fromStart, { sort: { first: 1 }, hint: BY_FIRST });
-    return collect(pages, search, 'oldest');
+    if (filter.kinds === undefined) {
+      const pages = this.pages.find(wanted, { sort: { first: 1 }, hint: BY_FIRST });
+      return collect(pages, search, byId, (page, id) => page.first > id);
+    }
+    // A kind's index skips the pages of others, but puts only their periods in order.
+    const pages = this.pages.find(wanted, { sort: { _id: 1 }, hint });
+    return collect(pages, search, byId, (page, id) => periodOf(page._id) > id);
   }
 
   async count(range: IdRange): Promise<number> {
@@ -150,17 +148,17 @@ export class PagedCalls {
   }
 }
 
-/** Reads pages, which come in the order that is asked for, until no later one can add anything. */
+/** Reads pages until one `isPast` the last id that is wanted, as all after it must then be. */
 async function collect(
   pages: mongo.FindCursor<CallPage>,
   { range, kind, isWanted = () => true, limit }: PageSearch,
-  order: 'newest' | 'oldest',
+  inOrder: typeof byId,
+  isPast: (page: CallPage, id: string) => boolean,
 ): Promise<CallRecord[]> {
-  const inOrder = order === 'oldest' ? byId : (a: CallRecord, b: CallRecord) => byId(b, a);
   let found: CallRecord[] = [];
   for await (const page of pages.project<CallPage>(WITHOUT_KINDS).batchSize(PAGES_AT_A_TIME)) {
     const last = found[limit - 1];
-    if (last && (order === 'oldest' ? page.first > last._id : page._id < last._id)) break;
+    if (last && isPast(page, last._id)) break;
     const calls = callsIn(page, kind).filter((call) => isIn(range, call._id) && isWanted(call));
     found = [...found, ...calls].sort(inOrder).slice(0, limit);
   }

@@ -122,6 +122,27 @@ test('so are a span’s calls, their count and an agent’s tools', async () => 
   await fc.assert(spans, { ...SEEDED, numRuns: 30 });
 });
 
+test('an agent’s first call is found without reading the pages of others', async () => {
+  const [model] = recordsIn('busy').filter(({ status }) => status === 'succeeded');
+  const records = Array.from({ length: 800 }, (_, index) => ({
+    ...model,
+    _id: callRecordId('busy', firstIdAt(START + Math.floor(index / 8) * SPAN_MS) + index),
+    agent: index < 8 ? 'retired' : 'scout',
+  }));
+  await transaction(async (session) => calls.add(await layOut(records), session));
+
+  const { db } = calls.documents;
+  await db.command({ profile: 2 });
+  const found = await calls.oldest(idRange('busy'), 1, 'retired');
+  await db.command({ profile: 0 });
+  const queries = await db
+    .collection('system.profile')
+    .find({ ns: /call_pages$/ })
+    .toArray();
+  expect(found).toEqual([records[0]]);
+  expect(Math.max(...queries.map(({ docsExamined = 0 }) => docsExamined))).toBe(1);
+});
+
 test('a call is found by its id, and can be changed without its neighbours', async () => {
   const flagged = { by: 'ada', at: '2026-01-02T00:00:00.000Z' };
   const chosen = fc.sample(callId, { ...SEEDED, numRuns: 10 });
