@@ -1,4 +1,5 @@
-#!/usr/bin/env -S MALLOC_ARENA_MAX=1 node --max-semi-space-size=32
+#!/usr/bin/env -S env MALLOC_ARENA_MAX=1 node --max-semi-space-size=32
+// The second `env` is for pnpm, whose launcher takes the word after `-S` for the program.
 import { operationNamedBy, runQuickly } from './quick/launch';
 
 const args = process.argv.slice(2);

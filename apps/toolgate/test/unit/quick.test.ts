@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { operationNamedBy } from '../../src/quick/launch';
 
 test.each([
@@ -13,4 +14,8 @@ test.each([
   ['', undefined],
 ])('"toolgate %s" names the operation %s', (line, operation) => {
   expect(operationNamedBy(line.split(' '))).toBe(operation);
+});
+
+test('the first line names a program before any variable, as pnpm’s launcher needs', () => {
+  expect(readFileSync('apps/toolgate/src/main.ts', 'utf8')).toMatch(/^#!\/usr\/bin\/env -S \w+ /);
 });
