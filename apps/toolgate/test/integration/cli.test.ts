@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import {
   freePort,
+  listenOnLoopback,
   runProgram,
   secretOf,
   startToolgate,
@@ -176,6 +178,15 @@ test('an address where nothing listens gets one clear message', async () => {
     code: 1,
     stderr: expect.stringContaining(`Toolgate cannot be reached at ${url}`),
   });
+});
+
+test('a command gets past a proxy that wants a user agent', async () => {
+  const proxy = createServer(({ headers }, response) => {
+    response.writeHead(headers['user-agent'] ? 200 : 403).end('{"items":[],"next_cursor":null}');
+  });
+  const listed = await run(['tools', 'list', '--url', await listenOnLoopback(proxy)]);
+  proxy.close();
+  expect(listed).toMatchObject({ code: 0, stdout: 'None.\n' });
 });
 
 test('the reference check fails on a stale page, and passes once it is written again', async () => {

@@ -7,6 +7,9 @@ import { MINUTE_MS, SECOND_MS } from '@toolgate/contracts/primitives';
 const CONNECT_TIMEOUT_MS = 10 * SECOND_MS;
 const SILENCE_TIMEOUT_MS = 5 * MINUTE_MS;
 
+/** As `fetch` sends them. Some firewalls turn away a request that names no user agent. */
+const USUAL_HEADERS = { accept: '*/*', 'user-agent': 'node' };
+
 function toResponse(message: IncomingMessage): FetchResponse {
   const status = message.statusCode ?? 0;
   let body: FetchResponse['body'] | undefined;
@@ -34,7 +37,8 @@ function giveUpWhenSilent(request: ClientRequest): void {
 }
 
 /** Node's `fetch` takes longer to load than the whole of a command takes without it. */
-export const plainFetch: Fetch = async (url, { method, headers, body, signal }) => {
+export const plainFetch: Fetch = async (url, { method, headers: given, body, signal }) => {
+  const headers = { ...USUAL_HEADERS, ...given };
   const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
   return new Promise((resolve, reject) => {
     const sending = request(url, { method, headers, signal, timeout: CONNECT_TIMEOUT_MS });
