@@ -1,6 +1,6 @@
 export { agentOffProblem, assertAgentIsOn } from './read-models/agent-switch';
 export { causeOf } from './lifecycle/cause';
-export { connectDatabase, Schema, type Database } from './database/database';
+export { connectDatabase, Schema, SELF_CONTAINED_APP, type Database } from './database/database';
 export type { BusClientSettings } from './environment/bus-clients';
 export { digestArguments, sha256 } from './crypto/digest';
 export { answerProbe, listen } from './lifecycle/listen';

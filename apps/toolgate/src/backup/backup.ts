@@ -18,6 +18,9 @@ const BATCH_DOCUMENTS = 2000;
 /** The embedded server keeps a snapshot for seconds. Somebody else's is not ours to reconfigure. */
 async function keepingHistory(db: mongo.Db, work: () => Promise<void>): Promise<void> {
   if (!isEmbedded()) return work();
+  // A snapshot is as old as the last write. After a long rest, the next write would end it.
+  const note = { appendOplogNote: 1, data: { msg: 'backup' }, writeConcern: { w: 'majority' } };
+  await db.admin().command(note);
   const { was } = await db.admin().command({ setParameter: 1, [HISTORY]: HISTORY_SECONDS });
   await work().finally(() => db.admin().command({ setParameter: 1, [HISTORY]: was }));
 }

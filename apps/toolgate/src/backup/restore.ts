@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LogHistory } from '@toolgate/audit';
 import { print, UsageError } from '@toolgate/cli';
-import { RESTORE_FACT } from '@toolgate/service';
+import { RESTORE_FACT, SELF_CONTAINED_APP } from '@toolgate/service';
 import type { Connection, mongo } from 'mongoose';
 import { SERVICES } from '../services';
 import { BSON, FRAME, readArchive } from './archive';
@@ -43,14 +43,25 @@ async function checkArchive(file: string): Promise<Backup> {
   throw new UsageError('The backup is from a newer Toolgate. Upgrade Toolgate first.');
 }
 
-async function assertReplaceable(db: mongo.Db, overwrite?: true): Promise<void> {
+async function isRunningOn(db: mongo.Db): Promise<boolean> {
   const leased = { _id: /^lease /, $expr: { $gt: ['$until', '$$NOW'] } };
   for (const { name } of SERVICES) {
-    if (await factsOf(db, name).findOne(leased)) {
-      throw new UsageError(
-        'Toolgate is running on this database. Stop every service, wait five seconds, and try again.',
-      );
-    }
+    if (await factsOf(db, name).findOne(leased)) return true;
+  }
+  // MONGODB_URL may name an embedded server. A hosted one may refuse the question, and is none.
+  const own = [
+    { $currentOp: { idleConnections: true } },
+    { $match: { appName: SELF_CONTAINED_APP } },
+  ];
+  const connections = db.client.db('admin').aggregate(own).toArray();
+  return (await connections.catch(() => [])).length > 0;
+}
+
+async function assertReplaceable(db: mongo.Db, overwrite?: true): Promise<void> {
+  if (await isRunningOn(db)) {
+    throw new UsageError(
+      'Toolgate is running on this database. Stop every service, wait five seconds, and try again.',
+    );
   }
   if (overwrite || (await collectionsIn(db)).length === 0) return;
   throw new UsageError('The database already holds Toolgate data. To replace it, add --overwrite.');

@@ -1,5 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runningMongoUrl } from '@toolgate/servers';
+import { connectDatabase } from '@toolgate/service';
 import {
   openBackstage,
   secretOf,
@@ -158,6 +160,18 @@ test('a running embedded database is restored elsewhere, with an empty JetStream
   const env = { TOOLGATE_MASTER_KEY: secretOf('a key') };
   const first = await start(cwd, [], env);
   expect(await toolgate(['backup', 'two'], { cwd })).toMatchObject({ code: 0 });
+
+  // The backup began with a write, so its snapshot was new however long the database had rested.
+  const MONGODB_URL = await runningMongoUrl(join(cwd, '.toolgate'));
+  const connection = await connectDatabase(MONGODB_URL);
+  const oplog = connection.getClient().db('local').collection('oplog.rs');
+  const notes = await oplog.countDocuments({ 'o.msg': 'backup' });
+  await connection.close();
+  expect(notes).toBe(1);
+
+  const byAddress = { cwd, env: { ...env, MONGODB_URL } };
+  const refused = await toolgate(['restore', 'two', '--overwrite'], byAddress);
+  expect(refused.stderr).toContain('is running');
   await first.kill();
   const elsewhere = ['--data-dir', 'elsewhere'];
   expect(await toolgate(['restore', 'two', ...elsewhere], { cwd, env })).toMatchObject({ code: 0 });

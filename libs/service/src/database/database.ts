@@ -1,6 +1,9 @@
 import { DatabaseClock } from '@toolgate/durable';
 import mongoose, { Schema, type Connection, type Model, type mongo } from 'mongoose';
 
+/** A process on its own servers takes no leases, so this name is the only sign that it runs. */
+export const SELF_CONTAINED_APP = 'toolgate start';
+
 export async function connectDatabase(url: string, appName = 'toolgate'): Promise<Connection> {
   const namesDatabase = /^[^/]+\/\/[^/]+\/[^?]/.test(url);
   const connection = await mongoose

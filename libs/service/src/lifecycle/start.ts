@@ -5,7 +5,7 @@ import { WriteWatch } from '@toolgate/durable';
 import { ConnectionStates, type mongo } from 'mongoose';
 import { destination, pino } from 'pino';
 import { openContext, type Host } from './context';
-import { connectDatabase } from '../database/database';
+import { connectDatabase, SELF_CONTAINED_APP } from '../database/database';
 import { idleCheckpointPauser, LOOK_FOR_IDLE_MS } from '../database/idle-checkpoints';
 import { eraseDeletedWorkspaces, serveCopyErasure } from '../upkeep/erasure';
 import { tuneHeap } from './heap';
@@ -52,7 +52,8 @@ async function openHost(services: Service[], settings: Settings, shared: Shared)
     Bus.connect({ url, creds, replicas, name, log, isEmbedded: isSelfContained }),
   );
   cleanups.push(() => bus.close());
-  const connection = await reach('MONGODB_URL', connectDatabase(settings.mongodbUrl));
+  const appName = isSelfContained ? SELF_CONTAINED_APP : undefined;
+  const connection = await reach('MONGODB_URL', connectDatabase(settings.mongodbUrl, appName));
   cleanups.push(() => connection.close());
   const writes = new WriteWatch(connection.db as mongo.Db);
   if (isSelfContained) {
