@@ -86,7 +86,8 @@ async function startServers(
   return {
     ...(nats && { natsUrl: nats.url, natsCreds: nats.creds, busClients: nats.clients }),
     ...(mongo && { mongodbUrl: mongo.url }),
-    isSelfContained: needs.nats && needs.mongo,
+    // No other replica can join, and a partition without a writer would have every call refused.
+    ...(needs.nats && needs.mongo && { isSelfContained: true, recordPartitions: 1 }),
   };
 }
 

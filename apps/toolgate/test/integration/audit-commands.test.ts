@@ -177,7 +177,9 @@ test('a running embedded database is restored elsewhere, with an empty JetStream
   expect(await toolgate(['restore', 'two', ...elsewhere], { cwd, env })).toMatchObject({ code: 0 });
 
   // The file leaves the token to Toolgate, so the one that the restore ended is made anew.
-  const { url, secrets, stdout } = await start(cwd, elsewhere, env);
+  // The one process records every workspace, whatever the number of partitions.
+  const partitioned = { ...env, TOOLGATE_RECORD_PARTITIONS: '2' };
+  const { url, secrets, stdout } = await start(cwd, elsewhere, partitioned);
   const verifyWith = (token) => world.toolgate.as(token, url).run('audit.verify', {});
   expect(await verifyWith(secrets.ada)).toMatchObject({ valid: true });
   await expect(verifyWith(first.secrets.ada)).rejects.toMatchObject({
