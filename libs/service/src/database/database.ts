@@ -1,5 +1,6 @@
 import { DatabaseClock } from '@toolgate/durable';
 import mongoose, { Schema, type Connection, type Model, type mongo } from 'mongoose';
+import { keepDriverSetsYoung } from './driver-sets';
 
 /** A process on its own servers takes no leases, so this name is the only sign that it runs. */
 export const SELF_CONTAINED_APP = 'toolgate start';
@@ -23,6 +24,7 @@ export async function connectDatabase(url: string, appName = 'toolgate'): Promis
     await connection.close();
     throw new Error('it is not a replica set, which transactions need. One member is enough');
   }
+  keepDriverSetsYoung(connection.getClient());
   return connection;
 }
 

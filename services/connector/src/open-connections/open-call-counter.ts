@@ -1,8 +1,9 @@
+import { ShortLivedMap } from '@toolgate/bus';
 import type { Upstream } from '../adapter';
 
 /** Counts a link's calls, so that an upstream that is replaced is closed only after its last one. */
 export class OpenCallCounter {
-  private readonly counts = new Map<Upstream, number>();
+  private readonly counts = new ShortLivedMap<Upstream, number>();
   private readonly retired = new Set<Upstream>();
   private onNone?: () => void;
 
