@@ -3,11 +3,17 @@ import { mayHaveMisreadKey, mayLoseDigits, newPrefix, parseWithStandIns } from '
 export type JsonObject = Record<string, unknown>;
 
 /** Values that are kept as they were written pass through `JSON.stringify` as stand-ins. */
-let writing: { prefix: string; texts: string[] } | undefined;
+let textsBeingWritten: string[] | undefined;
+
+/** One serves for good, since no stand-in outlasts the writing. */
+const WRITING_PREFIX = newPrefix();
+
+/** Made once, since taking a stack costs as much as writing a large call. */
+const NEEDS_EXACT_WRITER = new Error('Write values from parseExact with stringifyExact.');
 
 function standInFor(json: string): string {
-  if (writing === undefined) throw new NeedsExactWriter();
-  return writing.prefix + (writing.texts.push(json) - 1);
+  if (textsBeingWritten === undefined) throw NEEDS_EXACT_WRITER;
+  return WRITING_PREFIX + (textsBeingWritten.push(json) - 1);
 }
 
 /** A number kept as it was written, such as a 64-bit id. */
@@ -28,10 +34,6 @@ export class LongString {
   }
 }
 
-class NeedsExactWriter extends Error {
-  override message = 'Write values from parseExact with stringifyExact.';
-}
-
 /** Like `JSON.parse`, but every key is right, and numbers keep their digits for `stringifyExact`. */
 export function parseExact(text: string): unknown {
   if (!mayLoseDigits(text)) return parseRounded(text);
@@ -49,17 +51,17 @@ export function stringifyExact(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);
   } catch (error) {
-    if (!(error instanceof NeedsExactWriter)) throw error;
+    if (error !== NEEDS_EXACT_WRITER) throw error;
   }
-  const { prefix, texts } = (writing = { prefix: newPrefix(), texts: [] });
+  const texts: string[] = (textsBeingWritten = []);
   try {
-    const [start = '', ...rest] = JSON.stringify(value, null, indent).split(`"${prefix}`);
+    const [start = '', ...rest] = JSON.stringify(value, null, indent).split(`"${WRITING_PREFIX}`);
     return rest.reduce((json, piece) => {
       const quote = piece.indexOf('"');
       return json + texts[Number(piece.slice(0, quote))] + piece.slice(quote + 1);
     }, start);
   } finally {
-    writing = undefined;
+    textsBeingWritten = undefined;
   }
 }
 

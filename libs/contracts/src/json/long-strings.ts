@@ -14,25 +14,51 @@ const MAX_SHORT_STRINGS = 200;
 /** Picks the object within a value that is only passed on. It sees stand-ins for long strings. */
 export type PartOf = (value: unknown) => unknown;
 
+/** A run of a string as `JSON.stringify` spells it. The bound keeps the pattern's stack small. */
+// eslint-disable-next-line no-control-regex -- JSON allows none of them in a string.
+const USUAL_RUN = /[^"\\\0-\x1f]*(?:\\["\\bfnrt][^"\\\0-\x1f]*){0,1000}/y;
+
+/** Finds the end of the string at `start`, and tells whether its text may be passed on. */
+type Scan = (text: string, start: number) => { end: number; mayPassOn: boolean };
+
 /** A text with a stand-in for each long string that is not a key. */
 interface Outline {
   text: string;
-  strings: Map<unknown, string>;
+  strings: Map<unknown, LongString | string>;
 }
 
-function outlineOf(text: string): Outline | undefined {
+function endOfUsualSpelling(text: string, start: number): number {
+  USUAL_RUN.lastIndex = start;
+  for (let end = start; ; end = USUAL_RUN.lastIndex) {
+    USUAL_RUN.test(text);
+    if (USUAL_RUN.lastIndex === end) return end;
+  }
+}
+
+const scanOwnText: Scan = (text, start) => ({ end: endOfString(text, start + 1), mayPassOn: true });
+
+/** Passes on only the usual spelling, since secrets are looked for in that alone. */
+const scanOutsideText: Scan = (text, start) => {
+  const usualTo = endOfUsualSpelling(text, start + 1);
+  if (text[usualTo] !== '"') return { end: endOfString(text, usualTo), mayPassOn: false };
+  return { end: usualTo + 1, mayPassOn: text.slice(start, usualTo).isWellFormed() };
+};
+
+/** Throws if a long string is malformed. */
+function outlineOf(text: string, scan: Scan): Outline | undefined {
   if (text.length < LONG_FROM) return undefined;
   const prefix = newPrefix();
   const outline: Outline = { text: '', strings: new Map() };
   let copiedTo = 0;
   let start = text.indexOf('"');
   for (let shortStrings = 0; start !== -1 && shortStrings < MAX_SHORT_STRINGS;) {
-    const end = endOfString(text, start + 1);
+    const { end, mayPassOn } = scan(text, start);
     if (end - start < LONG_FROM || isColonAt(text, end)) {
       shortStrings += 1;
     } else {
       const standIn = prefix + start;
-      outline.strings.set(standIn, text.slice(start, end));
+      const json = text.slice(start, end);
+      outline.strings.set(standIn, mayPassOn ? new LongString(json) : JSON.parse(json));
       outline.text += `${text.slice(copiedTo, start)}"${standIn}"`;
       copiedTo = end;
     }
@@ -43,22 +69,22 @@ function outlineOf(text: string): Outline | undefined {
 }
 
 /** Changes `value` in place. It does not recurse, so that it takes any depth that parsing does. */
-function putBack(value: unknown, strings: Map<unknown, unknown>): unknown {
+function putBack(value: unknown, { strings }: Outline, form: 'passed_on' | 'read'): unknown {
+  function stringBehind(standIn: unknown): unknown {
+    const string = strings.get(standIn);
+    return form === 'read' && string instanceof LongString ? JSON.parse(string.json) : string;
+  }
+
   const unseen = [value];
   while (unseen.length > 0) {
     const parent = unseen.pop();
     if (!Array.isArray(parent) && !isJsonObject(parent)) continue;
     for (const [key, member] of Object.entries(parent)) {
-      if (strings.has(member)) (parent as JsonObject)[key] = strings.get(member);
+      if (strings.has(member)) (parent as JsonObject)[key] = stringBehind(member);
       else unseen.push(member);
     }
   }
-  return strings.get(value) ?? value;
-}
-
-/** Whether `JSON.stringify` spells it so. Secrets are looked for in that spelling alone. */
-function isSpeltAsUsual(json: string): boolean {
-  return !json.includes('\\u') && !json.includes('\\/') && json.isWellFormed();
+  return stringBehind(value) ?? value;
 }
 
 /**
@@ -66,28 +92,17 @@ function isSpeltAsUsual(json: string): boolean {
  * `stringifyExact` writes the very same text either way.
  */
 export function parseToPassOn(text: string, partOf?: PartOf): unknown {
-  const outline = partOf && outlineOf(text);
+  const outline = partOf && outlineOf(text, scanOutsideText);
   if (outline === undefined) return parseExact(text);
-
-  const plain = new Map<unknown, unknown>();
-  const passedOn = new Map<unknown, unknown>();
-  for (const [standIn, json] of outline.strings) {
-    // Also where nobody needs the string, since this throws if it is malformed.
-    const string: unknown = JSON.parse(json);
-    plain.set(standIn, string);
-    passedOn.set(standIn, isSpeltAsUsual(json) ? new LongString(json) : string);
-  }
   const value = parseExact(outline.text);
   const part = partOf?.(value);
-  if (isJsonObject(part)) putBack(part, passedOn);
-  return putBack(value, plain);
+  if (isJsonObject(part)) putBack(part, outline, 'passed_on');
+  return putBack(value, outline, 'read');
 }
 
 /** The same for JSON that `stringifyExact` wrote, whose long strings need not be read at all. */
 export function reparseToPassOn(text: string): unknown {
-  const outline = outlineOf(text);
+  const outline = outlineOf(text, scanOwnText);
   if (outline === undefined) return parseExact(text);
-  const passedOn = new Map<unknown, unknown>();
-  for (const [standIn, json] of outline.strings) passedOn.set(standIn, new LongString(json));
-  return putBack(parseExact(outline.text), passedOn);
+  return putBack(parseExact(outline.text), outline, 'passed_on');
 }
