@@ -7,7 +7,9 @@ test('the benchmarks can seed the activity log', async () => {
   let stored;
   await asAudit(env, async (context) => {
     await seedActivity(context, 2000);
-    stored = await context.database.storedAs('calls').countDocuments();
+    const pages = await context.database.storedAs('call_pages').find().toArray();
+    const documents = await context.database.storedAs('calls').countDocuments();
+    stored = pages.reduce((sum, { count }) => sum + count, documents);
   }).finally(servers.stop);
   expect(stored).toBe(2000);
 });

@@ -114,7 +114,6 @@ export class CallStream {
     if (!this.decider?.isFreeRead(request.event.call)) return undefined;
     return this.decider.decide(request).then((verdict) => {
       if (verdict === undefined) throw new Error('Policy gave no verdict on a new call.');
-      verdict.event.is_first = true;
       return this.publish(verdict);
     });
   }

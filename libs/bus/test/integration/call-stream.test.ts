@@ -61,7 +61,7 @@ test('policy in the same process is handed a free read, whose verdict alone is s
   expect(bus.calls.decideHere(request('read'))).toBeUndefined();
 
   const items = (await allMessages()).flatMap(({ items }) => items);
-  expect(items).toMatchObject([{ event: { type: 'decided', is_first: true }, body: '{}' }]);
+  expect(items).toMatchObject([{ event: { type: 'decided' }, body: '{}' }]);
 });
 
 test('a request that is delivered again keeps its first decision', async () => {

@@ -139,8 +139,6 @@ const Decided = z.object({
   call: CallHeader,
   at: Instant,
   decision: Decision,
-  /** No request was stored before it, since policy and the gateway share a process. */
-  is_first: z.literal(true).optional(),
 });
 export type Decided = z.infer<typeof Decided>;
 
