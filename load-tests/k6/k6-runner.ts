@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { totalmem } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { json, text } from 'node:stream/consumers';
 import { findProgram, signerOfSeed } from '@toolgate/servers';
 import { onCleanUp } from '../shared/run-and-clean-up';
@@ -35,8 +35,12 @@ export interface Run {
   misses: string[];
 }
 
-/** Each collection of k6's own garbage takes every core from Toolgate, and delays k6's timing. */
-const FEW_COLLECTIONS = { GOGC: '300', GOMEMLIMIT: `${Math.floor(totalmem() / 4)}` };
+/** Collecting k6's own garbage would take cores from Toolgate, and delay k6's timing. */
+const GO_SETTINGS = {
+  GOGC: 'off',
+  GOMEMLIMIT: `${Math.floor(totalmem() / 4)}`,
+  GOMAXPROCS: `${Math.max(1, availableParallelism() - 1)}`,
+};
 
 const THRESHOLDS_CROSSED = 99;
 const KEPT_LOG_CHARACTERS = 1500;
@@ -150,7 +154,7 @@ export class K6Runner {
     // By default k6 reports its use to its makers, and opens a control port.
     const args = ['run', '--quiet', '--no-usage-report', '--address=', built('load-script.js')];
     const k6 = spawn(this.program, args, {
-      env: { ...FEW_COLLECTIONS, PLAN: JSON.stringify(plan) },
+      env: { ...GO_SETTINGS, PLAN: JSON.stringify(plan) },
     });
     onCleanUp(() => void k6.kill('SIGKILL'));
     const [summary, log, [status]] = await Promise.all([

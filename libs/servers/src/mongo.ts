@@ -30,7 +30,8 @@ const OPTIONS = {
   // The log of slow operations would quote what they carry.
   slowOpSampleRate: 0,
   // Room for 33,000 sessions would be set aside at the start, and Toolgate opens 100 connections.
-  wiredTigerEngineConfigString: 'session_max=2000',
+  // Four threads that write pages out would take every core from the calls for a moment.
+  wiredTigerEngineConfigString: 'session_max=2000,eviction=(threads_min=1,threads_max=1)',
 };
 
 const PARAMETERS = {

@@ -10,6 +10,7 @@ import {
   type Decided,
   type Requested,
 } from '@toolgate/contracts/calls';
+import { free } from '@toolgate/text';
 import { Batcher, type BatchLimits } from '../concurrency/batching';
 import { ShortLivedMap } from '../concurrency/short-lived-map';
 import { isTooLargeToInline, type Bodies } from '../bodies/bodies';
@@ -43,12 +44,18 @@ export interface Decider {
 
 type Handler = (item: CallItem, isRedelivered: boolean) => Promise<void>;
 
-export interface StoredMessage {
+/** Where on the stream a message is. */
+interface Place {
   sequence: number;
   storedAt: number;
+}
+
+export interface StoredMessage extends Place {
   bytes: number;
   /** Parses on demand, since queued bytes cost the garbage collector less than objects do. */
   readItems(): CallItem[];
+  /** Gives the memory back at once. The items cannot be read after that. */
+  release(): void;
 }
 
 /** The life of every call. Calls share messages, but publishers and handlers see one at a time. */
@@ -132,12 +139,7 @@ export class CallStream {
   /** Hands over every message after `sequence`, in order. */
   followAll(sequence: number, handle: (message: StoredMessage) => void): Promise<Stop> {
     return followStream(this.nats, { stream: CALL_STREAM, sequence }, (message) => {
-      handle({
-        sequence: message.seq,
-        storedAt: storedAt(message),
-        bytes: message.data.length,
-        readItems: () => this.decode(message),
-      });
+      handle(this.keep(placeOf(message), message.data));
     });
   }
 
@@ -164,12 +166,29 @@ export class CallStream {
     await this.publisher.publish(subject, Buffer.from(encodeItems(items)), named);
   }
 
+  /** Copies the bytes, or all that the socket read with them would stay until a full collection. */
+  private keep(place: Place, data: Uint8Array): StoredMessage {
+    const copy = Buffer.allocUnsafeSlow(data.length);
+    copy.set(data);
+    return {
+      sequence: place.sequence,
+      storedAt: place.storedAt,
+      bytes: copy.length,
+      readItems: () => this.decodeAt(place, copy.toString()),
+      release: () => free(copy),
+    };
+  }
+
   private decode(message: JsMsg): CallItem[] {
-    const items = decodeItems(message.string(), () => {
-      this.nats.log.error({ sequence: message.seq }, 'Skipped a malformed item on the call stream');
+    return this.decodeAt(placeOf(message), message.string());
+  }
+
+  private decodeAt({ sequence, storedAt }: Place, text: string): CallItem[] {
+    const items = decodeItems(text, () => {
+      this.nats.log.error({ sequence }, 'Skipped a malformed item on the call stream');
     });
     // JetStream drops a second verdict only within its window, so one stored later is ignored.
-    const oldest = storedAt(message) - DUPLICATE_WINDOW_MS;
+    const oldest = storedAt - DUPLICATE_WINDOW_MS;
     return items.filter(({ event }) => event.type !== 'decided' || event.at > oldest);
   }
 }
@@ -199,6 +218,6 @@ function inSpan(
   );
 }
 
-function storedAt(message: JsMsg): number {
-  return message.info.timestampNanos / 1e6;
+function placeOf(message: JsMsg): Place {
+  return { sequence: message.seq, storedAt: message.info.timestampNanos / 1e6 };
 }

@@ -33,7 +33,7 @@ export function tuneHeap(): void {
   // Calls stand still during a young collection, so it must not wait for a helper of low priority.
   setFlagsFromString('--no-parallel-scavenge');
   // On a machine with much memory, the heap would grow fourfold between collections.
-  setFlagsFromString('--heap-growing-percent=25');
+  setFlagsFromString('--heap-growing-percent=20');
   // Large bodies leave dead buffers, and 64 MB of those set off a full collection. With this, a young
   // one frees them first. The young generation is sized by now, and only Node 24 needs and has it.
   if (process.versions.node.startsWith('24.')) {

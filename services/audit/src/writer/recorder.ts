@@ -174,7 +174,7 @@ export class Recorder {
       if (error instanceof OvertakenError) await this.store.bodies.discard(from.pagePrefix);
       throw error;
     }
-    buffer.splice(0, messages.length);
+    for (const message of buffer.splice(0, messages.length)) message.release();
     this.bufferedBytes -= messages.reduce((sum, { bytes }) => sum + bytes, 0);
     this.oldestUnrecordedAt = (state.held.oldest ?? buffer[0])?.storedAt;
     return to;

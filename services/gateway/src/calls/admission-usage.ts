@@ -1,6 +1,9 @@
 import { SECOND_MS } from '@toolgate/contracts/primitives';
 import type { Settings } from '@toolgate/service';
 
+/** Forgetting each agent between its calls would leave garbage that only a full collection frees. */
+const UNUSED_AFTER_MS = 10 * SECOND_MS;
+
 /** What a gateway, or one agent at it, has in use. A second's worth of calls may come at once. */
 export class AdmissionUsage {
   private openCalls = 0;
@@ -35,8 +38,7 @@ export class AdmissionUsage {
   }
 
   isUnused(now: number): boolean {
-    this.drain(now);
-    return this.openCalls === 0 && this.recentCalls === 0;
+    return this.openCalls === 0 && now - this.drainedAt > UNUSED_AFTER_MS;
   }
 
   private drain(now: number): void {

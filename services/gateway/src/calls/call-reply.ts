@@ -51,7 +51,10 @@ export function toJson({ call, resultJson }: CallReply): string {
  * Writes a reply, and takes the result out of it. The promises that carried the reply are old by
  * now, and even as garbage would keep a large result until a full collection.
  */
-export function writeOnce<Written>(reply: CallReply, write: (reply: CallReply) => Written): Written {
+export function writeOnce<Written>(
+  reply: CallReply,
+  write: (reply: CallReply) => Written,
+): Written {
   const written = write(reply);
   reply.resultJson = undefined;
   return written;
