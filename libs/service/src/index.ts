@@ -22,7 +22,7 @@ export {
 } from './environment/settings';
 export { runService, startServices, type Running } from './lifecycle/start';
 export { perRecord } from './read-models/per-record';
-export { descriptionOf } from './read-models/tool-description';
+export { definitionOf, descriptionOf } from './read-models/tool-description';
 export { waitAtMost } from './lifecycle/wait-at-most';
 export { firstCome } from './database/first-come';
 export { KEY_FACT } from './crypto/master-key';

@@ -128,7 +128,10 @@ export class BodyStore {
     await this.chunks.deleteMany({ workspace, kept_at: { $lt: new Date(instant) } });
   }
 
-  /** `insertMany` would copy the chunks twice more, and keep one copy until it has an answer. */
+  /**
+   * `insertMany` would copy the chunks twice more, and keep one copy until it has an answer. The
+   * driver does not retry this, so a failover fails the commit, which is then made anew.
+   */
   private async insert(documents: Chunk[]): Promise<void> {
     const { db, collectionName } = this.chunks;
     const writeConcern = { w: 'majority', j: false };

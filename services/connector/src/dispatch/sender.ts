@@ -8,11 +8,9 @@ import {
   signInId,
   toolId,
   TOOLS,
-  type Tool,
 } from '@toolgate/contracts/connector';
 import { problem } from '@toolgate/contracts/errors';
-import { parseExact } from '@toolgate/contracts/json';
-import { perRecord, type ServiceContext } from '@toolgate/service';
+import { definitionOf, type ServiceContext } from '@toolgate/service';
 import type { Outcome, UpstreamAnswer, UpstreamCall } from '../adapter';
 import type { Link } from '../open-connections/link';
 import type { ToolDefinition } from '../tool/definition';
@@ -21,8 +19,6 @@ import { accountOf, isPastDeadline, isSentOnce, timeoutMsOf, type Job } from './
 import { outcomeOf, unsent, withoutLink } from './outcome';
 import type { Persist } from './persist';
 import { progressRelay } from './progress';
-
-const definitionOf = perRecord((tool: Tool) => parseExact(tool.definition_json) as ToolDefinition);
 
 const REOPENED = {
   why: 'The connection was opened anew while this call waited for its session.',
@@ -93,7 +89,7 @@ export class Sender {
       workspace: call.workspace,
       account: accountOf(link, job),
       reservation: job.reservation,
-      definition: definitionOf(tool),
+      definition: definitionOf(tool) as ToolDefinition,
       argumentsJson,
       traceparent: span.traceparent,
       tracestate: span.tracestate,

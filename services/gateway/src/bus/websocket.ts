@@ -1,6 +1,6 @@
 import type { IncomingMessage, Server } from 'node:http';
 import { connect } from 'node:net';
-import { pipeline, type Duplex } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import type { CredentialHandles } from './credential-handles';
 
 const PATH = /^\/v1\/bus\/socket\/(\w+)$/;
@@ -17,6 +17,15 @@ function headOf(request: IncomingMessage, path: string, keeps: (name: string) =>
     .filter(([name]) => keeps(name))
     .flatMap(([name, values = []]) => values.map((value) => `${name}: ${value}\r\n`));
   return Buffer.from(`${request.method} ${path} HTTP/1.1\r\n${lines.join('')}\r\n`, 'latin1');
+}
+
+/** `pipeline` would keep 12 kB more for each client. */
+function joinBothWays(client: Duplex, nats: Duplex): void {
+  client.on('close', () => nats.destroy());
+  nats.on('error', () => client.destroy());
+  // The client still gets what NATS said last, such as why it hung up.
+  nats.on('close', () => client.end(() => client.destroy()));
+  client.pipe(nats).pipe(client);
 }
 
 /**
@@ -62,11 +71,9 @@ export class WebSocketRelay {
       socket.end('HTTP/1.1 401 Unauthorized\r\nConnection: close\r\n\r\n', () => socket.destroy());
       return;
     }
+    if (socket.destroyed) return;
     const nats = connect({ ...this.target, noDelay: true });
     nats.write(Buffer.concat([headOf(request, '/', (name) => HANDSHAKE.test(name)), rest]));
-    pipeline(socket, nats, socket, () => {
-      socket.destroy();
-      nats.destroy();
-    });
+    joinBothWays(socket, nats);
   }
 }

@@ -82,6 +82,17 @@ export function compileWithAjv(inputSchema: JsonObject): Validator {
   };
 }
 
+/** A failure is kept too, or each call would wait for Ajv to fail again. */
+function compileOrKeepFailure(inputSchema: JsonObject): Validator {
+  try {
+    return compileWithAjv(inputSchema);
+  } catch (error) {
+    return () => {
+      throw error;
+    };
+  }
+}
+
 /** A plain schema is compiled by Ajv only once it meets arguments that may not fit. */
 export function compileValidator(inputSchema: JsonObject): Validator {
   const { schema, subschemas } = prepareSchema(inputSchema);
@@ -92,7 +103,7 @@ export function compileValidator(inputSchema: JsonObject): Validator {
   return (args) => {
     const steps = stepsToCheck(args, subschemas);
     if (!holdsExactNumber(args) && withTimeLimit(steps, () => surelyFits(args))) return undefined;
-    compiled ??= compileWithAjv(inputSchema);
+    compiled ??= compileOrKeepFailure(inputSchema);
     return compiled(args);
   };
 }
