@@ -31,6 +31,7 @@ export interface Recipe<Access> {
   /** The server's own folder under the data directory, which is also its working directory. */
   folder: string;
   env?: Record<string, string>;
+  niceness?: number;
   /** What the server logs once it accepts connections. */
   readyLogLine: string;
   /** The reason for a failure, if this line of the log gives one. */
@@ -105,7 +106,8 @@ async function startOnPort<Access>(
   for (let attempt = 1; ; attempt++) {
     const address = { bind: LOOPBACK, host: LOOPBACK, port: port ?? (await freePort()) };
     const plan = await recipe.prepare(command.folder, address);
-    const server = await supervise({ ...command, args: plan.args, env: recipe.env });
+    const { env, niceness } = recipe;
+    const server = await supervise({ ...command, args: plan.args, env, niceness });
     const until = whileStarting(server);
     const logged = async (text: string | RegExp): Promise<boolean> =>
       new RegExp(text).test(await readFile(command.logPath, 'utf8'));

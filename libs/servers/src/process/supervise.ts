@@ -8,10 +8,12 @@ export const GRACE_SECONDS = 15;
 // The shell leads a process group of its own, which the terminal's Ctrl-C does not reach. Its
 // standard input is a pipe from us that closes when we end, even by `kill -9`, and a watcher then
 // ends the server. `kill 0` signals the sender's own group, so it cannot hit a reused process id;
-// nor can `kill $watcher`, as the watcher never ends before the shell does.
+// nor can `kill $watcher`, as the watcher never ends before the shell does. Linux may share the
+// cores out by session first, so the niceness is also that of the shell's session, its `autogroup`.
 const SUPERVISOR = `
 exec 4<&0
-"$@" 4<&- &
+echo $NICENESS 2>/dev/null >/proc/self/autogroup
+nice -n $NICENESS "$@" 4<&- &
 server=$!
 trap '' TERM
 (
@@ -34,6 +36,8 @@ export interface Command {
   args: string[];
   /** The server inherits no other settings than the paths of programs and libraries. */
   env?: Record<string, string>;
+  /** The higher, the more it gives way to other processes. */
+  niceness?: number;
   folder: string;
   logPath: string;
   /** Stays open in the server, so the lock on it is held for as long as the server runs. */
@@ -57,6 +61,7 @@ export async function supervise(command: Command): Promise<Supervised> {
     env: {
       PATH: `${process.env.PATH}:/usr/bin:/bin`,
       LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
+      NICENESS: String(command.niceness ?? 0),
       ...command.env,
     },
     detached: true,
