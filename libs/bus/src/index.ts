@@ -1,5 +1,5 @@
 export { batchWhileBusy, coalesce } from './concurrency/batching';
-export { isTooLargeToInline, type Bodies, type Body } from './bodies/bodies';
+export { isTooLargeToInline, type Bodies, type Body, type JsonText } from './bodies/bodies';
 export { Bus } from './bus';
 export type { CallItem } from './calls/call-codec';
 export { wasTurnedDown, type Decider, type StoredMessage } from './calls/call-stream';

@@ -20,6 +20,9 @@ export interface BodyReference {
 /** JSON text on one line, or where to fetch it. Pass a body on as it is, and read it only if needed. */
 export type Body = string | BodyReference;
 
+/** JSON text, or the UTF-8 bytes of a long one that need not be read. `toString` gives either as text. */
+export type JsonText = string | Buffer;
+
 export function isTooLargeToInline(body: Body | undefined): body is string {
   return typeof body === 'string' && body.length > MAX_INLINE_CHARACTERS;
 }
@@ -76,6 +79,13 @@ export class Bodies {
   async readIfKept(body: Body | undefined): Promise<string | undefined> {
     if (typeof body !== 'object') return body;
     return (this.recent.find(body.id) ?? (await this.fetch(body)))?.toString();
+  }
+
+  /** The same, but a large body stays bytes, which are the caller's own. */
+  async readToPassOn(body: Body | undefined): Promise<JsonText | undefined> {
+    if (typeof body !== 'object') return body;
+    const recent = this.recent.find(body.id);
+    return recent ? Buffer.from(recent) : this.fetch(body);
   }
 
   private async fetch(body: BodyReference): Promise<Buffer | undefined> {

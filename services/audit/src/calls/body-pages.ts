@@ -1,8 +1,8 @@
-import { randomHex } from '@toolgate/bus';
+import { randomHex, type JsonText } from '@toolgate/bus';
 import { MINUTE_MS } from '@toolgate/contracts/primitives';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
 import { sha256 } from '@toolgate/service';
-import { toUtf8 } from '@toolgate/text';
+import { free } from '@toolgate/text';
 import type { mongo } from 'mongoose';
 
 /** MongoDB looks for expired documents once a minute, and a read's result must go within the hour. */
@@ -13,9 +13,6 @@ export type Retention = 'brief' | 'long';
 
 export const CHUNK_BYTES = 256 * 1024;
 export const SALT_LENGTH = 24;
-
-/** A larger body is a page by itself, which saves copying it. */
-const MAX_SHARING_LENGTH = 32 * 1024;
 
 export interface Chunk {
   /** `<page>:<index>` */
@@ -71,8 +68,9 @@ export class BodyPages {
 
   constructor(private readonly idPrefix: string) {}
 
-  add(workspace: string, retention: Retention, text: string): KeptBody {
-    if (text.length > MAX_SHARING_LENGTH) return this.addAlone(workspace, retention, text);
+  /** Bytes are freed, and are a page by themselves, since only a large body comes as such. */
+  add(workspace: string, retention: Retention, text: JsonText): KeptBody {
+    if (typeof text !== 'string') return this.addAlone(workspace, retention, text);
     let page = this.shared[retention].get(workspace);
     if (page === undefined) {
       page = { id: this.nextId(), workspace, retention, content: [], bytes: 0 };
@@ -102,8 +100,9 @@ export class BodyPages {
     return `${this.idPrefix}-${(this.count += 1)}`;
   }
 
-  private addAlone(workspace: string, retention: Retention, text: string): KeptBody {
-    const content = toUtf8(randomHex(SALT_LENGTH), text);
+  private addAlone(workspace: string, retention: Retention, bytes: Buffer): KeptBody {
+    const content = Buffer.concat([Buffer.from(randomHex(SALT_LENGTH)), bytes]);
+    free(bytes);
     const id = this.nextId();
     this.single.push({ id, workspace, retention, content });
     return { place: `${id}:0:${content.length}`, digest: sha256(content) };

@@ -1,4 +1,4 @@
-import { traceIdOf } from '@toolgate/bus';
+import { traceIdOf, type JsonText } from '@toolgate/bus';
 import {
   hasEnded,
   LoggedFields,
@@ -38,9 +38,9 @@ function newRecord(_id: string, call: CallHeader): CallRecord {
 }
 
 /** A note that cannot be read must not stop the activity log, and with it every call. */
-function changeIn(body: string | undefined): JsonObject {
+function changeIn(body: JsonText | undefined): JsonObject {
   try {
-    return { ...JSON.parse(body ?? '{}') };
+    return { ...JSON.parse(body?.toString() ?? '{}') };
   } catch {
     return {};
   }
@@ -65,7 +65,7 @@ export class Batch {
     readonly bodies: BodyPages,
   ) {}
 
-  take(event: CallEvent, body: string | undefined): void {
+  take(event: CallEvent, body: JsonText | undefined): void {
     if (event.type === 'noted') return this.noted(event, body);
     if (event.type === 'reported') return;
     const record = this.recordOf(event);
@@ -100,7 +100,7 @@ export class Batch {
   }
 
   /** Arguments are kept only from a verdict, which leaves out those that must not be. */
-  private decided(record: CallRecord, event: Decided, body: string | undefined): void {
+  private decided(record: CallRecord, event: Decided, body: JsonText | undefined): void {
     if (record.decision !== undefined) return;
     const { decision } = event;
     record.decision = decision.verdict;
@@ -132,7 +132,7 @@ export class Batch {
     this.changed.add(record);
   }
 
-  private rechecked(record: CallRecord, event: Decided, body: string | undefined): void {
+  private rechecked(record: CallRecord, event: Decided, body: JsonText | undefined): void {
     const { call, decision } = event;
     if (call.approved?.edited) record.edited_arguments ??= this.keepArguments(record, body);
     if (decision.verdict === 'refuse') this.refused(record, event.at, decision.error);
@@ -174,7 +174,7 @@ export class Batch {
     this.changed.add(first);
   }
 
-  private finished(record: CallRecord, event: Finished, body: string | undefined): void {
+  private finished(record: CallRecord, event: Finished, body: JsonText | undefined): void {
     const { answer, approval_id, at, error } = event;
     if (answer) {
       record.answer = answer;
@@ -216,7 +216,7 @@ export class Batch {
     record.arguments_digest = undefined;
   }
 
-  private keepArguments(record: CallRecord, body: string | undefined): string | undefined {
+  private keepArguments(record: CallRecord, body: JsonText | undefined): string | undefined {
     if (body === undefined) return undefined;
     const { place, digest } = this.bodies.add(record.workspace, 'long', body);
     record.arguments_digest = digest;
@@ -225,7 +225,7 @@ export class Batch {
 
   private noted(
     { id, workspace, at, actor, action, target }: Noted,
-    body: string | undefined,
+    body: JsonText | undefined,
   ): void {
     if (this.noteIds.has(id)) return;
     this.noteIds.add(id);

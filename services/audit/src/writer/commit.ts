@@ -1,4 +1,4 @@
-import type { Bodies, CallItem } from '@toolgate/bus';
+import type { Bodies, CallItem, JsonText } from '@toolgate/bus';
 import type { CallEvent } from '@toolgate/contracts/calls';
 import { DEPLOYMENT } from '@toolgate/contracts/primitives';
 import { ERASURES } from '@toolgate/contracts/workspace';
@@ -46,12 +46,12 @@ async function takeAll(
   store: Store,
 ): Promise<void> {
   const unfetched = items.filter(needsFetching);
-  let fetched: (string | undefined)[] = [];
+  let fetched: (JsonText | undefined)[] = [];
   for (const item of items) {
     if (needsFetching(item) && fetched.length === 0) {
       await store.bodies.write(batch.bodies, Date.now());
       const next = unfetched.splice(0, BODIES_AT_ONCE);
-      fetched = await Promise.all(next.map(({ body }) => bodies.readIfKept(body)));
+      fetched = await Promise.all(next.map(({ body }) => bodies.readToPassOn(body)));
     }
     batch.take(item.event, needsFetching(item) ? fetched.shift() : textOf(item.body));
   }

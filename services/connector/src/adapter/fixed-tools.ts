@@ -51,7 +51,7 @@ export function fixedUpstream(tools: FixedTool[], check?: () => Promise<unknown>
       answerWithin(call, async (scope) => {
         const tool = byName.get(call.definition.name);
         if (tool === undefined) throw rejected('There is no such tool.');
-        return jsonResult(await tool.run(inputOf(tool, call.argumentsJson), scope));
+        return jsonResult(await tool.run(inputOf(tool, call.argumentsJson.toString()), scope));
       }),
     close: () => Promise.resolve(),
   };

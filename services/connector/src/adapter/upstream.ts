@@ -1,3 +1,4 @@
+import type { JsonText } from '@toolgate/bus';
 import type { Progress } from '@toolgate/contracts/calls';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Classification, ToolDefinition } from '../tool/definition';
@@ -45,7 +46,7 @@ export interface UpstreamCall {
   reservation?: Reservation;
   definition: ToolDefinition;
   /** The exact JSON text that was checked. It is sent as it is. */
-  argumentsJson: string;
+  argumentsJson: JsonText;
   traceparent: string;
   tracestate?: string;
   timeoutMs: number;

@@ -11,6 +11,7 @@ import {
 } from '@toolgate/contracts/connector';
 import { problem } from '@toolgate/contracts/errors';
 import { definitionOf, type ServiceContext } from '@toolgate/service';
+import { free } from '@toolgate/text';
 import type { Outcome, UpstreamAnswer, UpstreamCall } from '../adapter';
 import type { Link } from '../open-connections/link';
 import type { ToolDefinition } from '../tool/definition';
@@ -61,7 +62,7 @@ export class Sender {
     const { bus, models } = this.context;
     const { call, target, body } = job;
     const argumentsJson =
-      typeof body === 'string' ? body : await this.persist(() => bus.bodies.readIfKept(body));
+      typeof body === 'string' ? body : await this.persist(() => bus.bodies.readToPassOn(body));
     if (argumentsJson === undefined) return unsent('unavailable');
 
     // Nothing may be awaited between this check and the sending.
@@ -100,6 +101,7 @@ export class Sender {
     };
     const retryUntil = isSentOnce(job) ? 0 : Math.min(job.deadline, sentAt + request.timeoutMs);
     const answer = await link.call(link.upstream, request, retryUntil);
+    if (typeof argumentsJson !== 'string') free(argumentsJson);
     const outcome = this.conclude(link, job, answer, sentAt);
     span.end({ status: outcome.status, code: outcome.error?.code });
     return outcome;

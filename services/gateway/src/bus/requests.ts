@@ -63,25 +63,29 @@ export class BusRequests {
     private readonly feeds: BusFeeds,
   ) {}
 
+  /** Nothing that has the message waits for its answer, or a large one would be kept that long. */
   async take(message: Msg): Promise<void> {
     const addressing = addressingOf(message.subject, message.reply);
-    if (addressing === undefined) return;
-    const number = (this.count += 1);
-    this.open.set(number, addressing.reply);
-    try {
-      await this.serve(message, addressing);
-    } catch (err) {
-      const error = problemOf(err);
-      if (error.code === 'internal') this.context.log.error({ err }, 'A request failed');
-      this.sendJson(addressing.reply, { error });
-    } finally {
-      this.open.delete(number);
-    }
+    return addressing && this.keepOpen(addressing.reply, this.serve(message, addressing));
   }
 
   /** Answers every open request: a bus client sees no socket close, and would only time out. */
   abandonAll(): void {
     for (const reply of this.open.values()) this.sendJson(reply, { error: STOPPED });
+  }
+
+  private async keepOpen(reply: string, serving: Promise<void>): Promise<void> {
+    const number = (this.count += 1);
+    this.open.set(number, reply);
+    try {
+      await serving;
+    } catch (err) {
+      const error = problemOf(err);
+      if (error.code === 'internal') this.context.log.error({ err }, 'A request failed');
+      this.sendJson(reply, { error });
+    } finally {
+      this.open.delete(number);
+    }
   }
 
   private async serve(message: Msg, { handle, operation, reply }: Addressing): Promise<void> {
@@ -95,13 +99,12 @@ export class BusRequests {
       throw new ToolgateError('rate_limited', { why });
     }
     const acceptsParts = headerOf(message, ACCEPT_PARTS_HEADER) !== undefined;
+    const known = found(BUS_OPERATIONS.get(operation), 'such request on the bus');
+    const answering = this.answer(known, caller, message);
     state.openRequests += 1;
-    try {
-      const known = found(BUS_OPERATIONS.get(operation), 'such request on the bus');
-      this.reply(reply, await this.answer(known, caller, message), acceptsParts);
-    } finally {
-      state.openRequests -= 1;
-    }
+    return answering
+      .then((answer) => this.reply(reply, answer, acceptsParts))
+      .finally(() => (state.openRequests -= 1));
   }
 
   private answer(

@@ -1,4 +1,5 @@
 import type { Client } from '@modelcontextprotocol/client';
+import type { JsonText } from '@toolgate/bus';
 import type { JsonObject } from '@toolgate/contracts/json';
 import type { Logger } from 'pino';
 import {
@@ -25,7 +26,12 @@ import type { Outgoing, Subscription, Wire, WireListener } from './wire';
 const FIRST_REQUEST_ID = 1_000_000;
 
 /** In valid JSON a line end can only stand between tokens, and on a pipe it would end the message. */
-const onOneLine = (json: string): string => json.replaceAll('\n', ' ').replaceAll('\r', ' ');
+function joinOnOneLine(start: string, json: JsonText, end: string): JsonText {
+  if (typeof json !== 'string' && !json.includes('\n') && !json.includes('\r')) {
+    return Buffer.concat([Buffer.from(start), json, Buffer.from(end)]);
+  }
+  return start + json.toString().replaceAll('\n', ' ').replaceAll('\r', ' ') + end;
+}
 
 export interface LinkSettings {
   events: UpstreamEvents;
@@ -119,11 +125,12 @@ export class McpLink implements Upstream {
     const id = this.nextId++;
     const progress = call.onProgress ? `,"progressToken":${id}` : '';
     const state = call.tracestate ? `,"tracestate":${JSON.stringify(call.tracestate)}` : '';
-    const json =
-      `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{` +
-      `"name":${JSON.stringify(call.definition.name)},` +
-      `"arguments":${onOneLine(call.argumentsJson)},` +
-      `"_meta":${this.metaStart}${JSON.stringify(call.traceparent)}${state}${progress}}}}`;
+    const name = JSON.stringify(call.definition.name);
+    const json = joinOnOneLine(
+      `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{"name":${name},"arguments":`,
+      call.argumentsJson,
+      `,"_meta":${this.metaStart}${JSON.stringify(call.traceparent)}${state}${progress}}}}`,
+    );
 
     return new Promise((resolve) => {
       this.channel.send({ id, method: 'tools/call', json, call }, call.timeoutMs, (outcome) => {

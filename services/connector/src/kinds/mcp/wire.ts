@@ -1,3 +1,4 @@
+import type { JsonText } from '@toolgate/bus';
 import type { Failure, UpstreamCall } from '../../adapter';
 import type { Edges } from './line-reader';
 
@@ -8,8 +9,8 @@ export interface Draft {
   id?: RequestId;
   /** Absent from a reply to the server. */
   method?: string;
-  /** One JSON-RPC message on one line. */
-  json: string;
+  /** One JSON-RPC message on one line. Bytes are the wire's to free. */
+  json: JsonText;
   call?: UpstreamCall;
 }
 

@@ -76,7 +76,7 @@ export class MonidUpstream implements Upstream {
       const address = addressIn(call.definition);
       const priced = paidEndpointOf(this.context.models, call.workspace, call.definition.name);
       if (!isSameEndpoint(address, priced)) throw rejected('The tool was given another endpoint.');
-      const resultJson = await this.api.startRun(address, call.argumentsJson, scope);
+      const resultJson = await this.api.startRun(address, call.argumentsJson.toString(), scope);
       return { kind: 'result', resultJson, isError: false };
     });
   }

@@ -59,7 +59,8 @@ function open(setup: OpenApiSetup, context: AdapterContext): Upstream {
       answerWithin(call, async (scope) => {
         const plan = planOf(call.definition);
         const base = plan.server ?? (setup.base_url as string);
-        const request = await toRequest(plan, parseExact(call.argumentsJson) as JsonObject, base);
+        const args = parseExact(call.argumentsJson.toString()) as JsonObject;
+        const request = await toRequest(plan, args, base);
         const reply = await clientFor(base).send(request, scope);
         return toAnswer(reply, `openapi:${encodeURIComponent(call.definition.name)}`);
       }),

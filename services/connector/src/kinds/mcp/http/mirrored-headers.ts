@@ -55,7 +55,7 @@ function argumentHeaders({ definition, argumentsJson }: UpstreamCall): Record<st
   const mirrored = mirroredArgumentsOf(definition);
   if (mirrored.length === 0) return {};
 
-  const values = parseExact(argumentsJson);
+  const values = parseExact(argumentsJson.toString());
   const headers: Record<string, string> = {};
   for (const { header, path } of mirrored) {
     const text = textOf(path.reduce((at, key) => (isJsonObject(at) ? at[key] : undefined), values));

@@ -1,3 +1,5 @@
+import type { Writable } from 'node:stream';
+import { free } from '@toolgate/text';
 import { notSent } from '../../../adapter';
 import { MAX_MESSAGE_BYTES, MAX_UNWRITTEN_CHARACTERS } from '../limits';
 import { LineReader } from '../line-reader';
@@ -12,6 +14,24 @@ const LAST_OUTPUT_WAIT_MS = 250;
 
 /** A runtime ends its report of a crash with a stack or its version, after the line that matters. */
 const SAYS_NOTHING = /^\s+at |^Node\.js v\d|^\s*[}\]]\s*$|^\s+\w+: .*[,'\]]$/;
+
+/** All in one write. Texts are joined first, which costs less than handing over each. */
+function writeLines(pipe: Writable, messages: Iterable<Outgoing>): void {
+  pipe.cork();
+  let text = '';
+  for (const { draft } of messages) {
+    const { json } = draft;
+    if (typeof json === 'string') {
+      text += `${json}\n`;
+      continue;
+    }
+    if (text !== '') pipe.write(text);
+    pipe.write(json, (error) => error ?? free(json));
+    text = '\n';
+  }
+  pipe.write(text);
+  pipe.uncork();
+}
 
 /** A child process that takes one message a line on its standard input, and answers likewise. */
 export class StdioWire implements Wire {
@@ -64,12 +84,8 @@ export class StdioWire implements Wire {
     this.unwrittenCharacters = 0;
     this.writeIsDue = false;
 
-    let lines = '';
-    for (const message of messages) {
-      message.left = true;
-      lines += `${message.draft.json}\n`;
-    }
-    stdin.write(lines);
+    for (const message of messages) message.left = true;
+    writeLines(stdin, messages);
     for (const message of messages) {
       if (message.draft.id === undefined) this.listener.delivered(message);
     }
