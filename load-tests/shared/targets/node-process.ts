@@ -27,7 +27,7 @@ function wordsOfFirstLine(): string[] {
 }
 
 /** Those that the `toolgate` command starts Node with. */
-export function nodeFlags(): string[] {
+function nodeFlags(): string[] {
   return wordsOfFirstLine().filter((word) => word.startsWith('--'));
 }
 

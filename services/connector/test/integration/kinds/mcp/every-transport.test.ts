@@ -94,6 +94,13 @@ describe.each([
     expect(seen.broken).toEqual([]);
   });
 
+  it('passes arguments that come as bytes', async () => {
+    const { result } = await connect();
+    const input = { text: 'é—😀'.repeat(50_000) };
+    const json = JSON.stringify(input);
+    expect(await result('get_echo', Buffer.from(json))).toEqual(await result('get_echo', json));
+  });
+
   it('passes 10 MB, and fails only the call whose result is past the limit', async () => {
     const { call, result, seen } = await connect();
     const [over, large] = await Promise.all([

@@ -51,7 +51,8 @@ export async function open({ secrets = [], ...target }) {
   const call = (tool, input = {}, timeoutMs = 50_000) =>
     upstream.call({
       definition: typeof tool === 'string' ? { name: tool, inputSchema: {} } : tool,
-      argumentsJson: typeof input === 'string' ? input : JSON.stringify(input),
+      argumentsJson:
+        typeof input === 'string' || Buffer.isBuffer(input) ? input : JSON.stringify(input),
       traceparent: TRACEPARENT,
       timeoutMs,
     });

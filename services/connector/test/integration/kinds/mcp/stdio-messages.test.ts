@@ -18,6 +18,17 @@ describe('a call', () => {
     expect(JSON.parse(received.at(-1)).params._meta).toEqual({ traceparent: TRACEPARENT });
   });
 
+  it('keeps its place and its line when some arguments come as bytes', async () => {
+    const { call, result } = await openRaw();
+    const long = `{"text":"${'é'.repeat(200_000)}"}`;
+    const inputs = [Buffer.from(long), '{"n":1}', Buffer.from(long), Buffer.from('{\r\n"n":2}')];
+    await Promise.all(inputs.map((input) => call('report', input)));
+    const { received } = await result('report');
+
+    const sent = received.slice(-5, -1).map((line) => JSON.parse(line).params.arguments);
+    expect(sent).toEqual(inputs.map((input) => JSON.parse(input)));
+  });
+
   it('is cancelled when its time runs out', async () => {
     const { call, result } = await openRaw();
     expect(await call('silent', {}, 300)).toMatchObject({ kind: 'lost', cause: 'timeout' });
