@@ -130,7 +130,7 @@ function faultIn(line: string): string | undefined {
 export const MONGO_RECIPE: Recipe<{ url: string }> = {
   program: 'mongod',
   folder: FOLDER,
-  // Most of its work is the record, which no call waits for.
+  // Most of its work is the activity log, which no call waits for.
   niceness: 5,
   readyLogLine: 'Waiting for connections',
   faultIn,

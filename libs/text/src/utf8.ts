@@ -6,7 +6,7 @@ const MAX_BYTES_PER_CHARACTER = 3;
 const scratch = Buffer.allocUnsafeSlow(1024 * 1024);
 
 /** Like `Buffer.from` for texts end to end. That first counts the bytes, which takes most of its time. */
-export function toUtf8(...texts: string[]): Buffer {
+export function toUtf8(texts: string[]): Buffer {
   let bytes = 0;
   for (const text of texts) {
     const mayOverflow = bytes + text.length * MAX_BYTES_PER_CHARACTER > scratch.length;

@@ -19,6 +19,12 @@ export interface Plan {
   separateProcesses?: true;
 }
 
+/**
+ * Node discards compiled code after a few idle seconds. Each proxy has idled before its turn, and
+ * of Toolgate's doors only the first has, so without a lead-in the others would have a head start.
+ */
+const LEAD_IN_SHARE = 0.5;
+
 const GOAL_HEADINGS = { stdio: 'Against the better proxy', http: 'Against nginx' };
 
 function workloadsOf({ workloads, httpUpstream }: Plan): Workload[] {
@@ -64,10 +70,11 @@ async function warmUp(targets: Target[], workload: Workload, plan: Plan): Promis
 /** Targets take turns, so that a slow spell of the machine falls on all of them alike. */
 async function playRounds(targets: Target[], workload: Workload, plan: Plan): Promise<Result[]> {
   const seconds = plan.seconds * (workload.timeShare ?? 1);
+  const leadInSeconds = seconds * LEAD_IN_SHARE;
   const results: (Target & Result)[] = targets.map((target) => ({ ...target, rounds: [] }));
   for (let round = 1; round <= plan.rounds; round++) {
     for (const { label, measure, rounds } of results) {
-      const measurement = await measure(workload, { seconds });
+      const measurement = await measure(workload, { seconds, leadInSeconds });
       rounds.push(measurement);
       console.error(`  round ${round}, ${label}: ${whole(measurement.callsPerSecond)} calls/s`);
     }

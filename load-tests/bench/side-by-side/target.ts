@@ -6,5 +6,5 @@ export interface Target {
   label: string;
   isProxy: boolean;
   upstream: Workload['upstream'];
-  measure(workload: Workload, length: Pick<Load, 'seconds' | 'calls'>): Promise<Measurement>;
+  measure(workload: Workload, length: Pick<Load, 'seconds' | 'calls' | 'leadInSeconds'>): Promise<Measurement>;
 }

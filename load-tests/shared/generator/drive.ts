@@ -1,6 +1,7 @@
 // The generator shares the machine with what it measures, so it writes to bare sockets.
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { percentile } from '../figures';
 import type { Dialect } from './dialects';
 import { parseReply } from './reply-parser';
@@ -10,11 +11,14 @@ export interface Load {
   connections: number;
   seconds?: number;
   calls?: number;
+  /** Calls are made for this long first, and are not timed. */
+  leadInSeconds?: number;
   /** Follows each call's own text. */
   padding?: string;
 }
 
 export interface Measurement {
+  /** With those of the lead-in. */
   calls: number;
   callsPerSecond: number;
   p50Ms: number;
@@ -86,7 +90,7 @@ function callInTurn(
 
 /** Keeps one call in flight on each connection, and waits for the answer to every call it sent. */
 export async function drive(dialect: Dialect, load: Load): Promise<Measurement> {
-  const { connections, seconds = Infinity, calls = Infinity, padding = '' } = load;
+  const { connections, seconds = Infinity, calls = Infinity, leadInSeconds, padding = '' } = load;
   const address = { host: '127.0.0.1', port: dialect.port, noDelay: true };
   const opened: Connection[] = [];
   try {
@@ -98,16 +102,22 @@ export async function drive(dialect: Dialect, load: Load): Promise<Measurement> 
       connection.replyTo = await dialect.open?.(connection.socket);
     }
     const latenciesMs: number[] = [];
-    const startedAt = performance.now();
-    const cpuBefore = process.cpuUsage();
+    let endsAt = Infinity;
     let sent = 0;
-    const mayCall = (): boolean => sent++ < calls && performance.now() - startedAt < seconds * 1000;
-    await Promise.all(
+    const mayCall = (): boolean => sent++ < calls && performance.now() < endsAt;
+    const calling = Promise.all(
       opened.map((each) => callInTurn(each, dialect, padding, mayCall, latenciesMs)),
     );
+    if (leadInSeconds) await Promise.race([calling, sleep(leadInSeconds * 1000)]);
+
+    const untimedCalls = latenciesMs.splice(0).length;
+    const startedAt = performance.now();
+    const cpuBefore = process.cpuUsage();
+    endsAt = startedAt + seconds * 1000;
+    await calling;
     const { user, system } = process.cpuUsage(cpuBefore);
     return {
-      calls: latenciesMs.length,
+      calls: untimedCalls + latenciesMs.length,
       callsPerSecond: (latenciesMs.length * 1000) / (performance.now() - startedAt),
       p50Ms: percentile(latenciesMs, 0.5),
       p99Ms: percentile(latenciesMs, 0.99),

@@ -51,7 +51,7 @@ export class Bodies {
 
   /** Gives a step that stores the text, and may be run again if it fails. It keeps only the bytes. */
   prepare(text: string): () => Promise<BodyReference> {
-    const bytes = toUtf8(text);
+    const bytes = toUtf8([text]);
     return () => this.storeBytes(bytes);
   }
 

@@ -1,4 +1,5 @@
-const RING_BYTES = 32 * 1024 * 1024;
+/** Under the heaviest traffic, audit takes a body before this many more bytes have come. */
+const RING_BYTES = 64 * 1024 * 1024;
 
 /** About as long as a call needs its body. Wrapping this often keeps unused pages out of memory. */
 const LAP_MS = 1000;

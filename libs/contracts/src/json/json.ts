@@ -48,18 +48,26 @@ export function parseRounded(text: string): unknown {
 
 /** JSON on one line unless indented, with each `ExactNumber` and `LongString` as it was read. */
 export function stringifyExact(value: unknown, indent?: number): string {
+  // Unlike `join`, this copies nothing until the text is read.
+  return stringifyInParts(value, indent).reduce((json, part) => json + part);
+}
+
+/** The same text in parts, each of whole characters, so that a long one need never be joined. */
+export function stringifyInParts(value: unknown, indent?: number): string[] {
   try {
-    return JSON.stringify(value, null, indent);
+    return [JSON.stringify(value, null, indent)];
   } catch (error) {
     if (error !== NEEDS_EXACT_WRITER) throw error;
   }
   const texts: string[] = (textsBeingWritten = []);
   try {
     const [start = '', ...rest] = JSON.stringify(value, null, indent).split(`"${WRITING_PREFIX}`);
-    return rest.reduce((json, piece) => {
+    const parts = [start];
+    for (const piece of rest) {
       const quote = piece.indexOf('"');
-      return json + texts[Number(piece.slice(0, quote))] + piece.slice(quote + 1);
-    }, start);
+      parts.push(texts[Number(piece.slice(0, quote))] as string, piece.slice(quote + 1));
+    }
+    return parts;
   } finally {
     textsBeingWritten = undefined;
   }

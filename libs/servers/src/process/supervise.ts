@@ -10,9 +10,10 @@ export const GRACE_SECONDS = 15;
 // ends the server. `kill 0` signals the sender's own group, so it cannot hit a reused process id;
 // nor can `kill $watcher`, as the watcher never ends before the shell does. Linux may share the
 // cores out by session first, so the niceness is also that of the shell's session, its `autogroup`.
+// Linux takes only one such write in 100 ms from ordinary users, so none is wasted on a zero.
 const SUPERVISOR = `
 exec 4<&0
-echo $NICENESS 2>/dev/null >/proc/self/autogroup
+[ $NICENESS = 0 ] || echo $NICENESS 2>/dev/null >/proc/self/autogroup
 nice -n $NICENESS "$@" 4<&- &
 server=$!
 trap '' TERM

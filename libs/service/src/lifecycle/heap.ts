@@ -40,7 +40,7 @@ export function tuneHeap(): void {
     setFlagsFromString('--scavenger-max-new-space-capacity-mb=4');
     // While another thread frees them they still count, and would set off the next collection.
     setFlagsFromString('--no-concurrent-array-buffer-sweeping');
-    // Buffers in use would count as growth of the heap, and set off several full collections a second.
+    // Otherwise the heap's limit has no room for buffers, and they set off several collections a second.
     setFlagsFromString('--external-memory-accounted-in-global-limit');
   }
 }

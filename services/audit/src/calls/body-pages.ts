@@ -68,15 +68,15 @@ export class BodyPages {
 
   constructor(private readonly idPrefix: string) {}
 
-  /** Bytes are freed, and are a page by themselves, since only a large body comes as such. */
-  add(workspace: string, retention: Retention, text: JsonText): KeptBody {
-    if (typeof text !== 'string') return this.addAlone(workspace, retention, text);
+  /** A large body comes as a buffer. It gets a page of its own, and the buffer is freed. */
+  add(workspace: string, retention: Retention, body: JsonText): KeptBody {
+    if (typeof body !== 'string') return this.addAlone(workspace, retention, body);
     let page = this.shared[retention].get(workspace);
     if (page === undefined) {
       page = { id: this.nextId(), workspace, retention, content: [], bytes: 0 };
       this.shared[retention].set(workspace, page);
     }
-    const salted = randomHex(SALT_LENGTH) + text;
+    const salted = randomHex(SALT_LENGTH) + body;
     const bytes = Buffer.byteLength(salted);
     const place = `${page.id}:${page.bytes}:${bytes}`;
     page.content.push(salted);

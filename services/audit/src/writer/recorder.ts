@@ -12,6 +12,8 @@ const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 const EVENTS_AT_A_TIME = 200;
 const MAX_COMMIT_EVENTS = 20_000;
 const MAX_COMMIT_BYTES = 16 * 1024 * 1024;
+/** Large bodies pass through a few at a time, and small commits of them would fall behind. */
+const MAX_COMMIT_BODY_BYTES = 64 * 1024 * 1024;
 const HEAVY_COMMIT_BYTES = 4 * 1024 * 1024;
 const CATCH_UP_MS = 8000;
 
@@ -29,7 +31,7 @@ export class Recorder {
   /** Unknown until the stream is being followed, and again after any failure. */
   position?: Position;
 
-  /** Whether the last commit carried so much that the next had better come soon. */
+  /** Whether the last commit carried so much that the next had better come at once. */
   isHeavy = false;
 
   private state = newState();
@@ -183,21 +185,23 @@ export class Recorder {
   /** Gives a commit as many of these messages as it may hold, and answers with those. */
   private async feed(commit: Commit, messages: StoredMessage[]): Promise<StoredMessage[]> {
     const arrivals: Arrival[] = [];
-    let [count, events, eventsTaken, weight] = [0, 0, 0, 0];
+    let [count, events, eventsTaken, messageBytes, bodyBytes] = [0, 0, 0, 0, 0];
     for (const { sequence, storedAt, bytes, readItems } of messages) {
       const items = readItems();
       arrivals.push({ origin: { sequence, storedAt }, items });
       count += 1;
       events += items.length;
-      weight += bytes + referredBytes(items);
-      if (events >= MAX_COMMIT_EVENTS || weight >= MAX_COMMIT_BYTES) break;
+      messageBytes += bytes;
+      bodyBytes += referredBytes(items);
+      const isFull = messageBytes >= MAX_COMMIT_BYTES || bodyBytes >= MAX_COMMIT_BODY_BYTES;
+      if (isFull || events >= MAX_COMMIT_EVENTS) break;
       if (events - eventsTaken < EVENTS_AT_A_TIME) continue;
       eventsTaken = events;
       await commit.take(arrivals.splice(0));
       await giveWay();
     }
     await commit.take(arrivals);
-    this.isHeavy = weight >= HEAVY_COMMIT_BYTES;
+    this.isHeavy = messageBytes + bodyBytes >= HEAVY_COMMIT_BYTES;
     return messages.slice(0, count);
   }
 }

@@ -20,8 +20,8 @@ export function keepRecording({ log }: ServiceContext, recorder: Recorder): Clea
 
   async function untilDue(): Promise<boolean> {
     await recorder.untilBusy(signal);
-    const restMs = recorder.isHeavy ? 0 : startedAt + COMMIT_EVERY_MS - performance.now();
-    return sleep(Math.max(COMMIT_AFTER_MS, restMs), true, { signal });
+    const restMs = Math.max(COMMIT_AFTER_MS, startedAt + COMMIT_EVERY_MS - performance.now());
+    return sleep(recorder.isHeavy ? 0 : restMs, true, { signal });
   }
 
   async function loop(): Promise<void> {

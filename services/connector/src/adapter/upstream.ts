@@ -45,7 +45,10 @@ export interface UpstreamCall {
   /** Set if the call has a session of its own to run in. */
   reservation?: Reservation;
   definition: ToolDefinition;
-  /** The exact JSON text that was checked. It is sent as it is. */
+  /**
+   * The exact JSON text that was checked. It is sent as it is. A large one comes as a buffer, which
+   * is freed once the call is answered: copy it before a wait or a write.
+   */
   argumentsJson: JsonText;
   traceparent: string;
   tracestate?: string;

@@ -9,7 +9,7 @@ import { MAX_REQUEST_BYTES, type Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
 import { toUtf8 } from '@toolgate/text';
 import { assertMayUse } from '../authenticator';
-import { toJson, writeOnce, type CallReply } from '../calls/call-reply';
+import { toJsonParts, writeOnce, type CallReply } from '../calls/call-reply';
 import { argumentsOfRequest, CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { parseBody } from '../http/body';
@@ -63,7 +63,7 @@ export class BusRequests {
     private readonly feeds: BusFeeds,
   ) {}
 
-  /** Nothing that has the message waits for its answer, or a large one would be kept that long. */
+  /** This and `serve` do not await the answer: a suspended function would keep a large message. */
   async take(message: Msg): Promise<void> {
     const addressing = addressingOf(message.subject, message.reply);
     return addressing && this.keepOpen(addressing.reply, this.serve(message, addressing));
@@ -130,7 +130,7 @@ export class BusRequests {
   }
 
   private reply(subject: string, answer: CallReply | string, acceptsParts: boolean): void {
-    const bytes = toUtf8(typeof answer === 'string' ? answer : writeOnce(answer, toJson));
+    const bytes = toUtf8(typeof answer === 'string' ? [answer] : writeOnce(answer, toJsonParts));
     if (acceptsParts || bytes.length <= this.publisher.roomBytes) {
       return this.publisher.send(subject, bytes);
     }

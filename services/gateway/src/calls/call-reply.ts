@@ -42,9 +42,13 @@ export async function replyTo(
   return { call: { id, tool, status: 'running' } };
 }
 
-export function toJson({ call, resultJson }: CallReply): string {
+export function toJsonParts({ call, resultJson }: CallReply): string[] {
   const json = stringifyExact(call);
-  return resultJson === undefined ? json : `${json.slice(0, -1)},"result":${resultJson}}`;
+  return resultJson === undefined ? [json] : [`${json.slice(0, -1)},"result":`, resultJson, '}'];
+}
+
+export function toJson(reply: CallReply): string {
+  return toJsonParts(reply).join('');
 }
 
 /**

@@ -7,13 +7,19 @@ import type { Logger } from 'pino';
 /** Node would count the bytes of a long text again, and copy it behind the headers. */
 const ENCODE_FROM = 32 * 1024;
 
+function bodyOf(parts: string[]): string | Buffer {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  return length > ENCODE_FROM ? toUtf8(parts) : parts.join('');
+}
+
+/** The JSON may come in parts, which spares joining a long one. */
 export function sendJson(
   response: ServerResponse,
   status: number,
-  json: string | Buffer,
+  json: string | string[] | Buffer,
   error?: Problem,
 ): void {
-  const body = typeof json === 'string' && json.length > ENCODE_FROM ? toUtf8(json) : json;
+  const body = Buffer.isBuffer(json) ? json : bodyOf(typeof json === 'string' ? [json] : json);
   const headers: OutgoingHttpHeaders = {
     'content-type': 'application/json',
     'content-length': Buffer.byteLength(body),

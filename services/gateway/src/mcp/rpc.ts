@@ -1,17 +1,17 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { ERRORS, type Problem } from '@toolgate/contracts/errors';
-import { stringifyExact, type JsonObject } from '@toolgate/contracts/json';
+import { stringifyExact, stringifyInParts, type JsonObject } from '@toolgate/contracts/json';
 import { EventStream } from '../feed/event-stream';
 import { sendJson } from '../http/reply';
 
 export type RequestId = string | number;
 
 export function sendResult(response: ServerResponse, id: RequestId, result: JsonObject): void {
-  const json = stringifyExact({ jsonrpc: '2.0', id, result });
+  const parts = stringifyInParts({ jsonrpc: '2.0', id, result });
   // A progress notification has already turned the response into an event stream.
-  if (response.headersSent) response.end(`data: ${json}\n\n`);
-  else sendJson(response, 200, json);
+  if (response.headersSent) response.end(`data: ${parts.join('')}\n\n`);
+  else sendJson(response, 200, parts);
 }
 
 export function sendError(

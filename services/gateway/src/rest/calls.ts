@@ -5,7 +5,7 @@ import { stringifyExact } from '@toolgate/contracts/json';
 import { checkCall } from '@toolgate/contracts/policy';
 import type { Caller } from '@toolgate/contracts/primitives';
 import type { ServiceContext } from '@toolgate/service';
-import { toJson, writeOnce, type CallReply } from '../calls/call-reply';
+import { toJsonParts, writeOnce, type CallReply } from '../calls/call-reply';
 import { argumentsOfRequest, CompiledCallRequest } from '../calls/call-request';
 import type { CallBroker } from '../calls/broker';
 import { readJson } from '../http/body';
@@ -30,7 +30,7 @@ export async function postCall(
     traceparent,
     tracestate,
   });
-  sendJson(response, httpStatusOf(reply), writeOnce(reply, toJson), reply.call.error);
+  sendJson(response, httpStatusOf(reply), writeOnce(reply, toJsonParts), reply.call.error);
 }
 
 export async function postCheck(

@@ -9,7 +9,7 @@ export interface Draft {
   id?: RequestId;
   /** Absent from a reply to the server. */
   method?: string;
-  /** One JSON-RPC message on one line. Bytes are the wire's to free. */
+  /** One JSON-RPC message on one line. A wire may free a buffer that it will not send again. */
   json: JsonText;
   call?: UpstreamCall;
 }
