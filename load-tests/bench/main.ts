@@ -48,10 +48,11 @@ add(
   () => import('./guide/main'),
 ).argument('[tools]', 'how many the agent has', positiveInteger, 5000);
 
+// NATS writes its index up to 150 s after a message, and tools are listed every five minutes.
 add('idle', 'Measures Toolgate at rest, and times a command.', () => import('./idle/main'))
   .option('--parts <list>', 'what to run; rest needs Linux', listOf(IDLE_PARTS), IDLE_PARTS)
-  .option('--settle <n>', 'seconds between the last request and measuring', positiveInteger, 120)
-  .option('--seconds <n>', 'of measuring', positiveInteger, 60);
+  .option('--settle <n>', 'seconds between the last request and measuring', positiveInteger, 180)
+  .option('--seconds <n>', 'of measuring', positiveInteger, 360);
 
 add('kinds', 'Times an OpenAPI import, a Knowledge Base or sessions.', () => import('./kinds/main'))
   .addArgument(new Argument('[part]').choices(['import', 'search', 'sessions']).default('import'))

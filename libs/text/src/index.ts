@@ -1,4 +1,4 @@
 export { toCsv } from './csv';
 export { parseJsonText } from './json-body';
 export { hasUnspaced, UNSPACED, wordsInRun } from './unspaced-text';
-export { free, fromUtf8, toUtf8 } from './utf8';
+export { copyOf, free, fromUtf8, toUtf8 } from './utf8';

@@ -5,6 +5,13 @@ const MAX_BYTES_PER_CHARACTER = 3;
 /** Its pages take memory only once they are written to. */
 const scratch = Buffer.allocUnsafeSlow(1024 * 1024);
 
+/** Like `Buffer.from`, which would first fill the new buffer with zeros. */
+export function copyOf(bytes: Uint8Array): Buffer {
+  const copy = Buffer.allocUnsafeSlow(bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
 /** Like `Buffer.from` for texts end to end. That first counts the bytes, which takes most of its time. */
 export function toUtf8(texts: string[]): Buffer {
   let bytes = 0;
@@ -13,7 +20,7 @@ export function toUtf8(texts: string[]): Buffer {
     if (mayOverflow) return Buffer.from(texts.join(''));
     bytes += scratch.write(text, bytes);
   }
-  return Buffer.from(scratch.subarray(0, bytes));
+  return copyOf(scratch.subarray(0, bytes));
 }
 
 /** Like `Buffer.concat(pieces).toString()`, without leaving a buffer for the collector. */

@@ -6,5 +6,8 @@ export interface Target {
   label: string;
   isProxy: boolean;
   upstream: Workload['upstream'];
-  measure(workload: Workload, length: Pick<Load, 'seconds' | 'calls' | 'leadInSeconds'>): Promise<Measurement>;
+  measure(
+    workload: Workload,
+    length: Pick<Load, 'seconds' | 'calls' | 'leadInSeconds'>,
+  ): Promise<Measurement>;
 }

@@ -1,6 +1,6 @@
 import { headers } from '@nats-io/transport-node';
 import { cutIntoChunks } from '@toolgate/durable/chunks';
-import { free, toUtf8 } from '@toolgate/text';
+import { copyOf, free, toUtf8 } from '@toolgate/text';
 import type { Nats } from '../connection';
 import { randomHex } from '../ids';
 import type { Publisher } from '../jetstream/publisher';
@@ -85,7 +85,7 @@ export class Bodies {
   async readToPassOn(body: Body | undefined): Promise<JsonText | undefined> {
     if (typeof body !== 'object') return body;
     const recent = this.recent.find(body.id);
-    return recent ? Buffer.from(recent) : this.fetch(body);
+    return recent ? copyOf(recent) : this.fetch(body);
   }
 
   private async fetch(body: BodyReference): Promise<Buffer | undefined> {

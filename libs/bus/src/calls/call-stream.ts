@@ -10,7 +10,7 @@ import {
   type Decided,
   type Requested,
 } from '@toolgate/contracts/calls';
-import { free } from '@toolgate/text';
+import { copyOf, free } from '@toolgate/text';
 import { Batcher, type BatchLimits } from '../concurrency/batching';
 import { ShortLivedMap } from '../concurrency/short-lived-map';
 import { isTooLargeToInline, type Bodies } from '../bodies/bodies';
@@ -168,8 +168,7 @@ export class CallStream {
 
   /** Copies the bytes, or all that the socket read with them would stay until a full collection. */
   private keep(place: Place, data: Uint8Array): StoredMessage {
-    const copy = Buffer.allocUnsafeSlow(data.length);
-    copy.set(data);
+    const copy = copyOf(data);
     return {
       sequence: place.sequence,
       storedAt: place.storedAt,

@@ -8,6 +8,9 @@ import { endOfString, isColonAt, newPrefix } from './stand-ins';
 
 const LONG_FROM = 8 * 1024;
 
+/** One serves for good, since no stand-in outlasts the parsing. */
+const PREFIX = newPrefix();
+
 /** A text of many short strings gains nothing, so the search gives up after this many. */
 const MAX_SHORT_STRINGS = 200;
 
@@ -47,7 +50,6 @@ const scanOutsideText: Scan = (text, start) => {
 /** Throws if a long string is malformed. */
 function outlineOf(text: string, scan: Scan): Outline | undefined {
   if (text.length < LONG_FROM) return undefined;
-  const prefix = newPrefix();
   const outline: Outline = { text: '', strings: new Map() };
   let copiedTo = 0;
   let start = text.indexOf('"');
@@ -56,7 +58,7 @@ function outlineOf(text: string, scan: Scan): Outline | undefined {
     if (end - start < LONG_FROM || isColonAt(text, end)) {
       shortStrings += 1;
     } else {
-      const standIn = prefix + start;
+      const standIn = PREFIX + start;
       const json = text.slice(start, end);
       outline.strings.set(standIn, mayPassOn ? new LongString(json) : JSON.parse(json));
       outline.text += `${text.slice(copiedTo, start)}"${standIn}"`;

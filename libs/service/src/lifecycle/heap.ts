@@ -37,7 +37,7 @@ export function tuneHeap(): void {
   // Large bodies leave dead buffers, and 64 MB of those set off a full collection. With this, a young
   // one frees them first. The young generation is sized by now, and only Node 24 needs and has it.
   if (process.versions.node.startsWith('24.')) {
-    setFlagsFromString('--scavenger-max-new-space-capacity-mb=4');
+    setFlagsFromString('--scavenger-max-new-space-capacity-mb=8');
     // While another thread frees them they still count, and would set off the next collection.
     setFlagsFromString('--no-concurrent-array-buffer-sweeping');
     // Otherwise the heap's limit has no room for buffers, and they set off several collections a second.

@@ -60,6 +60,10 @@ export class Change implements RecordReader {
     private readonly actor: Actor,
   ) {}
 
+  get isEmpty(): boolean {
+    return this.writes.size === 0 && this.notes.length === 0;
+  }
+
   async get<Value>(
     kind: RecordKind<Value>,
     workspace: string,

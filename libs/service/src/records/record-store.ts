@@ -169,8 +169,8 @@ export class RecordStore implements StoredRecords {
   }
 
   private async save(change: Change, session: mongo.ClientSession): Promise<void> {
+    if (change.isEmpty) return;
     const all = [...change.writes.values()];
-    if (all.length + change.notes.length === 0) return;
     await this.outbox.add(change.sharedWrites(), change.notes, session);
     if (all.length === 0) return;
     const collection = this.records.collection as unknown as mongo.Collection<StoredRecord>;

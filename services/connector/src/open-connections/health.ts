@@ -91,9 +91,11 @@ export class HealthLog {
     work: (change: Change, connection: Connection) => Promise<void>,
   ): Promise<void> {
     const { records, models } = this.context;
-    await records.change(SYSTEM, async (change) => {
+    await records.change(SYSTEM, async (change, session) => {
       const connection = await change.get(CONNECTIONS, this.place.workspace, this.place.id);
       if (connection?.revision === this.revision) await work(change, connection);
+      // MongoDB journals even an empty commit, and tools are listed every few minutes for ever.
+      if (change.isEmpty) await session.abortTransaction();
     });
     await models.confirm();
   }
