@@ -9,7 +9,11 @@ export const RIVAL_NAMES: string[] = [...PROXY_NAMES, 'nginx'];
 /** Which suits a proxy depends on the machine, the Node and the workload, so it runs with each. */
 const NODE_FLAGS = {
   "Node's defaults": [],
-  'large young generation': ['--min-semi-space-size=64', '--max-semi-space-size=64'],
+  'large young generation': [
+    '--min-semi-space-size=64',
+    '--max-semi-space-size=64',
+    '--initial-old-space-size=192',
+  ],
 };
 
 const NO_NGINX =

@@ -21,7 +21,8 @@ function letCallsGoFirst(): void {
 
 /**
  * Suits the garbage collector to many short-lived calls. Only Node's command line can size the young
- * generation and give V8 one helper thread, which matter more: see `toolgate`'s first line.
+ * generation, let a small heap fill 192 MB between full collections and give V8 one helper thread,
+ * which matter more: see `toolgate`'s first line.
  * That line also stops glibc from keeping freed memory apart for each thread, some 30 MB in all.
  */
 export function tuneHeap(): void {
