@@ -14,7 +14,7 @@ FROM node:24-bookworm-slim
 WORKDIR /app
 ENV NODE_ENV=production PATH=/app/node_modules/.bin:$PATH TOOLGATE_HOST=0.0.0.0
 # As in the first line of the `toolgate` command: calls then end before the collector has to move them.
-ENV NODE_OPTIONS="--max-semi-space-size=32 --v8-pool-size=1"
+ENV NODE_OPTIONS="--max-semi-space-size=16 --v8-pool-size=1"
 # Likewise: glibc would keep freed memory apart for each of V8's threads.
 ENV MALLOC_ARENA_MAX=1
 COPY --from=build /app/package.json /app/LICENSE ./

@@ -1,4 +1,4 @@
-#!/usr/bin/env -S env MALLOC_ARENA_MAX=1 node --max-semi-space-size=32 --initial-old-space-size=192 --v8-pool-size=1
+#!/usr/bin/env -S env MALLOC_ARENA_MAX=1 node --max-semi-space-size=16 --initial-old-space-size=192 --v8-pool-size=1
 // The second `env` is for pnpm, whose launcher takes the word after `-S` for the program.
 import { operationNamedBy, runQuickly } from './quick/launch';
 
