@@ -14,8 +14,9 @@ FROM node:24-bookworm-slim
 WORKDIR /app
 ENV NODE_ENV=production PATH=/app/node_modules/.bin:$PATH TOOLGATE_HOST=0.0.0.0
 # As in the first line of the `toolgate` command: calls then end before the collector has to move them.
+# That line's `--initial-old-space-size` is left out, since NODE_OPTIONS may not hold it.
 ENV NODE_OPTIONS="--max-semi-space-size=16 --v8-pool-size=1"
-# Likewise: glibc would keep freed memory apart for each of V8's threads.
+# Also as in that line: glibc would keep freed memory apart for each of V8's threads.
 ENV MALLOC_ARENA_MAX=1
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules

@@ -20,7 +20,10 @@ export function toUtf8(texts: string[]): Buffer {
     if (mayOverflow) return Buffer.from(texts.join(''));
     bytes += scratch.write(text, bytes);
   }
-  return copyOf(scratch.subarray(0, bytes));
+  // Small texts share Node's pool, which costs less than a buffer of their own.
+  const encoded = Buffer.allocUnsafe(bytes);
+  scratch.copy(encoded, 0, 0, bytes);
+  return encoded;
 }
 
 /** Like `Buffer.concat(pieces).toString()`, without leaving a buffer for the collector. */

@@ -18,7 +18,7 @@ export interface Load {
 }
 
 export interface Measurement {
-  /** With those of the lead-in. */
+  /** Includes the lead-in's calls. */
   calls: number;
   callsPerSecond: number;
   p50Ms: number;

@@ -17,8 +17,8 @@ import type { Partition, Position } from './partition';
 export const ADVANCED_TOPIC = 'calls-advanced';
 const MAX_IDS_PER_HINT = 2000;
 
-/** Large bodies are copied several times on their way to MongoDB, so only this many go at once. */
-const BODIES_AT_ONCE = 64;
+/** Large bodies are copied several times on their way to MongoDB, so only this much goes at once. */
+const BODY_BYTES_AT_ONCE = 6 * 1024 * 1024;
 
 /** What a writer knows between commits. It is true only while each of them succeeds. */
 export interface WriterState {
@@ -35,6 +35,9 @@ export interface Arrival {
 const workspaceOf = (event: CallEvent): string =>
   event.type === 'noted' ? event.workspace : event.call.workspace;
 
+export const referredBytes = ({ body }: CallItem): number =>
+  typeof body === 'object' ? body.bytes : 0;
+
 /** Arguments are kept from the verdict, so those of a request are never fetched. */
 const needsFetching = ({ event, body }: CallItem): boolean =>
   typeof body === 'object' && event.type !== 'requested';
@@ -45,12 +48,12 @@ async function takeAll(
   bodies: Bodies,
   store: Store,
 ): Promise<void> {
-  const unfetched = items.filter(needsFetching);
+  const unfetched = cutIntoBatches(items.filter(needsFetching), BODY_BYTES_AT_ONCE, referredBytes);
   let fetched: (JsonText | undefined)[] = [];
   for (const item of items) {
     if (needsFetching(item) && fetched.length === 0) {
       await store.bodies.write(batch.bodies, Date.now());
-      const next = unfetched.splice(0, BODIES_AT_ONCE);
+      const next = unfetched.shift() ?? [];
       fetched = await Promise.all(next.map(({ body }) => bodies.readToPassOn(body)));
     }
     batch.take(item.event, needsFetching(item) ? fetched.shift() : textOf(item.body));

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
-import { coalesce, type CallItem, type Stop, type StoredMessage } from '@toolgate/bus';
+import { coalesce, type Stop, type StoredMessage } from '@toolgate/bus';
 import { ToolgateError } from '@toolgate/contracts/errors';
 import type { ServiceContext } from '@toolgate/service';
 import { giveWay } from '../give-way';
 import type { Store } from '../store';
-import { Commit, type Arrival, type WriterState } from './commit';
+import { Commit, referredBytes, type Arrival, type WriterState } from './commit';
 import { HeldCalls } from './held-calls';
 import { OvertakenError, positionAt, type Partition, type Position } from './partition';
 
@@ -12,7 +12,7 @@ const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 const EVENTS_AT_A_TIME = 200;
 const MAX_COMMIT_EVENTS = 20_000;
 const MAX_COMMIT_BYTES = 16 * 1024 * 1024;
-/** Large bodies pass through a few at a time, and small commits of them would fall behind. */
+/** Bodies are written before the transaction, a few at a time. With less, audit falls behind. */
 const MAX_COMMIT_BODY_BYTES = 64 * 1024 * 1024;
 const HEAVY_COMMIT_BYTES = 4 * 1024 * 1024;
 const CATCH_UP_MS = 8000;
@@ -21,10 +21,6 @@ const CATCH_UP_MS = 8000;
 const HOLD_MS = 2000;
 
 const newState = (): WriterState => ({ held: new HeldCalls(), highestIds: new Map() });
-
-function referredBytes(items: CallItem[]): number {
-  return items.reduce((sum, { body }) => sum + (typeof body === 'object' ? body.bytes : 0), 0);
-}
 
 /** Reads the call stream in order and commits it to the activity log, many calls at a time. */
 export class Recorder {
@@ -110,6 +106,8 @@ export class Recorder {
     this.buffer = [];
     this.bufferedBytes = 0;
     this.state = newState();
+    // Or a commit that keeps failing would be tried again without a pause.
+    this.isHeavy = false;
     this.arrivals.emit('work');
   }
 
@@ -192,7 +190,7 @@ export class Recorder {
       count += 1;
       events += items.length;
       messageBytes += bytes;
-      bodyBytes += referredBytes(items);
+      for (const item of items) bodyBytes += referredBytes(item);
       const isFull = messageBytes >= MAX_COMMIT_BYTES || bodyBytes >= MAX_COMMIT_BODY_BYTES;
       if (isFull || events >= MAX_COMMIT_EVENTS) break;
       if (events - eventsTaken < EVENTS_AT_A_TIME) continue;

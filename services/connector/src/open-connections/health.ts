@@ -94,7 +94,7 @@ export class HealthLog {
     await records.change(SYSTEM, async (change, session) => {
       const connection = await change.get(CONNECTIONS, this.place.workspace, this.place.id);
       if (connection?.revision === this.revision) await work(change, connection);
-      // MongoDB journals even an empty commit, and tools are listed every few minutes for ever.
+      // MongoDB journals even an empty commit, so each relisting would write to an idle disk.
       if (change.isEmpty) await session.abortTransaction();
     });
     await models.confirm();
