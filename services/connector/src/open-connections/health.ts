@@ -2,14 +2,17 @@ import {
   CONNECTIONS,
   SIGN_INS,
   signInId,
+  TOOLS,
   type Connection,
   type Tool,
 } from '@toolgate/contracts/connector';
+import type { App } from '@toolgate/contracts/policy';
 import { MINUTE_MS, SYSTEM } from '@toolgate/contracts/primitives';
 import type { Change, Note, ServiceContext } from '@toolgate/service';
 import type { Place } from '../adapter';
 import { isPaused } from '../stored-connections/view';
-import { storeTools } from '../tool/tool-list';
+import type { ToolDefinition } from '../tool/definition';
+import { isSameList, storeTools } from '../tool/tool-list';
 
 const PAUSE_MINUTES = 10;
 
@@ -20,15 +23,32 @@ function ifShared({ personal_to }: Connection, notice: Note['notice']): Note['no
 
 /** Stores what one link learns of its server, unless the set-up has been replaced since. */
 export class HealthLog {
+  /** A connection's name helps to class its tools, and can change while the link stays. */
+  private nameWhenListed?: string;
+
   constructor(
     private readonly context: ServiceContext,
     private readonly place: Place,
     private readonly revision: string,
   ) {}
 
+  /** Whether the connection is on record as ready, with these very tools. */
+  async isUpToDate(definitions: ToolDefinition[], app?: App): Promise<boolean> {
+    const { models } = this.context;
+    const { workspace, id } = this.place;
+    await models.confirm();
+    const connection = models.get(CONNECTIONS, workspace, id);
+    if (connection?.status !== 'ready' || connection.name !== this.nameWhenListed) return false;
+    const tools = [...models.list(TOOLS, workspace).values()];
+    const ownTools = tools.filter(({ connection }) => connection === id);
+    return isSameList(ownTools, definitions, app);
+  }
+
   /** A server that keeps sessions moves to the `stdio` group, since a session lives in one replica. */
-  listed(tools: Tool[], keepsState = false): Promise<void> {
-    return this.update(async (change, connection) => {
+  async listed(tools: Tool[], keepsState = false): Promise<void> {
+    let name: string | undefined;
+    await this.update(async (change, connection) => {
+      name = connection.name;
       await storeTools(change, this.place.workspace, connection, tools);
       const ready: Connection = {
         ...connection,
@@ -40,6 +60,7 @@ export class HealthLog {
       const audit = connection.status === 'failed' && { action: 'connection.recovered' };
       await change.set(CONNECTIONS, this.place, ready, audit);
     });
+    this.nameWhenListed = name;
   }
 
   async failed(failure: string): Promise<void> {

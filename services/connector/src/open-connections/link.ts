@@ -39,6 +39,8 @@ const MAX_QUEUED_CALLS = 2000;
 
 /** How often the tools are read again, for servers that do not announce their changes. */
 const RELIST_MS = 5 * MINUTE_MS;
+/** Links that opened together would otherwise all read their tools at once, and hold up calls. */
+const RELIST_SPREAD_MS = MINUTE_MS;
 const BACKOFF: Backoff = { firstMs: 250, factor: 2, longestMs: 10 * SECOND_MS };
 
 /** What all of one connector's links are opened with. */
@@ -197,7 +199,7 @@ export class Link {
       this.log.warn({ err }, 'The connection’s state could not be stored');
     }
     if (this.syncing === run) this.syncing = undefined;
-    if (isWell) this.syncIn(RELIST_MS);
+    if (isWell) this.syncIn(RELIST_MS - Math.random() * RELIST_SPREAD_MS);
     else this.retryLater();
   });
 
@@ -231,7 +233,11 @@ export class Link {
     }
     const { workspace, id } = this.place;
     const app = appNamed(this.context.models.get(CONNECTIONS, workspace, id)?.app);
-    await this.health.listed(toTools(id, definitions, this.opened, app), this.opened?.keepsState);
+    // A link's first list is always classified, since a new release may class its tools otherwise.
+    const isKnown = this.upstream && (await this.health.isUpToDate(definitions, app));
+    if (!isKnown) {
+      await this.health.listed(toTools(id, definitions, this.opened, app), this.opened?.keepsState);
+    }
     this.upstream = this.isClosing ? undefined : this.opened;
     return this.upstream !== undefined;
   }

@@ -16,6 +16,20 @@ const MAX_DEFINITION_LENGTH = 1_000_000;
 const MAX_NAMES_IN_NOTICE = 10;
 const LASTING_RISKS: Risk[] = ['money', 'social_post'];
 
+const hasUsableName = ({ name }: ToolDefinition): boolean =>
+  name !== EVERY_TOOL && UpstreamName.safeParse(name).success;
+
+/** Whether the server lists just what is stored, to the letter. It costs far less than `toTools`. */
+export function isSameList(stored: Tool[], definitions: ToolDefinition[], app?: App): boolean {
+  const offered = new Map(
+    stored.filter((tool) => tool.offered).map((tool) => [tool.upstream_name, tool.definition_json]),
+  );
+  const isStored = (listed: ToolDefinition): boolean =>
+    offered.get(listed.name) === stringifyExact(narrow(listed, knowledgeOf(app, listed.name)));
+  const usable = definitions.filter(hasUsableName);
+  return usable.length === offered.size && usable.every(isStored);
+}
+
 /** The server's tools as records, none of them accepted yet. */
 export function toTools(
   connection: string,
@@ -24,7 +38,7 @@ export function toTools(
   app?: App,
 ): Tool[] {
   return definitions
-    .filter(({ name }) => name !== EVERY_TOOL && UpstreamName.safeParse(name).success)
+    .filter(hasUsableName)
     .map((listed) => {
       const knowledge = knowledgeOf(app, listed.name);
       const definition = narrow(listed, knowledge);
