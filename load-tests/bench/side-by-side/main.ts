@@ -25,7 +25,7 @@ export function defineSideBySide(command: Command): Command {
     .option('--targets <list>', CHOICES, targetList, TARGET_NAMES)
     .option('--workloads <list>', 'what to send', listOf(WORKLOAD_NAMES), WORKLOAD_NAMES)
     .option('--seconds <n>', 'length of one run', positiveInteger, 2)
-    .option('--rounds <n>', 'runs of each target', positiveInteger, 3)
+    .option('--rounds <n>', 'runs of each target', positiveInteger, 5)
     .option('--warm-up-calls <n>', 'unmeasured calls to each target', positiveInteger, 40_000)
     .option('--http-upstream', 'add remote to --workloads')
     .option('--separate-processes', 'run each service in its own process')

@@ -60,7 +60,7 @@ export const WORKLOADS = {
     tool: 'echo',
     // With its escapes and envelope, a request is 100 kB.
     padding: prose(97_000),
-    warmUpShare: 0.01,
+    warmUpShare: 0.05,
     goals: [{ label: 'calls/s with 100 kB', figure: 'callsPerSecond', must: 0.5, toward: 1 }],
   },
   remote: {
