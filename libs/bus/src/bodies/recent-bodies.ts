@@ -1,8 +1,8 @@
 /** Under the heaviest traffic, audit takes a body before this many more bytes have come. */
-const RING_BYTES = 64 * 1024 * 1024;
+const RING_BYTES = 192 * 1024 * 1024;
 
 /** About as long as a call needs its body. Wrapping this often keeps unused pages out of memory. */
-const LAP_MS = 1000;
+const LAP_MS = 2000;
 
 interface Place {
   start: number;
