@@ -115,7 +115,7 @@ export class HealthLog {
     await records.change(SYSTEM, async (change, session) => {
       const connection = await change.get(CONNECTIONS, this.place.workspace, this.place.id);
       if (connection?.revision === this.revision) await work(change, connection);
-      // MongoDB journals even an empty commit, so each relisting would write to an idle disk.
+      // MongoDB journals even an empty commit, which would write to an idle disk for nothing.
       if (change.isEmpty) await session.abortTransaction();
     });
     await models.confirm();

@@ -233,11 +233,13 @@ export class Link {
     }
     const { workspace, id } = this.place;
     const app = appNamed(this.context.models.get(CONNECTIONS, workspace, id)?.app);
-    // A link's first list is always classified, since a new release may class its tools otherwise.
+    // The first list after connecting is always stored, since the classes or `keepsState` may differ.
     const isKnown = this.upstream && (await this.health.isUpToDate(definitions, app));
-    if (!isKnown) {
-      await this.health.listed(toTools(id, definitions, this.opened, app), this.opened?.keepsState);
-    }
+    const { opened } = this;
+    // It was closed meanwhile, and without its adapter the tools would be classed wrongly.
+    if (opened === undefined) return false;
+    if (!isKnown)
+      await this.health.listed(toTools(id, definitions, opened, app), opened.keepsState);
     this.upstream = this.isClosing ? undefined : this.opened;
     return this.upstream !== undefined;
   }
